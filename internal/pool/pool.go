@@ -1,0 +1,221 @@
+// Package pool runs loops across the process's worker threads.
+//
+// A loop is cut into chunks. Each worker owns a run of them, the same run
+// from one loop to the next so that its cache stays warm, and steals from the
+// far end of the others' runs when it is done. A loop waits for chunks, never
+// for workers, so a worker that is asleep or descheduled delays nobody.
+package pool
+
+import (
+	"runtime"
+	"sync/atomic"
+)
+
+// MaxWorkers is the most threads a loop uses, the caller's included.
+const MaxWorkers = 64
+
+// A Job is the body of a loop. Run handles the items [lo, hi). Calls that
+// overlap in time have different worker numbers; the caller's is 0.
+type Job interface {
+	Run(lo, hi, worker int)
+}
+
+// For runs job over [0, n) in chunks of grain items, on up to workers threads,
+// and returns when all are done. It does not allocate. If it is called from
+// inside a job, or while another goroutine holds the pool, it runs everything
+// on the caller. A panic in the job is raised again on the caller.
+func For(workers, n, grain int, job Job) {
+	if n <= grain {
+		workers = 1
+	}
+	team := Acquire(workers)
+	defer team.Release()
+	team.For(n, grain, job)
+}
+
+// A Team holds the pool for a series of loops. Once woken, its workers spin
+// until Release, so each loop is also a barrier that costs no system call.
+// The zero Team runs loops on the caller.
+type Team struct{ helpers int }
+
+// Acquire takes up to workers threads, the caller included, and never more than
+// GOMAXPROCS. If the pool is held, the team is the caller alone.
+func Acquire(workers int) Team {
+	if workers > 1 {
+		workers = min(workers, MaxWorkers, runtime.GOMAXPROCS(0))
+	}
+	if workers <= 1 || !shared.holders.CompareAndSwap(0, int32(workers)) {
+		return Team{}
+	}
+	for ; shared.started < workers-1; shared.started++ {
+		id := shared.started + 1
+		shared.slots[id].wake = make(chan struct{}, 1)
+		go serve(id)
+	}
+	return Team{helpers: workers - 1}
+}
+
+// Size is the number of threads in the team. Worker numbers are below it.
+func (t Team) Size() int { return t.helpers + 1 }
+
+// Release gives the pool back. Its workers park a few microseconds later.
+func (t Team) Release() {
+	if t.helpers > 0 {
+		shared.holders.Store(0)
+	}
+}
+
+// Wake starts parked workers ahead of a loop, to hide the time that takes.
+func (t Team) Wake() {
+	for id := 1; id <= t.helpers; id++ {
+		if s := &shared.slots[id]; s.parked.Load() && s.parked.CompareAndSwap(true, false) {
+			s.wake <- struct{}{}
+		}
+	}
+}
+
+// For is the package's For on this team. A job must not use the team itself.
+func (t Team) For(n, grain int, job Job) {
+	if n <= 0 {
+		return
+	}
+	grain = max(grain, n/maxChunks+1)
+	if t.helpers == 0 || n <= grain {
+		job.Run(0, n, 0)
+		return
+	}
+	chunks, size := (n+grain-1)/grain, t.Size()
+	shared.job, shared.n, shared.grain = job, n, grain
+	shared.pending.Store(int64(chunks))
+	for id := range size {
+		first, end := (chunks*id+size-1)/size, (chunks*(id+1)+size-1)/size
+		shared.slots[id].run.Store(uint64(size)<<sizeShift | uint64(first)<<firstShift | uint64(end))
+	}
+	shared.epoch.Add(1)
+	t.Wake()
+	work(0)
+	for spins := 1; shared.pending.Load() != 0; spins++ {
+		if spins%yieldSpins == 0 {
+			runtime.Gosched()
+		}
+	}
+	shared.job = nil
+	if failure := shared.failure.Load(); failure != nil {
+		shared.failure.Store(nil)
+		panic(*failure)
+	}
+}
+
+// A run of chunks is one word, so that one compare-and-swap claims a chunk of
+// whichever loop is current: team size, first chunk, end chunk.
+const (
+	firstShift = 24
+	sizeShift  = 48
+	chunkMask  = 1<<firstShift - 1
+	maxChunks  = 1 << 20
+)
+
+const (
+	idleSpins  = 1 << 15 // about 20 µs: bridges back-to-back loops
+	heldSpins  = 1 << 21 // about 1 ms: bridges a team's serial work
+	yieldSpins = 1 << 15
+)
+
+type cacheLine [128]byte
+
+type slot struct {
+	run    atomic.Uint64
+	parked atomic.Bool
+	wake   chan struct{}
+	_      cacheLine
+}
+
+var shared struct {
+	holders atomic.Int32 // size of the team that holds the pool, or 0
+	epoch   atomic.Uint32
+	_       cacheLine
+	pending atomic.Int64 // chunks not yet finished
+	_       cacheLine
+
+	// Written by the holder before it publishes the runs, and read only after a claim.
+	job      Job
+	n, grain int
+
+	started int
+	failure atomic.Pointer[any]
+	_       cacheLine
+	slots   [MaxWorkers]slot
+}
+
+func serve(id int) {
+	self := &shared.slots[id]
+	for {
+		epoch := shared.epoch.Load()
+		work(id)
+		for spins := 1; shared.epoch.Load() == epoch; spins++ {
+			if spins%idleSpins != 0 {
+				continue
+			}
+			if spins < heldSpins && id < int(shared.holders.Load()) {
+				continue
+			}
+			self.parked.Store(true)
+			if shared.epoch.Load() == epoch || !self.parked.CompareAndSwap(true, false) {
+				<-self.wake
+			}
+			break
+		}
+		if id >= int(shared.slots[0].run.Load()>>sizeShift) && id >= int(shared.holders.Load()) {
+			// Smaller teams are at work: stay out of their way until called.
+			self.parked.Store(true)
+			<-self.wake
+		}
+	}
+}
+
+// work runs chunks until none is left to claim.
+func work(id int) {
+	done := 0
+	size := int(shared.slots[0].run.Load() >> sizeShift)
+	for i := range size {
+		for {
+			chunk, ok := claim((id+i)%size, id)
+			if !ok {
+				break
+			}
+			runChunk(chunk, id)
+			done++
+		}
+	}
+	if done > 0 {
+		shared.pending.Add(-int64(done))
+	}
+}
+
+// claim takes the first chunk of a worker's own run, or the last of another's.
+func claim(owner, id int) (chunk int, ok bool) {
+	run := &shared.slots[owner].run
+	for {
+		word := run.Load()
+		first, end := int(word>>firstShift&chunkMask), int(word&chunkMask)
+		switch {
+		case first == end || id >= int(word>>sizeShift):
+			return 0, false
+		case owner == id && run.CompareAndSwap(word, word+1<<firstShift):
+			return first, true
+		case owner != id && run.CompareAndSwap(word, word-1):
+			return end - 1, true
+		}
+	}
+}
+
+func runChunk(chunk, id int) {
+	defer func() {
+		if r := recover(); r != nil {
+			failure := r
+			shared.failure.CompareAndSwap(nil, &failure)
+		}
+	}()
+	lo := chunk * shared.grain
+	shared.job.Run(lo, min(lo+shared.grain, shared.n), id)
+}
