@@ -1,0 +1,45 @@
+// Package kernel runs the solver's generated kernels: AVX2 or NEON where the CPU
+// has them and the purego tag is not set, and otherwise portable Go. All three
+// give the same bits. Their source is in ../kernelgen.
+package kernel
+
+import (
+	"math"
+
+	"github.com/takt3d/takt/physics/internal/layout"
+)
+
+//go:generate go run ../kernelgen
+
+type function func(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+
+type set [layout.Classes]struct {
+	lanes  int
+	stages [layout.Stages]function
+}
+
+var active = fastest()
+
+// Lanes is the number of lanes that a batch of the class works in.
+func Lanes(class layout.Class) int { return active[class].lanes }
+
+// Run applies a stage, if the class has it, to n items. Vector code checks no
+// index, so every one in links must be within its table.
+func Run(class layout.Class, stage layout.Stage, a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+	if f := active[class].stages[stage]; f != nil && n > 0 {
+		batches := (n + layout.Width - 1) / layout.Width
+		f(a, links[:batches], lanes[:batches*active[class].lanes], n)
+	}
+}
+
+func choose(condition bool, yes, no float32) float32 {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func lesser(a, b float32) float32  { return choose(a < b, a, b) }
+func greater(a, b float32) float32 { return choose(a > b, a, b) }
+func sqrt(a float32) float32       { return float32(math.Sqrt(float64(a))) }
+func abs(a float32) float32        { return math.Float32frombits(math.Float32bits(a) &^ (1 << 31)) }

@@ -1,0 +1,334 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/takt3d/takt/physics/internal/lane"
+	"github.com/takt3d/takt/physics/internal/layout"
+)
+
+// A contact solves a manifold in its own frame, about the centre of its points.
+// The points' rows are all combinations of three: along the normal, and tilting
+// about each tangent. So the bodies' velocities are projected once, the points
+// and friction are iterated on scalars, and the summed impulse is applied once.
+type contact struct {
+	points  int
+	rolling bool
+}
+
+func contactFamilies() []family {
+	of := func(class string, c contact) family {
+		return family{class: class, stages: [layout.Stages]func(builder){
+			layout.Prepare: c.prepare, layout.Warm: c.warm, layout.Solve: c.solve, layout.Relax: c.relax, layout.Store: c.finish,
+		}}
+	}
+	return []family{
+		of("Contact1", contact{points: 1}), of("Contact2", contact{points: 2}), of("Contact4", contact{points: 4}),
+		of("RollingContact", contact{points: 4, rolling: true}),
+	}
+}
+
+// centreFalloff is how much more separated than the deepest point, in metres, a
+// point must be to have no say in where friction acts.
+const centreFalloff = 0.01
+
+func name2(name string, i, j int) string { return fmt.Sprintf("%s[%d][%d]", name, i, j) }
+
+// normalRows are the rows that the points combine.
+func (c contact) normalRows(k builder) []twist {
+	rows := []twist{{k.load.Vec("normal"), k.Zero()}, {k.Zero(), k.load.Vec("tangent0")}, {k.Zero(), k.load.Vec("tangent1")}}
+	if c.points == 1 {
+		return rows[:1]
+	}
+	return rows
+}
+
+// frictionRows are sliding along each tangent, and twisting about the normal.
+func (c contact) frictionRows(k builder) []twist {
+	rows := []twist{{k.load.Vec("tangent0"), k.Zero()}, {k.load.Vec("tangent1"), k.Zero()}, {k.Zero(), k.load.Vec("normal")}}
+	if c.points == 1 {
+		return rows[:2]
+	}
+	return rows
+}
+
+// share is how much of normal row r is in the row of point i.
+func (c contact) share(k builder, i, r int) lane.F {
+	if r == 0 {
+		return k.Const(1)
+	}
+	return k.load(name2("share", i, r))
+}
+
+// atPoint combines a value for each normal row into one for point i.
+func (c contact) atPoint(k builder, i int, values []lane.F) lane.F {
+	sum := k.Const(0)
+	for r, v := range values {
+		sum = sum.Add(v.Mul(c.share(k, i, r)))
+	}
+	return sum
+}
+
+// fromPoints is the transpose of atPoint: it sums the points' impulses along each normal row.
+func (c contact) fromPoints(k builder, impulses []lane.F) []lane.F {
+	sums := make([]lane.F, len(c.normalRows(k)))
+	for r := range sums {
+		sums[r] = k.Const(0)
+		for i, impulse := range impulses {
+			sums[r] = sums[r].Add(impulse.Mul(c.share(k, i, r)))
+		}
+	}
+	return sums
+}
+
+func project(motion twist, rows []twist) (speeds []lane.F) {
+	for _, row := range rows {
+		speeds = append(speeds, row.dot(motion))
+	}
+	return speeds
+}
+
+func combine(k builder, rows []twist, impulses []lane.F) twist {
+	sum := twist{k.Zero(), k.Zero()}
+	for i, row := range rows {
+		sum = sum.addScaled(row, impulses[i])
+	}
+	return sum
+}
+
+func loadAll(k builder, name string, n int) (values []lane.F) {
+	for i := range n {
+		values = append(values, k.load(lane.At(name, i)))
+	}
+	return values
+}
+
+func (c contact) prepare(k builder) {
+	get := lane.Getter(k.Record("Manifolds", "Record").Get)
+	c.prepareGeometry(k, get)
+	keepInertia(k)
+
+	massOf := func(side string) lane.F { m := k.load.Vec("mass" + side); return m[0].Add(m[1]).Add(m[2]) }
+	bothMove := massOf("A").Min(massOf("B")).Positive()
+	k.store("rate", bothMove.Select(k.uniform("Contact.Rate"), k.uniform("StaticContact.Rate")))
+	k.store("scale", bothMove.Select(k.uniform("Contact.Scale"), k.uniform("StaticContact.Scale")))
+
+	normals, frictions := c.normalRows(k), c.frictionRows(k)
+	for i := range c.points {
+		moved := make([]lane.F, len(normals)) // along each normal row, by a unit impulse at point i
+		for r := range normals {
+			var responses []lane.F
+			for s := range normals {
+				responses = append(responses, response(k, normals[max(r, s)], normals[min(r, s)]))
+			}
+			moved[r] = c.atPoint(k, i, responses)
+		}
+		k.store(lane.At("pointMass", i), effectiveMass(c.atPoint(k, i, moved)))
+		for j := i + 1; j < c.points; j++ {
+			k.store(name2("coupling", i, j), c.atPoint(k, j, moved))
+		}
+	}
+	for f, friction := range frictions {
+		for r, normal := range normals {
+			k.store(name2("drag", f, r), response(k, friction, normal))
+		}
+	}
+	if c.points > 1 {
+		k.store("twistMass", effectiveMass(response(k, frictions[2], frictions[2])))
+		k.store("twistDrag[0]", response(k, frictions[0], frictions[2]))
+		k.store("twistDrag[1]", response(k, frictions[1], frictions[2]))
+	}
+	// The two tangents are solved as a block. A trace of regularisation keeps it
+	// invertible when locked axes leave the bodies one way to slide.
+	xx, xy, yy := response(k, frictions[0], frictions[0]), response(k, frictions[1], frictions[0]), response(k, frictions[1], frictions[1])
+	size := xx.Add(yy).InverseAbove(k.Const(1e-25))
+	xx, xy, yy = xx.Mul(size).Plus(1e-4), xy.Mul(size), yy.Mul(size).Plus(1e-4)
+	inverse := size.Div(xx.Mul(yy).Sub(xy.Mul(xy)))
+	k.store.Vec("slideMass", lane.Vec{yy.Mul(inverse), xy.Mul(inverse).Neg(), xx.Mul(inverse)})
+
+	if c.rolling {
+		on, zero := k.Const(1), k.Const(0)
+		mass, _ := invert(k, k.load.Sym("inertiaA").Add(k.load.Sym("inertiaB")),
+			[]blockRow{{k.Axis(0), zero, on}, {k.Axis(1), zero, on}, {k.Axis(2), zero, on}})
+		k.store.Sym("rollMass", mass)
+	}
+}
+
+// prepareGeometry finds the manifold's frame, and loads last step's impulses into it.
+func (c contact) prepareGeometry(k builder, get lane.Getter) {
+	warm := k.uniform("WarmScale")
+	normal := get.Vec("Normal")
+	t0, t1 := normal.Tangents()
+	k.store.Vec("normal", normal)
+	k.store.Vec("tangent0", t0)
+	k.store.Vec("tangent1", t1)
+	k.store("friction", get("Friction"))
+	k.store("stepImpulse", k.Const(0))
+	slide := get.Vec("SlideImpulse").Scale(warm)
+	k.store("frictionImpulse[0]", slide.Dot(t0))
+	k.store("frictionImpulse[1]", slide.Dot(t1))
+
+	deepest := get("States[0].Separation")
+	for i := range c.points {
+		separation := get(lane.At("States", i) + ".Separation")
+		k.store(lane.At("startSeparation", i), separation)
+		k.store(lane.At("separation", i), separation)
+		k.store(lane.At("impulse", i), get(lane.At("States", i)+".Impulse").Mul(warm))
+		if i > 0 {
+			deepest = deepest.Min(separation)
+		}
+	}
+	anchor := func(i int) lane.Vec { return get.Vec(lane.At("Points", i) + ".Anchor") }
+	centre := anchor(0)
+	if c.points > 1 {
+		k.store("frictionImpulse[2]", get("TwistImpulse").Mul(warm))
+		sum, total := k.Zero(), k.Const(0)
+		for i := range c.points {
+			weight := deepest.Sub(k.load(lane.At("separation", i))).Times(1 / centreFalloff).Plus(1).Max(k.Const(0))
+			sum, total = sum.AddScaled(anchor(i), weight), total.Add(weight)
+		}
+		centre = sum.Scale(total.Inverse())
+		for i := range c.points {
+			offset := anchor(i).Sub(centre)
+			x, y := offset.Dot(t0), offset.Dot(t1)
+			k.store(name2("share", i, 1), y) // offset × normal, in the tangents
+			k.store(name2("share", i, 2), x.Neg())
+			k.store(lane.At("lever", i), x.Mul(x).Add(y.Mul(y)).Sqrt())
+		}
+	}
+	k.store.Vec("armB", centre)
+	k.store.Vec("armA", centre.Add(get.Vec("Offset")))
+	if c.rolling {
+		k.store("rolling", get("Rolling"))
+		k.store.Vec("rollImpulse", get.Vec("RollImpulse").Scale(warm))
+	}
+}
+
+func (c contact) warm(k builder) {
+	normals, frictions := c.normalRows(k), c.frictionRows(k)
+	impulses := append(c.fromPoints(k, loadAll(k, "impulse", c.points)), loadAll(k, "frictionImpulse", len(frictions))...)
+	total := combine(k, append(normals, frictions...), impulses)
+	if c.rolling {
+		total.angular = total.angular.Add(k.load.Vec("rollImpulse"))
+	}
+	p := gatherPair(k)
+	p.push(total.linear, total.angular)
+	p.scatter()
+}
+
+// solvePoints runs Gauss-Seidel over the points and returns the change of
+// impulse along each normal row. A separated point may close its gap in one
+// substep and no more. Only the biased pass pushes overlap apart.
+func (c contact) solvePoints(k builder, motion twist, biased bool) []lane.F {
+	rowSpeeds := project(motion, c.normalRows(k))
+	changes := make([]lane.F, c.points)
+	for i := range changes {
+		separation, impulse := k.load(lane.At("separation", i)), k.load(lane.At("impulse", i))
+		mass, keep := k.load(lane.At("pointMass", i)), impulse
+		bias := separation.Max(k.Const(0)).Mul(k.uniform("InvH"))
+		if biased {
+			apart := separation.Positive()
+			bias = apart.Select(bias, separation.Mul(k.load("rate")).Max(k.uniform("MaxPush").Neg()))
+			scale := apart.Select(k.Const(1), k.load("scale"))
+			mass, keep = mass.Mul(scale), impulse.Mul(scale)
+		}
+		speed := c.atPoint(k, i, rowSpeeds).Add(bias)
+		for j := range i {
+			speed = speed.Add(k.load(name2("coupling", j, i)).Mul(changes[j]))
+		}
+		next := keep.Sub(mass.Mul(speed)).Max(k.Const(0))
+		changes[i] = next.Sub(impulse)
+		k.store(lane.At("impulse", i), next)
+	}
+	return c.fromPoints(k, changes)
+}
+
+func (c contact) solve(k builder) {
+	p := gatherPair(k)
+	total := combine(k, c.normalRows(k), c.solvePoints(k, relative(k, p.velocity), true))
+	p.push(total.linear, total.angular)
+	p.scatter()
+}
+
+func (c contact) relax(k builder) {
+	normals, frictions := c.normalRows(k), c.frictionRows(k)
+	// Separation is linear in the bodies' motion, which is exact for rolling.
+	opened := project(relative(k, displacements(k)), normals)
+	for i := range c.points {
+		k.store(lane.At("separation", i), k.load(lane.At("startSeparation", i)).Add(c.atPoint(k, i, opened)))
+	}
+	p := gatherPair(k)
+	motion := relative(k, p.velocity)
+	speeds := project(motion, frictions)
+	pushes := c.solvePoints(k, motion, false)
+	for f := range speeds {
+		for r, push := range pushes {
+			speeds[f] = speeds[f].Add(k.load(name2("drag", f, r)).Mul(push))
+		}
+	}
+	load := c.fromPoints(k, loadAll(k, "impulse", c.points))[0]
+	k.store("stepImpulse", k.load("stepImpulse").Add(load.Mul(k.uniform("Tally"))))
+	total := combine(k, append(normals, frictions...), append(pushes, c.solveFriction(k, speeds, load)...))
+	p.push(total.linear, total.angular)
+	if c.rolling {
+		before := k.load.Vec("rollImpulse")
+		after := before.Sub(k.load.Sym("rollMass").Apply(relative(k, p.velocity).angular)).ClampLen(load.Mul(k.load("rolling")))
+		k.store.Vec("rollImpulse", after)
+		p.push(k.Zero(), after.Sub(before))
+	}
+	p.scatter()
+}
+
+// solveFriction returns the change of impulse along each friction row.
+func (c contact) solveFriction(k builder, speeds []lane.F, load lane.F) []lane.F {
+	before := loadAll(k, "frictionImpulse", len(speeds))
+	after := make([]lane.F, len(speeds))
+	if c.points > 1 {
+		grip := k.Const(0)
+		for i := range c.points {
+			grip = grip.Add(k.load(lane.At("impulse", i)).Mul(k.load(lane.At("lever", i))))
+		}
+		after[2] = before[2].Sub(k.load("twistMass").Mul(speeds[2])).Clamp(grip.Mul(k.load("friction")))
+		for f := range 2 {
+			speeds[f] = speeds[f].Add(k.load(lane.At("twistDrag", f)).Mul(after[2].Sub(before[2])))
+		}
+	}
+	m := k.load.Vec("slideMass")
+	slide := lane.Vec{
+		before[0].Sub(m[0].Mul(speeds[0]).Add(m[1].Mul(speeds[1]))),
+		before[1].Sub(m[1].Mul(speeds[0]).Add(m[2].Mul(speeds[1]))),
+		k.Const(0),
+	}.ClampLen(load.Mul(k.load("friction")))
+	after[0], after[1] = slide[0], slide[1]
+	changes := make([]lane.F, len(speeds))
+	for f := range changes {
+		changes[f] = after[f].Sub(before[f])
+		k.store(lane.At("frictionImpulse", f), after[f])
+	}
+	return changes
+}
+
+// finish stores the impulses, and the separations, which lets the next step reuse the manifold.
+func (c contact) finish(k builder) {
+	manifold := k.Record("Manifolds", "Record")
+	set := lane.Setter(manifold.Set)
+	for i := range c.points {
+		set(lane.At("States", i)+".Separation", k.load(lane.At("separation", i)).Tidy())
+		set(lane.At("States", i)+".Impulse", k.load(lane.At("impulse", i)).Tidy())
+	}
+	manifold.Flush("Record")
+	frictions := c.frictionRows(k)
+	impulses := append(loadAll(k, "frictionImpulse", len(frictions)), k.Const(0))
+	set.Vec("SlideImpulse", combine(k, frictions, impulses).linear.Tidy())
+	set("TwistImpulse", k.Const(0))
+	if c.points > 1 {
+		set("TwistImpulse", impulses[2].Tidy())
+	}
+	manifold.Flush("Record")
+	set.Vec("RollImpulse", k.Zero())
+	if c.rolling {
+		set.Vec("RollImpulse", k.load.Vec("rollImpulse").Tidy())
+	}
+	set("StepImpulse", k.load("stepImpulse").Tidy())
+	manifold.Flush("Record")
+}
