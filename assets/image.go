@@ -107,11 +107,7 @@ func Checker(side, cells int, a, b Color) *Image {
 }
 
 // placeholder stands in for a texture that could not be read.
-func placeholder(name string) *Image {
-	m := Checker(64, 8, Hex(0xff00ff), Hex(0x202020))
-	m.Name = name
-	return m
-}
+func placeholder() *Image { return Checker(64, 8, Hex(0xff00ff), Hex(0x202020)) }
 
 // TouchRect is Touch for a change within one rectangle, so that only that part is sent.
 func (m *Image) TouchRect(area image.Rectangle) {

@@ -69,7 +69,7 @@ type chunk struct {
 	offCentre              bool
 	centre, half           [3]float32 // of the mesh's box
 	low, high              [3]float32 // around the spheres' centres
-	radius float32 // of the largest sphere
+	radius                 float32    // of the largest sphere
 	changed                uint64     // Table.revision when it was last refreshed
 	batch                  *Batch
 	deformations           *[ChunkSize]Deformation
