@@ -1,0 +1,141 @@
+package store
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// Entity is a generation in the high half and an index in the low half. The top
+// bit of the index marks the range of entities that exist only for show.
+type Entity uint64
+
+const visualBit = 1 << 31
+
+// Range returns 0 for a simulation entity and 1 for a visual one.
+func (e Entity) Range() int { return int(uint32(e) >> 31) }
+
+// Index returns the entity's slot within its range. Slots are dense and reused.
+func (e Entity) Index() int { return int(uint32(e) &^ visualBit) }
+
+// Visual reports whether the entity exists only for show.
+func (e Entity) Visual() bool { return e&visualBit != 0 }
+
+func (e Entity) generation() uint32 { return uint32(e >> 32) }
+
+func (e Entity) String() string {
+	switch {
+	case e == 0:
+		return "no entity"
+	case e.Visual():
+		return fmt.Sprintf("visual entity %dv%d", e.Index(), e.generation())
+	}
+	return fmt.Sprintf("entity %dv%d", e.Index(), e.generation())
+}
+
+// record says where an entity is. A free slot has generation 0.
+type record struct {
+	generation uint32
+	table, row int32
+}
+
+var recordType = TypeOf[record]()
+
+// entityRange issues ids.
+type entityRange struct {
+	records Column
+	free    Column // the ids to issue next, last first
+}
+
+func newEntityRange() entityRange { return entityRange{newColumn(recordType), newColumn(entityType)} }
+
+func (r *entityRange) record(index int) *record {
+	return (*record)(unsafe.Add(r.records.Data, uintptr(index)*unsafe.Sizeof(record{})))
+}
+
+// find returns the record of a living entity, or nil.
+func (w *World) find(e Entity) *record {
+	r := &w.ranges[e.Range()]
+	if e.Index() < r.records.n {
+		if rec := r.record(e.Index()); rec.generation == e.generation() && rec.table != 0 {
+			return rec
+		}
+	}
+	return nil
+}
+
+func (w *World) mustFind(e Entity, action string) *record {
+	rec := w.find(e)
+	if rec == nil || e.Visual() && w.Phase == Tick {
+		w.failEntity(e, action)
+	}
+	return rec
+}
+
+func (w *World) failEntity(e Entity, action string) {
+	switch {
+	case e == 0:
+		w.Fail("%s was given the zero Entity; store the value that Spawn returns", action)
+	case e.Visual() && w.Phase == Tick:
+		w.Fail("%s on %v, which the simulation may not see; send an event and act on it in update", action, e)
+	}
+	w.Fail("%s on %v, which was despawned; check w.Alive(e) before using an entity kept from earlier", action, e)
+}
+
+// Alive reports whether e exists.
+func (w *World) Alive(e Entity) bool { return w.find(e) != nil }
+
+// Locate returns the table and row of an entity; a nil table if it is dead.
+func (w *World) Locate(e Entity) (*Table, int) {
+	if rec := w.find(e); rec != nil {
+		return w.tables[rec.table], int(rec.row)
+	}
+	return nil, 0
+}
+
+// Len returns the number of living entities in a range.
+func (w *World) Len(entityRange int) int {
+	return w.ranges[entityRange].records.n - w.ranges[entityRange].free.n
+}
+
+// Slots returns one more than the highest index issued in a range.
+func (w *World) Slots(entityRange int) int { return w.ranges[entityRange].records.n }
+
+// issue makes an entity that is about to take the next row of t.
+func (w *World) issue(t *Table) Entity {
+	r := &w.ranges[t.id&1]
+	var e Entity
+	if n := r.free.n; n > 0 {
+		e = *(*Entity)(r.free.At(n - 1))
+		r.free.n--
+		r.free.Touch(n-1, w.now)
+		r.records.Touch(e.Index(), w.now)
+	} else {
+		e = 1<<32 | Entity(t.id&1)<<31 | Entity(r.records.n)
+		r.records.push(w.now)
+	}
+	*r.record(e.Index()) = record{e.generation(), t.id, int32(t.entities.n)}
+	*(*Entity)(t.entities.push(w.now)) = e
+	return e
+}
+
+func (w *World) retire(e Entity) {
+	r := &w.ranges[e.Range()]
+	*r.record(e.Index()) = record{}
+	r.records.Touch(e.Index(), w.now)
+	*(*Entity)(r.free.push(w.now)) = Entity(max(e.generation()+1, 1))<<32 | Entity(uint32(e))
+}
+
+// ByIndex is a side table for entities of both ranges. It does not notice
+// despawns: keep the entity in T where a stale entry would matter.
+type ByIndex[T any] [2][]T
+
+// At returns e's entry, growing the table to reach it.
+func (b *ByIndex[T]) At(e Entity) *T { return slot(&b[e.Range()], e.Index()) }
+
+// Peek returns e's entry, or nil if the table does not reach it.
+func (b *ByIndex[T]) Peek(e Entity) *T {
+	if s := b[e.Range()]; e.Index() < len(s) {
+		return &s[e.Index()]
+	}
+	return nil
+}

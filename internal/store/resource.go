@@ -1,0 +1,103 @@
+package store
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Custom is a resource that keeps its own state, such as the physics world. Its
+// zero value must be usable: it stands for "rebuild me from the components".
+type Custom interface {
+	// SaveState returns a copy of the state. It may reuse an earlier result, or is given nil.
+	SaveState(reuse any) any
+	// LoadState returns to a result of SaveState, from this or another instance.
+	LoadState(saved any)
+	HashState() uint64
+	// AppendExact and DecodeExact write and read the state in a CPU-independent form.
+	AppendExact([]byte) []byte
+	DecodeExact([]byte) error
+}
+
+type resource struct {
+	typ      *Type
+	ptr      unsafe.Pointer
+	custom   Custom
+	visual   bool
+	present  bool
+	founding bool // was there when setup ended
+}
+
+func (w *World) resource(typ *Type, visual bool) *resource {
+	place := slot(&w.resources, typ.ID)
+	if *place != nil {
+		return *place
+	}
+	r := &resource{typ: typ, ptr: typ.New(), visual: visual || typ.Visual}
+	if typ.custom {
+		r.custom = reflect.NewAt(typ.Type, r.ptr).Interface().(Custom)
+	}
+	if !r.visual {
+		w.admit(typ)
+		w.stateful = append(w.stateful, r)
+		slices.SortFunc(w.stateful, func(a, b *resource) int { return byName(a.typ, b.typ) })
+	}
+	*place = r
+	return r
+}
+
+// AddResource returns the place of a resource, which never moves, and marks it
+// present. With visual, a type that is new to this world is kept out of the simulation.
+func (w *World) AddResource(typ *Type, visual bool) unsafe.Pointer {
+	w.MustBeSerial("SetResource")
+	r := w.resource(typ, visual)
+	r.present = true
+	return r.ptr
+}
+
+// RemoveResource removes a resource, if it is there.
+func (w *World) RemoveResource(typ *Type) {
+	w.MustBeSerial("RemoveResource")
+	if r := at(w.resources, typ.ID); r != nil {
+		r.present = false
+		typ.Zero(r.ptr, 1)
+	}
+}
+
+// Resource returns a resource, or nil.
+func (w *World) Resource(typ *Type) unsafe.Pointer {
+	r := at(w.resources, typ.ID)
+	if w.Phase == Tick && (typ.Visual || r != nil && r.visual) {
+		w.failLeak(typ)
+	}
+	if r == nil || !r.present {
+		return nil
+	}
+	return r.ptr
+}
+
+// Local returns the engine's own per-world value of type T, zero at first. It is
+// no part of the state, yet a tick may use it: for marks, scratch memory and input.
+func Local[T any](w *World) *T {
+	typ := TypeOf[T]()
+	if r := at(w.resources, typ.ID); r != nil {
+		return (*T)(r.ptr)
+	}
+	return (*T)(w.resource(typ, true).ptr)
+}
+
+// Resources calls visit with each simulation resource that is not [Custom], by name.
+func (w *World) Resources(visit func(*Type, unsafe.Pointer)) {
+	for _, r := range w.stateful {
+		if r.present && r.custom == nil {
+			visit(r.typ, r.ptr)
+		}
+	}
+}
+
+// EndSetup notes which resources setup made. Loading a file that predates one keeps it.
+func (w *World) EndSetup() {
+	for _, r := range w.stateful {
+		r.founding = r.present
+	}
+}

@@ -1,0 +1,314 @@
+package store
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// Component is a value on its way into the world.
+type Component struct {
+	Type  *Type
+	Value unsafe.Pointer
+}
+
+// Root returns the table of entities with no components, from which a spawn starts.
+func (w *World) Root(visual bool) *Table {
+	if w.locks > 0 {
+		w.mustBeUnlocked("spawning")
+	}
+	if !visual {
+		return w.roots[0]
+	}
+	if w.Phase == Tick {
+		w.Fail("fixedUpdate may not spawn visual entities, as a rollback would repeat them;" +
+			" send an event and spawn from update")
+	}
+	return w.roots[1]
+}
+
+// With returns the table that has typ as well.
+func (w *World) With(t *Table, typ *Type) *Table {
+	if typ.Visual || t.Column(typ) != nil {
+		return t
+	}
+	return w.toggled(t, typ)
+}
+
+// Begin adds an entity to a table. The caller fills each component, through
+// [World.SpawnSlot], and then calls [World.Finish].
+func (w *World) Begin(t *Table) (Entity, int) {
+	e := w.issue(t)
+	for i := range t.Columns {
+		t.Columns[i].push(w.now)
+	}
+	return e, t.entities.n - 1
+}
+
+// SpawnSlot returns where a new entity keeps a component.
+func (w *World) SpawnSlot(t *Table, row int, typ *Type) unsafe.Pointer {
+	if !typ.Visual {
+		return t.Slot(typ, row)
+	}
+	l, e := w.look(typ), t.Entities()[row]
+	if l.row(e) < 0 {
+		l.add(e, w.now)
+		w.newLooks = append(w.newLooks, l)
+	}
+	return l.values.At(l.row(e))
+}
+
+// Finish completes a spawn: it mends and indexes the values, then runs hooks.
+func (w *World) Finish(t *Table, row int) {
+	if t.observed || len(w.newLooks) > 0 {
+		w.finishObserved(t, row)
+	}
+}
+
+func (w *World) finishObserved(t *Table, row int) {
+	e, looks := t.Entities()[row], w.newLooks
+	w.newLooks = looks[:0]
+	for i := range t.Columns {
+		w.stored(e, t.Columns[i].Type, t.Columns[i].At(row))
+	}
+	for _, l := range looks {
+		w.stored(e, l.values.Type, l.values.At(l.row(e)))
+		w.author(l, e)
+	}
+	w.Lock()
+	for i := range t.Columns {
+		w.added(e, t.Columns[i].Type)
+	}
+	for _, l := range looks {
+		w.added(e, l.values.Type)
+	}
+	w.Unlock()
+}
+
+// Spawn makes an entity. Of two components of one type, the later wins.
+func (w *World) Spawn(visual bool, components []Component) Entity {
+	return w.SpawnIn(w.TableFor(visual, components), components)
+}
+
+// TableFor returns the table that an entity with these components belongs in.
+func (w *World) TableFor(visual bool, components []Component) *Table {
+	t := w.Root(visual)
+	for _, c := range components {
+		t = w.With(t, c.Type)
+	}
+	return t
+}
+
+// SpawnIn is [World.Spawn] with the table already found.
+func (w *World) SpawnIn(t *Table, components []Component) Entity {
+	for _, c := range components {
+		w.CheckTarget(t.Visual, 0, c)
+	}
+	e, row := w.Begin(t)
+	for _, c := range components {
+		c.Type.Move(w.SpawnSlot(t, row, c.Type), c.Value, 1)
+	}
+	w.Finish(t, row)
+	return e
+}
+
+// Reserve makes room in a table for n more entities.
+func (w *World) Reserve(t *Table, n int) {
+	r := &w.ranges[t.id&1]
+	r.records.reserve(r.records.n + n - r.free.n)
+	t.entities.reserve(t.entities.n + n)
+	for i := range t.Columns {
+		t.Columns[i].reserve(t.Columns[i].n + n)
+	}
+}
+
+// Slot returns where e keeps typ, adding it if need be. The caller fills it, and
+// then calls [World.Commit] if commit is true.
+func (w *World) Slot(e Entity, typ *Type) (ptr unsafe.Pointer, added, commit bool) {
+	rec := w.mustFind(e, "Set")
+	if w.parallel != nil {
+		w.MustBeSerial("Set")
+	}
+	if typ.Visual {
+		ptr, added = w.lookSlot(e, typ)
+		return ptr, added, true
+	}
+	t := w.tables[rec.table]
+	if c := t.Column(typ); c != nil {
+		c.Touch(int(rec.row), w.now)
+		ptr = c.At(int(rec.row))
+		w.unindex(e, typ, ptr)
+		return ptr, false, t.observed
+	}
+	if w.locks > 0 {
+		w.mustBeUnlocked("adding " + typ.Name)
+	}
+	t = w.toggled(t, typ)
+	w.relocate(e, rec, t)
+	return t.Slot(typ, int(rec.row)), true, t.observed
+}
+
+// Commit completes a write through [World.Slot].
+func (w *World) Commit(e Entity, typ *Type, ptr unsafe.Pointer, added bool) {
+	w.stored(e, typ, ptr)
+	if typ.Visual && w.Phase != Frame {
+		w.author(w.looks[typ.ID], e)
+	}
+	if added {
+		w.Lock()
+		w.added(e, typ)
+		w.Unlock()
+	}
+}
+
+// Set adds or replaces a component.
+func (w *World) Set(e Entity, c Component) {
+	w.CheckTarget(e.Visual(), e, c)
+	ptr, added, commit := w.Slot(e, c.Type)
+	c.Type.Move(ptr, c.Value, 1)
+	if commit {
+		w.Commit(e, c.Type, ptr, added)
+	}
+}
+
+// Remove takes a component off an entity, if it has it.
+func (w *World) Remove(e Entity, typ *Type) {
+	rec := w.mustFind(e, "Remove")
+	if w.locks > 0 {
+		w.mustBeUnlocked("removing " + typ.Name)
+	}
+	w.Lock()
+	if t := w.tables[rec.table]; t.Column(typ) != nil {
+		if t.observed {
+			w.removing(e, typ, t.Slot(typ, int(rec.row)))
+		}
+		w.relocate(e, rec, w.toggled(t, typ))
+	} else if l := at(w.looks, typ.ID); l != nil {
+		w.dropLook(l, e)
+		if w.Phase != Frame {
+			l.forget(e, w.now)
+		}
+	}
+	w.Unlock()
+}
+
+// relocate moves an entity to another table, with the components that both have.
+func (w *World) relocate(e Entity, rec *record, to *Table) {
+	from, row := w.tables[rec.table], int(rec.row)
+	for i := range to.Columns {
+		c := &to.Columns[i]
+		dst := c.push(w.now)
+		if src := from.Column(c.Type); src != nil {
+			c.move(dst, src.At(row))
+		}
+	}
+	w.removeRow(from, row)
+	rec.table, rec.row = to.id, int32(to.entities.n)
+	*(*Entity)(to.entities.push(w.now)) = e
+	w.ranges[e.Range()].records.Touch(e.Index(), w.now)
+}
+
+func (w *World) removeRow(t *Table, row int) {
+	now := w.now
+	for i := range t.Columns {
+		t.Columns[i].swapRemove(row, now)
+	}
+	entities := t.Entities()
+	last := len(entities) - 1
+	if row != last {
+		moved, r := entities[last], &w.ranges[t.id&1]
+		entities[row] = moved
+		t.entities.Touch(row, now)
+		r.record(moved.Index()).row = int32(row)
+		r.records.Touch(moved.Index(), now)
+	}
+	t.entities.n = last
+	t.entities.Touch(last, now)
+}
+
+// Despawn removes an entity and its descendants, and cuts relations to them.
+func (w *World) Despawn(e Entity) {
+	w.mustFind(e, "Despawn")
+	if w.locks > 0 {
+		w.mustBeUnlocked("despawning")
+	}
+	w.Lock()
+	w.despawn(e)
+	w.Unlock()
+}
+
+func (w *World) despawn(e Entity) {
+	if len(w.relations) > 0 {
+		w.cutRelations(e, false)
+	}
+	rec := w.find(e)
+	t := w.tables[rec.table]
+	for _, l := range w.lookList {
+		w.dropLook(l, e)
+		l.forget(e, w.now)
+	}
+	if t.observed {
+		for i := range t.Columns {
+			w.removing(e, t.Columns[i].Type, t.Columns[i].At(int(rec.row)))
+		}
+	}
+	w.removeRow(t, int(rec.row))
+	w.retire(e)
+}
+
+// cutRelations despawns e's children and removes other relations to it.
+func (w *World) cutRelations(e Entity, visualOnly bool) {
+	for _, o := range w.relations {
+		for {
+			sources := o.index.get(uint64(e))
+			if len(sources) == 0 {
+				break
+			}
+			source := sources[len(sources)-1]
+			if visualOnly && !source.Visual() {
+				break
+			}
+			if o.typ.Cascade {
+				w.despawn(source)
+				continue
+			}
+			rec := w.find(source)
+			t := w.tables[rec.table]
+			w.removing(source, o.typ, t.Slot(o.typ, int(rec.row)))
+			w.relocate(source, rec, w.toggled(t, o.typ))
+		}
+	}
+}
+
+// CheckTarget panics if c is a relation that source, which is 0 while it is being
+// spawned, may not have.
+func (w *World) CheckTarget(visual bool, source Entity, c Component) {
+	if !c.Type.Relation {
+		return
+	}
+	target := Entity(c.Type.Key(c.Value))
+	w.mustFind(target, "a relation")
+	if target.Visual() && !visual {
+		w.Fail("%s of a simulation entity cannot point at %v; spawn the source with SpawnVisual too", c.Type.Name, target)
+	}
+	for up := target; c.Type.Cascade && source != 0; {
+		if up == source {
+			w.Fail("%s would be its own ancestor; remove %s from %s first", w.Label(source), c.Type.Name, w.Label(target))
+		}
+		next := w.Raw(up, c.Type)
+		if next == nil {
+			return
+		}
+		up = Entity(c.Type.Key(next))
+	}
+}
+
+// Entities returns the living entities of a range, in the order of their slots.
+func (w *World) Entities(entityRange int) []Entity {
+	list := slices.Grow([]Entity(nil), w.Len(entityRange))
+	for i, rec := range Rows[record](&w.ranges[entityRange].records) {
+		if rec.table != 0 {
+			list = append(list, Entity(rec.generation)<<32|Entity(entityRange)<<31|Entity(i))
+		}
+	}
+	return list
+}

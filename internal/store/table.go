@@ -1,0 +1,107 @@
+package store
+
+import (
+	"slices"
+	"unsafe"
+)
+
+// Table holds the entities of one range that have the same simulation components.
+type Table struct {
+	byType   []*Column // by Type.ID
+	Columns  []Column  // by type name
+	entities Column
+	edges    []*Table // by Type.ID: this table with that type added or removed
+	id       int32
+	Visual   bool // holds entities that exist only for show
+	observed bool // one of its types has an observer
+	arch     *archetype
+}
+
+var entityType = TypeOf[Entity]()
+
+func tableID(a *archetype, visual bool) int {
+	if visual {
+		return a.id*2 + 1
+	}
+	return a.id * 2
+}
+
+func newTable(a *archetype, visual bool) *Table {
+	t := &Table{arch: a, id: int32(tableID(a, visual)), Visual: visual, entities: newColumn(entityType)}
+	t.Columns = make([]Column, len(a.types))
+	for i, typ := range a.types {
+		t.Columns[i] = newColumn(typ)
+		*slot(&t.byType, typ.ID) = &t.Columns[i]
+	}
+	return t
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return t.entities.n }
+
+// Entities returns the entity of each row.
+func (t *Table) Entities() []Entity { return Rows[Entity](&t.entities) }
+
+// Column returns the column of a type, or nil.
+func (t *Table) Column(typ *Type) *Column { return at(t.byType, typ.ID) }
+
+// Slot returns where a row keeps a type that the table has.
+func (t *Table) Slot(typ *Type, row int) unsafe.Pointer { return t.byType[typ.ID].At(row) }
+
+// tableOrder depends only on type names, so that the order of a query is the
+// same whatever the world's history. Visual tables come last.
+func tableOrder(a, b *Table) int {
+	switch {
+	case a.Visual == b.Visual:
+		return slices.CompareFunc(a.arch.types, b.arch.types, byName)
+	case a.Visual:
+		return 1
+	}
+	return -1
+}
+
+func (w *World) table(a *archetype, visual bool) *Table {
+	place := slot(&w.tables, tableID(a, visual))
+	if *place != nil {
+		return *place
+	}
+	for _, typ := range a.types {
+		w.admit(typ)
+	}
+	t := newTable(a, visual)
+	*place = t
+	t.observed = slices.ContainsFunc(a.types, func(typ *Type) bool { return at(w.observers, typ.ID) != nil })
+	i, _ := slices.BinarySearchFunc(w.ordered, t, tableOrder)
+	// A new slice, so that a loop over the old one is not disturbed.
+	w.ordered = slices.Concat(w.ordered[:i], []*Table{t}, w.ordered[i:])
+	return t
+}
+
+// admit checks a type the first time that a world stores it.
+func (w *World) admit(typ *Type) {
+	typ.MustBeState()
+	if other := w.named[typ.Name]; other != nil && other != typ {
+		w.Fail("two types are both called %s; rename one, since files and hashes know types by name", typ.Name)
+	}
+	w.named[typ.Name] = typ
+	if typ.Key != nil || typ.Mend != nil || typ.Deep {
+		w.observer(typ)
+	}
+}
+
+// toggled returns the table with typ added if t lacks it, or removed if t has it.
+func (w *World) toggled(t *Table, typ *Type) *Table {
+	if next := at(t.edges, typ.ID); next != nil {
+		return next
+	}
+	types := slices.DeleteFunc(slices.Clone(t.arch.types), func(other *Type) bool { return other == typ })
+	if len(types) == len(t.arch.types) {
+		types = append(types, typ)
+	}
+	next := w.table(archetypeOf(types), t.Visual)
+	*slot(&t.edges, typ.ID) = next
+	return next
+}
+
+// Tables returns every table in query order, empty ones included.
+func (w *World) Tables() []*Table { return w.ordered }
