@@ -1,0 +1,28 @@
+//go:build !purego
+
+package bvh
+
+import "slices"
+
+// Query appends to out the ids of the leaves whose boxes overlap box.
+func Query(nodes []Node, box *Box, out []int32) []int32 {
+	if len(nodes) == 0 {
+		return out
+	}
+	var stack [stackSize]int32
+	for top := 1; top > 0; {
+		if cap(out)-len(out) < 4 {
+			out = slices.Grow(out, 16)
+		}
+		room := out[len(out):cap(out)]
+		var found int
+		top, found = walk(&nodes[0], box, &stack[0], top, &room[0], len(room))
+		out = out[:len(out)+found]
+	}
+	return out
+}
+
+// walk pops nodes until the stack is empty or out has room for fewer than four more leaves.
+//
+//go:noescape
+func walk(nodes *Node, box *Box, stack *int32, top int, out *int32, room int) (left, found int)

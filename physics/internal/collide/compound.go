@@ -1,0 +1,174 @@
+package collide
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/bvh"
+)
+
+// MaxChildren is the most convex parts of a compound.
+const MaxChildren = 1 << 14
+
+// Child is a shape placed in a compound.
+type Child struct {
+	Shape Shape
+	Pose  geom.Pose
+}
+
+type child struct {
+	Child
+	frame frame
+}
+
+// NewCompound returns the union of convex shapes. A child that is itself a compound gives its own children.
+func NewCompound(children []Child) (Shape, error) {
+	var flat []child
+	for i, c := range children {
+		if err := checkChild(i, &c); err != nil {
+			return Shape{}, err
+		}
+		if c.Shape.Kind != Compound {
+			flat = append(flat, child{Child: c})
+		} else {
+			for _, inner := range c.Shape.Data.children {
+				pose := c.Pose.Mul(inner.Pose)
+				flat = append(flat, child{Child: Child{inner.Shape, pose}})
+			}
+		}
+		if len(flat) > MaxChildren {
+			return Shape{}, fmt.Errorf("compound has more than %d children", MaxChildren)
+		}
+	}
+	if len(flat) == 0 {
+		return Shape{}, fmt.Errorf("compound has no children")
+	}
+	data, items := &Data{children: flat}, make([]bvh.Item, len(flat))
+	for i := range flat {
+		c := &flat[i]
+		if err := checkChild(i, &c.Child); err != nil {
+			return Shape{}, err
+		}
+		c.frame.set(c.Pose.Rotation, c.Pose.Position)
+		box := c.Shape.boundsIn(&c.frame)
+		if i == 0 {
+			data.bounds = box
+		}
+		data.bounds, items[i] = data.bounds.Union(box), bvh.Item{Box: bvh.BoxOf(box), ID: int32(i)}
+	}
+	data.nodes, data.mass = bvh.Build(items, nil, 0), compoundMass(flat)
+	return Shape{Kind: Compound, Data: intern(keyOf(appendCompound(nil, flat)), data)}, nil
+}
+
+// checkChild validates a child and mends its rotation: a zero one means none, and another is brought to length 1.
+func checkChild(i int, c *Child) error {
+	if err := c.Shape.Validate(); err != nil {
+		return fmt.Errorf("compound child %d: %w", i, err)
+	}
+	if c.Shape.isSurface() {
+		return fmt.Errorf("compound child %d is a mesh or height field, which needs a collider of its own", i)
+	}
+	if !inRange(c.Pose.Position) {
+		return rangeError("position of compound child", i, c.Pose.Position)
+	}
+	q := &c.Pose.Rotation
+	switch length := square(q.X) + square(q.Y) + square(q.Z) + square(q.W); {
+	case *q == geom.Quat{}:
+		q.W = 1
+	case !(length > 1e-12 && length < 1e12):
+		return fmt.Errorf("rotation of compound child %d is %v, but must be a unit quaternion", i, *q)
+	case math.Abs(length-1) > 1e-12:
+		*q = q.Normalize()
+	}
+	return nil
+}
+
+// Children returns a copy of a compound's children.
+func (s *Shape) Children() []Child {
+	children := make([]Child, len(s.Data.children))
+	for i := range children {
+		children[i] = s.Data.children[i].Child
+	}
+	return children
+}
+
+// partsIn appends to out the triangles or children that may meet a box in the shape's frame. A convex shape is part 0.
+func (s *Shape) partsIn(box geom.AABB, out []int32) []int32 {
+	if s.isConvex() {
+		return append(out, 0)
+	}
+	if s.isSurface() && s.Size.X != 1 {
+		box = geom.AABB{Min: box.Min.Scale(1 / s.Size.X), Max: box.Max.Scale(1 / s.Size.X)}
+	}
+	start, query := len(out), bvh.BoxOf(box)
+	out = bvh.Query(s.Data.nodes, &query, out)
+	if s.Kind != HeightField {
+		return out
+	}
+	leaves := len(out)
+	for _, first := range out[start:leaves] {
+		for i := first; i < first+2*cellsPerLeaf; i++ {
+			if a, b, c := s.Data.mesh.corners(i); a != b && box.Overlaps(boundsOf([]vec{a, b, c})) {
+				out = append(out, i)
+			}
+		}
+	}
+	return append(out[:start], out[leaves:]...)
+}
+
+// partsAlong visits, roughly nearest first, the parts that a moving box may meet. Visit returns the new limit.
+func (s *Shape) partsAlong(origin, translation, half vec, limit float64, visit func(part int32) float64) {
+	if s.isConvex() {
+		visit(0)
+		return
+	}
+	shrink := 1.0
+	if s.isSurface() {
+		shrink = 1 / s.Size.X
+	}
+	ray := bvh.NewRay(origin.Scale(shrink), translation.Scale(shrink), half.Scale(shrink))
+	if s.Kind != HeightField {
+		bvh.Cast(s.Data.nodes, &ray, limit, visit)
+		return
+	}
+	bvh.Cast(s.Data.nodes, &ray, limit, func(first int32) float64 {
+		for i := first; i < first+2*cellsPerLeaf; i++ {
+			a, b, c := s.Data.mesh.corners(i)
+			box := bvh.BoxOf(boundsOf([]vec{a, b, c}))
+			if _, met := ray.Enter(&box, limit); met && a != b {
+				limit = min(limit, visit(i))
+			}
+		}
+		return limit
+	})
+}
+
+// solids returns the number of convex solids in a shape, which is 0 for a surface.
+func (s *Shape) solids() int {
+	switch {
+	case s.Kind == Compound:
+		return len(s.Data.children)
+	case s.isSurface() || s.Kind == None:
+		return 0
+	}
+	return 1
+}
+
+// solid returns a convex shape or one child of a compound, and sets placed to its frame when the whole is at f.
+func (s *Shape) solid(i int, f, placed *frame) *Shape {
+	if s.Kind != Compound {
+		*placed = *f
+		return s
+	}
+	c := &s.Data.children[i]
+	placed.setProduct(f, &c.frame)
+	return &c.Shape
+}
+
+func (s *Shape) partMaterial(part int32) uint8 {
+	if !s.isSurface() {
+		return 0
+	}
+	return s.Data.mesh.material(part)
+}

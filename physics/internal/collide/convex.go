@@ -1,0 +1,108 @@
+package collide
+
+import "math"
+
+// convex is any convex shape or triangle, placed in a working frame, for the routines that need only its extremes. It
+// is a core with a rounding radius: a sphere's core is a point, and a capsule's a segment.
+type convex struct {
+	shape   Shape
+	frame   frame
+	radius  float64
+	corners [3]vec // Of a triangle, in the working frame.
+}
+
+func (c *convex) set(s *Shape, f *frame) {
+	c.shape, c.frame, c.radius = *s, *f, 0
+	if s.Kind <= Capsule {
+		c.radius = s.Size.X
+	}
+}
+
+func (c *convex) setTriangle(a, b, d vec) {
+	c.shape, c.frame, c.radius, c.corners = Shape{Kind: triangleKind}, identity, 0, [3]vec{a, b, d}
+}
+
+// setPart makes c a part of a shape, in that shape's frame.
+func (c *convex) setPart(s *Shape, part int32) {
+	switch {
+	case s.isSurface():
+		a, b, d := s.Data.mesh.corners(part)
+		c.setTriangle(a.Scale(s.Size.X), b.Scale(s.Size.X), d.Scale(s.Size.X))
+	case s.Kind == Compound:
+		c.set(&s.Data.children[part].Shape, &s.Data.children[part].frame)
+	default:
+		c.set(s, &identity)
+	}
+}
+
+// plane returns a triangle's plane.
+func (c *convex) plane() plane {
+	normal := unitOr(c.corners[1].Sub(c.corners[0]).Cross(c.corners[2].Sub(c.corners[0])), unitY)
+	return plane{normal, normal.Dot(c.corners[0])}
+}
+
+func (c *convex) centre() vec {
+	if c.shape.Kind == triangleKind {
+		return c.corners[0].Add(c.corners[1]).Add(c.corners[2]).Scale(1.0 / 3)
+	}
+	return c.frame.apply(c.shape.centre())
+}
+
+// support returns a point of the core that is farthest in a direction.
+func (c *convex) support(d vec) vec {
+	size := c.shape.Size
+	switch c.shape.Kind {
+	case Sphere:
+		return c.frame.origin
+	case Capsule:
+		return along(c.frame.origin, c.frame.y, math.Copysign(size.Y, c.frame.y.Dot(d)))
+	case triangleKind:
+		best := c.corners[0]
+		for _, corner := range c.corners[1:] {
+			if corner.Dot(d) > best.Dot(d) {
+				best = corner
+			}
+		}
+		return best
+	}
+	d = c.frame.unrotate(d)
+	switch c.shape.Kind {
+	case Box:
+		return c.frame.apply(vec{X: math.Copysign(size.X, d.X), Y: math.Copysign(size.Y, d.Y), Z: math.Copysign(size.Z, d.Z)})
+	case Cylinder:
+		return c.frame.apply(along(vec{Y: math.Copysign(size.Y, d.Y)}, unitOr(vec{X: d.X, Z: d.Z}, vec{}), size.X))
+	}
+	hull := &c.shape.Data.hull
+	vertex, _ := hull.lowest(d.Neg())
+	return c.frame.apply(hull.vertices[vertex])
+}
+
+// separationAlong returns the gap between two shapes as seen along a unit vector from a to b.
+func separationAlong(a, b *convex, normal vec) float64 {
+	return b.support(normal.Neg()).Sub(a.support(normal)).Dot(normal) - a.radius - b.radius
+}
+
+// faces returns the number of flat faces.
+func (c *convex) faces() int {
+	switch c.shape.Kind {
+	case Box:
+		return 6
+	case Hull:
+		return len(c.shape.Data.hull.planes)
+	case Cylinder, triangleKind:
+		return 2
+	}
+	return 0
+}
+
+func (c *convex) faceNormal(i int) vec {
+	switch c.shape.Kind {
+	case Box:
+		return c.frame.rotate(boxFaces[i].normal)
+	case Hull:
+		return c.frame.rotate(c.shape.Data.hull.planes[i].normal)
+	case Cylinder:
+		return c.frame.y.Scale(float64(1 - 2*i))
+	}
+	return c.plane().normal.Scale(float64(1 - 2*i))
+}

@@ -1,0 +1,275 @@
+package collide
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/bvh"
+)
+
+const (
+	// MaxTriangles is the most triangles, and the most vertices, of a mesh or height field.
+	MaxTriangles = 1 << 23
+	// Hole is the material index of a height field's cell that is left out.
+	Hole = 255
+	// A height field's tree has a leaf for each run of this many cells along a row.
+	cellsPerLeaf = 4
+)
+
+// MeshDef describes a triangle mesh.
+type MeshDef struct {
+	// Vertices are in metres. Equal ones are treated as one, so a mesh split for drawing has no seams.
+	Vertices []geom.Vec3
+	// Triangles index Vertices, counter-clockwise from outside. They are solid from that side only.
+	Triangles [][3]uint32
+	// Materials is an optional table of up to 255 surfaces, which take the place of the collider's own.
+	Materials []Material
+	// TriangleMaterials, if there are Materials, gives each triangle's index in them.
+	TriangleMaterials []uint8
+}
+
+// HeightFieldDef describes terrain as a grid of heights, centred on the origin in X and Z.
+type HeightFieldDef struct {
+	// Heights holds the grid row by row, in metres. X grows along a row, and Z from row to row.
+	Heights []float64
+	// Columns is the number of heights in a row.
+	Columns int
+	// CellX and CellZ are the distances between neighbouring heights, in metres.
+	CellX, CellZ float64
+	// Materials is an optional table of up to 255 surfaces, which take the place of the collider's own.
+	Materials []Material
+	// CellMaterials optionally gives each cell's index in Materials, row by row. 255 leaves a hole.
+	CellMaterials []uint8
+}
+
+// mesh is a surface of triangles. A height field stores no vertices: they follow from the grid.
+type mesh struct {
+	vertices  []vec
+	triangles [][3]uint32
+	bends     []bends
+	materials []Material
+	indices   []uint8 // Into materials, by triangle or by cell.
+
+	heights       []float64
+	columns, rows int
+	stride        int // Cells in a row, rounded up to whole leaves.
+	cellX, cellZ  float64
+}
+
+// NewMesh returns a triangle mesh. Triangles with no area are ignored.
+func NewMesh(def MeshDef) (Shape, error) {
+	if err := checkMesh(&def); err != nil {
+		return Shape{}, err
+	}
+	key := keyOf(appendMesh(nil, &def))
+	data := lookUp(key)
+	if data == nil {
+		data = &Data{mesh: mesh{
+			vertices: slices.Clone(def.Vertices), triangles: slices.Clone(def.Triangles),
+			materials: slices.Clone(def.Materials), indices: slices.Clone(def.TriangleMaterials),
+			bends: findBends(def.Vertices, def.Triangles),
+		}}
+		if !data.index(len(def.Triangles), 1) {
+			return Shape{}, errors.New("mesh triangles: none has any area")
+		}
+		data = intern(key, data)
+	}
+	return Shape{Kind: Mesh, Size: unitX, Data: data}, nil
+}
+
+func checkMesh(def *MeshDef) error {
+	if len(def.Triangles) == 0 || len(def.Triangles) > MaxTriangles {
+		return fmt.Errorf("mesh has %d triangles, but needs from 1 to %d", len(def.Triangles), MaxTriangles)
+	}
+	if len(def.Vertices) > MaxTriangles {
+		return fmt.Errorf("mesh has %d vertices, but the limit is %d", len(def.Vertices), MaxTriangles)
+	}
+	for i, v := range def.Vertices {
+		if !inRange(v) {
+			return rangeError("mesh vertices: vertex", i, v)
+		}
+	}
+	for i, t := range def.Triangles {
+		if highest := max(t[0], t[1], t[2]); uint64(highest) >= uint64(len(def.Vertices)) {
+			return fmt.Errorf("mesh triangles: triangle %d names vertex %d, but there are %d vertices", i, highest, len(def.Vertices))
+		}
+	}
+	return checkMaterials("mesh", "triangle", def.Materials, def.TriangleMaterials, len(def.Triangles))
+}
+
+func checkMaterials(shape, part string, materials []Material, indices []uint8, parts int) error {
+	if len(materials) > Hole {
+		return fmt.Errorf("%s has %d materials, but the limit is %d", shape, len(materials), Hole)
+	}
+	for i, m := range materials {
+		for j, value := range [3]float64{m.Friction, m.Restitution, m.RollingResistance} {
+			if limit := [3]float64{1e6, 1, 1e6}[j]; !(value >= 0 && value <= limit) {
+				field := [3]string{"friction", "restitution", "rolling resistance"}[j]
+				return fmt.Errorf("%s material %d: %s is %g, but must be from 0 to %g", shape, i, field, value, limit)
+			}
+		}
+	}
+	if len(indices) != parts && len(indices)+len(materials) > 0 {
+		return fmt.Errorf("%s has %d %s materials, but needs one for each of its %d %ss", shape, len(indices), part, parts, part)
+	}
+	for i, index := range indices {
+		if int(index) >= max(1, len(materials)) && (index != Hole || part != "cell") {
+			return fmt.Errorf("%s %s %d names material %d, but there are %d materials", shape, part, i, index, len(materials))
+		}
+	}
+	return nil
+}
+
+// NewHeightField returns a height field.
+func NewHeightField(def HeightFieldDef) (Shape, error) {
+	if err := checkHeightField(&def); err != nil {
+		return Shape{}, err
+	}
+	key := keyOf(appendHeightField(nil, &def))
+	if data := lookUp(key); data != nil {
+		return Shape{Kind: HeightField, Size: unitX, Data: data}, nil
+	}
+	data := &Data{mesh: mesh{
+		heights: slices.Clone(def.Heights), columns: def.Columns, rows: len(def.Heights) / def.Columns,
+		stride: (def.Columns - 2 + cellsPerLeaf) / cellsPerLeaf * cellsPerLeaf, cellX: def.CellX, cellZ: def.CellZ,
+		materials: slices.Clone(def.Materials), indices: slices.Clone(def.CellMaterials),
+	}}
+	vertices, triangles := data.mesh.expand()
+	data.mesh.bends = findBends(vertices, triangles)
+	if !data.index(len(triangles), 2*cellsPerLeaf) {
+		return Shape{}, errors.New("height field cell materials: every cell is a hole")
+	}
+	return Shape{Kind: HeightField, Size: unitX, Data: intern(key, data)}, nil
+}
+
+func checkHeightField(def *HeightFieldDef) error {
+	if def.Columns < 2 || len(def.Heights)%def.Columns != 0 || len(def.Heights)/def.Columns < 2 {
+		return fmt.Errorf("height field has %d heights in %d columns, but needs whole rows, and at least 2 by 2", len(def.Heights), def.Columns)
+	}
+	rows := len(def.Heights) / def.Columns
+	cells := (def.Columns - 1) * (rows - 1)
+	if cells > MaxTriangles/2 {
+		return fmt.Errorf("height field has %d cells, but the limit is %d", cells, MaxTriangles/2)
+	}
+	for i, h := range def.Heights {
+		if !(math.Abs(h) <= MaxSize) {
+			return rangeError("height field height", i, h)
+		}
+	}
+	for _, err := range [...]error{
+		checkSize("height field cell size x", def.CellX), checkSize("height field width", def.CellX*float64(def.Columns-1)),
+		checkSize("height field cell size z", def.CellZ), checkSize("height field depth", def.CellZ*float64(rows-1)),
+	} {
+		if err != nil {
+			return err
+		}
+	}
+	return checkMaterials("height field", "cell", def.Materials, def.CellMaterials, cells)
+}
+
+// index builds the tree over runs of triangles, and reports whether any triangle has an area.
+func (d *Data) index(triangles, perLeaf int) bool {
+	items := make([]bvh.Item, 0, triangles/perLeaf)
+	var corners []vec
+	for first := 0; first < triangles; first += perLeaf {
+		corners = corners[:0]
+		for i := first; i < first+perLeaf; i++ {
+			if a, b, c := d.mesh.corners(int32(i)); hasArea(a, b, c) {
+				corners = append(corners, a, b, c)
+			}
+		}
+		if len(corners) == 0 {
+			continue
+		}
+		box := boundsOf(corners)
+		if len(items) == 0 {
+			d.bounds = box
+		}
+		d.bounds = d.bounds.Union(box)
+		items = append(items, bvh.Item{Box: bvh.BoxOf(box), ID: int32(first)})
+	}
+	d.nodes = slices.Clone(bvh.Build(items, nil, 0))
+	return len(items) > 0
+}
+
+func hasArea(a, b, c vec) bool {
+	ab, ac := b.Sub(a), c.Sub(a)
+	return ab.Cross(ac).LenSq() > max(1e-20, 1e-16*ab.LenSq()*ac.LenSq())
+}
+
+func (m *mesh) corners(triangle int32) (a, b, c vec) {
+	if m.heights == nil {
+		t := &m.triangles[triangle]
+		return m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
+	}
+	t := m.gridTriangle(int(triangle))
+	return m.gridVertex(t[0]), m.gridVertex(t[1]), m.gridVertex(t[2])
+}
+
+// gridTriangle returns a height field's triangle. Holes, and the padding at the end of a row, have no area.
+func (m *mesh) gridTriangle(triangle int) [3]uint32 {
+	row, column := triangle/2/m.stride, triangle/2%m.stride
+	if column >= m.columns-1 || m.material(int32(triangle)) == Hole {
+		return [3]uint32{}
+	}
+	near, far := uint32(row*m.columns+column), uint32((row+1)*m.columns+column)
+	if triangle%2 == 0 {
+		return [3]uint32{near, far, near + 1}
+	}
+	return [3]uint32{near + 1, far, far + 1}
+}
+
+func (m *mesh) gridVertex(i uint32) vec {
+	row, column := int(i/uint32(m.columns)), int(i%uint32(m.columns))
+	return vec{
+		X: float64(float64(2*column-m.columns+1) * m.cellX * 0.5),
+		Y: m.heights[i],
+		Z: float64(float64(2*row-m.rows+1) * m.cellZ * 0.5),
+	}
+}
+
+func (m *mesh) material(triangle int32) uint8 {
+	switch {
+	case len(m.indices) == 0:
+		return 0
+	case m.heights == nil:
+		return m.indices[triangle]
+	}
+	cell := int(triangle / 2)
+	return m.indices[cell/m.stride*(m.columns-1)+cell%m.stride]
+}
+
+// expand returns a height field's vertices and triangles.
+func (m *mesh) expand() ([]vec, [][3]uint32) {
+	vertices, triangles := make([]vec, len(m.heights)), make([][3]uint32, 2*m.stride*(m.rows-1))
+	for i := range vertices {
+		vertices[i] = m.gridVertex(uint32(i))
+	}
+	for i := range triangles {
+		triangles[i] = m.gridTriangle(i)
+	}
+	return vertices, triangles
+}
+
+// MeshDef returns a copy of a mesh's description, with its scale applied.
+func (s *Shape) MeshDef() MeshDef {
+	m := &s.Data.mesh
+	def := MeshDef{slices.Clone(m.vertices), slices.Clone(m.triangles), slices.Clone(m.materials), slices.Clone(m.indices)}
+	for i, v := range def.Vertices {
+		def.Vertices[i] = v.Scale(s.Size.X)
+	}
+	return def
+}
+
+// HeightFieldDef returns a copy of a height field's description, with its scale applied.
+func (s *Shape) HeightFieldDef() HeightFieldDef {
+	m, scale := &s.Data.mesh, s.Size.X
+	def := HeightFieldDef{slices.Clone(m.heights), m.columns, m.cellX * scale, m.cellZ * scale, slices.Clone(m.materials), slices.Clone(m.indices)}
+	for i := range def.Heights {
+		def.Heights[i] *= scale
+	}
+	return def
+}

@@ -1,0 +1,256 @@
+package collide
+
+import "math"
+
+// triangle is one triangle of a surface, in the frame of the solid that meets it.
+type triangle struct {
+	corners [3]vec
+	plane
+	bends *bends
+}
+
+// side returns the vector in the triangle that leaves it across edge i, as long as that edge.
+func (t *triangle) side(i int) vec { return t.edge(i).span.Cross(t.normal) }
+
+func (t *triangle) edge(i int) segment {
+	return segment{t.corners[i], t.corners[next3[i]].Sub(t.corners[i])}
+}
+
+var next3 = [3]int{1, 2, 0}
+
+func (t *triangle) under(point vec) bool {
+	a, b, c := t.corners[0].Sub(point), t.corners[1].Sub(point), t.corners[2].Sub(point)
+	return a.Cross(b).Dot(t.normal) >= 0 && b.Cross(c).Dot(t.normal) >= 0 && c.Cross(a).Dot(t.normal) >= 0
+}
+
+// bendAt returns the bend at a fraction of the way along an edge.
+func (t *triangle) bendAt(edge int, fraction float64) bend {
+	switch {
+	case fraction <= 0:
+		return t.bends.corner[edge]
+	case fraction >= 1:
+		return t.bends.corner[next3[edge]]
+	}
+	return t.bends.edge[edge]
+}
+
+func (t *triangle) cut(c *clipper) {
+	for i := 0; i < 3 && len(c.polygon) > 0; i++ {
+		c.cut(unitOr(t.side(i), unitX), t.corners[i], i)
+	}
+}
+
+// solidSurface files the contacts of a solid with the triangles in s.parts, and returns a lower bound on the distance
+// to those that gave none. Each routine below leaves a patch whose normal points from the triangle to the solid.
+func (s *Scratch) solidSurface(solid *Shape, placed, inSurface *frame, surface *Shape, margin float64, index uint32, sign float64) float64 {
+	var toSolid frame
+	toSolid.setInverse(inSurface)
+	scale, m := surface.Size.X, &surface.Data.mesh
+	toSolid.x, toSolid.y, toSolid.z = toSolid.x.Scale(scale), toSolid.y.Scale(scale), toSolid.z.Scale(scale)
+	centre, gap := solid.centre(), margin
+	var t triangle
+	for _, part := range s.parts {
+		a, b, c := m.corners(part)
+		a, b, c = toSolid.apply(a), toSolid.apply(b), toSolid.apply(c)
+		t.corners[0], t.corners[1], t.corners[2], t.bends = a, b, c, &m.bends[part]
+		t.normal = unitOr(b.Sub(a).Cross(c.Sub(a)), unitY)
+		t.offset = t.normal.Dot(a)
+		if t.distance(centre) < 0 {
+			gap = 0
+			continue
+		}
+		if !s.withTriangle(solid, &t, margin) {
+			gap = min(gap, s.Gap)
+			continue
+		}
+		materialA, materialB := uint8(0), m.material(part)
+		if sign < 0 {
+			materialA, materialB = materialB, materialA
+		}
+		s.groups.add(&s.patch, placed, -sign, partsID(index, part), materialA, materialB)
+	}
+	return gap
+}
+
+func (s *Scratch) withTriangle(solid *Shape, t *triangle, margin float64) bool {
+	switch solid.Kind {
+	case Sphere:
+		return s.triangleSphere(t, solid.Size.X, margin)
+	case Capsule:
+		return s.triangleCapsule(t, axisOf(solid, &identity), solid.Size.X, margin)
+	case Cylinder:
+		return s.triangleCylinder(t, solid, margin)
+	}
+	return s.trianglePolytope(t, s.boxes[0].of(solid), margin)
+}
+
+// triangleSphere collides a triangle with a sphere at the origin.
+func (s *Scratch) triangleSphere(t *triangle, radius, margin float64) bool {
+	height := -t.offset
+	if height-radius > margin {
+		return s.apart(height - radius)
+	}
+	if !t.under(vec{}) {
+		nearest, least, limit := vec{}, math.MaxFloat64, bend(0)
+		for i := range 3 {
+			e := t.edge(i)
+			fraction := closestOnSegment(e.start, e.span, vec{})
+			if point := e.at(fraction); point.LenSq() < least {
+				nearest, least, limit = point, point.LenSq(), t.bendAt(i, fraction)
+			}
+		}
+		if !s.balls(nearest, 0, vec{}, radius, margin) {
+			return false
+		}
+		cos := s.patch.normal.Dot(t.normal)
+		if limit.allows(cos) {
+			return true
+		}
+		if cos < 1-1e-6 { // A neighbour is nearer.
+			return s.apart(0)
+		}
+	}
+	s.patch.single(t.normal, t.normal.Scale(-height), height-radius, 0)
+	return true
+}
+
+func (s *Scratch) triangleCapsule(t *triangle, axis segment, radius, margin float64) bool {
+	start, end := t.distance(axis.start), t.distance(axis.end())
+	if gap := min(start, end) - radius; gap > margin {
+		return s.apart(gap)
+	}
+	lo, hi := 0.0, 1.0
+	for i := range 3 {
+		side := t.side(i)
+		out := side.Dot(axis.start.Sub(t.corners[i])) - float64(1e-9*side.LenSq())
+		lo, hi = clipSpan(lo, hi, out, out+side.Dot(axis.span))
+	}
+	// Unless the lower end is over the triangle, or the axis passes through it, the nearest feature is an edge.
+	heightLo, heightHi := start+float64((end-start)*lo), start+float64((end-start)*hi)
+	if lo <= hi && (lo == 0 && start <= end || hi == 1 && end <= start || heightLo*heightHi < 0) {
+		return s.planeCapsule(&t.plane, axis, lo, hi, radius, margin)
+	}
+	var away vec
+	var nearest segment
+	least, limit := math.MaxFloat64, bend(0)
+	for i := range 3 {
+		e := t.edge(i)
+		fraction, onAxis := closestOnSegments(e.start, e.span, axis.start, axis.span)
+		if d := axis.at(onAxis).Sub(e.at(fraction)); d.LenSq() < least {
+			away, nearest, least, limit = d, e, d.LenSq(), t.bendAt(i, fraction)
+		}
+	}
+	distance := math.Sqrt(least)
+	if distance-radius > margin {
+		return s.apart(distance - radius)
+	}
+	cos := away.Dot(t.normal) / max(distance, 1e-12)
+	leans := limit.allows(cos) && distance > 1e-9
+	if leans && cos < sameNormal {
+		return s.capsules(nearest, 0, axis, radius, margin)
+	}
+	if lo > hi && cos >= 1-1e-6 {
+		leans = true // Over an edge that counts as flat, but is not quite.
+	}
+	if s.planeCapsule(&t.plane, axis, lo, hi, radius, margin) && (!leans || s.patch.deepest() < distance-radius+Slop/2) {
+		return true
+	}
+	return leans && s.capsules(nearest, 0, axis, radius, margin)
+}
+
+func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) bool {
+	vertex, separation := p.lowest(t.normal)
+	separation -= t.offset
+	if separation > margin {
+		return s.apart(separation)
+	}
+	if separation > -2*Slop && (*t.bends == bends{} || t.under(p.vertices[vertex])) {
+		return s.triangleFace(t, p, vertex, margin)
+	}
+
+	onSolid := faceAxis{separation: -math.MaxFloat64}
+	for i := range p.planes {
+		n := p.planes[i].normal
+		height := min(n.Dot(t.corners[0]), n.Dot(t.corners[1]), n.Dot(t.corners[2])) - p.planes[i].offset
+		if height > onSolid.separation {
+			if height > margin {
+				return s.apart(height)
+			}
+			onSolid.face, onSolid.separation = i, height
+		}
+	}
+	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias)
+	if crossed && edges.separation > margin {
+		return s.apart(edges.separation)
+	}
+	crossed = crossed && t.bends.edge[edges.a].allows(edges.normal.Dot(t.normal))
+
+	touching := onSolid.separation > separation+bias && s.solidFace(t, p, onSolid.face, margin)
+	if touching {
+		separation = onSolid.separation
+	} else {
+		touching = s.triangleFace(t, p, vertex, margin)
+	}
+	if crossed && s.prefersEdges(touching, separation, &edges) {
+		return s.touchEdges(&edges, margin)
+	}
+	return touching || s.apart(0)
+}
+
+// triangleFace clips to the triangle the solid's face that opposes it at the lowest vertex.
+func (s *Scratch) triangleFace(t *triangle, p *polytope, vertex int, margin float64) bool {
+	c := s.clipFace(p, p.faceAgainst(vertex, t.normal), &identity)
+	t.cut(&c)
+	return s.land(c.polygon, &t.plane, margin, 0) || s.apart(0)
+}
+
+// solidFace clips the triangle to a face of the solid, keeping the points where the surface may push that way.
+func (s *Scratch) solidFace(t *triangle, p *polytope, face int, margin float64) bool {
+	c := s.clipCorners(t.corners[:])
+	c.cutToFace(p, face)
+	cos, kept := -p.planes[face].normal.Dot(t.normal), c.polygon[:0]
+	for _, v := range c.polygon {
+		var limit bend
+		switch {
+		case v.in < sideLabel && v.out < sideLabel:
+			limit = t.bends.corner[v.out]
+		case v.in < sideLabel || v.out < sideLabel:
+			limit = t.bends.edge[min(v.in, v.out)]
+		}
+		if cos > sameNormal && *t.bends != (bends{}) || limit.allows(cos) {
+			kept = append(kept, v)
+		}
+	}
+	touching := s.land(kept, &p.planes[face], margin, faceBID|uint32(face)<<16)
+	s.patch.normal = s.patch.normal.Neg()
+	return touching
+}
+
+// triangleEdges returns the edge of the triangle and the edge of the solid with the greatest separation above a least.
+func (s *Scratch) triangleEdges(t *triangle, p *polytope, least float64) (best edgePair, ok bool) {
+	best.separation = least
+	for i := range 3 {
+		// Seen along the triangle's edge, only the solid's outline matters: its edges between a front and a back face.
+		onA, opposite := t.edge(i), t.corners[next3[next3[i]]]
+		var back [2 * MaxHullVertices]uint8
+		for face := range p.planes {
+			back[face] = uint8(math.Float64bits(p.planes[face].normal.Dot(onA.span)) >> 63)
+		}
+		for j, e := range p.edges {
+			if back[e.left&127] == back[e.right&127] {
+				continue
+			}
+			onB := segment{p.vertices[e.from], p.vertices[e.to].Sub(p.vertices[e.from])}
+			outward, cross := p.planes[e.left].normal.Add(p.planes[e.right].normal), onA.span.Cross(onB.span)
+			if cross.Dot(outward)*cross.Dot(opposite.Sub(onA.start)) < 0 {
+				continue
+			}
+			if normal, crossed := edgeAxis(onA.span, onB.span, outward.Neg()); crossed && normal.Dot(onB.start.Sub(onA.start)) > best.separation {
+				if _, height := p.lowest(normal); height-normal.Dot(onA.start) > best.separation {
+					best, ok = edgePair{uint8(i), uint8(j), onA, onB, normal, height - normal.Dot(onA.start)}, true
+				}
+			}
+		}
+	}
+	return best, ok
+}
