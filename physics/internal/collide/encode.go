@@ -131,7 +131,9 @@ func (d *decoder) bytes(n int) []byte {
 
 func (d *decoder) uint32() uint32 { return binary.LittleEndian.Uint32(d.bytes(4)) }
 
-func (d *decoder) float() float64 { return math.Float64frombits(binary.LittleEndian.Uint64(d.bytes(8))) }
+func (d *decoder) float() float64 {
+	return math.Float64frombits(binary.LittleEndian.Uint64(d.bytes(8)))
+}
 
 func (d *decoder) vec() vec { return vec{X: d.float(), Y: d.float(), Z: d.float()} }
 

@@ -156,13 +156,13 @@ func (m *impact) find(inner float64) (t float64, w witness, ok bool) {
 	if w, apart = nearest(&m.part, &m.solid); !apart || w.separation <= 0 {
 		return 0, w, false
 	}
-	return m.advance(w, min(inner, w.separation)/2)
+	return m.advance(w, float64(min(inner, w.separation)/2))
 }
 
 // advance moves on to when the gap along the current normal closes to target, finds a new normal there, and repeats
 // until the shapes themselves are that near (Catto, GDC 2013).
 func (m *impact) advance(w witness, target float64) (float64, witness, bool) {
-	t, tolerance := 0.0, target/4
+	t, tolerance := 0.0, float64(target/4)
 	for range 24 {
 		lo, hi := t, m.limit
 		above, below := w.separation-target, m.separationAt(hi, w.normal)-target

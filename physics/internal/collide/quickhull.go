@@ -11,7 +11,9 @@ type gridPoint [3]int64
 
 const gridSteps = 1 << 20
 
-func (p gridPoint) sub(q gridPoint) gridPoint { return gridPoint{p[0] - q[0], p[1] - q[1], p[2] - q[2]} }
+func (p gridPoint) sub(q gridPoint) gridPoint {
+	return gridPoint{p[0] - q[0], p[1] - q[1], p[2] - q[2]}
+}
 
 func (p gridPoint) dot(q gridPoint) int64 { return p[0]*q[0] + p[1]*q[1] + p[2]*q[2] }
 
