@@ -8,7 +8,8 @@ import "math"
 type bend uint8
 
 const (
-	openBend bend = 255 // At the border of a mesh any normal will do.
+	openBend  bend = 255 // At the border of a mesh any normal will do.
+	rightBend bend = 180 // A right angle.
 	// A vertex with more triangles than this is not searched, and counts as border.
 	maxValence = 128
 )

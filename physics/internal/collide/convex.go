@@ -106,3 +106,29 @@ func (c *convex) faceNormal(i int) vec {
 	}
 	return c.plane().normal.Scale(float64(1 - 2*i))
 }
+
+// edges returns the number of directions that straight edges run in.
+func (c *convex) edges() int {
+	switch c.shape.Kind {
+	case Sphere:
+		return 0
+	case Capsule, Cylinder:
+		return 1
+	case Hull:
+		return len(c.shape.Data.hull.edges)
+	}
+	return 3
+}
+
+func (c *convex) edgeSpan(i int) vec {
+	switch c.shape.Kind {
+	case Box:
+		return c.frame.rotate(boxFaces[2*i].normal)
+	case Hull:
+		hull := &c.shape.Data.hull
+		return c.frame.rotate(hull.vertices[hull.edges[i].to].Sub(hull.vertices[hull.edges[i].from]))
+	case triangleKind:
+		return c.corners[next3[i]].Sub(c.corners[i])
+	}
+	return c.frame.y
+}

@@ -93,12 +93,37 @@ func (s *Scratch) onFeature(reference *feature, c *convex, margin float64, id ui
 
 // withCylinder collides two convex shapes of which at least one is a cylinder.
 func (s *Scratch) withCylinder(a, b *convex, margin float64) bool {
-	w := closest(a, b)
+	w, found := s.overFace(a, b, margin)
+	if !found {
+		if w, found = s.overFace(b, a, margin); found {
+			w = witness{w.onB, w.onA, w.normal.Neg(), w.separation}
+		} else {
+			w = closest(a, b)
+		}
+	}
 	if w.separation > margin {
 		return s.apart(w.separation)
 	}
 	s.spread(a, b, &w, margin)
 	return true
+}
+
+// overFace settles the common cases without iterating: a face of a box or hull separates it from the cylinder, or has
+// the cylinder's lowest point just over or under it.
+func (s *Scratch) overFace(flat, cylinder *convex, margin float64) (w witness, found bool) {
+	if flat.shape.Kind != Box && flat.shape.Kind != Hull {
+		return w, false
+	}
+	p, face := s.boxes[0].of(&flat.shape), 0
+	w.separation = -math.MaxFloat64
+	for i := range p.planes {
+		normal := flat.frame.rotate(p.planes[i].normal)
+		lowest := cylinder.support(normal.Neg())
+		if height := normal.Dot(lowest.Sub(flat.frame.origin)) - p.planes[i].offset; height > w.separation {
+			w, face = witness{along(lowest, normal, -height), lowest, normal, height}, i
+		}
+	}
+	return w, w.separation > margin || w.separation > -2*Slop && p.over(face, flat.frame.unapply(w.onB))
 }
 
 // spread makes a patch around the nearest points of two shapes.
@@ -142,6 +167,7 @@ func (s *Scratch) triangleCylinder(t *triangle, cylinder *Shape, margin float64)
 	if height > margin {
 		return s.apart(height)
 	}
+	overlap := height
 	if height < -2*Slop || *t.bends != (bends{}) && !t.under(lowest) {
 		w := closest(&a, &b)
 		if w.separation > margin {
@@ -151,10 +177,11 @@ func (s *Scratch) triangleCylinder(t *triangle, cylinder *Shape, margin float64)
 			s.spread(&a, &b, &w, margin)
 			return true
 		}
+		overlap = w.separation
 	}
 	face := feature{normal: t.normal}
 	face.count = copy(face.corners[:], t.corners[:])
-	return s.onFeature(&face, &b, margin, 0) || s.apart(0)
+	return s.onFeature(&face, &b, margin, 0) && s.dropFalseDepth(t, lowest, overlap) || s.apart(0)
 }
 
 // bendNear returns the bend of the corner or edge that a point of the triangle is on, and 0 inside.

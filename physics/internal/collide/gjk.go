@@ -120,9 +120,12 @@ func (s *simplex) onFace(i, j, k int) (closest vec, weights [4]float64) {
 	return closest, weights
 }
 
-// deepest finds a short way out for two shapes whose cores overlap. It starts from the best of their face normals and
-// the directions between them, and then slides b over a's surface: lifted clear, b's nearest points give a normal that
-// is at least as good, and so on to a local least depth.
+// maxEdgePairs bounds the work of deepest on two detailed hulls.
+const maxEdgePairs = 1024
+
+// deepest finds a short way out for two shapes whose cores overlap. It starts from the best of their face normals, edge
+// pairs and the directions between them, and then slides b over a's surface: lifted clear, b's nearest points give a
+// normal that is at least as good, and so on to a local least depth.
 func deepest(a, b *convex) witness {
 	best := witness{normal: unitY, separation: -math.MaxFloat64}
 	try := func(normal vec) {
@@ -141,8 +144,12 @@ func deepest(a, b *convex) witness {
 	for _, axis := range [2]vec{a.frame.y, b.frame.y} {
 		try(unitOr(along(between, axis, -between.Dot(axis)), perpendicular(axis)))
 	}
-	if across, ok := edgeAxis(a.frame.y, b.frame.y, between); ok {
-		try(across)
+	if edgesA, edgesB := a.edges(), b.edges(); edgesA*edgesB <= maxEdgePairs {
+		for i := range edgesA * edgesB {
+			if across, ok := edgeAxis(a.edgeSpan(i/edgesB), b.edgeSpan(i%edgesB), between); ok {
+				try(across)
+			}
+		}
 	}
 	best.onA = along(a.support(best.normal), best.normal, a.radius)
 	for range 8 {

@@ -64,7 +64,7 @@ type hullFace struct {
 func (q *quickhull) faces() []hullFace {
 	slices.SortStableFunc(q.facets, func(a, b *facet) int { return cmp.Compare(b.area, a.area) })
 	for _, tolerance := range [2]float64{min(30*q.tolerance, Slop/5), min(2*q.tolerance, Slop/20)} {
-		if faces, ok := q.merge(tolerance); ok && len(q.corners(faces)) >= 4 {
+		if faces, ok := q.merge(tolerance); ok && q.keepsCorners(faces, tolerance) {
 			return faces
 		}
 	}
@@ -139,16 +139,36 @@ func (q *quickhull) polygon(edges [][2]int, roughNormal vec) (face hullFace, ok 
 	return face, ok
 }
 
-// corners returns the points where at least three faces meet.
-func (q *quickhull) corners(faces []hullFace) []vec {
-	meeting := make([]uint8, len(q.points))
+// meetings counts the faces at each point.
+func (q *quickhull) meetings(faces []hullFace) []uint8 {
+	counts := make([]uint8, len(q.points))
 	for _, f := range faces {
 		for _, point := range f.loop {
-			meeting[point]++
+			counts[point]++
 		}
 	}
+	return counts
+}
+
+// keepsCorners reports whether each point that merging left between just two faces is on a straight edge. On the rim
+// of a thin hull it may be a true corner.
+func (q *quickhull) keepsCorners(faces []hullFace, tolerance float64) bool {
+	counts := q.meetings(faces)
+	for _, f := range faces {
+		for i, point := range f.loop {
+			from, to := q.points[f.loop[(i+len(f.loop)-1)%len(f.loop)]], q.points[f.loop[(i+1)%len(f.loop)]]
+			if line := to.Sub(from); counts[point] == 2 && q.points[point].Sub(from).Cross(line).Len() > tolerance*line.Len() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// corners returns the points where at least three faces meet.
+func (q *quickhull) corners(faces []hullFace) []vec {
 	var corners []vec
-	for point, count := range meeting {
+	for point, count := range q.meetings(faces) {
 		if count >= 3 {
 			corners = append(corners, q.points[point])
 		}

@@ -141,7 +141,7 @@ func (m *impact) find(inner float64) (t float64, w witness, ok bool) {
 			return 0, w, false
 		}
 		for i := range m.part.faces() {
-			if normal := m.part.faceNormal(i); normal.Dot(w.normal) > 0.5 && m.skims(t, normal) {
+			if normal := m.part.faceNormal(i); normal.Dot(w.normal) > -0.1 && m.skims(t, normal) {
 				return 0, w, false
 			}
 		}

@@ -1,6 +1,9 @@
 package collide
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // triangle is one triangle of a surface, in the frame of the solid that meets it.
 type triangle struct {
@@ -183,13 +186,14 @@ func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) boo
 	if crossed && edges.separation > margin {
 		return s.apart(edges.separation)
 	}
+	overlap := max(separation, onSolid.separation, edges.separation)
 	crossed = crossed && t.bends.edge[edges.a].allows(edges.normal.Dot(t.normal))
 
 	touching := onSolid.separation > separation+bias && s.solidFace(t, p, onSolid.face, margin)
 	if touching {
 		separation = onSolid.separation
 	} else {
-		touching = s.triangleFace(t, p, vertex, margin)
+		touching = s.triangleFace(t, p, vertex, margin) && s.dropFalseDepth(t, p.vertices[vertex], overlap)
 	}
 	if crossed && s.prefersEdges(touching, separation, &edges) {
 		return s.touchEdges(&edges, margin)
@@ -202,6 +206,17 @@ func (s *Scratch) triangleFace(t *triangle, p *polytope, vertex int, margin floa
 	c := s.clipFace(p, p.faceAgainst(vertex, t.normal), &identity)
 	t.cut(&c)
 	return s.land(c.polygon, &t.plane, margin, 0) || s.apart(0)
+}
+
+// dropFalseDepth removes the points that are far deeper than the shapes' true separation. They belong to a solid that
+// reaches around a sharp or open edge, and so is under the triangle without being inside the surface.
+func (s *Scratch) dropFalseDepth(t *triangle, lowest vec, separation float64) bool {
+	if *t.bends == (bends{}) || separation < 0 && t.under(lowest) && max(t.bends.corner[0], t.bends.corner[1], t.bends.corner[2]) < rightBend {
+		return true
+	}
+	points, floor := s.patch.points[:s.patch.count], min(separation, 0)-Slop
+	s.patch.count = len(slices.DeleteFunc(points, func(p Point) bool { return p.Separation < floor }))
+	return s.patch.count > 0
 }
 
 // solidFace clips the triangle to a face of the solid, keeping the points where the surface may push that way.
