@@ -78,6 +78,10 @@ func (t *Tree) Insert(id int32, box Box) {
 	if int(id) >= t.places.Len() {
 		t.places.Resize(int(id) + 1)
 	}
+	if n := t.pending.Len(); n == cap(t.pending.Items) { // Doubling copies far less than append's own growth.
+		t.pending.Resize(2 * n)
+		t.pending.Resize(n)
+	}
 	*t.places.Mut(int(id)) = ^int32(t.pending.Append(bvh.Item{Box: box, ID: id}))
 }
 

@@ -1,5 +1,7 @@
 package bvh
 
+import "slices"
+
 // Item is a leaf to build into a tree.
 type Item struct {
 	Box Box
@@ -11,7 +13,7 @@ func (it *Item) centre(axis int) float32 { return it.Box.Min[axis] + it.Box.Max[
 
 // Build returns a tree over items in nodes[:0], reordering items. Depth is the level at which its root will stand.
 func Build(items []Item, nodes []Node, depth int) []Node {
-	b := builder{nodes: nodes[:0]}
+	b := builder{nodes: slices.Grow(nodes[:0], len(items)/2)}
 	b.node(items, 0, depth)
 	return b.nodes
 }
@@ -40,11 +42,8 @@ var emptyNode = Empty()
 
 // quarter divides items into at most four groups, by splitting the largest so far.
 func quarter(items []Item, depth int) (groups [4][]Item, count int) {
-	if len(items) <= 4 {
-		for i := range items {
-			groups[i] = items[i : i+1]
-		}
-		return groups, len(items)
+	if len(items) == 0 {
+		return groups, 0
 	}
 	groups[0] = items
 	for count = 1; count < 4; count++ {
@@ -55,13 +54,26 @@ func quarter(items []Item, depth int) (groups [4][]Item, count int) {
 			}
 		}
 		group := groups[largest]
+		if len(group) <= 4 { // Splitting it would only make two half-empty nodes of one.
+			break
+		}
 		cut := len(group) / 2 // Plain halving bounds the depth whatever the input.
 		if depth < MaxDepth/2 {
 			cut = partition(group)
 		}
 		groups[largest], groups[count] = group[:cut], group[cut:]
 	}
-	return groups, 4
+	// A group that fits in the spare slots needs no node.
+	for i := range count {
+		if group := groups[i]; count+len(group)-1 <= 4 {
+			groups[i] = group[:1]
+			for j := 1; j < len(group); j++ {
+				groups[count] = group[j : j+1]
+				count++
+			}
+		}
+	}
+	return groups, count
 }
 
 // partition splits items at the middle of their centres' longest axis, and returns where the second part starts.

@@ -151,6 +151,12 @@ func deepest(a, b *convex) witness {
 			}
 		}
 	}
+	// A curved rim has no axis to offer, but a slimmer cylinder may be clear of the other shape and show the way.
+	if a.shape.Kind == Cylinder || b.shape.Kind == Cylinder {
+		if w, ok := nearest(a.slimmed(new(convex)), b.slimmed(new(convex))); ok {
+			try(w.normal)
+		}
+	}
 	best.onA = along(a.support(best.normal), best.normal, a.radius)
 	for range 8 {
 		lift := Slop - best.separation - a.radius - b.radius
@@ -168,6 +174,17 @@ func deepest(a, b *convex) witness {
 	}
 	best.onB = along(best.onA, best.normal, best.separation)
 	return best
+}
+
+// slimmed returns c, or for a cylinder a somewhat smaller one in spare.
+func (c *convex) slimmed(spare *convex) *convex {
+	if c.shape.Kind != Cylinder {
+		return c
+	}
+	by := min(4*Slop, float64(c.shape.Size.X/2), float64(c.shape.Size.Y/2))
+	*spare = *c
+	spare.shape.Size = c.shape.Size.Sub(vec{X: by, Y: by})
+	return spare
 }
 
 func (c *convex) shift(by vec) {

@@ -31,7 +31,7 @@ func NewHull(points []geom.Vec3) (Shape, error) {
 			return Shape{Kind: Hull, Data: data}, nil
 		}
 		bounds := boundsOf(points)
-		q := quickhull{points: points, tolerance: 1e-5 * bounds.Max.Sub(bounds.Min).Len()}
+		q := quickhull{points: points, tolerance: 2e-6 * bounds.Max.Sub(bounds.Min).Len()}
 		if !q.triangulate() {
 			return Shape{}, errors.New("hull points lie in one plane, on one line or too close together to enclose a volume")
 		}
@@ -55,15 +55,16 @@ func (s *Shape) HullVertices() []geom.Vec3 { return s.Data.hull.vertices }
 
 // hullFace is a convex polygon made of facets.
 type hullFace struct {
-	loop   []int
-	normal vec
+	loop []int
+	// The true points give the exact normal, except on a sliver, where only the grid's agrees with the neighbours.
+	normal, gridNormal vec
 }
 
 // faces merges the facets into polygons. Nearly flat regions are merged too, since one face gives steadier contacts
 // than two, unless that leaves a polygon concave. Merging only what is exactly flat cannot fail.
 func (q *quickhull) faces() []hullFace {
 	slices.SortStableFunc(q.facets, func(a, b *facet) int { return cmp.Compare(b.area, a.area) })
-	for _, tolerance := range [2]float64{min(30*q.tolerance, Slop/5), min(2*q.tolerance, Slop/20)} {
+	for _, tolerance := range [2]float64{min(150*q.tolerance, Slop/5), min(10*q.tolerance, Slop/20)} {
 		if faces, ok := q.merge(tolerance); ok && q.keepsCorners(faces, tolerance) {
 			return faces
 		}
@@ -132,10 +133,7 @@ func (q *quickhull) polygon(edges [][2]int, roughNormal vec) (face hullFace, ok 
 		ok = ok && in.Cross(out).Dot(roughNormal) >= -1e-3*in.Len()*out.Len()
 		area = area.Add(corner(i).Sub(corner(0)).Cross(in))
 	}
-	// The true points give the exact normal, except on a sliver, where only the grid's agrees with the neighbours.
-	if face.normal = unitOr(area, roughNormal); face.normal.Dot(roughNormal) < 0.9999 {
-		face.normal = roughNormal
-	}
+	face.normal, face.gridNormal = unitOr(area, roughNormal), roughNormal
 	return face, ok
 }
 
@@ -183,8 +181,17 @@ func (q *quickhull) polytope(faces []hullFace) polytope {
 		for _, point := range f.loop {
 			loops[i] = append(loops[i], uint8(point))
 		}
-		_, lowest := p.lowest(f.normal.Neg())
-		p.planes[i] = plane{f.normal, -lowest}
+		least := math.MaxFloat64
+		for _, normal := range [2]vec{f.normal, f.gridNormal} {
+			_, lowest := p.lowest(normal.Neg())
+			candidate, misfit := plane{normal, -lowest}, 0.0
+			for _, point := range f.loop {
+				misfit = max(misfit, -candidate.distance(q.points[point]))
+			}
+			if misfit < float64(least/2)-1e-12 {
+				p.planes[i], least = candidate, misfit
+			}
+		}
 	}
 	p.topology = newTopology(p.vertices, p.planes, loops)
 	return p

@@ -189,7 +189,7 @@ func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) boo
 	overlap := max(separation, onSolid.separation, edges.separation)
 	crossed = crossed && t.bends.edge[edges.a].allows(edges.normal.Dot(t.normal))
 
-	touching := onSolid.separation > separation+bias && s.solidFace(t, p, onSolid.face, margin)
+	touching := onSolid.separation > separation+bias && s.solidFace(t, p, onSolid.face, margin) && s.dropBelow(min(overlap, 0)-2*Slop)
 	if touching {
 		separation = onSolid.separation
 	} else {
@@ -214,8 +214,11 @@ func (s *Scratch) dropFalseDepth(t *triangle, lowest vec, separation float64) bo
 	if *t.bends == (bends{}) || separation < 0 && t.under(lowest) && max(t.bends.corner[0], t.bends.corner[1], t.bends.corner[2]) < rightBend {
 		return true
 	}
-	points, floor := s.patch.points[:s.patch.count], min(separation, 0)-Slop
-	s.patch.count = len(slices.DeleteFunc(points, func(p Point) bool { return p.Separation < floor }))
+	return s.dropBelow(min(separation, 0) - Slop)
+}
+
+func (s *Scratch) dropBelow(floor float64) bool {
+	s.patch.count = len(slices.DeleteFunc(s.patch.points[:s.patch.count], func(p Point) bool { return p.Separation < floor }))
 	return s.patch.count > 0
 }
 
