@@ -1,0 +1,186 @@
+//go:build cgo
+
+package render
+
+import (
+	"cmp"
+	"image"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/gpu"
+	"github.com/takt3d/takt/shaders"
+)
+
+// effects is the geometry that is sent anew in each frame: particles, lines and the overlay.
+type effects struct {
+	particleArray, lineArray, overlayArray gpu.Object
+	particleBuffer, lineBuffer             gpu.Buffer
+	overlayVertices, overlayIndices        gpu.Buffer
+
+	particles     []particleVertex
+	particleDraws []particleDraw
+	lines         []lineVertex
+}
+
+type particleVertex struct {
+	place                     mgl32.Vec4
+	color                     assets.Color
+	rotation, coverage, depth float32
+}
+
+type particleDraw struct {
+	group, first, count int
+	distance            float32
+}
+
+type lineVertex struct {
+	place mgl32.Vec4
+	color assets.Color
+}
+
+func (r *Renderer) initEffects() {
+	d := r.device
+	r.particleBuffer, r.lineBuffer, r.overlayVertices, r.overlayIndices = d.NewBuffer(), d.NewBuffer(), d.NewBuffer(), d.NewBuffer()
+	newArray := func(buffer *gpu.Buffer, attributes, divisor uint32) gpu.Object {
+		array := d.NewVertexArray()
+		gl.BindBuffer(gl.ARRAY_BUFFER, buffer.ID)
+		for i := range attributes {
+			gl.EnableVertexAttribArray(i)
+			gl.VertexAttribDivisor(i, divisor)
+		}
+		return array
+	}
+	r.particleArray = newArray(&r.particleBuffer, 3, 1)
+
+	r.lineArray = newArray(&r.lineBuffer, 2, 0)
+	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, int32(unsafe.Sizeof(lineVertex{})), 0)
+	gl.VertexAttribPointerWithOffset(1, 4, gl.FLOAT, false, int32(unsafe.Sizeof(lineVertex{})), 16)
+
+	r.overlayArray = newArray(&r.overlayVertices, 2, 0)
+	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, int32(unsafe.Sizeof(draw.Vertex{})), 0)
+	gl.VertexAttribPointerWithOffset(1, 4, gl.UNSIGNED_BYTE, true, int32(unsafe.Sizeof(draw.Vertex{})), 16)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.overlayIndices.ID)
+}
+
+func (r *Renderer) closeEffects() {
+	for _, o := range []*gpu.Object{
+		&r.particleArray, &r.lineArray, &r.overlayArray, &r.particleBuffer.Object, &r.lineBuffer.Object,
+		&r.overlayVertices.Object, &r.overlayIndices.Object,
+	} {
+		o.Delete()
+	}
+}
+
+// prepareParticles sorts what a view sees of each group, and then the groups, from far to near.
+func (r *Renderer) prepareParticles(p *viewPlan) {
+	r.particles, r.particleDraws = r.particles[:0], r.particleDraws[:0]
+	forward := p.camera.forward.Mgl()
+	for i, group := range r.list.ParticleGroups {
+		if group.Layers.OrDefault()&p.Layers == 0 {
+			continue
+		}
+		first := len(r.particles)
+		var sum mgl32.Vec3
+		for _, q := range r.list.Particles[group.First:][:group.Count] {
+			at := q.Position.Sub(p.camera.eye).Mgl()
+			if depth := at.Dot(forward); depth > 0 {
+				r.particles = append(r.particles, particleVertex{at.Vec4(q.Size), q.Color, q.Rotation, pick[float32](group.Additive, 0, 1), depth})
+				sum = sum.Add(at)
+			}
+		}
+		seen := r.particles[first:]
+		if !group.Additive {
+			slices.SortFunc(seen, func(a, b particleVertex) int { return cmp.Compare(b.depth, a.depth) })
+		}
+		if len(seen) > 0 {
+			r.particleDraws = append(r.particleDraws, particleDraw{i, first, len(seen), sum.Len() / float32(len(seen))})
+		}
+	}
+	if len(r.particles) > 0 {
+		slices.SortStableFunc(r.particleDraws, func(a, b particleDraw) int { return cmp.Compare(b.distance, a.distance) })
+		r.particleBuffer.Stream(gpu.Bytes(r.particles))
+	}
+}
+
+func (r *Renderer) drawParticles(d *particleDraw, features shaders.Features) {
+	features &^= shaders.BaseMap
+	if m := r.list.ParticleGroups[d.group].Image; m != nil {
+		features |= shaders.BaseMap
+		r.bindImage(unitSource, m, nil, true, clampedSampler)
+	}
+	if r.use(shaders.Particles, features) == nil {
+		return
+	}
+	const stride = unsafe.Sizeof(particleVertex{})
+	gl.BindVertexArray(r.particleArray.ID)
+	gl.BindBuffer(gl.ARRAY_BUFFER, r.particleBuffer.ID)
+	for i, width := range [3]int32{4, 4, 2} {
+		gl.VertexAttribPointerWithOffset(uint32(i), width, gl.FLOAT, false, int32(stride), uintptr(d.first)*stride+uintptr(16*i))
+	}
+	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(d.count))
+	r.stats.DrawCalls++
+	r.stats.Triangles += 2 * d.count
+}
+
+func (r *Renderer) drawLines(p *viewPlan, features shaders.Features) {
+	if len(r.list.Lines) == 0 || r.use(shaders.Lines, features) == nil {
+		return
+	}
+	r.lines = r.lines[:0]
+	for i := range r.list.Lines {
+		l := &r.list.Lines[i]
+		onTop, color := pick[float32](l.OnTop, 1, 0), l.Color.Or(assets.White)
+		r.lines = append(r.lines,
+			lineVertex{l.From.Sub(p.camera.eye).Mgl().Vec4(onTop), color}, lineVertex{l.To.Sub(p.camera.eye).Mgl().Vec4(onTop), color})
+	}
+	r.lineBuffer.Stream(gpu.Bytes(r.lines))
+	gl.BindVertexArray(r.lineArray.ID)
+	gl.DrawArrays(gl.LINES, 0, int32(len(r.lines)))
+	r.stats.DrawCalls++
+}
+
+func (r *Renderer) drawOverlay() {
+	o := &r.list.Overlay
+	if len(o.Indices) == 0 {
+		return
+	}
+	program := r.use(shaders.Overlay, 0)
+	if program == nil {
+		return
+	}
+	r.timer.Switch(passOverlay)
+	r.overlayVertices.Stream(gpu.Bytes(o.Vertices))
+	r.overlayIndices.Stream(gpu.Bytes(o.Indices))
+	r.screen.Bind()
+	gl.BindVertexArray(r.overlayArray.ID)
+	setBlending(true)
+	for _, b := range o.Batches {
+		clip := pick(b.Clip == image.Rectangle{}, r.screen.Whole(), b.Clip.Intersect(r.screen.Whole()))
+		if clip.Empty() || b.Count == 0 {
+			continue
+		}
+		s, linear := clampedSampler, false
+		if m := b.Image; m != nil {
+			// A glyph atlas is drawn at its own size, and changes too often for mipmaps.
+			s.NearestMag, s.NearestMin, s.NoMipmaps = b.Nearest, b.Nearest, b.Nearest || m.Format == assets.Alpha8
+			linear = m.Format == assets.Target || m.Format == assets.RGBFloat
+		}
+		r.bindImage(unitSource, b.Image, nil, false, s)
+		gl.BindSampler(unitSource, r.samplerFor(s, 1))
+		*r.params = [4][4]float32{{2 / float32(r.screen.Width), -2 / float32(r.screen.Height), pick[float32](linear, 1, 0)}}
+		program.SetParams(&r.params[0][0])
+		gl.Enable(gl.SCISSOR_TEST)
+		gl.Scissor(int32(clip.Min.X), int32(r.screen.Height-clip.Max.Y), int32(clip.Dx()), int32(clip.Dy()))
+		gl.DrawElementsWithOffset(gl.TRIANGLES, int32(b.Count), gl.UNSIGNED_INT, uintptr(4*b.First))
+		gl.Disable(gl.SCISSOR_TEST)
+		r.stats.DrawCalls++
+		r.stats.Triangles += b.Count / 3
+	}
+	setBlending(false)
+}

@@ -1,0 +1,135 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/gpu"
+	"github.com/takt3d/takt/render/internal/lighting"
+	"github.com/takt3d/takt/shaders"
+)
+
+// The environment's cube has a level for each roughness from 0 to 1; lighting.glsl has the same count.
+const (
+	environmentSide   = 256
+	environmentLevels = 6
+)
+
+// Mipmaps would show the seam of an equirectangular map, so shaders choose its level themselves.
+var equirectangularSampler = assets.Sampler{WrapV: assets.Clamp}
+
+// environment is the light from all around.
+type environment struct {
+	specularTable gpu.Texture
+	harmonics     lighting.Harmonics
+	cube          gpu.Texture // made from source, if there is one
+
+	// What harmonics and cube were made from.
+	sky            draw.Sky
+	source         *cached[assets.Image, gpuImage]
+	sourceRevision uint64
+}
+
+func (r *Renderer) initEnvironment() {
+	const side = lighting.TableSide
+	r.specularTable = r.device.NewTexture(gpu.RG16F, side, side)
+	r.specularTable.Write(image.Rect(0, 0, side, side), gpu.Bytes(lighting.SpecularTable()))
+}
+
+func (r *Renderer) closeEnvironment() {
+	r.specularTable.Delete()
+	r.cube.Delete()
+}
+
+func (r *Renderer) prepareEnvironment() {
+	e := &r.list.Environment
+	r.specularTable.Bind(unitSpecularTable)
+	if e.Image == nil {
+		if r.source != nil || r.sky != e.Sky {
+			r.cube.Delete()
+			r.source, r.sky, r.harmonics = nil, e.Sky, lighting.SkyHarmonics(e.Sky.Zenith, e.Sky.Horizon, e.Sky.Ground)
+		}
+		return
+	}
+	if source := r.images.get(e.Image, r.source); source != r.source || r.sourceRevision != e.Image.Revision() {
+		r.source, r.sourceRevision, r.harmonics = source, e.Image.Revision(), lighting.Harmonics{}
+		if e.Image.Validate() == nil {
+			r.harmonics = lighting.ImageHarmonics(e.Image)
+		}
+		r.prefilter(e.Image)
+	}
+	r.cube.Bind(unitEnvironment)
+}
+
+// cubeFaces holds each face's u, v and normal, in OpenGL's order.
+var cubeFaces = [6][3][4]float32{
+	{{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}, {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+	{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+	{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}}, {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}},
+}
+
+func (r *Renderer) prefilter(m *assets.Image) {
+	r.cube.Delete()
+	side := environmentSide
+	if r.device.Software || m.Width <= 2*side {
+		side /= 2
+	}
+	r.cube = r.device.NewCube(gpu.RGBA16F, side, environmentLevels)
+	program := r.use(shaders.Prefilter, 0)
+	if program == nil {
+		return
+	}
+	r.bindImage(unitSource, m, r.source, true, equirectangularSampler)
+	gl.BindSampler(unitSource, r.samplerFor(equirectangularSampler, 1))
+	framebuffer := r.device.NewFramebuffer()
+	defer framebuffer.Delete()
+	for level := range int32(environmentLevels) {
+		n := int32(side >> level)
+		gl.Viewport(0, 0, n, n)
+		for face, axes := range cubeFaces {
+			gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_CUBE_MAP_POSITIVE_X+uint32(face), r.cube.ID, level)
+			samples := pick[float32](level == 0, 1, float32(int(16)<<level))
+			*r.params = [4][4]float32{axes[0], axes[1], axes[2], {float32(level) / (environmentLevels - 1), samples, float32(n)}}
+			program.SetParams(&r.params[0][0])
+			r.fullScreen(program)
+		}
+	}
+}
+
+// describeEnvironment fills in the environment's part of the Lighting block.
+func (r *Renderer) describeEnvironment(b *lightingBlock, eye geom.Vec3) (features shaders.Features) {
+	e := &r.list.Environment
+	k := float32(max(e.Intensity, 0))
+	b.zenith, b.horizon, b.ground = e.Sky.Zenith.Scale(k), e.Sky.Horizon.Scale(k), e.Sky.Ground.Scale(k)
+	b.background, b.harmonics, b.environmentIntensity = e.Background, r.harmonics.Scale(k), k
+	sin, cos := math.Sincos(e.Rotation)
+	b.environmentTurn = mgl32.Vec2{float32(cos), float32(sin)}
+	haze := rgb(b.horizon)
+	if e.Image != nil {
+		features, haze = shaders.EnvironmentMap, mgl32.Vec4(b.harmonics[0]).Vec3()
+	}
+	if fog := &e.Fog; fog.Density > 0 {
+		features |= shaders.Fog
+		falloff := max(fog.Falloff, 0)
+		b.fogColor, b.fogFalloff = pick(fog.Color == assets.Color{}, haze, rgb(fog.Color)), float32(falloff)
+		b.fogDensity = float32(fog.Density * math.Exp(min(max(falloff*(fog.Height-eye.Y), -60), 20)))
+	}
+	return features
+}
+
+func (r *Renderer) drawSky(features shaders.Features) {
+	if m := r.list.Environment.Image; m != nil {
+		s := equirectangularSampler
+		s.NoMipmaps = true
+		r.bindImage(unitSource, m, r.source, true, s)
+	}
+	r.fullScreen(r.use(shaders.Sky, features))
+}

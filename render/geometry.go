@@ -1,0 +1,227 @@
+//go:build cgo
+
+package render
+
+import (
+	"math"
+	"unsafe"
+	"weak"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/render/internal/gpu"
+	"github.com/takt3d/takt/shaders"
+)
+
+// geometry is the instances on the GPU. Their records stay there; a pass sends only the slots that
+// it draws.
+type geometry struct {
+	records       gpu.TexelBuffer
+	uploadedTable weak.Pointer[instances.Table]
+	revision      uint64 // of the table, as uploaded
+
+	visible      instances.Visible
+	slots        gpu.Buffer
+	packing      uint64 // counts the times that deformed has been started
+	deformed     [][4]uint32
+	deformations gpu.TexelBuffer
+
+	materialScratch *materialBlock
+	zero            []byte
+}
+
+// binding is what the renderer has looked up for a batch.
+type binding struct {
+	owner    *gpu.Device
+	mesh     *cached[assets.Mesh, gpuMesh]
+	material *cached[assets.Material, gpuMaterial]
+	checked  uint64 // the frame
+}
+
+func (r *Renderer) initGeometry() {
+	r.records, r.deformations = r.device.NewTexelBuffer(gl.RGBA32UI), r.device.NewTexelBuffer(gl.RGBA32UI)
+	r.slots, r.materialScratch = r.device.NewBuffer(), new(materialBlock)
+}
+
+func (r *Renderer) closeGeometry() {
+	r.records.Delete()
+	r.deformations.Delete()
+	r.slots.Delete()
+}
+
+func (r *Renderer) uploadInstances() {
+	const recordSize = int(unsafe.Sizeof(instances.Record{}))
+	revision, records, before := r.table.Refresh(), gpu.Bytes(r.table.Records()), r.device.Uploaded
+	first, end := r.table.Changed(r.revision, 0)
+	if r.uploadedTable.Value() != r.table || len(records) > r.records.Size() || (end-first)*recordSize > len(records)*3/4 {
+		// New storage spares the driver from waiting for frames that still read the old.
+		r.records.Stream(records)
+		r.uploadedTable = weak.Make(r.table)
+	} else {
+		for ; first < end; first, end = r.table.Changed(r.revision, end) {
+			r.records.Write(first*recordSize, records[first*recordSize:end*recordSize])
+		}
+	}
+	r.revision = revision
+	r.records.Bind(unitInstances)
+	r.stats.UploadedInstanceBytes = r.device.Uploaded - before
+}
+
+// bindingOf brings a batch's mesh and material up to date on the GPU.
+func (r *Renderer) bindingOf(batch *instances.Batch) *binding {
+	b, _ := batch.Binding.(*binding)
+	if b == nil || b.owner != r.device {
+		b = &binding{owner: r.device}
+		batch.Binding = b
+	}
+	if b.checked != r.frame {
+		b.mesh, b.material, b.checked = r.meshes.get(batch.Mesh, b.mesh), r.materials.get(batch.Material, b.material), r.frame
+		r.uploadMesh(batch.Mesh, &b.mesh.value)
+		r.updateMaterial(batch.Material, &b.material.value)
+	}
+	return b
+}
+
+// uploadVisible sends what the passes culled so far will draw.
+func (r *Renderer) uploadVisible() {
+	r.packing++
+	r.deformed = r.deformed[:0]
+	for _, d := range r.visible.Draws {
+		b := r.bindingOf(d.Batch)
+		if d.Batch.Deformable() {
+			slots := r.visible.Slots[d.First:][:d.Count]
+			for i, slot := range slots {
+				slots[i] = r.packDeformation(slot, d.Batch.Mesh, &b.mesh.value)
+			}
+		}
+	}
+	r.slots.Stream(gpu.Bytes(r.visible.Slots))
+	r.deformations.Stream(gpu.Bytes(r.deformed))
+	r.deformations.Bind(unitDeformations)
+}
+
+// packDeformation lays an entry out as mesh_vertex.glsl reads it, once for all passes.
+func (r *Renderer) packDeformation(slot uint32, mesh *assets.Mesh, g *gpuMesh) (offset uint32) {
+	d := r.table.Deformation(slot)
+	if d.Frame == r.packing {
+		return d.Offset
+	}
+	d.Frame, d.Offset = r.packing, uint32(len(r.deformed))
+	joints := d.Joints[:pick(len(d.Joints) >= mesh.JointCount(), mesh.JointCount(), 0)]
+	r.deformed = append(r.deformed, [4]uint32{slot, uint32(len(joints)), 0, uint32(len(mesh.Positions))})
+	bits := func(v float64) uint32 { return math.Float32bits(float32(v)) }
+	for i := range joints {
+		j := &joints[i]
+		r.deformed = append(r.deformed,
+			[4]uint32{bits(j.X.X), bits(j.Y.X), bits(j.Z.X), bits(j.Position.X)},
+			[4]uint32{bits(j.X.Y), bits(j.Y.Y), bits(j.Z.Y), bits(j.Position.Y)},
+			[4]uint32{bits(j.X.Z), bits(j.Y.Z), bits(j.Z.Z), bits(j.Position.Z)})
+	}
+	for i, weight := range d.Weights[:min(len(d.Weights), len(mesh.Targets))] {
+		if weight != 0 {
+			r.deformed = append(r.deformed, [4]uint32{uint32(i * g.morphAttributes * len(mesh.Positions)), math.Float32bits(weight), uint32(g.morphAttributes)})
+			r.deformed[d.Offset][2]++
+		}
+	}
+	return d.Offset
+}
+
+// featuresOf returns what a batch needs of a shader, in a pass with the given features.
+func featuresOf(mesh *assets.Mesh, m *gpuMaterial, pass shaders.Features) shaders.Features {
+	f := m.features | pass
+	if len(mesh.Colors) > 0 {
+		f |= shaders.BaseMap
+	}
+	if len(mesh.Normals) == 0 {
+		f |= pick(mesh.Topology == assets.Triangles, shaders.AllMaps, shaders.Unlit)
+	}
+	if len(mesh.Joints) > 0 || len(mesh.Targets) > 0 {
+		f |= shaders.Deform
+	}
+	if pass&shaders.DepthOnly != 0 && m.sent.Shader == nil {
+		f &^= shaders.AllMaps
+		if f&shaders.AlphaMask == 0 {
+			f &^= shaders.BaseMap
+		}
+	}
+	return shaders.Variant{Program: shaders.Mesh, Features: f}.Canonical().Features
+}
+
+// meshState is what the last draw left set, so that the next can skip it.
+type meshState struct {
+	material *gpuMaterial
+	features shaders.Features
+	usable   bool
+}
+
+// drawMeshes draws a span of the visible draws. bothSides draws back faces of every material.
+func (r *Renderer) drawMeshes(span instances.Span, pass shaders.Features, bothSides bool) {
+	var state meshState
+	gl.BindBuffer(gl.ARRAY_BUFFER, r.slots.ID)
+	for i := span.First; i < span.End; i++ {
+		d := &r.visible.Draws[i]
+		b := r.bindingOf(d.Batch)
+		mesh, material := &b.mesh.value, &b.material.value
+		if features := featuresOf(d.Batch.Mesh, material, pass); material != state.material || features != state.features {
+			state = meshState{material, features, r.useMaterial(material, features)}
+			enable(gl.CULL_FACE, !bothSides && (!material.sent.DoubleSided || material.sent.Alpha == assets.Blend))
+		}
+		if !state.usable || mesh.count == 0 {
+			continue
+		}
+		if mesh.morphs.ID != 0 {
+			mesh.morphs.Bind(unitMorphs)
+		}
+		gl.BindVertexArray(mesh.array.ID)
+		gl.VertexAttribIPointerWithOffset(instanceAttribute, 1, gl.UNSIGNED_INT, 0, uintptr(4*d.First))
+		gl.FrontFace(pick[uint32](d.Mirrored, gl.CW, gl.CCW))
+		if material.sent.DoubleSided && material.sent.Alpha == assets.Blend {
+			// The inside first, so that the outside blends over it.
+			gl.CullFace(gl.FRONT)
+			r.drawInstances(d, mesh)
+			gl.CullFace(gl.BACK)
+		}
+		r.drawInstances(d, mesh)
+		if pass&shaders.DepthOnly == 0 {
+			r.stats.Instances += d.Count
+		}
+	}
+	gl.Disable(gl.CULL_FACE)
+}
+
+func (r *Renderer) useMaterial(m *gpuMaterial, features shaders.Features) bool {
+	r.bindMaterial(m, features)
+	if s := m.sent.Shader; s != nil {
+		m.shader = r.customShaders.get(s, m.shader)
+		return r.useCustom(s, &m.shader.value, shaders.Mesh, features) != nil
+	}
+	return r.use(shaders.Mesh, features) != nil
+}
+
+func (r *Renderer) drawInstances(d *instances.Draw, mesh *gpuMesh) {
+	mode := uint32(gl.TRIANGLES)
+	switch d.Batch.Mesh.Topology {
+	case assets.Lines:
+		mode = gl.LINES
+	case assets.Points:
+		mode = gl.POINTS
+	default:
+		r.stats.Triangles += int(mesh.count) / 3 * d.Count
+	}
+	if mesh.indexed {
+		gl.DrawElementsInstanced(mode, mesh.count, gl.UNSIGNED_INT, nil, int32(d.Count))
+	} else {
+		gl.DrawArraysInstanced(mode, 0, mesh.count, int32(d.Count))
+	}
+	r.stats.DrawCalls++
+}
+
+func enable(capability uint32, on bool) {
+	if on {
+		gl.Enable(capability)
+	} else {
+		gl.Disable(capability)
+	}
+}

@@ -1,0 +1,2 @@
+// Package gpu wraps OpenGL's objects, and counts them and their memory. It is empty without cgo.
+package gpu

@@ -1,0 +1,177 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/gpu"
+	"github.com/takt3d/takt/shaders"
+)
+
+// viewPlan is a view with what it sees.
+type viewPlan struct {
+	draw.View
+	camera              camera
+	frustum             instances.Query
+	opaque, transparent instances.Span
+}
+
+// drawViews draws into images first, so that the screen shows this frame's.
+func (r *Renderer) drawViews() {
+	r.viewsUsed = 0
+	views, covered := r.list.Views, false
+	for _, toImage := range [2]bool{true, false} {
+		for first, end := 0, 0; first < len(views); first = end {
+			for end = first + 1; end < len(views) && views[end].Stacked; {
+				end++
+			}
+			v := &views[first]
+			switch {
+			case toImage && v.Target != nil:
+				r.drawToImage(views[first:end])
+			case !toImage && v.Target == nil:
+				area := v.Pixels(r.screen.Width, r.screen.Height)
+				if !covered && area != r.screen.Whole() {
+					r.clearScreen()
+				}
+				covered = true
+				area.Min.Y, area.Max.Y = r.screen.Height-area.Max.Y, r.screen.Height-area.Min.Y
+				if !area.Empty() {
+					r.drawGroup(views[first:end], area.Size()).CopyTo(&r.screen, area, gl.COLOR_BUFFER_BIT)
+				}
+			}
+		}
+	}
+	if !covered {
+		r.clearScreen()
+	}
+	r.trimTargets(r.viewsUsed)
+}
+
+func (r *Renderer) clearScreen() {
+	r.screen.Bind()
+	gl.ClearColor(0, 0, 0, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT)
+}
+
+func (r *Renderer) drawToImage(views []draw.View) {
+	m := views[0].Target
+	if m.Format != assets.Target {
+		panic("render: a view's Target holds pixels of its own: make it with assets.NewTarget")
+	}
+	target := r.targetOf(m, &r.images.get(m, nil).value)
+	area := views[0].Pixels(target.Width, target.Height)
+	if area.Empty() {
+		return
+	}
+	picture := r.drawGroup(views, area.Size())
+	area.Min.Y, area.Max.Y = area.Max.Y, area.Min.Y // an image's top row comes first
+	picture.CopyTo(target, area, gl.COLOR_BUFFER_BIT)
+	target.Color.MakeMipmaps()
+}
+
+// drawGroup draws a view and those stacked on it, and returns the finished picture.
+func (r *Renderer) drawGroup(views []draw.View, size image.Point) *gpu.Target {
+	r.plan(views, size)
+	defer r.options.Profile.Begin(submitLabel).End()
+	r.uploadVisible()
+	base := &r.group[0]
+	hdr := r.quality.HDR || len(base.Post) > 0
+	t := r.targetsFor(size, hdr)
+
+	gl.Enable(gl.DEPTH_TEST)
+	gl.DepthFunc(gl.LEQUAL)
+	gl.PointSize(float32(max(2, size.Y/360)))
+	r.drawShadows(&base.View)
+	for i := range r.group {
+		r.drawView(&r.group[i], t, pick(hdr, 0, shaders.Direct), i == 0)
+	}
+	gl.Disable(gl.DEPTH_TEST)
+	if len(r.group) > 1 {
+		r.look(&base.camera, &base.View, size.X, size.Y)
+	}
+	picture := r.finish(&base.View, t, hdr)
+	clear(r.group)
+	return picture
+}
+
+// plan culls for every pass of a group, so that their slots go to the GPU together.
+func (r *Renderer) plan(views []draw.View, size image.Point) {
+	defer r.options.Profile.Begin(cullLabel).End()
+	r.visible.Reset()
+	r.group = r.group[:0]
+	for i := range views {
+		p := viewPlan{View: views[i].Mended()}
+		p.Exposure, p.ToneMap = views[0].Exposure, views[0].ToneMap
+		p.camera = cameraOf(&p.View, size.X, size.Y)
+		p.frustum = p.camera.query(p.Layers)
+		// Sorting costs little beside shading in software; a GPU is better left the few extra pixels.
+		p.frustum.NearFirst = r.device.Software || r.table.Len() <= 1<<14
+		p.opaque, p.transparent = r.table.Cull(&p.frustum, &r.visible)
+		r.group = append(r.group, p)
+	}
+	r.gatherLights(&r.group[0])
+	r.planShadows(&r.group[0])
+}
+
+func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features shaders.Features, isBase bool) {
+	r.look(&p.camera, &p.View, t.scene.Width, t.scene.Height)
+	features |= r.bindLighting(p)
+	occlusion := shaders.Features(0)
+	if isBase && r.quality.AmbientOcclusion && r.drawOcclusion(p, t) {
+		occlusion = shaders.AmbientOcclusion
+	}
+
+	r.timer.Switch(passOpaque)
+	t.scene.Bind()
+	gl.Enable(gl.FRAMEBUFFER_SRGB)
+	gl.Clear(pick[uint32](isBase, gl.COLOR_BUFFER_BIT|gl.DEPTH_BUFFER_BIT, gl.DEPTH_BUFFER_BIT))
+	r.drawMeshes(p.opaque, features|occlusion, false)
+	gl.DepthMask(false)
+	if isBase {
+		r.drawSky(features)
+	}
+
+	r.prepareParticles(p)
+	if p.transparent.End > p.transparent.First || len(r.particleDraws) > 0 || isBase && len(r.list.Lines) > 0 {
+		r.timer.Switch(passTransparent)
+		setBlending(true)
+		r.drawTransparent(p, features)
+		if isBase {
+			r.drawLines(p, features)
+		}
+		setBlending(false)
+	}
+	gl.DepthMask(true)
+	gl.Disable(gl.FRAMEBUFFER_SRGB)
+	if isBase && len(p.Post) > 0 {
+		t.scene.CopyTo(r.depthTarget(t), t.scene.Whole(), gl.DEPTH_BUFFER_BIT)
+	}
+}
+
+// drawTransparent interleaves blended meshes and groups of particles, from far to near.
+func (r *Renderer) drawTransparent(p *viewPlan, features shaders.Features) {
+	rest := p.transparent
+	for i := range r.particleDraws {
+		behind := instances.Span{First: rest.First, End: rest.First}
+		for behind.End < rest.End && r.visible.Draws[behind.End].Distance > r.particleDraws[i].distance {
+			behind.End++
+		}
+		r.drawMeshes(behind, features, false)
+		r.drawParticles(&r.particleDraws[i], features)
+		rest.First = behind.End
+	}
+	r.drawMeshes(rest, features, false)
+}
+
+// setBlending turns blending of premultiplied colour on or off.
+func setBlending(on bool) {
+	enable(gl.BLEND, on)
+	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
+}

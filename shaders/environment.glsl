@@ -1,0 +1,44 @@
+layout(std140) uniform Lighting {
+    vec4 sunDirection[4]; // towards each directional light
+    vec4 sunColor[4];
+    vec4 shadowAxes[3];   // of the first one's shadow maps
+    // One cascade in each component. Centres are along shadowAxes, from the eye.
+    vec4 cascadeX, cascadeY, cascadeZ, cascadeInverseRadius;
+    vec4 skyZenith, skyHorizon, skyGround;
+    vec4 background;
+    vec4 harmonics[9];    // of the light on a matte surface
+    vec3 fogColor;
+    float fogDensity;     // at the eye's height
+    vec2 environmentTurn; // cosine and sine
+    float environmentIntensity;
+    float fogFalloff;
+    vec2 clusterSlices;   // scale and offset, from log2 of depth
+    float cascadeTexel;   // as a fraction of the map
+    float lightShadowTexel;
+    int sunCount;
+    int lastCascade;
+};
+
+// skyGradient has a twin in Go, which integrates it.
+vec3 skyGradient(float y) {
+    float haze = 1.0 - abs(y);
+    haze *= haze;
+    haze *= haze;
+    float below = haze * haze;
+    return y > 0.0 ? mix(skyZenith.rgb, skyHorizon.rgb, haze) : mix(skyGround.rgb, skyHorizon.rgb, below * below);
+}
+
+vec3 turnToEnvironment(vec3 d) {
+    return vec3(environmentTurn.x * d.x - environmentTurn.y * d.z, d.y, environmentTurn.y * d.x + environmentTurn.x * d.z);
+}
+
+// fogCover returns the share of a surface that fog hides, integrating its density along the ray.
+float fogCover(vec3 position) {
+#ifdef FOG
+    float rise = clamp(position.y * fogFalloff, -60.0, 1e6);
+    float thinning = abs(rise) > 1e-3 ? (1.0 - exp(-rise)) / rise : 1.0;
+    return 1.0 - exp(-fogDensity * length(position) * thinning);
+#else
+    return 0.0;
+#endif
+}

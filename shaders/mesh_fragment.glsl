@@ -1,0 +1,80 @@
+uniform sampler2D baseColorMap, metallicRoughnessMap, normalMap, occlusionMap, emissiveMap;
+
+#ifndef DEPTH_ONLY
+out vec4 fragment;
+#include "environment.glsl"
+#include "output.glsl"
+#ifndef UNLIT
+#include "shadows.glsl"
+#include "lighting.glsl"
+#endif
+#endif
+
+void surface(inout Surface s);
+
+#ifdef BASE_MAP
+vec2 mapCoordinates(int map) {
+    vec4 u = uvRows[2 * map], v = uvRows[2 * map + 1];
+    vec3 uv = vec3(u.w > 0.5 ? uvSets.zw : uvSets.xy, 1.0);
+    return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
+}
+#endif
+
+#ifdef ALL_MAPS
+// mappedNormal falls back on screen derivatives for a mesh without normals or tangents.
+vec3 mappedNormal(float side, out vec3 geometric) {
+    vec2 uv = mapCoordinates(2), uvX = dFdx(uv), uvY = dFdy(uv);
+    vec3 alongX = dFdx(eyeOffset), alongY = dFdy(eyeOffset);
+    vec3 n = dot(worldNormal, worldNormal) > 1e-12 ? safeNormalize(worldNormal) : side * safeNormalize(cross(alongX, alongY));
+    vec3 t = worldTangent.xyz;
+    float handedness = worldTangent.w;
+    if (handedness == 0.0) {
+        float flip = uvX.x * uvY.y < uvY.x * uvX.y ? -1.0 : 1.0;
+        t = flip * (alongX * uvY.y - alongY * uvX.y);
+        handedness = -flip * side;
+    }
+    t = safeNormalize(t - n * dot(n, t));
+    vec3 bump = texture(normalMap, uv).xyz * 2.0 - 1.0;
+    geometric = side * n;
+    return side * safeNormalize(mat3(t * normalScale, cross(n, t) * sign(handedness) * normalScale, n) * bump);
+}
+#endif
+
+void main() {
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    vec3 geometric = side * safeNormalize(worldNormal);
+    vec3 toEye = orthographic > 0.5 ? -viewForward : -safeNormalize(eyeOffset);
+    Surface s = Surface(tint, metallicFactor, roughnessFactor, 1.0, emissiveFactor, geometric,
+                        eyeOffset + eyeHigh, toEye, vec2(0.0), vec2(0.0));
+#ifdef BASE_MAP
+    s.uv0 = uvSets.xy;
+    s.uv1 = uvSets.zw;
+    s.baseColor *= texture(baseColorMap, mapCoordinates(0));
+#endif
+#ifdef ALL_MAPS
+    vec4 packedFactors = texture(metallicRoughnessMap, mapCoordinates(1));
+    s.roughness *= packedFactors.g;
+    s.metallic *= packedFactors.b;
+    s.normal = mappedNormal(side, geometric);
+    s.occlusion = mix(1.0, texture(occlusionMap, mapCoordinates(3)).r, occlusionStrength);
+    s.emissive *= texture(emissiveMap, mapCoordinates(4)).rgb;
+#endif
+#ifdef CUSTOM_SURFACE
+    surface(s);
+#endif
+#ifdef ALPHA_MASK
+    if (s.baseColor.a < alphaCutoff) discard;
+#endif
+#ifndef DEPTH_ONLY
+#ifdef UNLIT
+    vec3 light = s.baseColor.rgb;
+#else
+    vec3 light = shade(s, geometric) + s.emissive;
+#endif
+#ifdef FOG
+    light = mix(light, fogColor * alphaCoverage, fogCover(eyeOffset));
+#endif
+    float alpha = mix(1.0, saturate(s.baseColor.a), alphaUsed);
+    fragment = vec4(present(light), alphaCoverage) * alpha;
+#endif
+}

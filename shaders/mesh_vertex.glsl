@@ -1,0 +1,86 @@
+layout(location = 0) in vec3 inPosition;
+layout(location = 1) in vec3 inNormal;
+layout(location = 2) in vec4 inTangent;
+layout(location = 3) in vec2 inUV0;
+layout(location = 4) in vec2 inUV1;
+layout(location = 5) in vec4 inColor;
+layout(location = 6) in uvec4 inJoints;
+layout(location = 7) in vec4 inWeights;
+// The instance's slot; or, if it deforms, where its entry in deformations starts.
+layout(location = 8) in uint inInstance;
+
+uniform usamplerBuffer instances;
+// An entry is (slot, joints, morphs, vertices), three rows for each joint, and then
+// (first texel, weight, attributes) for each morph target in use.
+uniform usamplerBuffer deformations;
+uniform samplerBuffer morphTargets;
+
+void vertex(inout Vertex v);
+
+// turnNormal multiplies by the inverse transpose, up to a positive factor, without dividing.
+vec3 turnNormal(mat3 m, vec3 n) {
+    mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return cofactors * (dot(m[0], cofactors[0]) < 0.0 ? -n : n);
+}
+
+#ifdef DEFORM
+int deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
+    ivec4 entry = ivec4(texelFetch(deformations, int(inInstance)));
+    int firstJoint = int(inInstance) + 1, firstMorph = firstJoint + 3 * entry.y;
+    for (int i = 0; i < entry.z; i++) {
+        uvec4 morph = texelFetch(deformations, firstMorph + i);
+        int texel = int(morph.x) + gl_VertexID;
+        float weight = uintBitsToFloat(morph.y);
+        position += weight * texelFetch(morphTargets, texel).xyz;
+        if (morph.z > 1u) normal += weight * texelFetch(morphTargets, texel + entry.w).xyz;
+        if (morph.z > 2u) tangent += weight * texelFetch(morphTargets, texel + 2 * entry.w).xyz;
+    }
+    if (entry.y > 0) {
+        mat3x4 rows = mat3x4(0.0);
+        ivec4 joints = firstJoint + 3 * min(ivec4(inJoints), entry.y - 1);
+        for (int row = 0; row < 3; row++) {
+            for (int k = 0; k < 4; k++) {
+                rows[row] += inWeights[k] * uintBitsToFloat(texelFetch(deformations, joints[k] + row));
+            }
+        }
+        mat3 skin = transpose(mat3(rows));
+        position = vec4(position, 1.0) * rows;
+        normal = safeNormalize(turnNormal(skin, normal));
+        tangent = skin * tangent;
+    }
+    return entry.x;
+}
+#endif
+
+void main() {
+    Vertex v = Vertex(inPosition, inNormal, inUV0, inUV1, inColor, vec3(0.0));
+    vec3 tangent = inTangent.xyz;
+#ifdef DEFORM
+    int record = 4 * deform(v.position, v.normal, tangent);
+#else
+    int record = 4 * int(inInstance);
+#endif
+    vec4 x = uintBitsToFloat(texelFetch(instances, record));
+    vec4 y = uintBitsToFloat(texelFetch(instances, record + 1));
+    vec4 z = uintBitsToFloat(texelFetch(instances, record + 2));
+    uvec4 last = texelFetch(instances, record + 3);
+    mat3 model = mat3(x.xyz, y.xyz, z.xyz);
+    v.origin = vec3(x.w, y.w, z.w);
+    // The high parts cancel exactly, provided that the compiler keeps this order.
+    precise vec3 origin = (v.origin - eyeHigh) + (uintBitsToFloat(last.xyz) - eyeLow);
+#ifdef CUSTOM_VERTEX
+    vertex(v);
+#endif
+    eyeOffset = origin + model * v.position;
+    gl_Position = viewProjection * vec4(eyeOffset, 1.0);
+    worldNormal = safeNormalize(turnNormal(model, v.normal));
+    vec4 color = unpackUnorm4x8(last.w);
+    tint = baseColorFactor * vec4(decodeSRGB(color.rgb), color.a);
+#ifdef BASE_MAP
+    tint *= v.color;
+    uvSets = vec4(v.uv0, v.uv1);
+#endif
+#ifdef ALL_MAPS
+    worldTangent = vec4(safeNormalize(model * tangent), determinant(model) < 0.0 ? -inTangent.w : inTangent.w);
+#endif
+}

@@ -1,0 +1,60 @@
+package shaders
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/takt3d/takt/internal/testenv"
+)
+
+const exampleMaterial = `
+void vertex(inout Vertex v) { v.position += v.normal * sin(time + v.origin.x) * params[0].x; }
+void surface(inout Surface s) { s.baseColor *= texture(input0, s.uv0); if (s.position.y < 0.0) { discard; } s.emissive = fwidth(s.toEye); }`
+
+const examplePost = `vec3 post(vec2 uv) { return sceneColor(uv) * sceneDepth(uv + pixelSize) * params[1].rgb; }`
+
+func TestEveryVariantCompilesAsGLSL410(t *testing.T) {
+	validator, dir := testenv.Tool(t, "glslangValidator"), t.TempDir()
+	seen := map[string]bool{}
+	var names []string
+	add := func(v Variant, custom string) {
+		for stage, extension := range map[Stage]string{Vertex: "vert", Fragment: "frag"} {
+			source := v.Source(stage, custom)
+			if seen[source] {
+				continue
+			}
+			name := fmt.Sprintf("%s-%x-%d.%s", v.Program, v.Features, len(custom), extension)
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(source), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			seen[source], names = true, append(names, name)
+		}
+	}
+	for _, v := range Variants() {
+		add(v, "")
+		if v.Program == Post {
+			add(v, examplePost)
+		} else if v.Program == Mesh && v.Features&AllMaps != 0 && v.Features&(SunShadows|Fog|AmbientOcclusion|EnvironmentMap) == 0 {
+			add(v, exampleMaterial)
+		}
+	}
+	command := exec.Command(validator, names...)
+	command.Dir = dir
+	if out, err := command.CombinedOutput(); err != nil {
+		at := max(0, strings.Index(string(out), "ERROR")-60)
+		t.Fatalf("%v\n%.1500s", err, out[at:])
+	}
+	t.Logf("%d variants, %d distinct shaders", len(Variants()), len(names))
+}
+
+func TestAHookInACommentIsNotCalled(t *testing.T) {
+	custom := "// void vertex(inout Vertex v) {}\nvoid surface(inout Surface s) {}"
+	v := Variant{Mesh, AllMaps | BaseMap}
+	if strings.Contains(v.Source(Vertex, custom), "#define CUSTOM_VERTEX") || !strings.Contains(v.Source(Fragment, custom), "#define CUSTOM_SURFACE") {
+		t.Error("the wrong hooks are on")
+	}
+}

@@ -1,0 +1,44 @@
+// Positions are relative to the eye, with the world's axes, so they stay small.
+layout(std140) uniform View {
+    mat4 viewProjection;
+    vec3 eyeHigh;
+    float time;
+    vec3 eyeLow;
+    float exposure;
+    vec3 viewRight;
+    float orthographic; // 1 or 0
+    vec3 viewUp;
+    int toneMapKind;
+    vec3 viewForward;
+    float bloomShare;
+    vec2 halfExtent; // of what the lens sees; in perspective, at 1 m
+    float nearPlane;
+    float farPlane;
+    vec2 resolution;
+    vec2 pixelSize;
+};
+
+const float PI = 3.14159265359;
+
+#define saturate(x) clamp(x, 0.0, 1.0)
+
+// safeNormalize gives zero, not NaN, for zero.
+vec3 safeNormalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-30)); }
+
+float max3(vec3 v) { return max(v.x, max(v.y, v.z)); }
+
+vec3 decodeSRGB(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
+
+vec3 encodeSRGB(vec3 c) {
+    c = saturate(c);
+    return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+}
+
+// linearDepth turns a depth buffer's value into metres along the view.
+float linearDepth(float depth) {
+    float perspective = nearPlane * farPlane / mix(farPlane, nearPlane, depth);
+    return mix(perspective, mix(nearPlane, farPlane, depth), orthographic);
+}
+
+// pixelNoise is Jimenez's interleaved gradient noise, from 0 to 1.
+float pixelNoise(vec2 pixel) { return fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))); }
