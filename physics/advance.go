@@ -1,0 +1,171 @@
+package physics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/broad"
+	"github.com/takt3d/takt/physics/internal/collide"
+	"github.com/takt3d/takt/physics/internal/layout"
+)
+
+// A flight is a fast body's step, as a sweep needs it.
+type flight struct {
+	mover    int32
+	from     geom.Pose
+	velocity layout.Vec3 // before the step
+}
+
+// advance moves a dynamic body by the solver's result. It writes only that body's records.
+func (w *World) advance(id int32, result *layout.Body, space *workspace) {
+	m, info := &w.motions.Items[id], &w.movers.Items[id]
+	r := &w.bodies.Items[info.body]
+	shift, turn := length32(&result.Shift), length32(&result.Turn)
+	speed, spin := length32(&result.Linear), length32(&result.Angular)
+
+	rotation := quat64(&result.Rotation).Mul(r.pose.Rotation)
+	// One step of Newton's method, from a length that is within rounding of 1.
+	scale := 1.5 - float64(0.5*rotation.Dot(rotation))
+	rotation = geom.Quat{X: rotation.X * scale, Y: rotation.Y * scale, Z: rotation.Z * scale, W: rotation.W * scale}
+	position := r.pose.Position.Add(vec64(&result.Shift))
+	if info.flags&isOffCentre != 0 {
+		position = position.Add(r.pose.Rotation.Rotate(info.centre).Sub(rotation.Rotate(info.centre)))
+	}
+	// Written so that a NaN fails it: none may enter the state.
+	if !(speed+spin+turn < maxMagnitude && scale > 0.5 && w.step.bounds.Contains(position)) {
+		w.halt(id, space)
+		return
+	}
+	sweep := float32(turn * info.reach)
+	threshold := float32(0.5 * info.inner)
+	if info.flags&isBouncy != 0 {
+		threshold = min(threshold, contactMargin) // sinking in, and being pushed out, would add energy
+	}
+	fast := shift+sweep > threshold
+	if fast {
+		space.flight = flight{id, r.pose, m.linear}
+	}
+	r.pose.Position, r.pose.Rotation = position, rotation
+	m.linear, m.angular, m.shift, m.sweep = result.Linear, result.Angular, result.Shift, sweep
+
+	// Being pushed out of an overlap leaves no velocity, but it is not rest.
+	if speed+float32(spin*info.outer) < restSpeed && shift+sweep < w.step.restShift && info.flags&staysAwake == 0 {
+		m.restTime = min(m.restTime+float32(w.step.dt), timeToSleep)
+	} else {
+		m.restTime = 0
+	}
+	if info.flags&isOutOfBounds != 0 {
+		w.movers.Mut(id).flags &^= isOutOfBounds
+	}
+	if fast {
+		if info.flags&isBullet != 0 {
+			space.bullets = append(space.bullets, space.flight)
+			return
+		}
+		w.sweep(&space.flight, space)
+	}
+	if m.slack -= shift + m.sweep; !(m.slack > 0) {
+		space.refits = w.checkBoxes(r, m, space.refits)
+	}
+}
+
+// halt stops a body where it is, at the edge of the world.
+func (w *World) halt(id int32, space *workspace) {
+	m := &w.motions.Items[id]
+	// The sweep has its manifolds recomputed, since the solver took it to have moved.
+	*m = motion{kind: m.kind, awake: m.awake, restTime: timeToSleep, sweep: 1}
+	if w.movers.Items[id].flags&isOutOfBounds == 0 {
+		w.movers.Mut(id).flags |= isOutOfBounds
+		space.escaped = append(space.escaped, w.movers.Items[id].body)
+	}
+}
+
+func (w *World) advanceKinematic(id int32, space *workspace) {
+	m, info, dt := &w.motions.Items[id], &w.movers.Items[id], w.step.dt
+	r := &w.bodies.Items[info.body]
+	if m.shift, m.sweep, m.restTime = (layout.Vec3{}), 0, timeToSleep; m.isStill() && info.target == 0 {
+		return
+	}
+	shift, turn := vec64(&m.linear).Scale(dt), vec64(&m.angular).Scale(dt)
+	pose := r.pose
+	if info.target != 0 {
+		pose = w.targets.Items[info.target-1].pose
+	} else {
+		if turn != (geom.Vec3{}) {
+			pose.Rotation = geom.AxisAngle(turn.Normalize(), turn.Len()).Mul(pose.Rotation).Normalize()
+		}
+		pose.Position = r.pose.Position.Add(shift).Add(r.pose.Rotation.Rotate(info.centre).Sub(pose.Rotation.Rotate(info.centre)))
+	}
+	if !w.step.bounds.Contains(pose.Position) {
+		w.halt(id, space)
+		return
+	}
+	r.pose = pose
+	m.shift, m.sweep, m.restTime = vec32(shift), float32(turn.Len()*float64(info.reach)), 0
+	if m.slack -= length32(&m.shift) + m.sweep; !(m.slack > 0) {
+		space.refits = w.checkBoxes(r, m, space.refits)
+	}
+}
+
+// sweep takes a body that has just moved back to where it first met something.
+// It keeps its velocity, and the contact of the next step stops or bounces it.
+func (w *World) sweep(f *flight, space *workspace) {
+	m, info := &w.motions.Items[f.mover], &w.movers.Items[f.mover]
+	r := &w.bodies.Items[info.body]
+	path := collide.Sweep{Centre: info.centre, C0: f.from.Apply(info.centre), C1: r.pose.Apply(info.centre), Q0: f.from.Rotation, Q1: r.pose.Rotation}
+	box := broad.BoxOf(geom.AABB{Min: path.C0.Min(path.C1), Max: path.C0.Max(path.C1)}.Expand(float64(info.outer)))
+	space.found = w.staticTree.Query(box, space.found[:0])
+	if info.flags&isBullet != 0 {
+		space.found = w.movingTree.Query(box, space.found)
+	}
+	fraction, p := 1.0, &space.pair
+	for id := r.collider; id != 0 && len(space.found) > 0; id = w.colliders.Items[id].next {
+		c := &w.colliders.Items[id]
+		p.shapes[0], space.paths[0] = w.shapeOf(c), path
+		if c.offset != 0 {
+			offset, own := &w.offsets.Items[c.offset], &space.paths[0]
+			own.Centre, own.Q0, own.Q1 = offset.Unapply(info.centre), path.Q0.Mul(offset.Rotation), path.Q1.Mul(offset.Rotation)
+		}
+		for _, otherID := range space.found {
+			other := &w.colliders.Items[otherID]
+			if (c.flags|other.flags)&isSensor != 0 || !w.mayTouch(c, other) {
+				continue
+			}
+			p.shapes[1], space.paths[1] = w.shapeOf(other), collide.Still(*w.poseOf(other, &p.poses[1]))
+			if hit, ok := collide.TimeOfImpact(&p.shapes[0], &space.paths[0], &p.shapes[1], &space.paths[1], fraction, &space.scratch); ok {
+				fraction = hit.Fraction
+			}
+		}
+	}
+	if !(fraction < 1) {
+		return
+	}
+	r.pose = path.At(fraction)
+	m.sweep += 1 + length32(&m.shift) // has its manifolds and boxes recomputed
+	// A body in free flight gives back the speed of the part of the fall that it did not make.
+	before, after := vec64(&f.velocity), vec64(&m.linear)
+	fall := w.settings.Items[0].gravity.Scale(float64(float64(info.gravityScale) * w.step.dt))
+	if after.Sub(before).LenSq() <= 1.1*fall.LenSq() {
+		m.linear = vec32(before.Lerp(after, fraction))
+	}
+}
+
+// sweepBullets runs after every other body has its new pose and box.
+func (w *World) sweepBullets() {
+	space := w.spaces[0]
+	for _, other := range w.spaces[1:] {
+		space.bullets, other.bullets = append(space.bullets, other.bullets...), other.bullets[:0]
+	}
+	if len(space.bullets) == 0 {
+		return
+	}
+	slices.SortFunc(space.bullets, func(a, b flight) int { return cmp.Compare(a.mover, b.mover) })
+	for i := range space.bullets {
+		f := &space.bullets[i]
+		w.sweep(f, space)
+		space.refits = w.checkBoxes(&w.bodies.Items[w.movers.Items[f.mover].body], &w.motions.Items[f.mover], space.refits)
+	}
+	space.bullets = space.bullets[:0]
+	w.applyRefits()
+}

@@ -1,0 +1,268 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/collide"
+	"github.com/takt3d/takt/physics/internal/layout"
+)
+
+// A manifold is reused, with separations that the solver keeps up to date, until
+// its bodies have moved against each other by this share of the thinner one's
+// half thickness, or by maxReuse metres.
+const reuseShare, maxReuse = 0.05, 0.015
+
+// A change is something that a worker found out about a contact, and cannot act on alone.
+type change struct {
+	contact      int32
+	kind         changeKind
+	first, count int32 // in workspace.patches
+}
+
+type changeKind uint8
+
+const (
+	patchesChanged changeKind = iota
+	overlapChanged
+	boxesParted
+	cameToRest
+)
+
+// A freshPatch is a manifold that has no slot yet.
+type freshPatch struct {
+	manifold layout.Manifold
+	patch    patch
+}
+
+// updateContacts recomputes the manifolds of the pairs that have moved enough to need it.
+func (w *World) updateContacts() {
+	w.active.TouchAll()
+	w.step.run(contactsPhase, w.active.Len(), 128)
+
+	keys := w.step.keys[:0]
+	for worker, space := range w.spaces {
+		for i, c := range space.changes {
+			keys = append(keys, workKey(c.contact<<1|int32(flag(c.kind == cameToRest, uint8(1))), worker, i))
+		}
+		if space.regroup {
+			w.plan.batched, space.regroup = false, false
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		worker, i := key.source()
+		w.applyChange(w.spaces[worker], &w.spaces[worker].changes[i])
+	}
+	for _, space := range w.spaces {
+		space.changes, space.patches = space.changes[:0], space.patches[:0]
+	}
+	w.step.keys = keys
+}
+
+func (w *World) applyChange(space *workspace, change *change) {
+	id := change.contact
+	c := &w.contacts.Items[id]
+	if c.active == 0 {
+		return // destroyed by its previous change
+	}
+	movers := w.active.Items[c.active-1].movers
+	switch change.kind {
+	case patchesChanged:
+		w.setPatches(id, space.patches[change.first:][:change.count])
+		if change.count == 0 {
+			w.endContact(id)
+		}
+		w.wakeDynamic(movers[0])
+		w.wakeDynamic(movers[1])
+	case overlapChanged:
+		if c.flags&hasBegun == 0 {
+			w.contacts.Mut(id).flags |= hasBegun
+			w.raise(w.contactEvent(SensorEnter, c))
+		} else {
+			w.endContact(id)
+		}
+	case boxesParted:
+		w.destroyContact(id)
+	case cameToRest:
+		if w.motions.Items[movers[0]].awake|w.motions.Items[movers[1]].awake == 0 {
+			w.deactivate(id)
+		}
+	}
+}
+
+func (w *World) collideRange(active []activeContact, space *workspace) {
+	motions := w.motions.Items
+	for i := range active {
+		entry := &active[i]
+		a, b := &motions[entry.movers[0]], &motions[entry.movers[1]]
+		shift := layout.Vec3{b.shift[0] - a.shift[0], b.shift[1] - a.shift[1], b.shift[2] - a.shift[2]}
+		if entry.slack -= length32(&shift) + a.sweep + b.sweep; !(entry.slack > 0) {
+			entry.slack = w.collidePair(entry, space)
+		}
+		if a.awake|b.awake == 0 {
+			space.changes = append(space.changes, change{contact: entry.contact, kind: cameToRest})
+		}
+	}
+}
+
+// collidePair looks at a pair afresh, and returns how far it may move before the next look.
+func (w *World) collidePair(entry *activeContact, space *workspace) (slack float32) {
+	c := &w.contacts.Items[entry.contact]
+	idA, idB := c.colliders[0], c.colliders[1]
+	if c.patch == 0 && !w.treeOf(idA).Box(idA).Overlaps(w.treeOf(idB).Box(idB)) {
+		space.changes = append(space.changes, change{contact: entry.contact, kind: boxesParted})
+		return 0
+	}
+	a, b := &w.colliders.Items[idA], &w.colliders.Items[idB]
+	p := &space.pair
+	p.shapes[0], p.shapes[1] = w.shapeOf(a), w.shapeOf(b)
+	poseA, poseB := w.poseOf(a, &p.poses[0]), w.poseOf(b, &p.poses[1])
+	if c.flags&senses != 0 {
+		if collide.Overlap(&p.shapes[0], poseA, &p.shapes[1], poseB, &space.scratch) != (c.flags&hasBegun != 0) {
+			space.changes = append(space.changes, change{contact: entry.contact, kind: overlapChanged})
+		}
+		return 1e-4
+	}
+
+	p.cache = c.cache
+	found := collide.Collide(&p.shapes[0], poseA, &p.shapes[1], poseB, contactMargin, &p.cache, &space.scratch)
+	if p.cache != c.cache {
+		w.contacts.Mut(entry.contact).cache = p.cache
+	}
+	moverA, moverB := &w.movers.Items[entry.movers[0]], &w.movers.Items[entry.movers[1]]
+	p.radius = moverB.inner
+	if w.motions.Items[entry.movers[0]].kind == Dynamic {
+		p.radius = min(p.radius, moverA.inner)
+	}
+	slack = min(float32(reuseShare*p.radius), maxReuse)
+	if len(found) == 0 {
+		if c.patch != 0 {
+			space.changes = append(space.changes, change{contact: entry.contact, kind: patchesChanged})
+		}
+		return slack + float32(min(max(space.scratch.Gap-contactMargin, 0), 1))
+	}
+
+	centreB := w.centreOf(b.body)
+	p.origin, p.offset = poseA.Position.Sub(centreB), layout.Vec3{}
+	if entry.movers[0] != 0 {
+		p.offset = vec32(centreB.Sub(w.centreOf(a.body)))
+	}
+	first := len(space.patches)
+	space.patches = slices.Grow(space.patches, len(found))[:first+len(found)]
+	fresh := space.patches[first:]
+	for i := range found {
+		p.convert(&fresh[i], &found[i], a, b)
+		fresh[i].patch.watched = flag(c.flags&reports != 0 || fresh[i].patch.restitution > 0, uint8(1))
+	}
+	if w.inheritImpulses(c.patch, fresh) != len(fresh) {
+		space.changes = append(space.changes, change{entry.contact, patchesChanged, int32(first), int32(len(fresh))})
+		return slack
+	}
+	for i, slot := 0, c.patch; slot != 0; i, slot = i+1, w.patches.Items[slot].next {
+		old := &w.patches.Items[slot]
+		if old.watched != fresh[i].patch.watched {
+			space.changes = append(space.changes, change{entry.contact, patchesChanged, int32(first), int32(len(fresh))})
+			return slack
+		}
+		space.regroup = space.regroup || old.class != fresh[i].patch.class
+		w.storePatch(slot, &fresh[i])
+	}
+	space.patches = space.patches[:first]
+	return slack
+}
+
+// A pairing is a worker's notes on the pair it is colliding.
+type pairing struct {
+	shapes [2]collide.Shape
+	poses  [2]geom.Pose
+	cache  collide.Cache
+	origin geom.Vec3 // of A's shape, from B's centre of mass
+	offset layout.Vec3
+	radius float32
+}
+
+var classOfCount = [5]layout.Class{1: layout.Contact1, 2: layout.Contact2, 3: layout.Contact4, 4: layout.Contact4}
+
+// convert turns a collision result into the solver's form, with no impulses.
+func (p *pairing) convert(out *freshPatch, in *collide.Manifold, a, b *collider) {
+	frictionA, restitutionA, rollingA := a.surface(&p.shapes[0], in.MaterialA)
+	frictionB, restitutionB, rollingB := b.surface(&p.shapes[1], in.MaterialB)
+	m := &out.manifold
+	*m = layout.Manifold{}
+	m.Normal, m.Offset = vec32(in.Normal), p.offset
+	m.Friction, m.Rolling = float32(math.Sqrt(float64(frictionA*frictionB))), max(rollingA, rollingB)*p.radius
+	for i := range m.Points {
+		if i >= in.Count {
+			m.States[i].Separation = layout.Far
+			continue
+		}
+		point := &in.Points[i]
+		m.Points[i].Anchor, m.Points[i].ID = vec32(point.Position.Add(p.origin)), point.ID
+		m.States[i].Separation = float32(point.Separation)
+	}
+	out.patch = patch{restitution: max(restitutionA, restitutionB), class: classOfCount[in.Count], count: uint8(in.Count)}
+	if m.Rolling > 0 {
+		out.patch.class = layout.RollingContact
+	}
+}
+
+func (c *collider) surface(shape *collide.Shape, material uint8) (friction, restitution, rolling float32) {
+	if isSurface(c.kind) {
+		if m, ok := shape.Material(material); ok {
+			return float32(m.Friction), float32(m.Restitution), float32(m.RollingResistance)
+		}
+	}
+	return c.friction, c.restitution, c.rolling
+}
+
+// inheritImpulses warm starts fresh manifolds from a contact's old ones, and
+// returns how many old ones there are. Each old manifold passes to the fresh one
+// that faces most nearly its way, and each of its points to the one with its id,
+// or else to the nearest.
+func (w *World) inheritImpulses(slot int32, fresh []freshPatch) (count int) {
+	for ; slot != 0; slot, count = w.patches.Items[slot].next, count+1 {
+		old := &w.manifolds.Items[slot]
+		var heir *freshPatch
+		best := float32(0.8)
+		for i := range fresh {
+			if alignment := dot32(&old.Normal, &fresh[i].manifold.Normal); alignment > best {
+				heir, best = &fresh[i], alignment
+			}
+		}
+		if heir == nil {
+			continue
+		}
+		m := &heir.manifold
+		m.SlideImpulse, m.TwistImpulse, m.RollImpulse = old.SlideImpulse, old.TwistImpulse, old.RollImpulse
+		for i := range w.patches.Items[slot].count {
+			if impulse := old.States[i].Impulse; impulse != 0 {
+				m.States[heirOf(old, int(i), m, int(heir.patch.count))].Impulse += impulse
+			}
+		}
+	}
+	return count
+}
+
+func heirOf(old *layout.Manifold, point int, m *layout.Manifold, count int) (heir int) {
+	from := &old.Points[point]
+	for i := range count {
+		if m.Points[i].ID == from.ID {
+			return i
+		}
+	}
+	nearest := float32(math.MaxFloat32)
+	for i := range count {
+		to := &m.Points[i].Anchor
+		apart := layout.Vec3{to[0] - from.Anchor[0], to[1] - from.Anchor[1], to[2] - from.Anchor[2]}
+		if d := dot32(&apart, &apart); d < nearest {
+			heir, nearest = i, d
+		}
+	}
+	return heir
+}
+
+func dot32(a, b *layout.Vec3) float32 {
+	return float32(a[0]*b[0]) + float32(a[1]*b[1]) + float32(a[2]*b[2])
+}

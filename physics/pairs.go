@@ -1,0 +1,215 @@
+package physics
+
+import (
+	"math"
+	"slices"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/broad"
+)
+
+const (
+	// contactMargin is the gap, in metres, within which surfaces get contact points.
+	contactMargin = 0.02
+	// A moving collider's box has room to move: this share of the body's radius, up to maxBoxMargin metres,
+	boxMarginShare, maxBoxMargin = 0.1, 0.05
+	// and as far again as it would go in this many steps, up to maxBoxLead metres.
+	boxLeadSteps, maxBoxLead = 4, 2.0
+)
+
+func (w *World) treeOf(colliderID int32) *broad.Tree {
+	if w.colliders.Items[colliderID].flags&isMoving != 0 {
+		return &w.movingTree
+	}
+	return &w.staticTree
+}
+
+// tightBox is the least box that a collider may have in its tree.
+func (w *World) tightBox(c *collider) geom.AABB {
+	var buffer geom.Pose
+	shape := w.shapeOf(c)
+	box := shape.Bounds(w.poseOf(c, &buffer))
+	if c.flags&isMoving != 0 {
+		return box.Expand(contactMargin)
+	}
+	return box
+}
+
+func boxMargin(radius float64) float64 { return min(float64(boxMarginShare*radius), maxBoxMargin) }
+
+// restingBox is a collider's box when nothing is known of its motion.
+func (w *World) restingBox(id int32) broad.Box {
+	c := &w.colliders.Items[id]
+	box := w.tightBox(c)
+	if c.flags&isMoving != 0 {
+		box = box.Expand(boxMargin(box.Size().Len() / 4))
+	}
+	return broad.BoxOf(box)
+}
+
+// enter puts a collider in its tree.
+func (w *World) enter(id int32) {
+	c := w.colliders.Mut(id)
+	c.flags = c.flags&^isMoving | flag(w.bodies.Items[c.body].mover != 0, isMoving)
+	w.treeOf(id).Insert(id, w.restingBox(id))
+	w.markShifted(id)
+}
+
+// withdraw takes a collider out of its tree, and ends its contacts.
+func (w *World) withdraw(id int32) {
+	for c := &w.colliders.Items[id]; c.contact != 0; {
+		w.destroyContact(c.contact.slot())
+	}
+	w.treeOf(id).Remove(id)
+}
+
+func (w *World) markShifted(id int32) {
+	if w.colliders.Items[id].flags&isShifted == 0 {
+		w.colliders.Mut(id).flags |= isShifted
+		w.shifted.Push(id)
+	}
+}
+
+// A refit is a collider's new box.
+type refit struct {
+	collider int32
+	box      broad.Box
+}
+
+// checkBoxes lists new boxes for the colliders of a body that has outrun them, and renews its slack.
+func (w *World) checkBoxes(r *body, m *motion, out []refit) []refit {
+	margin := boxMargin(float64(w.movers.Items[r.mover].outer))
+	slack := margin
+	for id := r.collider; id != 0; id = w.colliders.Items[id].next {
+		tight, box := w.tightBox(&w.colliders.Items[id]), w.movingTree.Box(id).AABB()
+		lead := vec64(&m.shift).Scale(boxLeadSteps).ClampLen(maxBoxLead)
+		room := leastRoom(box, tight)
+		excess := box.Size().Sub(tight.Size()).Sub(lead.Abs().Scale(2))
+		if room < 0 || max(excess.X, excess.Y, excess.Z) > 6*maxBoxMargin {
+			box = tight.Union(geom.AABB{Min: tight.Min.Add(lead), Max: tight.Max.Add(lead)}).Expand(margin)
+			out, room = append(out, refit{id, broad.BoxOf(box)}), margin
+		}
+		slack = math.Min(slack, room)
+	}
+	m.slack = float32(slack)
+	return out
+}
+
+// leastRoom is how far inner can move and stay in outer.
+func leastRoom(outer, inner geom.AABB) float64 {
+	low, high := inner.Min.Sub(outer.Min), outer.Max.Sub(inner.Max)
+	return min(low.X, low.Y, low.Z, high.X, high.Y, high.Z)
+}
+
+// applyRefits moves the boxes that the workers listed, in an order that does not depend on them.
+func (w *World) applyRefits() {
+	keys := w.step.keys[:0]
+	for worker, space := range w.spaces {
+		for i, r := range space.refits {
+			keys = append(keys, workKey(r.collider, worker, i))
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		worker, i := key.source()
+		r := &w.spaces[worker].refits[i]
+		w.movingTree.Move(r.collider, r.box)
+		w.markShifted(r.collider)
+	}
+	for _, space := range w.spaces {
+		space.refits = space.refits[:0]
+	}
+	w.step.keys = keys
+}
+
+// findPairs makes a contact for each pair of boxes that has come to overlap.
+func (w *World) findPairs() {
+	w.staticTree.Commit()
+	w.movingTree.Commit()
+	if w.shifted.Len() == 0 {
+		return
+	}
+	moving := 0
+	for _, id := range w.shifted.Items {
+		if w.colliders.Items[id].flags&isMoving != 0 {
+			moving++
+		}
+	}
+	w.step.everyMoverShifted = moving == w.movingTree.Len()
+	w.step.run(pairsPhase, w.shifted.Len(), 64)
+
+	pairs := w.step.keys[:0]
+	for _, space := range w.spaces {
+		pairs, space.pairs = append(pairs, space.pairs...), space.pairs[:0]
+	}
+	slices.Sort(pairs)
+	for _, pair := range pairs {
+		w.createContact(int32(pair>>32), int32(pair))
+	}
+	for _, id := range w.shifted.Items {
+		w.colliders.Mut(id).flags &^= isShifted
+	}
+	w.shifted.Truncate(0)
+	w.step.keys = pairs
+}
+
+// searchPairs lists the new neighbours of some shifted colliders. Of two that
+// have both shifted, the moving one does the listing, or else the lower.
+func (w *World) searchPairs(ids []int32, space *workspace) {
+	colliders := w.colliders.Items
+	if len(space.known) < len(colliders) {
+		space.known = make([]bool, cap(colliders))
+	}
+	for _, id := range ids {
+		c := &colliders[id]
+		if c.mask == 0 || c.layer == 0 || c.flags&isMoving == 0 && w.step.everyMoverShifted {
+			continue // which covers a collider that has been destroyed
+		}
+		box := w.treeOf(id).Box(id)
+		found := w.movingTree.Query(box, space.found[:0])
+		if c.flags&isMoving != 0 {
+			found = w.staticTree.Query(box, found)
+		}
+		known := space.partners[:0]
+		for e := c.contact; e != 0; {
+			contact := &w.contacts.Items[e.slot()]
+			known, e = append(known, contact.colliders[1-e.side()]), contact.next[e.side()]
+			space.known[known[len(known)-1]] = true
+		}
+		for _, otherID := range found {
+			if otherID == id || space.known[otherID] {
+				continue
+			}
+			other := &colliders[otherID]
+			theirs := other.flags&(isShifted|isMoving) == isShifted|isMoving && (otherID < id || c.flags&isMoving == 0)
+			if !theirs && w.mayTouch(c, other) {
+				space.pairs = append(space.pairs, sortKey(id)<<32|sortKey(otherID))
+			}
+		}
+		for _, otherID := range known {
+			space.known[otherID] = false
+		}
+		space.found, space.partners = found, known
+	}
+}
+
+func (w *World) mayTouch(a, b *collider) bool {
+	if a.body == b.body || a.mask&b.layer == 0 || b.mask&a.layer == 0 || a.flags&b.flags&isSensor != 0 {
+		return false
+	}
+	if (a.flags|b.flags)&isSensor != 0 {
+		return true
+	}
+	bodyA, bodyB := &w.bodies.Items[a.body], &w.bodies.Items[b.body]
+	if w.motions.Items[bodyA.mover].kind != Dynamic && w.motions.Items[bodyB.mover].kind != Dynamic {
+		return false
+	}
+	for e := bodyA.joint; e != 0 && bodyB.joint != 0; {
+		j := &w.joints.Items[e.slot()]
+		if j.bodies[1-e.side()] == b.body && j.collides == 0 {
+			return false
+		}
+		e = j.next[e.side()]
+	}
+	return true
+}
