@@ -111,6 +111,21 @@ func (w *World) SpawnIn(t *Table, components []Component) Entity {
 	return e
 }
 
+// Fill gives components, all at once, to an entity that has none. Spawning first
+// and filling afterwards lets entities refer to each other.
+func (w *World) Fill(e Entity, components []Component) {
+	t := w.TableFor(e.Visual(), components)
+	for _, c := range components {
+		w.CheckTarget(t.Visual, e, c)
+	}
+	rec := w.mustFind(e, "Fill")
+	w.relocate(e, rec, t)
+	for _, c := range components {
+		c.Type.Move(w.SpawnSlot(t, int(rec.row), c.Type), c.Value, 1)
+	}
+	w.Finish(t, int(rec.row))
+}
+
 // Reserve makes room in a table for n more entities.
 func (w *World) Reserve(t *Table, n int) {
 	r := &w.ranges[t.id&1]

@@ -41,6 +41,10 @@ type World struct {
 	Pass
 	Workers  int
 	Recorder *profile.Recorder
+	// Warn, if set, is told of a fault that the game can run on with. Fatal, once
+	// set, ends the game after this frame.
+	Warn  func(error)
+	Fatal error
 	// AfterSystem, if set, runs after each system.
 	AfterSystem func()
 	// BeforeTick and AfterTick run around each tick, as no part of it: they must

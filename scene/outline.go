@@ -1,0 +1,143 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/jsonc"
+)
+
+// outline checks the syntax, and finds the entities and their names, so that
+// they can refer to each other in any order.
+func (s *Scene) outline() error {
+	r := s.text.From(0)
+	if r.Peek() == 0 && r.Err == nil {
+		return errors.New(`the file is empty; the least scene is {"version": 1, "entities": []}`)
+	}
+	var unknown *jsonc.Error // reported after the version, which may explain it
+	for key := range r.Object() {
+		switch typ := findForm(settings, key); {
+		case r.Null():
+		case jsonc.Is(key, "version"):
+			if version := r.Int(1, 1<<31); version > Version {
+				r.Failf("version %d needs a newer Takt; this one reads up to version %d", version, Version)
+			}
+		case jsonc.Is(key, "tickRate"):
+			s.tickRate = int(r.Int(1, ecs.MaxTickRate))
+		case jsonc.Is(key, "entities"):
+			s.outlineEntities(r)
+		case jsonc.Is(key, "prefabs"):
+			for name := range r.Map() {
+				s.prefabs[name] = r.Position()
+				r.Skip()
+			}
+		case jsonc.Is(key, "resources"):
+			s.outlineResources(r)
+		case typ != nil:
+			s.resources = append(s.resources, resourceAt{strings.Clone(key), typ, r.Position()})
+			r.Skip()
+		default:
+			if probe := *r; unknown == nil {
+				probe.UnknownKey(key, formKeys(settings, "version", "tickRate", "entities", "prefabs", "resources")...)
+				unknown = probe.Err
+			}
+			r.Skip()
+		}
+	}
+	if r.End(); r.Err != nil {
+		return r.Err
+	}
+	if unknown != nil {
+		return unknown
+	}
+	return nil
+}
+
+func (s *Scene) outlineEntities(r *jsonc.Reader) {
+	for i := range r.Array() {
+		if i == MaxEntities {
+			r.Failf("a scene may have at most %d entities", MaxEntities)
+		}
+		s.entities = append(s.entities, r.Position())
+		for key := range r.Object() {
+			if !jsonc.Is(key, "name") || r.Peek() != '"' {
+				r.Skip()
+				continue
+			}
+			name := r.Text()
+			if _, taken := s.names[name]; taken {
+				s.names[name] = ambiguous
+			} else {
+				s.names[name] = i
+			}
+		}
+	}
+}
+
+func (s *Scene) outlineResources(r *jsonc.Reader) {
+	game := s.forms[len(stock):]
+	for key := range r.Object() {
+		typ := findForm(game, key)
+		if typ == nil {
+			r.UnknownKey(key, formKeys(game)...)
+		}
+		s.resources = append(s.resources, resourceAt{"resources." + key, typ, r.Position()})
+		r.Skip()
+	}
+}
+
+// check reads every value, as a spawn would.
+func (s *Scene) check() error {
+	r := s.reader(nil)
+	for _, res := range s.resources {
+		if r.resource(res); r.Err != nil {
+			r.Err.Path = strings.TrimSuffix(res.key+"."+r.Err.Path, ".")
+			return r.Err
+		}
+	}
+	var p parts
+	for _, name := range slices.Sorted(maps.Keys(s.prefabs)) {
+		if r.readPrefab(s.prefabs[name], &p); r.Err != nil {
+			return within(r.Err, fmt.Sprintf("prefab %.60q", name))
+		}
+	}
+	parents := make([]int32, len(s.entities)) // place + 1
+	for i, at := range s.entities {
+		if r.readEntity(at, &p); r.Err != nil {
+			return within(r.Err, s.describe(i))
+		}
+		if parent := part[ecs.Parent](&p); parent != nil {
+			parents[i] = int32(parent.Target())
+		}
+	}
+	for i := range parents {
+		for up, depth := parents[i], 0; up != 0; up, depth = parents[up-1], depth+1 {
+			if depth == MaxAncestors {
+				return fmt.Errorf("line %d: %s: parent: it has more than %d ancestors, or they form a loop",
+					r.Line(s.entities[i]), s.describe(i), MaxAncestors)
+			}
+		}
+	}
+	return nil
+}
+
+func within(err *jsonc.Error, owner string) error {
+	err.Path = strings.TrimSuffix(owner+": "+err.Path, ": ")
+	return err
+}
+
+// describe names an entity, or else gives its place in the list.
+func (s *Scene) describe(i int) string {
+	r := s.text.From(s.entities[i])
+	for key := range r.Object() {
+		if jsonc.Is(key, "name") && r.Peek() == '"' {
+			return fmt.Sprintf("entity %.60q", r.Text())
+		}
+		r.Skip()
+	}
+	return fmt.Sprintf("entities[%d]", i)
+}

@@ -1,0 +1,75 @@
+package scene
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// assetRoot is where a scene's paths lead.
+type assetRoot struct {
+	fs fs.FS
+	// dir is the scene file's folder, seen from the root. On a disk it may lie
+	// outside, and then absolute says how to get back in.
+	dir      string
+	absolute string
+}
+
+func diskRoot(file, assetDir string) (assetRoot, error) {
+	root, err := os.OpenRoot(assetDir)
+	if err != nil {
+		return assetRoot{}, fmt.Errorf("the asset root %w", openError(assetDir, err))
+	}
+	dir, err := filepath.Rel(realPath(assetDir), realPath(filepath.Dir(file)))
+	if err != nil {
+		dir = "." // on another drive
+	}
+	return assetRoot{root.FS(), filepath.ToSlash(dir), filepath.ToSlash(realPath(assetDir))}, nil
+}
+
+// realPath is the absolute path without links, as far as that can be found.
+func realPath(name string) string {
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
+	}
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
+	return name
+}
+
+// resolve turns a path in the file into one from the root.
+func (a assetRoot) resolve(name string) (string, bool) {
+	name = strings.ReplaceAll(name, `\`, "/")
+	absolute := path.IsAbs(name) || strings.Contains(name, ":")
+	full := path.Join(a.dir, name)
+	if a.absolute != "" {
+		if !absolute {
+			name = path.Join(a.absolute, full)
+		}
+		full, absolute = strings.CutPrefix(path.Clean(name), strings.TrimSuffix(a.absolute, "/")+"/")
+		absolute = !absolute
+	}
+	return full, !absolute && fs.ValidPath(full)
+}
+
+// path reads the path of an asset, and returns it as seen from the asset root.
+func (r *reader) path() string {
+	at, name := r.Position(), r.Text()
+	if name == "" {
+		return ""
+	}
+	full, inside := r.scene.assets.resolve(name)
+	if !inside {
+		r.FailAt(at, "%.200q is outside the asset root; move it inside, or name a wider root with --assets", name)
+	} else if _, checked := r.scene.files[full]; !checked && r.entities == nil {
+		r.scene.files[full] = struct{}{}
+		if _, err := fs.Stat(r.scene.assets.fs, full); err != nil {
+			r.FailAt(at, "%v", openError(name, err))
+		}
+	}
+	return full
+}
