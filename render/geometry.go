@@ -102,7 +102,7 @@ func (r *Renderer) uploadVisible() {
 	r.deformations.Bind(unitDeformations)
 }
 
-// packDeformation lays an entry out as mesh_vertex.glsl reads it, once for all passes.
+// packDeformation lays an entry out as placement.glsl reads it, once for all passes.
 func (r *Renderer) packDeformation(slot uint32, mesh *assets.Mesh, g *gpuMesh) (offset uint32) {
 	d := r.table.Deformation(slot)
 	if d.Frame == r.packing {
@@ -193,11 +193,24 @@ func (r *Renderer) drawMeshes(span instances.Span, pass shaders.Features, bothSi
 
 func (r *Renderer) useMaterial(m *gpuMaterial, features shaders.Features) bool {
 	r.bindMaterial(m, features)
+	if r.litAtVertices(&m.sent, features) {
+		// That program encodes its own output, which it can often do once a vertex.
+		gl.Disable(gl.FRAMEBUFFER_SRGB)
+		return r.use(shaders.Matte, features) != nil
+	}
+	gl.Enable(gl.FRAMEBUFFER_SRGB)
 	if s := m.sent.Shader; s != nil {
 		m.shader = r.customShaders.get(s, m.shader)
 		return r.useCustom(s, &m.shader.value, shaders.Mesh, features) != nil
 	}
 	return r.use(shaders.Mesh, features) != nil
+}
+
+// litAtVertices reports whether a surface is plain and matte enough to lose little by it.
+func (r *Renderer) litAtVertices(m *assets.Material, features shaders.Features) bool {
+	const allowed = shaders.Deform | shaders.BaseMap | shaders.SunShadows | shaders.EnvironmentMap | shaders.Fog
+	return r.quality.VertexLighting && features&^allowed == shaders.Direct && m.Shader == nil &&
+		m.Alpha == assets.Opaque && !m.DoubleSided && m.Roughness >= 0.5 && m.Metallic == 0
 }
 
 func (r *Renderer) drawInstances(d *instances.Draw, mesh *gpuMesh) {

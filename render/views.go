@@ -130,9 +130,9 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features shaders.Featur
 
 	r.timer.Switch(passOpaque)
 	t.scene.Bind()
-	gl.Enable(gl.FRAMEBUFFER_SRGB)
-	gl.Clear(pick[uint32](isBase, gl.COLOR_BUFFER_BIT|gl.DEPTH_BUFFER_BIT, gl.DEPTH_BUFFER_BIT))
+	gl.Clear(gl.DEPTH_BUFFER_BIT) // the sky covers whatever the meshes do not
 	r.drawMeshes(p.opaque, features|occlusion, false)
+	gl.Enable(gl.FRAMEBUFFER_SRGB)
 	gl.DepthMask(false)
 	if isBase {
 		r.drawSky(features)

@@ -28,8 +28,22 @@ vec3 skyGradient(float y) {
     return y > 0.0 ? mix(skyZenith.rgb, skyHorizon.rgb, haze) : mix(skyGround.rgb, skyHorizon.rgb, below * below);
 }
 
+vec3 alongShadowAxes(vec3 v) { return v * mat3(shadowAxes[0].xyz, shadowAxes[1].xyz, shadowAxes[2].xyz); }
+
 vec3 turnToEnvironment(vec3 d) {
     return vec3(environmentTurn.x * d.x - environmentTurn.y * d.z, d.y, environmentTurn.y * d.x + environmentTurn.x * d.z);
+}
+
+// matteLight is the light that a white matte surface returns from the environment.
+vec3 matteLight(vec3 n) {
+#ifdef ENVIRONMENT_MAP
+    n = turnToEnvironment(n);
+    return max(harmonics[0].rgb + n.y * (harmonics[1].rgb + n.y * harmonics[2].rgb)
+        + n.x * (harmonics[3].rgb + n.y * harmonics[4].rgb + n.z * harmonics[5].rgb)
+        + n.z * (harmonics[6].rgb + n.y * harmonics[7].rgb) + (n.x * n.x - n.z * n.z) * harmonics[8].rgb, 0.0);
+#else
+    return harmonics[0].rgb + n.y * (harmonics[1].rgb + n.y * harmonics[2].rgb);
+#endif
 }
 
 // fogCover returns the share of a surface that fog hides, integrating its density along the ray.

@@ -56,18 +56,6 @@ vec3 reflectLight(Surface s, Response r, vec3 toLight) {
     return (r.diffuse + fresnel * (0.5 * a2 / (spread * spread * masking))) * (nl / PI);
 }
 
-// matteLight is the light that a white matte surface returns from the environment.
-vec3 matteLight(vec3 n) {
-#ifdef ENVIRONMENT_MAP
-    n = turnToEnvironment(n);
-    return max(harmonics[0].rgb + n.y * (harmonics[1].rgb + n.y * harmonics[2].rgb)
-        + n.x * (harmonics[3].rgb + n.y * harmonics[4].rgb + n.z * harmonics[5].rgb)
-        + n.z * (harmonics[6].rgb + n.y * harmonics[7].rgb) + (n.x * n.x - n.z * n.z) * harmonics[8].rgb, 0.0);
-#else
-    return harmonics[0].rgb + n.y * (harmonics[1].rgb + n.y * harmonics[2].rgb);
-#endif
-}
-
 vec3 glossyLight(vec3 direction, float roughness) {
 #ifdef ENVIRONMENT_MAP
     return environmentIntensity * textureLod(environmentMap, turnToEnvironment(direction), roughness * environmentLevels).rgb;
@@ -112,7 +100,7 @@ vec3 shade(Surface s, vec3 geometric) {
     vec3 light = (r.diffuse * matteLight(s.normal) + r.specular * glossyLight(mirrored, roughness)) * open;
     vec3 sun = sunColor[0].rgb;
 #ifdef SUN_SHADOWS
-    sun *= sunShadow(eyeOffset, geometric);
+    sun *= sunShadow(alongShadowAxes(eyeOffset), alongShadowAxes(geometric));
 #endif
     light += reflectLight(s, r, sunDirection[0].xyz) * sun;
 #ifdef MORE_LIGHTS

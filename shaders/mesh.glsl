@@ -1,23 +1,7 @@
 #include "view.glsl"
-
-layout(std140) uniform Material {
-    vec4 baseColorFactor;
-    vec3 emissiveFactor;
-    float alphaCutoff;
-    float metallicFactor, roughnessFactor, normalScale, occlusionStrength;
-    float alphaUsed;     // 0 if opaque
-    float alphaCoverage; // 0 if additive
-    vec4 uvRows[10];     // two for each texture: a 2x3 matrix, and in w the coordinate set
-    vec4 params[4];
-};
+#include "material.glsl"
 
 uniform sampler2D input0, input1;
-
-#ifdef VERTEX
-#define VARYING out
-#else
-#define VARYING in
-#endif
 
 VARYING vec3 eyeOffset;
 VARYING vec3 worldNormal;
@@ -31,14 +15,6 @@ flat VARYING vec4 tint;
 VARYING vec4 worldTangent;
 #endif
 
-// Vertex is what a game's vertex() may change, after skinning, in the mesh's own space.
-struct Vertex {
-    vec3 position, normal;
-    vec2 uv0, uv1;
-    vec4 color;
-    vec3 origin; // of the instance, in the world; read only
-};
-
 // Surface is what a game's surface() may change, after the material's textures, before lighting.
 struct Surface {
     vec4 baseColor;
@@ -51,7 +27,20 @@ struct Surface {
 };
 
 #ifdef VERTEX
-#include "mesh_vertex.glsl"
+#include "placement.glsl"
+
+void main() {
+    Placed p = place();
+    eyeOffset = p.eyeOffset;
+    worldNormal = p.normal;
+    tint = p.color;
+#ifdef BASE_MAP
+    uvSets = p.uvSets;
+#endif
+#ifdef ALL_MAPS
+    worldTangent = p.tangent;
+#endif
+}
 #else
 #include "mesh_fragment.glsl"
 #endif

@@ -12,18 +12,10 @@ out vec4 fragment;
 
 void surface(inout Surface s);
 
-#ifdef BASE_MAP
-vec2 mapCoordinates(int map) {
-    vec4 u = uvRows[2 * map], v = uvRows[2 * map + 1];
-    vec3 uv = vec3(u.w > 0.5 ? uvSets.zw : uvSets.xy, 1.0);
-    return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
-}
-#endif
-
 #ifdef ALL_MAPS
 // mappedNormal falls back on screen derivatives for a mesh without normals or tangents.
 vec3 mappedNormal(float side, out vec3 geometric) {
-    vec2 uv = mapCoordinates(2), uvX = dFdx(uv), uvY = dFdy(uv);
+    vec2 uv = mapCoordinates(2, uvSets), uvX = dFdx(uv), uvY = dFdy(uv);
     vec3 alongX = dFdx(eyeOffset), alongY = dFdy(eyeOffset);
     vec3 n = dot(worldNormal, worldNormal) > 1e-12 ? safeNormalize(worldNormal) : side * safeNormalize(cross(alongX, alongY));
     vec3 t = worldTangent.xyz;
@@ -49,15 +41,15 @@ void main() {
 #ifdef BASE_MAP
     s.uv0 = uvSets.xy;
     s.uv1 = uvSets.zw;
-    s.baseColor *= texture(baseColorMap, mapCoordinates(0));
+    s.baseColor *= texture(baseColorMap, mapCoordinates(0, uvSets));
 #endif
 #ifdef ALL_MAPS
-    vec4 packedFactors = texture(metallicRoughnessMap, mapCoordinates(1));
+    vec4 packedFactors = texture(metallicRoughnessMap, mapCoordinates(1, uvSets));
     s.roughness *= packedFactors.g;
     s.metallic *= packedFactors.b;
     s.normal = mappedNormal(side, geometric);
-    s.occlusion = mix(1.0, texture(occlusionMap, mapCoordinates(3)).r, occlusionStrength);
-    s.emissive *= texture(emissiveMap, mapCoordinates(4)).rgb;
+    s.occlusion = mix(1.0, texture(occlusionMap, mapCoordinates(3, uvSets)).r, occlusionStrength);
+    s.emissive *= texture(emissiveMap, mapCoordinates(4, uvSets)).rgb;
 #endif
 #ifdef CUSTOM_SURFACE
     surface(s);

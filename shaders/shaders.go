@@ -23,6 +23,7 @@ type Program string
 // The programs.
 const (
 	Mesh          Program = "mesh"
+	Matte         Program = "matte" // a cheap stand-in for Mesh, lit at the vertices
 	Sky           Program = "sky"
 	Particles     Program = "particles"
 	Lines         Program = "lines"
@@ -95,6 +96,8 @@ func (v Variant) Canonical() Variant {
 		if f&DepthOnly != 0 {
 			f &= DepthOnly | Deform | BaseMap | AllMaps | AlphaMask
 		}
+	case Matte:
+		f &= Deform | BaseMap | SunShadows | EnvironmentMap | Fog
 	case Sky:
 		f &= EnvironmentMap | Fog | Direct
 	case Particles:
@@ -110,7 +113,7 @@ func (v Variant) Canonical() Variant {
 // Variants returns every canonical variant of every program.
 func Variants() []Variant {
 	var all []Variant
-	for _, p := range []Program{Mesh, Sky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post} {
+	for _, p := range []Program{Mesh, Matte, Sky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post} {
 		for f := range Features(1 << len(featureNames)) {
 			if v := (Variant{p, f}); v == v.Canonical() {
 				all = append(all, v)
@@ -134,7 +137,7 @@ func (v Variant) Source(stage Stage, custom string) string {
 	features := v.Features
 	if stage == Fragment {
 		features &^= Deform
-	} else {
+	} else if v.Program != Matte {
 		features &= Deform | BaseMap | AllMaps
 	}
 	for i, name := range featureNames {

@@ -32,9 +32,8 @@ float cascadeShadow(vec4 pick, vec3 position, vec3 normal) {
 }
 
 // sunShadow uses the finest cascade whose cube holds the point, and fades out at the last one's edge.
-float sunShadow(vec3 offset, vec3 worldNormal) {
-    mat3 axes = mat3(shadowAxes[0].xyz, shadowAxes[1].xyz, shadowAxes[2].xyz);
-    vec3 position = offset * axes, normal = worldNormal * axes;
+// Both vectors are along the shadow's axes.
+float sunShadow(vec3 position, vec3 normal) {
     vec4 reach = max(max(abs(position.x - cascadeX), abs(position.y - cascadeY)), abs(position.z - cascadeZ)) * cascadeInverseRadius;
     vec4 outside = step(0.98, reach);
     vec4 pick = (1.0 - outside) * vec4(1.0, outside.x, outside.x * outside.y, outside.x * outside.y * outside.z);

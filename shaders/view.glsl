@@ -34,6 +34,12 @@ vec3 encodeSRGB(vec3 c) {
     return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
 }
 
+// quickSRGB is a least-squares fit to encodeSRGB, for c from 0 to 1. It is within 0.3/255.
+vec3 quickSRGB(vec3 c) {
+    vec3 root = sqrt(c);
+    return mix(c * 12.92, 0.816588 * root + 0.312774 * sqrt(root) - 0.049667 * c - 0.080080, greaterThan(c, vec3(0.0031308)));
+}
+
 // linearDepth turns a depth buffer's value into metres along the view.
 float linearDepth(float depth) {
     float perspective = nearPlane * farPlane / mix(farPlane, nearPlane, depth);

@@ -13,7 +13,10 @@ type Quality struct {
 	SoftShadows bool
 	// HDR draws to a floating-point target, and tone maps it afterwards. Without it each surface is
 	// tone mapped as it is drawn, and shading is simpler. Bloom needs it; post passes turn it on.
-	HDR              bool
+	HDR bool
+	// VertexLighting, without HDR, lights opaque matte non-metals (roughness 0.5 or more, and no map
+	// but base colour) at their vertices and with no highlight, unless there are point or spot lights.
+	VertexLighting   bool
 	Samples          int // MSAA; 1 is off
 	FXAA             bool
 	AmbientOcclusion bool
@@ -22,11 +25,14 @@ type Quality struct {
 }
 
 // Lowest has no shadows and no post-processing.
-func Lowest() Quality { return Quality{Samples: 1, Anisotropy: 1} }
+func Lowest() Quality { return Quality{VertexLighting: true, Samples: 1, Anisotropy: 1} }
 
 // Low adds shadows, and is still usable on a software rasteriser.
 func Low() Quality {
-	return Quality{Cascades: 2, CascadeSize: 1536, ShadowedLights: 1, LightShadowSize: 512, Samples: 1, Anisotropy: 1}
+	return Quality{
+		Cascades: 2, CascadeSize: 1536, ShadowedLights: 1, LightShadowSize: 512,
+		VertexLighting: true, Samples: 1, Anisotropy: 1,
+	}
 }
 
 // Medium suits an integrated GPU.

@@ -52,7 +52,14 @@ int deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
 }
 #endif
 
-void main() {
+// Placed is a vertex in the world, with its colour.
+struct Placed {
+    vec3 eyeOffset, normal;
+    vec4 tangent, color, uvSets;
+};
+
+// place also sets gl_Position.
+Placed place() {
     Vertex v = Vertex(inPosition, inNormal, inUV0, inUV1, inColor, vec3(0.0));
     vec3 tangent = inTangent.xyz;
 #ifdef DEFORM
@@ -71,16 +78,16 @@ void main() {
 #ifdef CUSTOM_VERTEX
     vertex(v);
 #endif
-    eyeOffset = origin + model * v.position;
-    gl_Position = viewProjection * vec4(eyeOffset, 1.0);
-    worldNormal = safeNormalize(turnNormal(model, v.normal));
+    Placed p;
+    p.eyeOffset = origin + model * v.position;
+    gl_Position = viewProjection * vec4(p.eyeOffset, 1.0);
+    p.normal = safeNormalize(turnNormal(model, v.normal));
+    p.tangent = vec4(safeNormalize(model * tangent), determinant(model) < 0.0 ? -inTangent.w : inTangent.w);
     vec4 color = unpackUnorm4x8(last.w);
-    tint = baseColorFactor * vec4(decodeSRGB(color.rgb), color.a);
+    p.color = baseColorFactor * vec4(decodeSRGB(color.rgb), color.a);
 #ifdef BASE_MAP
-    tint *= v.color;
-    uvSets = vec4(v.uv0, v.uv1);
+    p.color *= v.color;
 #endif
-#ifdef ALL_MAPS
-    worldTangent = vec4(safeNormalize(model * tangent), determinant(model) < 0.0 ? -inTangent.w : inTangent.w);
-#endif
+    p.uvSets = vec4(v.uv0, v.uv1);
+    return p;
 }
