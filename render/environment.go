@@ -125,11 +125,37 @@ func (r *Renderer) describeEnvironment(b *lightingBlock, eye geom.Vec3) (feature
 	return features
 }
 
-func (r *Renderer) drawSky(features shaders.Features) {
-	if m := r.list.Environment.Image; m != nil {
+// The coarse sky's grid; sky_coarse.glsl has the same numbers.
+const skyColumns, skyRows = 24, 32
+
+func (r *Renderer) drawSky(p *viewPlan, features shaders.Features, width, height int) {
+	e := &r.list.Environment
+	if e.Background.A >= 1 {
+		features &^= shaders.EnvironmentMap
+	}
+	if features&shaders.EnvironmentMap != 0 {
 		s := equirectangularSampler
 		s.NoMipmaps = true
-		r.bindImage(unitSource, m, r.source, true, s)
+		r.bindImage(unitSource, e.Image, r.source, true, s)
+	} else if r.quality.VertexLighting && features&shaders.Direct != 0 && r.use(shaders.CoarseSky, features) != nil {
+		gl.Disable(gl.FRAMEBUFFER_SRGB)
+		gl.BindVertexArray(r.noVertex.ID)
+		gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2*(skyColumns+1), skyRows)
+		r.stats.DrawCalls++
+		// Only the sun and its glow need every pixel.
+		if len(r.suns) == 0 || e.Background.A >= 1 {
+			return
+		}
+		v := draw.View{Rotation: p.Rotation, Lens: assets.Lens{FOV: pick(p.camera.orthographic, 2*math.Atan(0.3), p.Lens.FOV)}}
+		x, y, ok := v.Project(r.suns[0].Direction.Neg(), float64(width), float64(height))
+		reach := 0.12 * float64(height) / math.Tan(v.Lens.FOV/2)
+		if !ok || math.Abs(x) > 1e5 || math.Abs(y) > 1e5 {
+			return
+		}
+		gl.Enable(gl.SCISSOR_TEST)
+		defer gl.Disable(gl.SCISSOR_TEST)
+		gl.Scissor(int32(x-reach), int32(float64(height)-y-reach), int32(2*reach), int32(2*reach))
 	}
+	gl.Enable(gl.FRAMEBUFFER_SRGB)
 	r.fullScreen(r.use(shaders.Sky, features))
 }

@@ -70,7 +70,8 @@ type Renderer struct {
 	shadows
 	effects
 
-	screen    gpu.Target
+	screen    *gpu.Target // the finished picture: a view's own, or composite
+	composite gpu.Target
 	targets   []*viewTargets // one set for each view that is not stacked
 	group     []viewPlan     // a view, and those stacked on it
 	view      *viewBlock
@@ -119,8 +120,7 @@ func (r *Renderer) Draw(list *draw.List, width, height int) error {
 	}
 	uploaded := r.device.Uploaded
 	r.beginFrame(list)
-	r.device.Ensure(&r.screen, gpu.TargetSpec{Width: width, Height: height, Color: gpu.SRGBA8})
-	r.drawViews()
+	r.drawViews(width, height)
 	r.drawOverlay()
 	if r.hasWindow {
 		r.screen.CopyTo(&gpu.Target{}, r.screen.Whole(), gl.COLOR_BUFFER_BIT)
@@ -199,7 +199,7 @@ func (r *Renderer) report(err error) {
 
 // Screenshot returns the last frame that was drawn, even after a swap. It waits for the GPU.
 func (r *Renderer) Screenshot() (*image.NRGBA, error) {
-	if r.screen.Width == 0 {
+	if r.screen == nil {
 		return nil, errors.New("there is no picture: no frame has been drawn")
 	}
 	picture := image.NewNRGBA(r.screen.Whole())
@@ -240,7 +240,8 @@ func (r *Renderer) Close() {
 	r.closeShadows()
 	r.closeEffects()
 	r.trimTargets(0)
-	r.screen.Delete()
+	r.composite.Delete()
+	r.screen = nil
 	r.viewUBO.Delete()
 	r.noVertex.Delete()
 	r.timer.Delete()

@@ -121,3 +121,18 @@ func (s *stage) furnish(origin geom.Vec3) {
 	s.Lights = append(s.Lights, draw.DefaultSun())
 	s.lookAt(origin.Add(geom.V(2.5, 2.4, 4.5)), origin.Add(geom.V(0, 0.6, -1))).Bloom = 0.04
 }
+
+// differences counts the pixels in which some channel differs by more than tolerance, and returns
+// the largest difference.
+func differences(a, b *image.NRGBA, tolerance int) (pixels, largest int) {
+	for i := 0; i < len(a.Pix); i += 4 {
+		worst := 0
+		for k := i; k < i+3; k++ {
+			worst = max(worst, int(a.Pix[k])-int(b.Pix[k]), int(b.Pix[k])-int(a.Pix[k]))
+		}
+		if largest = max(largest, worst); worst > tolerance {
+			pixels++
+		}
+	}
+	return pixels, largest
+}

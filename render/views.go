@@ -23,38 +23,50 @@ type viewPlan struct {
 }
 
 // drawViews draws into images first, so that the screen shows this frame's.
-func (r *Renderer) drawViews() {
-	r.viewsUsed = 0
-	views, covered := r.list.Views, false
+func (r *Renderer) drawViews(width, height int) {
+	r.viewsUsed, r.screen = 0, nil
+	views := r.list.Views
 	for _, toImage := range [2]bool{true, false} {
 		for first, end := 0, 0; first < len(views); first = end {
 			for end = first + 1; end < len(views) && views[end].Stacked; {
 				end++
 			}
-			v := &views[first]
-			switch {
-			case toImage && v.Target != nil:
+			if hasTarget := views[first].Target != nil; toImage && hasTarget {
 				r.drawToImage(views[first:end])
-			case !toImage && v.Target == nil:
-				area := v.Pixels(r.screen.Width, r.screen.Height)
-				if !covered && area != r.screen.Whole() {
-					r.clearScreen()
-				}
-				covered = true
-				area.Min.Y, area.Max.Y = r.screen.Height-area.Max.Y, r.screen.Height-area.Min.Y
-				if !area.Empty() {
-					r.drawGroup(views[first:end], area.Size()).CopyTo(&r.screen, area, gl.COLOR_BUFFER_BIT)
-				}
+			} else if !toImage && !hasTarget {
+				r.drawToScreen(views[first:end], width, height)
 			}
 		}
 	}
-	if !covered {
-		r.clearScreen()
+	if r.screen == nil {
+		r.startComposite(width, height)
+	} else if r.screen != &r.composite {
+		r.composite.Delete()
 	}
 	r.trimTargets(r.viewsUsed)
 }
 
-func (r *Renderer) clearScreen() {
+func (r *Renderer) drawToScreen(views []draw.View, width, height int) {
+	area := views[0].Pixels(width, height)
+	if area.Empty() {
+		return
+	}
+	picture := r.drawGroup(views, area.Size())
+	if area == image.Rect(0, 0, width, height) {
+		r.screen = picture // which saves a copy
+		return
+	}
+	if r.screen == nil {
+		r.startComposite(width, height)
+	}
+	area.Min.Y, area.Max.Y = height-area.Max.Y, height-area.Min.Y
+	picture.CopyTo(r.screen, area, gl.COLOR_BUFFER_BIT)
+}
+
+// startComposite makes the screen a black picture, for when no view covers it.
+func (r *Renderer) startComposite(width, height int) {
+	r.screen = &r.composite
+	r.device.Ensure(r.screen, gpu.TargetSpec{Width: width, Height: height, Color: gpu.SRGBA8})
 	r.screen.Bind()
 	gl.ClearColor(0, 0, 0, 1)
 	gl.Clear(gl.COLOR_BUFFER_BIT)
@@ -132,15 +144,15 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features shaders.Featur
 	t.scene.Bind()
 	gl.Clear(gl.DEPTH_BUFFER_BIT) // the sky covers whatever the meshes do not
 	r.drawMeshes(p.opaque, features|occlusion, false)
-	gl.Enable(gl.FRAMEBUFFER_SRGB)
 	gl.DepthMask(false)
 	if isBase {
-		r.drawSky(features)
+		r.drawSky(p, features, t.scene.Width, t.scene.Height)
 	}
 
 	r.prepareParticles(p)
 	if p.transparent.End > p.transparent.First || len(r.particleDraws) > 0 || isBase && len(r.list.Lines) > 0 {
 		r.timer.Switch(passTransparent)
+		gl.Enable(gl.FRAMEBUFFER_SRGB)
 		setBlending(true)
 		r.drawTransparent(p, features)
 		if isBase {

@@ -1,8 +1,8 @@
-// The curve of the Khronos PBR Neutral specification.
+// The Khronos PBR Neutral curve, with a lighter toe: its own assumes a studio, and crushes shade.
 vec3 neutralCurve(vec3 c) {
-    const float knee = 0.76, room = 1.0 - knee;
-    float darkest = min(min(c.r, 0.08), min(c.g, c.b));
-    c -= darkest - 6.25 * darkest * darkest;
+    const float knee = 0.76, room = 1.0 - knee, toe = 0.016;
+    float darkest = min(min(c.r, 2.0 * toe), min(c.g, c.b));
+    c -= darkest - darkest * darkest / (4.0 * toe);
     float peak = max(max3(c), knee);
     float fitted = 1.0 - room * room / (peak + room - knee);
     return mix(vec3(fitted), c * (fitted / peak), 1.0 / (0.15 * (peak - fitted) + 1.0));

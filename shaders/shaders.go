@@ -25,6 +25,7 @@ const (
 	Mesh          Program = "mesh"
 	Matte         Program = "matte" // a cheap stand-in for Mesh, lit at the vertices
 	Sky           Program = "sky"
+	CoarseSky     Program = "sky_coarse"
 	Particles     Program = "particles"
 	Lines         Program = "lines"
 	Overlay       Program = "overlay"
@@ -98,6 +99,8 @@ func (v Variant) Canonical() Variant {
 		}
 	case Matte:
 		f &= Deform | BaseMap | SunShadows | EnvironmentMap | Fog
+	case CoarseSky:
+		f &= Fog
 	case Sky:
 		f &= EnvironmentMap | Fog | Direct
 	case Particles:
@@ -113,7 +116,7 @@ func (v Variant) Canonical() Variant {
 // Variants returns every canonical variant of every program.
 func Variants() []Variant {
 	var all []Variant
-	for _, p := range []Program{Mesh, Matte, Sky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post} {
+	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post} {
 		for f := range Features(1 << len(featureNames)) {
 			if v := (Variant{p, f}); v == v.Canonical() {
 				all = append(all, v)
@@ -137,7 +140,7 @@ func (v Variant) Source(stage Stage, custom string) string {
 	features := v.Features
 	if stage == Fragment {
 		features &^= Deform
-	} else if v.Program != Matte {
+	} else if v.Program == Mesh {
 		features &= Deform | BaseMap | AllMaps
 	}
 	for i, name := range featureNames {

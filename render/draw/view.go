@@ -15,7 +15,7 @@ type ToneMap uint8
 
 // The tone maps.
 const (
-	Neutral   ToneMap = iota // keeps colours as authored and rolls highlights off (Khronos PBR Neutral)
+	Neutral   ToneMap = iota // keeps colours as authored and rolls highlights off
 	Filmic                   // more contrast, like film
 	NoToneMap                // clips at 1
 )
