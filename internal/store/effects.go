@@ -77,3 +77,11 @@ func (q *Queue) insert(i int, src *Column, first int, s stamp) {
 		q.stamps[row] = s
 	}
 }
+
+// Rehearse runs ticks that are about to be undone, without telling frames of them.
+func (w *World) Rehearse(run func()) {
+	muted, before, after := w.events.muted, w.BeforeTick, w.AfterTick
+	w.events.muted, w.BeforeTick, w.AfterTick = true, nil, nil
+	defer func() { w.events.muted, w.BeforeTick, w.AfterTick = muted, before, after }()
+	run()
+}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 )
 
@@ -51,4 +52,38 @@ func (p *Plan) Format(ptr unsafe.Pointer) string {
 		return string(text[:120]) + "…"
 	}
 	return string(text)
+}
+
+// Leaves visits each field of a value with its path and its whole text. A struct
+// of a few numbers, such as a vector, counts as one field.
+func (p *Plan) Leaves(ptr unsafe.Pointer, path string, visit func(path, text string)) {
+	elements := func(base unsafe.Pointer, n int) {
+		for i := range n {
+			p.Elem.Leaves(p.Elem.Index(base, i), fmt.Sprintf("%s[%d]", path, i), visit)
+		}
+	}
+	switch {
+	case p.Kind == Shared:
+		visit(path, p.Format(ptr))
+	case p.Kind == String:
+		visit(path, fmt.Sprintf("%q", *(*string)(ptr)))
+	case p.Kind == Struct && !p.isVector():
+		for _, f := range p.Fields {
+			f.Plan.Leaves(unsafe.Add(ptr, f.Offset), path+"."+f.Name, visit)
+		}
+	case p.Kind == Array && p.Elem.Kind > Float:
+		elements(ptr, p.Len)
+	case p.Kind == Slice && p.Elem.Kind > Float && (*sliceHeader)(ptr).len > 0:
+		elements((*sliceHeader)(ptr).data, (*sliceHeader)(ptr).len)
+	case p.Kind == Map && p.At(ptr).Len() > 0:
+		for _, entry := range sortedEntries(p, ptr) {
+			p.Elem.Leaves(entry.elem, path+"["+p.Key.Format(entry.key)+"]", visit)
+		}
+	default:
+		visit(path, fmt.Sprintf("%v", p.At(ptr)))
+	}
+}
+
+func (p *Plan) isVector() bool {
+	return !slices.ContainsFunc(p.Fields, func(f Field) bool { return f.Plan.Kind != Float || len(f.Name) > 1 })
 }

@@ -1,0 +1,32 @@
+// Command takt runs demos and scenes, and has the engine's tools.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/takt3d/takt/internal/loop"
+)
+
+// commands has a field for each command, whose type has a method Run() error.
+type commands struct {
+	Demo demoCommand `cmd:"" passthrough:"" help:"Run a built-in demo."`
+	Run  runCommand  `cmd:"" passthrough:"" help:"Run a scene file."`
+}
+
+func main() { loop.Exit("takt", execute(os.Args[1:])) }
+
+func execute(args []string) error {
+	parser := kong.Must(new(commands), kong.Name("takt"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Description("Takt is a deterministic 3D game engine for Go."))
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(len(args), 1):], "--help")
+	}
+	context, err := parser.Parse(args)
+	if err != nil {
+		return &loop.StatusError{Status: loop.ExitUsage, Err: fmt.Errorf("%w; takt --help lists the commands", err)}
+	}
+	return context.Run()
+}

@@ -1,0 +1,19 @@
+// Package demos lists the games that are built into the takt command.
+package demos
+
+import (
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/demos/sandbox"
+)
+
+// Demo is a built-in game.
+type Demo struct {
+	Name, Summary string
+	// New returns the game, ready to run. It adds a --bot flag if it has a bot.
+	New func() *takt.App
+}
+
+// All lists the demos. The first is the default.
+var All = []Demo{
+	{"sandbox", "2,000 bodies, a spawner and a force field, to fly through and throw balls at", sandbox.New},
+}

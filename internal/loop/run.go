@@ -1,0 +1,146 @@
+package loop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
+)
+
+// Run plays the game to its end, and writes what the flags ask for.
+func (l *Loop) Run() (err error) {
+	defer func() { err = errors.Join(err, l.Stop()) }()
+	if err := l.Start(); err != nil {
+		return err
+	}
+	if l.Flags.Systems {
+		fmt.Print(l.Schedule)
+		return nil
+	}
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(interrupted)
+	if err := l.frames(interrupted); err != nil {
+		return err
+	}
+	return l.writeResults()
+}
+
+func (l *Loop) frames(interrupted <-chan os.Signal) error {
+	var pace limiter
+	start, last := time.Now(), time.Duration(0)
+	// Even with --ticks 0, there must be a picture to take.
+	for len(interrupted) == 0 && (!l.Done() || l.Frames == 0 && l.Flags.Screenshot != "") {
+		if l.Flags.Report != "" {
+			l.allocs.beforeFrame(l.Frames)
+		}
+		if l.Display != nil {
+			if l.Display.poll(l.World) {
+				break
+			}
+			if l.Flags.Offscreen || l.Frames == 0 {
+				_ = systems.Assets(l.World).Wait() // each failure has been reported
+			}
+		}
+		now := time.Since(start)
+		if l.Frames < 2 {
+			last = max(last, now-l.period()) // loading and compiling shaders are no time to make up for
+		}
+		if err := l.Frame(l.frameLength(now - last)); err != nil {
+			return err
+		}
+		last = now
+		l.wait(&pace, start)
+	}
+	l.allocs.finish(l.Frames)
+	return nil
+}
+
+func (l *Loop) frameLength(measured time.Duration) time.Duration {
+	switch times := l.Flags.FrameTimes; {
+	case len(times) > 0:
+		return times[l.Frames%len(times)]
+	case l.Flags.Headless && !l.Realtime:
+		return OneTick
+	}
+	return measured
+}
+
+func (l *Loop) period() time.Duration {
+	if l.Display != nil {
+		return l.Display.Period
+	}
+	return time.Second / time.Duration(l.World.TickRate())
+}
+
+// wait shows the frame and lets the time pass until the next.
+func (l *Loop) wait(pace *limiter, start time.Time) {
+	windowed := l.Display != nil && l.Display.window != nil
+	if !windowed && !l.Realtime && (l.Flags.Headless || len(l.Flags.FrameTimes) > 0) {
+		return
+	}
+	span := l.Recorder.Begin(waitLabel)
+	synced := windowed && l.drawn
+	if synced {
+		l.Display.window.Swap()
+	}
+	time.Sleep(pace.delay(time.Since(start), l.period(), synced))
+	span.End()
+}
+
+func (l *Loop) writeResults() error {
+	var errs []error
+	if path := l.Flags.Report; path != "" {
+		errs = append(errs, l.writeReport(path))
+	}
+	if path := l.Flags.Screenshot; path != "" {
+		errs = append(errs, l.Display.screenshot(path))
+	}
+	if path := l.Flags.Save; path != "" {
+		errs = append(errs, scene.Save(l.World, path, l.AssetDir()))
+	}
+	if l.Flags.Timings {
+		l.printTimings(os.Stdout)
+	}
+	return errors.Join(errs...)
+}
+
+// The exit statuses.
+const (
+	ExitFailed     = 1
+	ExitUsage      = 2
+	ExitOverBudget = 3
+)
+
+// StatusError is an error that ends the process with a status other than [ExitFailed].
+type StatusError struct {
+	Status int
+	Err    error
+}
+
+func (e *StatusError) Error() string { return e.Err.Error() }
+func (e *StatusError) Unwrap() error { return e.Err }
+
+// Usagef returns an error about the command line.
+func Usagef(format string, args ...any) error {
+	return &StatusError{ExitUsage, fmt.Errorf(format, args...)}
+}
+
+// Exit ends the process with the status that err calls for, after printing it.
+func Exit(program string, err error) {
+	if err == nil {
+		os.Exit(0)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+	status := 0
+	if withStatus, ok := errors.AsType[*StatusError](err); ok {
+		status = withStatus.Status
+	}
+	os.Exit(cmp.Or(status, ExitFailed))
+}
