@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/collide"
 )
 
 // CharacterDef describes a character: an upright capsule that walks, with +Y up. Start from [DefaultCharacter].
@@ -87,10 +88,15 @@ func (d *CharacterDef) height(crouching bool) float64 {
 	return d.Height
 }
 
+// bodyInset is how much thinner than the character its body is, in metres. Being kinematic, the body would otherwise
+// knock aside whatever the character walks up to, however heavy.
+const bodyInset = contactMargin + collide.Slop
+
 // fit gives a collider the character's shape and layers.
 func (d *CharacterDef) fit(collider *ColliderDef, crouching bool) {
 	height := d.height(crouching)
 	collider.Shape, collider.Offset = Capsule(d.Radius, height), geom.PoseAt(geom.V(0, float64(height/2), 0))
+	collider.Shape.geo.Size.X -= min(bodyInset, float64(d.Radius/4))
 	collider.Layer, collider.Mask = d.Layer, d.Mask
 }
 

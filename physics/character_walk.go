@@ -88,8 +88,8 @@ func (k *walker) escape() {
 	for range 4 {
 		count := walls.count
 		k.touch(k.Position, func(h Hit) {
-			// Dynamic bodies rest a little way into the character's own body, and must not nudge it along.
-			if h.Distance < -contactMargin || h.Distance < -skin && k.world.BodyType(h.Body) != Dynamic {
+			// Dynamic bodies rest against the character's thinner body, and must not nudge it along.
+			if h.Distance < -2*bodyInset || h.Distance < -skin && k.world.BodyType(h.Body) != Dynamic {
 				walls.add(h.Normal, k.Position.Sub(origin).Dot(h.Normal)+skin-h.Distance)
 			}
 		})
