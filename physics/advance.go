@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/takt3d/takt/geom"
@@ -33,7 +34,7 @@ func (w *World) advance(id int32, result *layout.Body, space *workspace) {
 		position = position.Add(r.pose.Rotation.Rotate(info.centre).Sub(rotation.Rotate(info.centre)))
 	}
 	// Written so that a NaN fails it: none may enter the state.
-	if !(speed+spin+turn < maxMagnitude && scale > 0.5 && w.step.bounds.Contains(position)) {
+	if !(speed+spin+turn < maxMagnitude && math.Abs(scale-1) < 1e-3 && w.step.bounds.Contains(position)) {
 		w.halt(id, space)
 		return
 	}

@@ -179,7 +179,8 @@ func (w *World) JointState(joint Joint) JointState {
 	if swing.W < 0 {
 		axis = axis.Neg()
 	}
-	s.Turn = geom.V(twist/2, geom.Asin(geom.Clamp(axis.Y, -1, 1)), geom.Asin(geom.Clamp(axis.Z, -1, 1))).Scale(2)
+	s.Turn = geom.V(0, geom.Asin(geom.Clamp(axis.Y, -1, 1)), geom.Asin(geom.Clamp(axis.Z, -1, 1))).Scale(2)
+	s.Turn.X = twist
 	return s
 }
 

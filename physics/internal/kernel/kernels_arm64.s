@@ -16954,9 +16954,10 @@ half:
 	MOVD $0x15f79688, R6
 	VDUP R6, V4.S4
 	WORD $0x6ea4e453 // fcmgt v19, v2, v4
-	WORD $0x6e22fce2 // fdiv v2, v7, v2
-	VBIF V19.B16, V1.B16, V2.B16
-	FMOVQ F2, 1344(R2)
+	WORD $0x6e22fcf4 // fdiv v20, v7, v2
+	VBSL V1.B16, V20.B16, V19.B16
+	FMOVQ F19, 1344(R2)
+	FMOVQ F2, 1376(R2)
 	FMOVQ 96(R2), F2
 	WORD $0x6e22deb3 // fmul v19, v21, v2
 	FMOVQ 128(R2), F20
@@ -16995,7 +16996,7 @@ half:
 	WORD $0x6e28dfd3 // fmul v19, v30, v8
 	WORD $0x4e33d4c6 // fadd v6, v6, v19
 	WORD $0x4e26d421 // fadd v1, v1, v6
-	FMOVQ F1, 1376(R2)
+	FMOVQ F1, 1408(R2)
 	FMOVQ 192(R2), F1
 	WORD $0x6e21dea6 // fmul v6, v21, v1
 	FMOVQ 224(R2), F19
@@ -17034,7 +17035,7 @@ half:
 	WORD $0x6e2ddfce // fmul v14, v30, v13
 	WORD $0x4e2ed463 // fadd v3, v3, v14
 	WORD $0x4e23d4c3 // fadd v3, v6, v3
-	FMOVQ F3, 1408(R2)
+	FMOVQ F3, 1440(R2)
 	WORD $0x6e22dd63 // fmul v3, v11, v2
 	FMOVQ 16(R5), F6
 	WORD $0x6e26de8e // fmul v14, v20, v6
@@ -17193,15 +17194,15 @@ half:
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6e21dc41 // fmul v1, v2, v1
-	FMOVQ F0, 1440(R2)
-	FMOVQ F3, 1472(R2)
-	FMOVQ F1, 1504(R2)
+	FMOVQ F0, 1472(R2)
+	FMOVQ F3, 1504(R2)
+	FMOVQ F1, 1536(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1504, R2
+	ADD $1536, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -17473,7 +17474,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1504, R2
+	ADD $1536, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -17617,16 +17618,15 @@ half:
 	VDUP R6, V26.S4
 	FMOVQ 1312(R2), F30
 	VBIF V29.B16, V30.B16, V26.B16
-	FMOVQ 1344(R2), F29
-	WORD $0x6e3ddf5d // fmul v29, v26, v29
-	FMOVQ 480(R2), F30
-	WORD $0x6e3edf5a // fmul v26, v26, v30
 	WORD $0x4e38d5ad // fadd v13, v13, v24
-	WORD $0x6e2ddfad // fmul v13, v29, v13
-	WORD $0x4eadd74d // fsub v13, v26, v13
-	WORD $0x6eb2e5b8 // fcmgt v24, v13, v18
-	VBIF V24.B16, V18.B16, V13.B16
-	WORD $0x4ebed5b2 // fsub v18, v13, v30
+	FMOVQ 1344(R2), F24
+	WORD $0x6e38ddad // fmul v13, v13, v24
+	FMOVQ 480(R2), F24
+	WORD $0x4eadd70d // fsub v13, v24, v13
+	WORD $0x6e3addad // fmul v13, v13, v26
+	WORD $0x6eb2e5ba // fcmgt v26, v13, v18
+	VBIF V26.B16, V18.B16, V13.B16
+	WORD $0x4eb8d5b2 // fsub v18, v13, v24
 	FMOVQ F13, 480(R2)
 	WORD $0x6e32de8d // fmul v13, v20, v18
 	WORD $0x6e32def4 // fmul v20, v23, v18
@@ -17788,7 +17788,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1504, R2
+	ADD $1536, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -18028,10 +18028,10 @@ half:
 	VBIF V5.B16, V4.B16, V0.B16
 	WORD $0x4ea1d401 // fsub v1, v0, v1
 	FMOVQ F0, 480(R2)
-	FMOVQ 1376(R2), F4
+	FMOVQ 1408(R2), F4
 	WORD $0x6e24dc24 // fmul v4, v1, v4
 	WORD $0x4e24d6a4 // fadd v4, v21, v4
-	FMOVQ 1408(R2), F5
+	FMOVQ 1440(R2), F5
 	WORD $0x6e25dc25 // fmul v5, v1, v5
 	WORD $0x4e25d545 // fadd v5, v10, v5
 	ADD $212, R0, R6
@@ -18040,15 +18040,15 @@ half:
 	FMOVQ 320(R2), F11
 	WORD $0x4e2bd54a // fadd v10, v10, v11
 	FMOVQ F10, 320(R2)
-	FMOVQ 1440(R2), F10
+	FMOVQ 1472(R2), F10
 	WORD $0x6e2adc8a // fmul v10, v4, v10
-	FMOVQ 1472(R2), F11
+	FMOVQ 1504(R2), F11
 	WORD $0x6e2bdcb5 // fmul v21, v5, v11
 	WORD $0x4e35d54a // fadd v10, v10, v21
 	FMOVQ 352(R2), F21
 	WORD $0x4eaad6aa // fsub v10, v21, v10
 	WORD $0x6e24dd64 // fmul v4, v11, v4
-	FMOVQ 1504(R2), F11
+	FMOVQ 1536(R2), F11
 	WORD $0x6e2bdca5 // fmul v5, v5, v11
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	FMOVQ 384(R2), F5
@@ -18250,7 +18250,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1504, R2
+	ADD $1536, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -18379,7 +18379,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1504, R2
+	ADD $1536, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -18958,37 +18958,39 @@ half:
 	WORD $0x6eafe45d // fcmgt v29, v2, v15
 	MOVD $0x3f800000, R6
 	VDUP R6, V5.S4
-	WORD $0x6e22fca2 // fdiv v2, v5, v2
-	VBIF V29.B16, V1.B16, V2.B16
-	FMOVQ F2, 1664(R2)
+	WORD $0x6e22fcae // fdiv v14, v5, v2
+	VBIF V29.B16, V1.B16, V14.B16
+	FMOVQ F14, 1664(R2)
+	FMOVQ F2, 1696(R2)
 	FMOVQ 736(R2), F2
-	WORD $0x6e22df39 // fmul v25, v25, v2
-	WORD $0x4e39d484 // fadd v4, v4, v25
-	FMOVQ 768(R2), F25
-	WORD $0x6e39de31 // fmul v17, v17, v25
+	WORD $0x6e22df2e // fmul v14, v25, v2
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	FMOVQ 768(R2), F14
+	WORD $0x6e2ede31 // fmul v17, v17, v14
 	WORD $0x4e31d484 // fadd v4, v4, v17
-	FMOVQ F4, 1696(R2)
+	FMOVQ F4, 1728(R2)
 	WORD $0x6e22dd84 // fmul v4, v12, v2
 	FMOVQ 192(R5), F17
 	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e39dc71 // fmul v17, v3, v25
+	WORD $0x6e2edc71 // fmul v17, v3, v14
 	WORD $0x4e31d484 // fadd v4, v4, v17
 	WORD $0x6e22de91 // fmul v17, v20, v2
 	WORD $0x4e31d58c // fadd v12, v12, v17
-	WORD $0x6e39def1 // fmul v17, v23, v25
+	WORD $0x6e2edef1 // fmul v17, v23, v14
 	WORD $0x4e31d58c // fadd v12, v12, v17
 	WORD $0x6e22def1 // fmul v17, v23, v2
 	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x6e39dd29 // fmul v9, v9, v25
+	WORD $0x6e2edd29 // fmul v9, v9, v14
 	WORD $0x4e29d463 // fadd v3, v3, v9
 	WORD $0x6e22dd82 // fmul v2, v12, v2
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e2edc63 // fmul v3, v3, v14
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x6eafe443 // fcmgt v3, v2, v15
-	WORD $0x6e22fca2 // fdiv v2, v5, v2
-	VBIF V3.B16, V1.B16, V2.B16
-	FMOVQ F2, 1728(R2)
+	WORD $0x6e22fca4 // fdiv v4, v5, v2
+	VBSL V1.B16, V4.B16, V3.B16
+	FMOVQ F3, 1760(R2)
+	FMOVQ F2, 1792(R2)
 	FMOVQ 176(R5), F2
 	WORD $0x6e22dd43 // fmul v3, v10, v2
 	FMOVQ 128(R2), F4
@@ -18996,43 +18998,43 @@ half:
 	WORD $0x6e29dc8c // fmul v12, v4, v9
 	WORD $0x4e2cd463 // fadd v3, v3, v12
 	FMOVQ 144(R5), F12
-	WORD $0x6e2cdfd1 // fmul v17, v30, v12
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	FMOVQ 960(R2), F17
-	WORD $0x6e31dfd4 // fmul v20, v30, v17
-	FMOVQ 992(R2), F23
-	WORD $0x6e37dc99 // fmul v25, v4, v23
-	WORD $0x4eb9d694 // fsub v20, v20, v25
-	WORD $0x6e2adef9 // fmul v25, v23, v10
-	FMOVQ 928(R2), F29
-	WORD $0x6e3ddfc1 // fmul v1, v30, v29
-	WORD $0x4ea1d721 // fsub v1, v25, v1
-	WORD $0x6e24dfb9 // fmul v25, v29, v4
-	WORD $0x6e2ade25 // fmul v5, v17, v10
-	WORD $0x4ea5d725 // fsub v5, v25, v5
-	FMOVQ 128(R5), F25
-	WORD $0x6e39de8f // fmul v15, v20, v25
-	FMOVQ 112(R5), F14
-	WORD $0x6e2edc3c // fmul v28, v1, v14
-	WORD $0x4e3cd5ef // fadd v15, v15, v28
+	WORD $0x6e2cdfce // fmul v14, v30, v12
+	WORD $0x4e2ed463 // fadd v3, v3, v14
+	FMOVQ 960(R2), F14
+	WORD $0x6e2edfd1 // fmul v17, v30, v14
+	FMOVQ 992(R2), F20
+	WORD $0x6e34dc97 // fmul v23, v4, v20
+	WORD $0x4eb7d631 // fsub v17, v17, v23
+	WORD $0x6e2ade97 // fmul v23, v20, v10
+	FMOVQ 928(R2), F25
+	WORD $0x6e39dfdd // fmul v29, v30, v25
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
+	WORD $0x6e24df3d // fmul v29, v25, v4
+	WORD $0x6e2addc1 // fmul v1, v14, v10
+	WORD $0x4ea1d7a1 // fsub v1, v29, v1
+	FMOVQ 128(R5), F29
+	WORD $0x6e3dde25 // fmul v5, v17, v29
+	FMOVQ 112(R5), F15
+	WORD $0x6e2fdefc // fmul v28, v23, v15
+	WORD $0x4e3cd4a5 // fadd v5, v5, v28
 	FMOVQ 48(R5), F28
-	WORD $0x6e3cdcbb // fmul v27, v5, v28
-	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	FMOVQ 864(R2), F15
-	WORD $0x6e2fdfdb // fmul v27, v30, v15
+	WORD $0x6e3cdc3b // fmul v27, v1, v28
+	WORD $0x4e3bd4a5 // fadd v5, v5, v27
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVQ 864(R2), F5
+	WORD $0x6e25dfdb // fmul v27, v30, v5
 	FMOVQ 896(R2), F28
-	WORD $0x6e3cdc8e // fmul v14, v4, v28
-	WORD $0x4eaed76e // fsub v14, v27, v14
+	WORD $0x6e3cdc8f // fmul v15, v4, v28
+	WORD $0x4eafd76f // fsub v15, v27, v15
 	WORD $0x6e2adf9b // fmul v27, v28, v10
 	FMOVQ 832(R2), F28
 	WORD $0x6e3cdfde // fmul v30, v30, v28
 	WORD $0x4ebed77b // fsub v27, v27, v30
 	WORD $0x6e24df9e // fmul v30, v28, v4
-	WORD $0x6e2adde4 // fmul v4, v15, v10
+	WORD $0x6e2adca4 // fmul v4, v5, v10
 	WORD $0x4ea4d7c4 // fsub v4, v30, v4
 	FMOVQ 96(R5), F30
-	WORD $0x6e3eddca // fmul v10, v14, v30
+	WORD $0x6e3eddea // fmul v10, v15, v30
 	FMOVQ 64(R5), F30
 	WORD $0x6e3edf7e // fmul v30, v27, v30
 	WORD $0x4e3ed54a // fadd v10, v10, v30
@@ -19040,74 +19042,74 @@ half:
 	WORD $0x6e3edc9e // fmul v30, v4, v30
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ F3, 1760(R2)
-	WORD $0x6e34de43 // fmul v3, v18, v20
-	WORD $0x6e21dd6a // fmul v10, v11, v1
+	FMOVQ F3, 1824(R2)
+	WORD $0x6e31de43 // fmul v3, v18, v17
+	WORD $0x6e37dd6a // fmul v10, v11, v23
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e25de6a // fmul v10, v19, v5
+	WORD $0x6e21de6a // fmul v10, v19, v1
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e2edf0a // fmul v10, v24, v14
+	WORD $0x6e2fdf0a // fmul v10, v24, v15
 	FMOVQ 208(R5), F30
 	WORD $0x6e3edf7e // fmul v30, v27, v30
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x6e24dcfe // fmul v30, v7, v4
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ F3, 1792(R2)
-	WORD $0x6e34dea3 // fmul v3, v21, v20
-	WORD $0x6e21df4a // fmul v10, v26, v1
+	FMOVQ F3, 1856(R2)
+	WORD $0x6e31dea3 // fmul v3, v21, v17
+	WORD $0x6e37df4a // fmul v10, v26, v23
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e25deca // fmul v10, v22, v5
+	WORD $0x6e21deca // fmul v10, v22, v1
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e2eddaa // fmul v10, v13, v14
+	WORD $0x6e2fddaa // fmul v10, v13, v15
 	WORD $0x6e3bdd1e // fmul v30, v8, v27
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x6e24dcde // fmul v30, v6, v4
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ F3, 1824(R2)
+	FMOVQ F3, 1888(R2)
 	WORD $0x6e30dc42 // fmul v2, v2, v16
 	WORD $0x6e20dd23 // fmul v3, v9, v0
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x6e3fdd83 // fmul v3, v12, v31
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e3fde23 // fmul v3, v17, v31
-	WORD $0x6e20dee9 // fmul v9, v23, v0
+	WORD $0x6e3fddc3 // fmul v3, v14, v31
+	WORD $0x6e20de89 // fmul v9, v20, v0
 	WORD $0x4ea9d463 // fsub v3, v3, v9
-	WORD $0x6e30dee9 // fmul v9, v23, v16
-	WORD $0x6e3fdfaa // fmul v10, v29, v31
+	WORD $0x6e30de89 // fmul v9, v20, v16
+	WORD $0x6e3fdf2a // fmul v10, v25, v31
 	WORD $0x4eaad529 // fsub v9, v9, v10
-	WORD $0x6e20dfaa // fmul v10, v29, v0
-	WORD $0x6e30de2c // fmul v12, v17, v16
+	WORD $0x6e20df2a // fmul v10, v25, v0
+	WORD $0x6e30ddcc // fmul v12, v14, v16
 	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e23df2c // fmul v12, v25, v3
-	FMOVQ 112(R5), F17
-	WORD $0x6e31dd37 // fmul v23, v9, v17
-	WORD $0x4e37d58c // fadd v12, v12, v23
-	FMOVQ 48(R5), F23
-	WORD $0x6e37dd5d // fmul v29, v10, v23
-	WORD $0x4e3dd58c // fadd v12, v12, v29
+	WORD $0x6e23dfac // fmul v12, v29, v3
+	FMOVQ 112(R5), F14
+	WORD $0x6e2edd34 // fmul v20, v9, v14
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	FMOVQ 48(R5), F20
+	WORD $0x6e34dd59 // fmul v25, v10, v20
+	WORD $0x4e39d58c // fadd v12, v12, v25
 	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x6e3fddec // fmul v12, v15, v31
-	FMOVQ 896(R2), F29
-	WORD $0x6e3ddc1e // fmul v30, v0, v29
+	WORD $0x6e3fdcac // fmul v12, v5, v31
+	FMOVQ 896(R2), F25
+	WORD $0x6e39dc1e // fmul v30, v0, v25
 	WORD $0x4ebed58c // fsub v12, v12, v30
-	WORD $0x6e30dfbd // fmul v29, v29, v16
+	WORD $0x6e30df39 // fmul v25, v25, v16
 	WORD $0x6e3fdf9e // fmul v30, v28, v31
-	WORD $0x4ebed7bd // fsub v29, v29, v30
+	WORD $0x4ebed739 // fsub v25, v25, v30
 	WORD $0x6e20df9c // fmul v28, v28, v0
-	WORD $0x6e30ddef // fmul v15, v15, v16
-	WORD $0x4eafd78f // fsub v15, v28, v15
+	WORD $0x6e30dca5 // fmul v5, v5, v16
+	WORD $0x4ea5d785 // fsub v5, v28, v5
 	FMOVQ 96(R5), F28
 	WORD $0x6e3cdd9e // fmul v30, v12, v28
 	FMOVQ 64(R5), F31
-	WORD $0x6e3fdfa0 // fmul v0, v29, v31
+	WORD $0x6e3fdf20 // fmul v0, v25, v31
 	WORD $0x4e20d7c0 // fadd v0, v30, v0
 	FMOVQ 80(R5), F30
-	WORD $0x6e3eddf0 // fmul v16, v15, v30
+	WORD $0x6e3edcb0 // fmul v16, v5, v30
 	WORD $0x4e30d400 // fadd v0, v0, v16
 	WORD $0x4e20d440 // fadd v0, v2, v0
-	FMOVQ F0, 1856(R2)
+	FMOVQ F0, 1920(R2)
 	WORD $0x6e23de40 // fmul v0, v18, v3
 	WORD $0x6e29dd62 // fmul v2, v11, v9
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -19116,280 +19118,280 @@ half:
 	WORD $0x6e2cdf02 // fmul v2, v24, v12
 	FMOVQ 208(R5), F16
 	FMOVQ F4, 192(R5)
-	WORD $0x6e30dfa4 // fmul v4, v29, v16
+	WORD $0x6e30df24 // fmul v4, v25, v16
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2fdce4 // fmul v4, v7, v15
+	WORD $0x6e25dce4 // fmul v4, v7, v5
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 1888(R2)
+	FMOVQ F0, 1952(R2)
 	WORD $0x6e23dea0 // fmul v0, v21, v3
 	WORD $0x6e29df42 // fmul v2, v26, v9
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e2adec2 // fmul v2, v22, v10
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e2cdda2 // fmul v2, v13, v12
-	WORD $0x6e3ddd04 // fmul v4, v8, v29
+	WORD $0x6e39dd04 // fmul v4, v8, v25
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2fdcc4 // fmul v4, v6, v15
+	WORD $0x6e25dcc4 // fmul v4, v6, v5
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 1920(R2)
+	FMOVQ F0, 1984(R2)
 	FMOVQ 0(R2), F0
-	WORD $0x6e20df22 // fmul v2, v25, v0
+	WORD $0x6e20dfa2 // fmul v2, v29, v0
 	FMOVQ 32(R2), F4
-	WORD $0x6e24de31 // fmul v17, v17, v4
-	WORD $0x4e31d442 // fadd v2, v2, v17
-	FMOVQ 64(R2), F17
-	WORD $0x6e31def7 // fmul v23, v23, v17
-	WORD $0x4e37d442 // fadd v2, v2, v23
-	WORD $0x6e20df97 // fmul v23, v28, v0
-	WORD $0x6e24dff9 // fmul v25, v31, v4
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e31dfd9 // fmul v25, v30, v17
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4e37d442 // fadd v2, v2, v23
-	FMOVQ F2, 1952(R2)
+	WORD $0x6e24ddce // fmul v14, v14, v4
+	WORD $0x4e2ed442 // fadd v2, v2, v14
+	FMOVQ 64(R2), F14
+	WORD $0x6e2ede94 // fmul v20, v20, v14
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	WORD $0x6e20df94 // fmul v20, v28, v0
+	WORD $0x6e24dffc // fmul v28, v31, v4
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x6e2edfdc // fmul v28, v30, v14
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	FMOVQ F2, 2016(R2)
 	WORD $0x6e20de42 // fmul v2, v18, v0
 	WORD $0x6e24dd6b // fmul v11, v11, v4
 	WORD $0x4e2bd442 // fadd v2, v2, v11
-	WORD $0x6e31de6b // fmul v11, v19, v17
+	WORD $0x6e2ede6b // fmul v11, v19, v14
 	WORD $0x4e2bd442 // fadd v2, v2, v11
 	WORD $0x6e20df0b // fmul v11, v24, v0
 	WORD $0x6e24de10 // fmul v16, v16, v4
 	WORD $0x4e30d56b // fadd v11, v11, v16
-	WORD $0x6e31dce7 // fmul v7, v7, v17
+	WORD $0x6e2edce7 // fmul v7, v7, v14
 	WORD $0x4e27d567 // fadd v7, v11, v7
 	WORD $0x4e27d442 // fadd v2, v2, v7
-	FMOVQ F2, 1984(R2)
+	FMOVQ F2, 2048(R2)
 	WORD $0x6e20dea2 // fmul v2, v21, v0
 	WORD $0x6e24df47 // fmul v7, v26, v4
 	WORD $0x4e27d442 // fadd v2, v2, v7
-	WORD $0x6e31dec7 // fmul v7, v22, v17
+	WORD $0x6e2edec7 // fmul v7, v22, v14
 	WORD $0x4e27d442 // fadd v2, v2, v7
 	WORD $0x6e20dda7 // fmul v7, v13, v0
 	WORD $0x6e24dd08 // fmul v8, v8, v4
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	WORD $0x6e31dcc6 // fmul v6, v6, v17
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
 	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ F2, 2016(R2)
+	FMOVQ F2, 2080(R2)
 	FMOVQ 1120(R2), F2
 	WORD $0x6e22dc06 // fmul v6, v0, v2
 	FMOVQ 1152(R2), F7
 	WORD $0x6e27dc88 // fmul v8, v4, v7
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
 	FMOVQ 1184(R2), F8
-	WORD $0x6e28de2b // fmul v11, v17, v8
+	WORD $0x6e28ddcb // fmul v11, v14, v8
 	WORD $0x4e2bd4c6 // fadd v6, v6, v11
 	WORD $0x6e20dceb // fmul v11, v7, v0
 	FMOVQ 1216(R2), F13
 	WORD $0x6e2ddc90 // fmul v16, v4, v13
 	WORD $0x4e30d56b // fadd v11, v11, v16
 	FMOVQ 1248(R2), F16
-	WORD $0x6e30de32 // fmul v18, v17, v16
+	WORD $0x6e30ddd2 // fmul v18, v14, v16
 	WORD $0x4e32d56b // fadd v11, v11, v18
 	WORD $0x6e20dd12 // fmul v18, v8, v0
 	WORD $0x6e24de13 // fmul v19, v16, v4
 	WORD $0x4e33d652 // fadd v18, v18, v19
 	FMOVQ 1280(R2), F19
-	WORD $0x6e33de35 // fmul v21, v17, v19
-	WORD $0x4e35d652 // fadd v18, v18, v21
-	WORD $0x6e20dcd5 // fmul v21, v6, v0
-	WORD $0x6e24dd76 // fmul v22, v11, v4
-	WORD $0x4e36d6b5 // fadd v21, v21, v22
-	WORD $0x6e31de56 // fmul v22, v18, v17
-	WORD $0x4e36d6b5 // fadd v21, v21, v22
-	FMOVQ 1408(R2), F22
-	WORD $0x6e36dc17 // fmul v23, v0, v22
+	WORD $0x6e33ddd4 // fmul v20, v14, v19
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x6e20dcd4 // fmul v20, v6, v0
+	WORD $0x6e24dd75 // fmul v21, v11, v4
+	WORD $0x4e35d694 // fadd v20, v20, v21
+	WORD $0x6e2ede55 // fmul v21, v18, v14
+	WORD $0x4e35d694 // fadd v20, v20, v21
+	FMOVQ 1408(R2), F21
+	WORD $0x6e35dc16 // fmul v22, v0, v21
 	FMOVQ 1440(R2), F24
-	WORD $0x6e38dc99 // fmul v25, v4, v24
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	FMOVQ 1472(R2), F25
-	WORD $0x6e39de3a // fmul v26, v17, v25
-	WORD $0x4e3ad6f7 // fadd v23, v23, v26
-	WORD $0x6e20df1a // fmul v26, v24, v0
-	FMOVQ 1504(R2), F28
-	WORD $0x6e3cdc9e // fmul v30, v4, v28
-	WORD $0x4e3ed75a // fadd v26, v26, v30
+	WORD $0x6e38dc9a // fmul v26, v4, v24
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	FMOVQ 1472(R2), F26
+	WORD $0x6e3adddc // fmul v28, v14, v26
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x6e20df1c // fmul v28, v24, v0
+	FMOVQ 1504(R2), F29
+	WORD $0x6e3ddc9e // fmul v30, v4, v29
+	WORD $0x4e3ed79c // fadd v28, v28, v30
 	FMOVQ 1536(R2), F30
-	WORD $0x6e3ede3f // fmul v31, v17, v30
-	WORD $0x4e3fd75a // fadd v26, v26, v31
-	WORD $0x6e20df3f // fmul v31, v25, v0
+	WORD $0x6e3edddf // fmul v31, v14, v30
+	WORD $0x4e3fd79c // fadd v28, v28, v31
+	WORD $0x6e20df5f // fmul v31, v26, v0
 	WORD $0x6e24dfde // fmul v30, v30, v4
 	WORD $0x4e3ed7fe // fadd v30, v31, v30
 	FMOVQ 1568(R2), F31
-	WORD $0x6e3fde3f // fmul v31, v17, v31
+	WORD $0x6e3fdddf // fmul v31, v14, v31
 	WORD $0x4e3fd7de // fadd v30, v30, v31
-	WORD $0x6e20dee0 // fmul v0, v23, v0
-	WORD $0x6e24df44 // fmul v4, v26, v4
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x6e24df84 // fmul v4, v28, v4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e31dfc4 // fmul v4, v30, v17
+	WORD $0x6e2edfc4 // fmul v4, v30, v14
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e20d6a0 // fadd v0, v21, v0
+	WORD $0x4e20d680 // fadd v0, v20, v0
 	MOVD $0x15f79688, R6
 	VDUP R6, V4.S4
-	WORD $0x6ea4e411 // fcmgt v17, v0, v4
+	WORD $0x6ea4e40e // fcmgt v14, v0, v4
 	MOVD $0x3f800000, R6
-	VDUP R6, V21.S4
-	WORD $0x6e20fea0 // fdiv v0, v21, v0
+	VDUP R6, V20.S4
+	WORD $0x6e20fe80 // fdiv v0, v20, v0
 	MOVD $0x00000000, R6
 	VDUP R6, V31.S4
-	VBIF V17.B16, V31.B16, V0.B16
-	FMOVQ F0, 2048(R2)
-	WORD $0x6e34dcc0 // fmul v0, v6, v20
-	WORD $0x6e21dd71 // fmul v17, v11, v1
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e25de51 // fmul v17, v18, v5
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e2edef1 // fmul v17, v23, v14
-	WORD $0x6e3bdf5f // fmul v31, v26, v27
-	WORD $0x4e3fd631 // fadd v17, v17, v31
+	VBIF V14.B16, V31.B16, V0.B16
+	FMOVQ F0, 2112(R2)
+	WORD $0x6e31dcc0 // fmul v0, v6, v17
+	WORD $0x6e37dd6e // fmul v14, v11, v23
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e21de4e // fmul v14, v18, v1
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e2fdece // fmul v14, v22, v15
+	WORD $0x6e3bdf9f // fmul v31, v28, v27
+	WORD $0x4e3fd5ce // fadd v14, v14, v31
 	FMOVQ 192(R5), F31
-	WORD $0x6e3fdfd5 // fmul v21, v30, v31
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	FMOVQ F0, 2080(R2)
+	WORD $0x6e3fdfd4 // fmul v20, v30, v31
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	FMOVQ F0, 2144(R2)
 	WORD $0x6e23dcc0 // fmul v0, v6, v3
 	WORD $0x6e29dd66 // fmul v6, v11, v9
 	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x6e2ade46 // fmul v6, v18, v10
 	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x6e2cdee6 // fmul v6, v23, v12
-	WORD $0x6e3ddf4b // fmul v11, v26, v29
+	WORD $0x6e2cdec6 // fmul v6, v22, v12
+	WORD $0x6e39df8b // fmul v11, v28, v25
 	WORD $0x4e2bd4c6 // fadd v6, v6, v11
-	WORD $0x6e2fdfcb // fmul v11, v30, v15
+	WORD $0x6e25dfcb // fmul v11, v30, v5
 	WORD $0x4e2bd4c6 // fadd v6, v6, v11
 	WORD $0x4e26d400 // fadd v0, v0, v6
-	FMOVQ F0, 2112(R2)
+	FMOVQ F0, 2176(R2)
 	FMOVQ 96(R2), F0
 	FMOVQ 32(R5), F6
 	WORD $0x6e26dc0b // fmul v11, v0, v6
-	FMOVQ 128(R2), F17
+	FMOVQ 128(R2), F14
 	FMOVQ 16(R5), F18
-	WORD $0x6e32de35 // fmul v21, v17, v18
-	FMOVQ 160(R2), F23
-	FMOVQ 0(R5), F26
-	WORD $0x6e3adefe // fmul v30, v23, v26
+	WORD $0x6e32ddd4 // fmul v20, v14, v18
+	FMOVQ 160(R2), F22
+	FMOVQ 0(R5), F28
+	WORD $0x6e3cdede // fmul v30, v22, v28
 	WORD $0x6e20dd60 // fmul v0, v11, v0
-	WORD $0x6e31deb1 // fmul v17, v21, v17
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e37dfd1 // fmul v17, v30, v23
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e34dc51 // fmul v17, v2, v20
-	WORD $0x6e21dcf7 // fmul v23, v7, v1
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e25dd17 // fmul v23, v8, v5
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e34dcf7 // fmul v23, v7, v20
-	WORD $0x6e21dda4 // fmul v4, v13, v1
-	WORD $0x4e24d6e4 // fadd v4, v23, v4
-	WORD $0x6e25de17 // fmul v23, v16, v5
-	WORD $0x4e37d484 // fadd v4, v4, v23
-	WORD $0x6e34dd17 // fmul v23, v8, v20
-	WORD $0x6e21de10 // fmul v16, v16, v1
-	WORD $0x4e30d6f0 // fadd v16, v23, v16
-	WORD $0x6e25de77 // fmul v23, v19, v5
-	WORD $0x4e37d610 // fadd v16, v16, v23
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x6e21dc81 // fmul v1, v4, v1
-	WORD $0x4e21d681 // fadd v1, v20, v1
-	WORD $0x6e25de05 // fmul v5, v16, v5
-	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x6e2ede8e // fmul v14, v20, v14
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e36dfce // fmul v14, v30, v22
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e31dc4e // fmul v14, v2, v17
+	WORD $0x6e37dcf6 // fmul v22, v7, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e21dd16 // fmul v22, v8, v1
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e31dcf6 // fmul v22, v7, v17
+	WORD $0x6e37dda4 // fmul v4, v13, v23
+	WORD $0x4e24d6c4 // fadd v4, v22, v4
+	WORD $0x6e21de16 // fmul v22, v16, v1
+	WORD $0x4e36d484 // fadd v4, v4, v22
+	WORD $0x6e31dd16 // fmul v22, v8, v17
+	WORD $0x6e37de10 // fmul v16, v16, v23
+	WORD $0x4e30d6d0 // fadd v16, v22, v16
+	WORD $0x6e21de76 // fmul v22, v19, v1
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x6e31ddd1 // fmul v17, v14, v17
+	WORD $0x6e37dc96 // fmul v22, v4, v23
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	WORD $0x6e21de01 // fmul v1, v16, v1
+	WORD $0x4e21d621 // fadd v1, v17, v1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x6e2edec1 // fmul v1, v22, v14
-	WORD $0x6e3bdf05 // fmul v5, v24, v27
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e3fdf25 // fmul v5, v25, v31
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e2edf05 // fmul v5, v24, v14
-	WORD $0x6e3bdf94 // fmul v20, v28, v27
-	WORD $0x4e34d4a5 // fadd v5, v5, v20
-	FMOVQ 1536(R2), F20
-	WORD $0x6e34dff7 // fmul v23, v31, v20
-	WORD $0x4e37d4a5 // fadd v5, v5, v23
-	WORD $0x6e2edf37 // fmul v23, v25, v14
-	WORD $0x6e3bde94 // fmul v20, v20, v27
-	WORD $0x4e34d6f4 // fadd v20, v23, v20
+	WORD $0x6e2fdea1 // fmul v1, v21, v15
+	WORD $0x6e3bdf11 // fmul v17, v24, v27
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e3fdf51 // fmul v17, v26, v31
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e2fdf11 // fmul v17, v24, v15
+	WORD $0x6e3bdfb6 // fmul v22, v29, v27
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	FMOVQ 1536(R2), F22
+	WORD $0x6e36dff7 // fmul v23, v31, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e2fdf57 // fmul v23, v26, v15
+	WORD $0x6e3bded6 // fmul v22, v22, v27
+	WORD $0x4e36d6f6 // fadd v22, v23, v22
 	FMOVQ 1568(R2), F23
 	WORD $0x6e37dff7 // fmul v23, v31, v23
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e2edc2e // fmul v14, v1, v14
-	WORD $0x6e3bdcb7 // fmul v23, v5, v27
-	WORD $0x4e37d5ce // fadd v14, v14, v23
-	WORD $0x6e3fde97 // fmul v23, v20, v31
-	WORD $0x4e37d5ce // fadd v14, v14, v23
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	FMOVQ 192(R2), F14
-	WORD $0x6e2edd6b // fmul v11, v11, v14
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
+	WORD $0x6e3bde37 // fmul v23, v17, v27
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e3fded7 // fmul v23, v22, v31
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x4e2fd400 // fadd v0, v0, v15
+	FMOVQ 192(R2), F15
+	WORD $0x6e2fdd6b // fmul v11, v11, v15
 	FMOVQ 224(R2), F23
-	WORD $0x6e37deb5 // fmul v21, v21, v23
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	FMOVQ 256(R2), F21
-	WORD $0x6e35dfdb // fmul v27, v30, v21
+	WORD $0x6e37de94 // fmul v20, v20, v23
+	WORD $0x4e34d56b // fadd v11, v11, v20
+	FMOVQ 256(R2), F20
+	WORD $0x6e34dfdb // fmul v27, v30, v20
 	WORD $0x4e3bd56b // fadd v11, v11, v27
-	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x6e23ddce // fmul v14, v14, v3
 	WORD $0x6e29dc84 // fmul v4, v4, v9
-	WORD $0x4e24d624 // fadd v4, v17, v4
-	WORD $0x6e2ade10 // fmul v16, v16, v10
-	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e24d5c4 // fadd v4, v14, v4
+	WORD $0x6e2ade0e // fmul v14, v16, v10
+	WORD $0x4e2ed484 // fadd v4, v4, v14
 	WORD $0x4e24d564 // fadd v4, v11, v4
 	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	WORD $0x6e3ddca5 // fmul v5, v5, v29
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e2fde85 // fmul v5, v20, v15
-	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x6e39de2b // fmul v11, v17, v25
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x6e25decb // fmul v11, v22, v5
+	WORD $0x4e2bd421 // fadd v1, v1, v11
 	WORD $0x4e21d481 // fadd v1, v4, v1
-	WORD $0x6e2edcc4 // fmul v4, v6, v14
-	WORD $0x6e37de45 // fmul v5, v18, v23
-	WORD $0x6e35df46 // fmul v6, v26, v21
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6e37dca5 // fmul v5, v5, v23
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e35dcc5 // fmul v5, v6, v21
-	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2fdcc4 // fmul v4, v6, v15
+	WORD $0x6e37de46 // fmul v6, v18, v23
+	WORD $0x6e34df8b // fmul v11, v28, v20
+	WORD $0x6e2fdc84 // fmul v4, v4, v15
+	WORD $0x6e37dcc6 // fmul v6, v6, v23
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x6e34dd66 // fmul v6, v11, v20
+	WORD $0x4e26d484 // fadd v4, v4, v6
 	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e29dce5 // fmul v5, v7, v9
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x6e2add05 // fmul v5, v8, v10
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x6e23dce5 // fmul v5, v7, v3
-	WORD $0x6e29dda6 // fmul v6, v13, v9
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1248(R2), F6
-	WORD $0x6e26dd47 // fmul v7, v10, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e23dd07 // fmul v7, v8, v3
-	WORD $0x6e29dcc6 // fmul v6, v6, v9
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x6e2ade67 // fmul v7, v19, v10
+	WORD $0x6e29dce6 // fmul v6, v7, v9
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x6e2add06 // fmul v6, v8, v10
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x6e23dce6 // fmul v6, v7, v3
+	WORD $0x6e29dda7 // fmul v7, v13, v9
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 1248(R2), F7
+	WORD $0x6e27dd4b // fmul v11, v10, v7
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x6e23dd08 // fmul v8, v8, v3
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x4e27d507 // fadd v7, v8, v7
+	WORD $0x6e2ade68 // fmul v8, v19, v10
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e29dca3 // fmul v3, v5, v9
+	WORD $0x6e29dcc3 // fmul v3, v6, v9
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e2adcc3 // fmul v3, v6, v10
+	WORD $0x6e2adce3 // fmul v3, v7, v10
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e2cdec3 // fmul v3, v22, v12
-	WORD $0x6e3ddf04 // fmul v4, v24, v29
+	WORD $0x6e2cdea3 // fmul v3, v21, v12
+	WORD $0x6e39df04 // fmul v4, v24, v25
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e2fdf24 // fmul v4, v25, v15
+	WORD $0x6e25df44 // fmul v4, v26, v5
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x6e2cdf04 // fmul v4, v24, v12
-	WORD $0x6e3ddf85 // fmul v5, v28, v29
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 1536(R2), F5
-	WORD $0x6e25dde6 // fmul v6, v15, v5
+	WORD $0x6e39dfa6 // fmul v6, v29, v25
 	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x6e2cdf26 // fmul v6, v25, v12
-	WORD $0x6e3ddca5 // fmul v5, v5, v29
-	WORD $0x4e25d4c5 // fadd v5, v6, v5
-	FMOVQ 1568(R2), F6
-	WORD $0x6e26dde6 // fmul v6, v15, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1536(R2), F6
+	WORD $0x6e26dca7 // fmul v7, v5, v6
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x6e2cdf47 // fmul v7, v26, v12
+	WORD $0x6e39dcc6 // fmul v6, v6, v25
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
+	FMOVQ 1568(R2), F7
+	WORD $0x6e27dca7 // fmul v7, v5, v7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
-	WORD $0x6e3ddc84 // fmul v4, v4, v29
+	WORD $0x6e39dc84 // fmul v4, v4, v25
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e2fdca4 // fmul v4, v5, v15
+	WORD $0x6e25dcc4 // fmul v4, v6, v5
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d403 // fadd v3, v0, v2
@@ -19417,15 +19419,15 @@ half:
 	WORD $0x6e23dc21 // fmul v1, v1, v3
 	WORD $0x6ea0f821 // fneg v1, v1
 	WORD $0x6e23dc00 // fmul v0, v0, v3
-	FMOVQ F2, 2144(R2)
-	FMOVQ F1, 2176(R2)
-	FMOVQ F0, 2208(R2)
+	FMOVQ F2, 2208(R2)
+	FMOVQ F1, 2240(R2)
+	FMOVQ F0, 2272(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2208, R2
+	ADD $2272, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -19731,7 +19733,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2208, R2
+	ADD $2272, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -19902,130 +19904,152 @@ half:
 	FMOVQ 1632(R2), F21
 	VBSL V21.B16, V15.B16, V5.B16
 	FMOVQ F12, 112(R5)
-	FMOVQ 1664(R2), F12
-	WORD $0x6e2cdcac // fmul v12, v5, v12
+	FMOVQ 640(R2), F12
 	FMOVQ F11, 128(R5)
-	FMOVQ 480(R2), F11
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	WORD $0x6e2cdd2b // fmul v11, v9, v12
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
 	FMOVQ F10, 144(R5)
-	FMOVQ 640(R2), F10
+	FMOVQ 672(R2), F10
 	FMOVQ F7, 160(R5)
-	WORD $0x6e2add27 // fmul v7, v9, v10
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
-	FMOVQ F6, 176(R5)
-	FMOVQ 672(R2), F6
-	FMOVQ F0, 192(R5)
-	WORD $0x6e26de80 // fmul v0, v20, v6
-	WORD $0x4e20d4e0 // fadd v0, v7, v0
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x6e20dd80 // fmul v0, v12, v0
-	WORD $0x4ea0d4a0 // fsub v0, v5, v0
-	WORD $0x6eb8e405 // fcmgt v5, v0, v24
-	VBIF V5.B16, V24.B16, V0.B16
-	WORD $0x4eabd405 // fsub v5, v0, v11
-	FMOVQ F0, 480(R2)
-	FMOVQ 544(R2), F0
-	WORD $0x6eb8e407 // fcmgt v7, v0, v24
-	VBSL V24.B16, V0.B16, V7.B16
-	WORD $0x6e2edce7 // fmul v7, v7, v14
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e40b // fcmgt v11, v0, v19
-	VBIF V11.B16, V19.B16, V0.B16
-	VBIT V8.B16, V7.B16, V0.B16
-	VMOV V8.B16, V7.B16
-	VBSL V21.B16, V15.B16, V7.B16
-	FMOVQ 1728(R2), F8
-	WORD $0x6e28dce8 // fmul v8, v7, v8
-	FMOVQ 576(R2), F11
-	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	FMOVQ 736(R2), F12
-	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	WORD $0x6e2ade87 // fmul v7, v20, v10
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 544(R2), F8
+	WORD $0x6eb8e50b // fcmgt v11, v8, v24
+	VBSL V24.B16, V8.B16, V11.B16
+	WORD $0x6e2edd6b // fmul v11, v11, v14
+	WORD $0x6eb8e50e // fcmgt v14, v8, v24
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6eb3e516 // fcmgt v22, v8, v19
+	VBIF V22.B16, V19.B16, V8.B16
+	VBIT V14.B16, V11.B16, V8.B16
+	VMOV V14.B16, V11.B16
+	VBSL V21.B16, V15.B16, V11.B16
+	FMOVQ 736(R2), F14
+	WORD $0x6e2edd29 // fmul v9, v9, v14
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	FMOVQ 768(R2), F13
-	WORD $0x6e2dde8e // fmul v14, v20, v13
-	WORD $0x4e2ed529 // fadd v9, v9, v14
-	WORD $0x4e20d520 // fadd v0, v9, v0
-	FMOVQ 1696(R2), F9
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x4ea0d4e0 // fsub v0, v7, v0
+	WORD $0x6e2dde8f // fmul v15, v20, v13
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x4e28d528 // fadd v8, v9, v8
+	FMOVQ 1664(R2), F9
+	WORD $0x6e29dcef // fmul v15, v7, v9
+	FMOVQ 480(R2), F19
+	WORD $0x4eafd66f // fsub v15, v19, v15
+	WORD $0x6e25ddef // fmul v15, v15, v5
+	WORD $0x6eb8e5f4 // fcmgt v20, v15, v24
+	VBIF V20.B16, V24.B16, V15.B16
+	WORD $0x4eb3d5f4 // fsub v20, v15, v19
+	FMOVQ 1696(R2), F21
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FMOVQ 1728(R2), F21
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	FMOVQ 1760(R2), F20
+	WORD $0x6e34dd16 // fmul v22, v8, v20
+	FMOVQ F6, 176(R5)
+	FMOVQ 576(R2), F6
+	WORD $0x4eb6d4d6 // fsub v22, v6, v22
+	WORD $0x6e2bded6 // fmul v22, v22, v11
+	FMOVQ F0, 192(R5)
+	WORD $0x6eb8e6c0 // fcmgt v0, v22, v24
+	VBSL V24.B16, V22.B16, V0.B16
+	WORD $0x4ea6d416 // fsub v22, v0, v6
+	WORD $0x6e36debc // fmul v28, v21, v22
+	WORD $0x4e3cd4e7 // fadd v7, v7, v28
+	FMOVQ 1792(R2), F28
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x6eb8e4a7 // fcmgt v7, v5, v24
+	VBIF V7.B16, V24.B16, V5.B16
+	WORD $0x4eafd4a7 // fsub v7, v5, v15
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x4e27d507 // fadd v7, v8, v7
+	WORD $0x6e27de87 // fmul v7, v20, v7
+	WORD $0x4ea7d400 // fsub v0, v0, v7
+	WORD $0x6e2bdc00 // fmul v0, v0, v11
 	WORD $0x6eb8e407 // fcmgt v7, v0, v24
 	VBIF V7.B16, V24.B16, V0.B16
-	WORD $0x4eabd407 // fsub v7, v0, v11
+	WORD $0x4eb3d4a7 // fsub v7, v5, v19
+	FMOVQ F5, 480(R2)
+	WORD $0x4ea6d405 // fsub v5, v0, v6
 	FMOVQ F0, 576(R2)
-	WORD $0x4e27d4a0 // fadd v0, v5, v7
-	WORD $0x6e2adca8 // fmul v8, v5, v10
-	WORD $0x6e2cdce9 // fmul v9, v7, v12
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e2ddce6 // fmul v6, v7, v13
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6e20df46 // fmul v6, v26, v0
-	WORD $0x6e20dfa7 // fmul v7, v29, v0
+	WORD $0x4e25d4e0 // fadd v0, v7, v5
+	WORD $0x6e2cdce6 // fmul v6, v7, v12
+	WORD $0x6e2edca8 // fmul v8, v5, v14
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e2adce7 // fmul v7, v7, v10
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6e20df47 // fmul v7, v26, v0
+	WORD $0x6e20dfa8 // fmul v8, v29, v0
 	WORD $0x6e20de20 // fmul v0, v17, v0
-	WORD $0x6e28de49 // fmul v9, v18, v8
-	WORD $0x6e28dfea // fmul v10, v31, v8
-	WORD $0x6e28dfc8 // fmul v8, v30, v8
+	WORD $0x6e26de49 // fmul v9, v18, v6
+	WORD $0x6e26dfea // fmul v10, v31, v6
+	WORD $0x6e26dfc6 // fmul v6, v30, v6
 	WORD $0x6e25de0b // fmul v11, v16, v5
 	WORD $0x4e2bd529 // fadd v9, v9, v11
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4e21d541 // fadd v1, v10, v1
 	WORD $0x6e25dee5 // fmul v5, v23, v5
-	WORD $0x4e25d505 // fadd v5, v8, v5
-	FMOVQ 1024(R2), F8
-	WORD $0x6e28dcc8 // fmul v8, v6, v8
+	WORD $0x4e25d4c5 // fadd v5, v6, v5
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dce6 // fmul v6, v7, v6
 	FMOVQ 1056(R2), F10
-	WORD $0x6e2adcea // fmul v10, v7, v10
+	WORD $0x6e2add0a // fmul v10, v8, v10
 	FMOVQ 1088(R2), F11
 	WORD $0x6e2bdc0b // fmul v11, v0, v11
-	WORD $0x4ea8d442 // fsub v2, v2, v8
+	WORD $0x4ea6d442 // fsub v2, v2, v6
 	WORD $0x4eaad463 // fsub v3, v3, v10
 	WORD $0x4eabd484 // fsub v4, v4, v11
-	WORD $0x6e20df68 // fmul v8, v27, v0
+	WORD $0x6e20df66 // fmul v6, v27, v0
+	WORD $0x6e28df2a // fmul v10, v25, v8
+	WORD $0x4eaad4c6 // fsub v6, v6, v10
 	WORD $0x6e27df2a // fmul v10, v25, v7
-	WORD $0x4eaad508 // fsub v8, v8, v10
-	WORD $0x6e26df2a // fmul v10, v25, v6
-	WORD $0x6e20df8b // fmul v11, v28, v0
-	WORD $0x4eabd54a // fsub v10, v10, v11
-	WORD $0x6e27df8b // fmul v11, v28, v7
-	WORD $0x6e26df6c // fmul v12, v27, v6
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdc0c // fmul v12, v0, v11
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	WORD $0x6e28dd6b // fmul v11, v11, v8
+	WORD $0x6e27df6c // fmul v12, v27, v7
 	WORD $0x4eacd56b // fsub v11, v11, v12
-	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
 	WORD $0x4e21d54a // fadd v10, v10, v1
 	WORD $0x4e25d56b // fadd v11, v11, v5
 	FMOVQ 1120(R2), F12
-	WORD $0x6e2cdd0c // fmul v12, v8, v12
+	WORD $0x6e2cdccc // fmul v12, v6, v12
 	FMOVQ 1152(R2), F13
 	WORD $0x6e2ddd4e // fmul v14, v10, v13
 	WORD $0x4e2ed58c // fadd v12, v12, v14
 	FMOVQ 1184(R2), F14
 	WORD $0x6e2edd6f // fmul v15, v11, v14
 	WORD $0x4e2fd58c // fadd v12, v12, v15
-	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e26ddad // fmul v13, v13, v6
 	FMOVQ 1216(R2), F15
 	WORD $0x6e2fdd4f // fmul v15, v10, v15
 	WORD $0x4e2fd5ad // fadd v13, v13, v15
 	FMOVQ 1248(R2), F15
 	WORD $0x6e2fdd70 // fmul v16, v11, v15
 	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e28ddc8 // fmul v8, v14, v8
+	WORD $0x6e26ddc6 // fmul v6, v14, v6
 	WORD $0x6e2addea // fmul v10, v15, v10
-	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	FMOVQ 1280(R2), F10
 	WORD $0x6e2add6a // fmul v10, v11, v10
-	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	FMOVQ 192(R5), F10
 	WORD $0x4eacd54a // fsub v10, v10, v12
 	FMOVQ 176(R5), F11
 	WORD $0x4eadd56b // fsub v11, v11, v13
 	FMOVQ 160(R5), F12
-	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x4ea6d586 // fsub v6, v12, v6
 	FMOVQ 1312(R2), F12
-	WORD $0x6e2cdccc // fmul v12, v6, v12
+	WORD $0x6e2cdcec // fmul v12, v7, v12
 	FMOVQ 1344(R2), F13
-	WORD $0x6e2ddced // fmul v13, v7, v13
+	WORD $0x6e2ddd0d // fmul v13, v8, v13
 	FMOVQ 1376(R2), F14
 	WORD $0x6e2edc0e // fmul v14, v0, v14
 	FMOVQ 144(R5), F15
@@ -20037,45 +20061,45 @@ half:
 	FMOVQ 864(R2), F15
 	WORD $0x6e2fdc10 // fmul v16, v0, v15
 	FMOVQ 896(R2), F17
-	WORD $0x6e31dcf2 // fmul v18, v7, v17
+	WORD $0x6e31dd12 // fmul v18, v8, v17
 	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x6e26de31 // fmul v17, v17, v6
+	WORD $0x6e27de31 // fmul v17, v17, v7
 	FMOVQ 832(R2), F18
 	WORD $0x6e32dc00 // fmul v0, v0, v18
 	WORD $0x4ea0d620 // fsub v0, v17, v0
-	WORD $0x6e27de47 // fmul v7, v18, v7
-	WORD $0x6e26dde6 // fmul v6, v15, v6
-	WORD $0x4ea6d4e6 // fsub v6, v7, v6
-	WORD $0x4e29d607 // fadd v7, v16, v9
+	WORD $0x6e28de48 // fmul v8, v18, v8
+	WORD $0x6e27dde7 // fmul v7, v15, v7
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x4e29d608 // fadd v8, v16, v9
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x4e25d4c1 // fadd v1, v6, v5
+	WORD $0x4e25d4e1 // fadd v1, v7, v5
 	FMOVQ 1408(R2), F5
-	WORD $0x6e25dce5 // fmul v5, v7, v5
-	FMOVQ 1440(R2), F6
-	WORD $0x6e26dc09 // fmul v9, v0, v6
+	WORD $0x6e25dd05 // fmul v5, v8, v5
+	FMOVQ 1440(R2), F7
+	WORD $0x6e27dc09 // fmul v9, v0, v7
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
 	FMOVQ 1472(R2), F9
 	WORD $0x6e29dc2f // fmul v15, v1, v9
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x6e28dce7 // fmul v7, v7, v8
 	FMOVQ 1504(R2), F15
 	WORD $0x6e2fdc0f // fmul v15, v0, v15
-	WORD $0x4e2fd4c6 // fadd v6, v6, v15
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
 	FMOVQ 1536(R2), F15
 	WORD $0x6e2fdc30 // fmul v16, v1, v15
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x4e30d4e7 // fadd v7, v7, v16
+	WORD $0x6e28dd28 // fmul v8, v9, v8
 	WORD $0x6e20dde0 // fmul v0, v15, v0
-	WORD $0x4e20d4e0 // fadd v0, v7, v0
-	FMOVQ 1568(R2), F7
-	WORD $0x6e27dc21 // fmul v1, v1, v7
+	WORD $0x4e20d500 // fadd v0, v8, v0
+	FMOVQ 1568(R2), F8
+	WORD $0x6e28dc21 // fmul v1, v1, v8
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	FMOVQ 96(R5), F1
 	WORD $0x4e21d4a1 // fadd v1, v5, v1
 	FMOVQ 80(R5), F5
-	WORD $0x4e25d4c5 // fadd v5, v6, v5
-	FMOVQ 64(R5), F6
-	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	FMOVQ 64(R5), F7
+	WORD $0x4e27d400 // fadd v0, v0, v7
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 64(R1), R8
@@ -20086,31 +20110,31 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V3.S4, V2.S4, V6.S4
-	VZIP1 V10.S4, V4.S4, V7.S4
+	VZIP1 V3.S4, V2.S4, V7.S4
+	VZIP1 V10.S4, V4.S4, V8.S4
 	VZIP2 V3.S4, V2.S4, V2.S4
 	VZIP2 V10.S4, V4.S4, V3.S4
-	VZIP1 V7.D2, V6.D2, V4.D2
-	VZIP2 V7.D2, V6.D2, V6.D2
-	VZIP1 V3.D2, V2.D2, V7.D2
+	VZIP1 V8.D2, V7.D2, V4.D2
+	VZIP2 V8.D2, V7.D2, V7.D2
+	VZIP1 V3.D2, V2.D2, V8.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
 	FMOVQ F4, 0(R8)
-	FMOVQ F6, 0(R9)
-	FMOVQ F7, 0(R10)
+	FMOVQ F7, 0(R9)
+	FMOVQ F8, 0(R10)
 	FMOVQ F2, 0(R11)
-	VZIP1 V8.S4, V11.S4, V2.S4
+	VZIP1 V6.S4, V11.S4, V2.S4
 	FMOVQ 48(R5), F3
 	FMOVQ 32(R5), F4
-	VZIP1 V4.S4, V3.S4, V6.S4
-	VZIP2 V8.S4, V11.S4, V7.S4
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP2 V6.S4, V11.S4, V6.S4
 	VZIP2 V4.S4, V3.S4, V3.S4
-	VZIP1 V6.D2, V2.D2, V4.D2
-	VZIP2 V6.D2, V2.D2, V2.D2
-	VZIP1 V3.D2, V7.D2, V6.D2
-	VZIP2 V3.D2, V7.D2, V3.D2
+	VZIP1 V7.D2, V2.D2, V4.D2
+	VZIP2 V7.D2, V2.D2, V2.D2
+	VZIP1 V3.D2, V6.D2, V7.D2
+	VZIP2 V3.D2, V6.D2, V3.D2
 	FMOVQ F4, 16(R8)
 	FMOVQ F2, 16(R9)
-	FMOVQ F6, 16(R10)
+	FMOVQ F7, 16(R10)
 	FMOVQ F3, 16(R11)
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
@@ -20153,13 +20177,13 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2208, R2
+	ADD $2272, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·relaxContact2Vector(SB), 0, $160-64
+TEXT ·relaxContact2Vector(SB), 0, $240-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -20436,260 +20460,291 @@ half:
 	WORD $0x6e3cdddf // fmul v31, v14, v28
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x4e33d773 // fadd v19, v27, v19
-	FMOVQ 1664(R2), F27
-	WORD $0x6e3bde73 // fmul v19, v19, v27
-	FMOVQ 480(R2), F27
-	WORD $0x4eb3d773 // fsub v19, v27, v19
-	WORD $0x6eb1e67f // fcmgt v31, v19, v17
-	VBIF V31.B16, V17.B16, V19.B16
-	WORD $0x4ebbd67b // fsub v27, v19, v27
-	FMOVQ F19, 480(R2)
-	FMOVQ 544(R2), F31
-	FMOVQ F11, 112(R5)
-	WORD $0x6eb1e7eb // fcmgt v11, v31, v17
-	VBSL V17.B16, V31.B16, V11.B16
-	WORD $0x6e34dd6b // fmul v11, v11, v20
-	FMOVQ 736(R2), F20
-	WORD $0x6e34dcc6 // fmul v6, v6, v20
+	FMOVQ 544(R2), F27
+	WORD $0x6eb1e77f // fcmgt v31, v27, v17
+	VBIF V31.B16, V17.B16, V27.B16
+	WORD $0x6e34df74 // fmul v20, v27, v20
+	FMOVQ 736(R2), F27
+	WORD $0x6e3bdcc6 // fmul v6, v6, v27
 	WORD $0x4e26d421 // fadd v1, v1, v6
 	FMOVQ 768(R2), F6
 	WORD $0x6e26ddce // fmul v14, v14, v6
 	WORD $0x4e2ed421 // fadd v1, v1, v14
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FMOVQ 1696(R2), F11
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FMOVQ 1728(R2), F11
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	FMOVQ 576(R2), F11
-	WORD $0x4ea1d561 // fsub v1, v11, v1
-	WORD $0x6eb1e42e // fcmgt v14, v1, v17
-	VBIF V14.B16, V17.B16, V1.B16
-	WORD $0x4eabd42b // fsub v11, v1, v11
+	WORD $0x4e34d421 // fadd v1, v1, v20
+	FMOVQ 1664(R2), F14
+	WORD $0x6e2ede74 // fmul v20, v19, v14
+	FMOVQ 480(R2), F31
+	WORD $0x4eb4d7f4 // fsub v20, v31, v20
+	FMOVQ F11, 112(R5)
+	WORD $0x6eb1e68b // fcmgt v11, v20, v17
+	VBSL V17.B16, V20.B16, V11.B16
+	WORD $0x4ebfd574 // fsub v20, v11, v31
+	FMOVQ F10, 128(R5)
+	FMOVQ 1696(R2), F10
+	WORD $0x6e2ade8a // fmul v10, v20, v10
+	WORD $0x4e2ad66a // fadd v10, v19, v10
+	FMOVQ 1728(R2), F19
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	WORD $0x4e34d421 // fadd v1, v1, v20
+	FMOVQ 1760(R2), F20
+	FMOVQ F4, 144(R5)
+	WORD $0x6e34dc24 // fmul v4, v1, v20
+	FMOVQ F3, 160(R5)
+	FMOVQ 576(R2), F3
+	WORD $0x4ea4d464 // fsub v4, v3, v4
+	FMOVQ F2, 176(R5)
+	WORD $0x6eb1e482 // fcmgt v2, v4, v17
+	VBSL V17.B16, V4.B16, V2.B16
+	WORD $0x4ea3d444 // fsub v4, v2, v3
+	FMOVQ F5, 192(R5)
+	WORD $0x6e24de65 // fmul v5, v19, v4
+	WORD $0x4e25d545 // fadd v5, v10, v5
+	FMOVQ 1792(R2), F10
+	WORD $0x6e2adc84 // fmul v4, v4, v10
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e25ddc4 // fmul v4, v14, v5
+	WORD $0x4ea4d564 // fsub v4, v11, v4
+	WORD $0x6eb1e485 // fcmgt v5, v4, v17
+	VBIF V5.B16, V17.B16, V4.B16
+	WORD $0x4eabd485 // fsub v5, v4, v11
+	WORD $0x6e25de65 // fmul v5, v19, v5
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x6e21de81 // fmul v1, v20, v1
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x6eb1e422 // fcmgt v2, v1, v17
+	VBIF V2.B16, V17.B16, V1.B16
+	WORD $0x4ebfd482 // fsub v2, v4, v31
+	FMOVQ F4, 480(R2)
+	WORD $0x4ea3d423 // fsub v3, v1, v3
 	FMOVQ F1, 576(R2)
-	WORD $0x4e2bd76e // fadd v14, v27, v11
-	WORD $0x6e27df67 // fmul v7, v27, v7
-	WORD $0x6e34dd71 // fmul v17, v11, v20
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	WORD $0x6e3cdf71 // fmul v17, v27, v28
-	WORD $0x6e26dd66 // fmul v6, v11, v6
-	WORD $0x4e26d626 // fadd v6, v17, v6
-	FMOVQ 1760(R2), F11
-	WORD $0x6e2bddcb // fmul v11, v14, v11
-	WORD $0x4e2bd6eb // fadd v11, v23, v11
-	FMOVQ 1792(R2), F17
-	WORD $0x6e31dcf1 // fmul v17, v7, v17
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FMOVQ 1824(R2), F17
-	WORD $0x6e31dcd1 // fmul v17, v6, v17
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FMOVQ 1856(R2), F17
-	WORD $0x6e31ddd1 // fmul v17, v14, v17
-	WORD $0x4e31d751 // fadd v17, v26, v17
-	FMOVQ 1888(R2), F20
-	WORD $0x6e34dcf4 // fmul v20, v7, v20
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 1920(R2), F20
-	WORD $0x6e34dcd4 // fmul v20, v6, v20
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 1952(R2), F20
-	WORD $0x6e34ddd4 // fmul v20, v14, v20
-	WORD $0x4e34d7b4 // fadd v20, v29, v20
-	FMOVQ 1984(R2), F23
-	WORD $0x6e37dcf7 // fmul v23, v7, v23
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	FMOVQ 2016(R2), F23
-	WORD $0x6e37dcd7 // fmul v23, v6, v23
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x4e21d677 // fadd v23, v19, v1
-	ADD $212, R0, R6
-	VLD1R (R6), [V26.S4]
-	WORD $0x6e3adefa // fmul v26, v23, v26
-	FMOVQ 320(R2), F27
-	WORD $0x4e3bd75a // fadd v26, v26, v27
-	FMOVQ F26, 320(R2)
-	FMOVQ 704(R2), F26
-	WORD $0x6e3ade73 // fmul v19, v19, v26
-	FMOVQ 800(R2), F26
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	WORD $0x4e21d661 // fadd v1, v19, v1
-	FMOVQ 2048(R2), F19
-	WORD $0x6e33de93 // fmul v19, v20, v19
-	FMOVQ 608(R2), F20
-	WORD $0x4eb3d693 // fsub v19, v20, v19
-	FMOVQ 288(R2), F26
-	WORD $0x6e3adc21 // fmul v1, v1, v26
-	WORD $0x6ea0f83b // fneg v27, v1
-	WORD $0x6ebbe67c // fcmgt v28, v19, v27
-	VBIF V28.B16, V27.B16, V19.B16
-	WORD $0x6eb3e43b // fcmgt v27, v1, v19
-	VBIT V27.B16, V19.B16, V1.B16
-	WORD $0x4eb4d433 // fsub v19, v1, v20
-	FMOVQ 2080(R2), F20
-	WORD $0x6e34de74 // fmul v20, v19, v20
-	WORD $0x4e34d56b // fadd v11, v11, v20
-	FMOVQ 2112(R2), F20
-	WORD $0x6e34de74 // fmul v20, v19, v20
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 2144(R2), F20
-	WORD $0x6e34dd74 // fmul v20, v11, v20
-	FMOVQ 2176(R2), F27
-	WORD $0x6e3bde3c // fmul v28, v17, v27
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	FMOVQ 352(R2), F28
-	WORD $0x4eb4d794 // fsub v20, v28, v20
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	FMOVQ 2208(R2), F27
-	WORD $0x6e3bde31 // fmul v17, v17, v27
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	FMOVQ 384(R2), F17
-	WORD $0x4eabd62b // fsub v11, v17, v11
-	WORD $0x6e3adef7 // fmul v23, v23, v26
-	WORD $0x6e34de9a // fmul v26, v20, v20
-	WORD $0x6e2bdd7b // fmul v27, v11, v11
-	WORD $0x4e3bd75a // fadd v26, v26, v27
-	WORD $0x6ea1fb5a // fsqrt v26, v26
-	WORD $0x6eb7e75b // fcmgt v27, v26, v23
-	WORD $0x6e3afef7 // fdiv v23, v23, v26
-	MOVD $0x3f800000, R6
-	VDUP R6, V26.S4
-	VBIF V27.B16, V26.B16, V23.B16
-	WORD $0x6e37de94 // fmul v20, v20, v23
-	WORD $0x6e37dd6b // fmul v11, v11, v23
-	WORD $0x4ebcd697 // fsub v23, v20, v28
-	FMOVQ F20, 352(R2)
-	WORD $0x4eb1d571 // fsub v17, v11, v17
-	FMOVQ F11, 384(R2)
-	FMOVQ F1, 608(R2)
-	WORD $0x6e2edd21 // fmul v1, v9, v14
-	WORD $0x6e2eddeb // fmul v11, v15, v14
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x6e27ddb4 // fmul v20, v13, v7
-	WORD $0x6e27de5a // fmul v26, v18, v7
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x6e26dedb // fmul v27, v22, v6
-	WORD $0x4e3bd694 // fadd v20, v20, v27
-	WORD $0x6e26df1b // fmul v27, v24, v6
-	WORD $0x4e3bd75a // fadd v26, v26, v27
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x6e37dda7 // fmul v7, v13, v23
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6e37de47 // fmul v7, v18, v23
-	WORD $0x4e27d567 // fadd v7, v11, v7
-	WORD $0x6e37deab // fmul v11, v21, v23
-	WORD $0x4e2bd5cb // fadd v11, v14, v11
-	WORD $0x6e31decd // fmul v13, v22, v17
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	WORD $0x6e31df0d // fmul v13, v24, v17
-	WORD $0x4e2dd4e7 // fadd v7, v7, v13
-	WORD $0x6e31dd08 // fmul v8, v8, v17
-	WORD $0x4e28d568 // fadd v8, v11, v8
-	WORD $0x6e33dd29 // fmul v9, v9, v19
-	WORD $0x4e29d689 // fadd v9, v20, v9
-	WORD $0x6e33ddeb // fmul v11, v15, v19
-	WORD $0x4e2bd74b // fadd v11, v26, v11
-	WORD $0x6e33de0d // fmul v13, v16, v19
-	WORD $0x4e2dd4c6 // fadd v6, v6, v13
-	FMOVQ 1024(R2), F13
-	WORD $0x6e2ddc2d // fmul v13, v1, v13
-	FMOVQ 1056(R2), F14
-	WORD $0x6e2edcee // fmul v14, v7, v14
-	FMOVQ 1088(R2), F15
-	WORD $0x6e2fdd0f // fmul v15, v8, v15
-	WORD $0x4eadd7cd // fsub v13, v30, v13
-	WORD $0x4eaed400 // fsub v0, v0, v14
-	WORD $0x4eafd58c // fsub v12, v12, v15
-	WORD $0x6e28df2e // fmul v14, v25, v8
-	FMOVQ 992(R2), F15
-	WORD $0x6e2fdcf0 // fmul v16, v7, v15
-	WORD $0x4eb0d5ce // fsub v14, v14, v16
-	WORD $0x6e21ddef // fmul v15, v15, v1
-	FMOVQ 928(R2), F16
-	WORD $0x6e30dd11 // fmul v17, v8, v16
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	WORD $0x6e27de10 // fmul v16, v16, v7
-	WORD $0x6e21df31 // fmul v17, v25, v1
-	WORD $0x4eb1d610 // fsub v16, v16, v17
-	WORD $0x4e29d5ce // fadd v14, v14, v9
-	WORD $0x4e2bd5ef // fadd v15, v15, v11
-	WORD $0x4e26d610 // fadd v16, v16, v6
-	FMOVQ 1120(R2), F17
-	WORD $0x6e31ddd1 // fmul v17, v14, v17
-	FMOVQ 1152(R2), F18
-	WORD $0x6e32ddf3 // fmul v19, v15, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FMOVQ 1184(R2), F19
-	WORD $0x6e33de14 // fmul v20, v16, v19
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2ede52 // fmul v18, v18, v14
-	FMOVQ 1216(R2), F20
-	WORD $0x6e34ddf4 // fmul v20, v15, v20
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	FMOVQ 1248(R2), F20
-	WORD $0x6e34de15 // fmul v21, v16, v20
-	WORD $0x4e35d652 // fadd v18, v18, v21
-	WORD $0x6e2ede6e // fmul v14, v19, v14
-	WORD $0x6e2fde8f // fmul v15, v20, v15
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	FMOVQ 1280(R2), F15
-	WORD $0x6e2fde0f // fmul v15, v16, v15
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x4eb1d4a5 // fsub v5, v5, v17
-	WORD $0x4eb2d442 // fsub v2, v2, v18
-	WORD $0x4eaed463 // fsub v3, v3, v14
-	FMOVQ 1312(R2), F14
-	WORD $0x6e2edc2e // fmul v14, v1, v14
-	FMOVQ 1344(R2), F15
-	WORD $0x6e2fdcef // fmul v15, v7, v15
-	FMOVQ 1376(R2), F16
-	WORD $0x6e30dd10 // fmul v16, v8, v16
-	FMOVQ 96(R5), F17
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	FMOVQ 80(R5), F17
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	FMOVQ 64(R5), F17
-	WORD $0x4e31d610 // fadd v16, v16, v17
-	FMOVQ 864(R2), F17
-	WORD $0x6e31dd12 // fmul v18, v8, v17
-	FMOVQ 896(R2), F19
-	WORD $0x6e33dcf4 // fmul v20, v7, v19
-	WORD $0x4eb4d652 // fsub v18, v18, v20
-	WORD $0x6e21de73 // fmul v19, v19, v1
-	FMOVQ 832(R2), F20
-	WORD $0x6e34dd08 // fmul v8, v8, v20
-	WORD $0x4ea8d668 // fsub v8, v19, v8
-	WORD $0x6e27de87 // fmul v7, v20, v7
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4ea1d4e1 // fsub v1, v7, v1
-	WORD $0x4e29d647 // fadd v7, v18, v9
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	FMOVQ 1408(R2), F6
+	WORD $0x4e23d445 // fadd v5, v2, v3
+	WORD $0x6e27dc47 // fmul v7, v2, v7
+	WORD $0x6e3bdc6a // fmul v10, v3, v27
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ 1824(R2), F3
+	WORD $0x6e23dca3 // fmul v3, v5, v3
+	WORD $0x4e23d6e3 // fadd v3, v23, v3
+	FMOVQ 1856(R2), F6
 	WORD $0x6e26dce6 // fmul v6, v7, v6
-	FMOVQ 1440(R2), F9
-	WORD $0x6e29dd0b // fmul v11, v8, v9
-	WORD $0x4e2bd4c6 // fadd v6, v6, v11
-	FMOVQ 1472(R2), F11
-	WORD $0x6e2bdc31 // fmul v17, v1, v11
-	WORD $0x4e31d4c6 // fadd v6, v6, v17
-	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 1504(R2), F17
-	WORD $0x6e31dd11 // fmul v17, v8, v17
-	WORD $0x4e31d529 // fadd v9, v9, v17
-	FMOVQ 1536(R2), F17
-	WORD $0x6e31dc32 // fmul v18, v1, v17
-	WORD $0x4e32d529 // fadd v9, v9, v18
-	WORD $0x6e27dd67 // fmul v7, v11, v7
-	WORD $0x6e28de28 // fmul v8, v17, v8
-	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	FMOVQ 1568(R2), F8
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x4e21d4e1 // fadd v1, v7, v1
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e29d546 // fadd v6, v10, v9
-	FMOVQ 112(R5), F7
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	FMOVQ 1888(R2), F6
+	WORD $0x6e26dc46 // fmul v6, v2, v6
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	FMOVQ 1920(R2), F6
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	FMOVQ 1952(R2), F10
+	WORD $0x6e2adcea // fmul v10, v7, v10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	FMOVQ 1984(R2), F10
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	FMOVQ 2016(R2), F10
+	WORD $0x6e2adcaa // fmul v10, v5, v10
+	WORD $0x4e2ad7aa // fadd v10, v29, v10
+	FMOVQ 2048(R2), F11
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 2080(R2), F11
+	WORD $0x6e2bdc4b // fmul v11, v2, v11
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x4e21d48b // fadd v11, v4, v1
+	ADD $212, R0, R6
+	VLD1R (R6), [V14.S4]
+	WORD $0x6e2edd6e // fmul v14, v11, v14
+	FMOVQ 320(R2), F17
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	FMOVQ F14, 320(R2)
+	FMOVQ 704(R2), F14
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	FMOVQ 800(R2), F14
+	WORD $0x6e2edc21 // fmul v1, v1, v14
+	WORD $0x4e21d481 // fadd v1, v4, v1
+	FMOVQ 2112(R2), F4
+	WORD $0x6e24dd44 // fmul v4, v10, v4
+	FMOVQ 608(R2), F10
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	FMOVQ 288(R2), F14
+	WORD $0x6e2edc21 // fmul v1, v1, v14
+	WORD $0x6ea0f831 // fneg v17, v1
+	WORD $0x6eb1e493 // fcmgt v19, v4, v17
+	VBIF V19.B16, V17.B16, V4.B16
+	WORD $0x6ea4e431 // fcmgt v17, v1, v4
+	VBIT V17.B16, V4.B16, V1.B16
+	WORD $0x4eaad424 // fsub v4, v1, v10
+	FMOVQ 2144(R2), F10
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	FMOVQ 2176(R2), F10
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	FMOVQ 2208(R2), F10
+	WORD $0x6e2adc6a // fmul v10, v3, v10
+	FMOVQ 2240(R2), F17
+	WORD $0x6e31dcd3 // fmul v19, v6, v17
+	WORD $0x4e33d54a // fadd v10, v10, v19
+	FMOVQ 352(R2), F19
+	WORD $0x4eaad66a // fsub v10, v19, v10
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	FMOVQ 2272(R2), F17
+	WORD $0x6e31dcc6 // fmul v6, v6, v17
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	FMOVQ 384(R2), F6
+	WORD $0x4ea3d4c3 // fsub v3, v6, v3
+	WORD $0x6e2edd6b // fmul v11, v11, v14
+	WORD $0x6e2add4e // fmul v14, v10, v10
+	WORD $0x6e23dc71 // fmul v17, v3, v3
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6ea1f9ce // fsqrt v14, v14
+	WORD $0x6eabe5d1 // fcmgt v17, v14, v11
+	WORD $0x6e2efd6b // fdiv v11, v11, v14
+	MOVD $0x3f800000, R6
+	VDUP R6, V14.S4
+	VBIF V17.B16, V14.B16, V11.B16
+	WORD $0x6e2bdd4a // fmul v10, v10, v11
+	WORD $0x6e2bdc63 // fmul v3, v3, v11
+	WORD $0x4eb3d54b // fsub v11, v10, v19
+	FMOVQ F10, 352(R2)
+	WORD $0x4ea6d466 // fsub v6, v3, v6
+	FMOVQ F3, 384(R2)
+	FMOVQ F1, 608(R2)
+	WORD $0x6e25dd21 // fmul v1, v9, v5
+	WORD $0x6e25dde3 // fmul v3, v15, v5
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x6e27ddaa // fmul v10, v13, v7
+	WORD $0x6e27de4e // fmul v14, v18, v7
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x6e22ded1 // fmul v17, v22, v2
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x6e22df11 // fmul v17, v24, v2
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6e22dd02 // fmul v2, v8, v2
+	WORD $0x4e22d4e2 // fadd v2, v7, v2
+	WORD $0x6e2bdda7 // fmul v7, v13, v11
 	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e2bde47 // fmul v7, v18, v11
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e2bdea7 // fmul v7, v21, v11
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e26dec7 // fmul v7, v22, v6
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e26df07 // fmul v7, v24, v6
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e24dd26 // fmul v6, v9, v4
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x6e24dde7 // fmul v7, v15, v4
+	WORD $0x4e27d5c7 // fadd v7, v14, v7
+	WORD $0x6e24de04 // fmul v4, v16, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 1024(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	FMOVQ 1056(R2), F8
+	WORD $0x6e28dc68 // fmul v8, v3, v8
+	FMOVQ 1088(R2), F9
+	WORD $0x6e29dca9 // fmul v9, v5, v9
+	WORD $0x4ea4d7c4 // fsub v4, v30, v4
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x4ea9d588 // fsub v8, v12, v9
+	WORD $0x6e25df29 // fmul v9, v25, v5
+	FMOVQ 992(R2), F10
+	WORD $0x6e2adc6b // fmul v11, v3, v10
+	WORD $0x4eabd529 // fsub v9, v9, v11
+	WORD $0x6e21dd4a // fmul v10, v10, v1
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdcac // fmul v12, v5, v11
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x6e21df2c // fmul v12, v25, v1
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x4e26d529 // fadd v9, v9, v6
+	WORD $0x4e27d54a // fadd v10, v10, v7
+	WORD $0x4e22d56b // fadd v11, v11, v2
+	FMOVQ 1120(R2), F12
+	WORD $0x6e2cdd2c // fmul v12, v9, v12
+	FMOVQ 1152(R2), F13
+	WORD $0x6e2ddd4e // fmul v14, v10, v13
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	FMOVQ 1184(R2), F14
+	WORD $0x6e2edd6f // fmul v15, v11, v14
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	WORD $0x6e29ddad // fmul v13, v13, v9
+	FMOVQ 1216(R2), F15
+	WORD $0x6e2fdd4f // fmul v15, v10, v15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 1248(R2), F15
+	WORD $0x6e2fdd70 // fmul v16, v11, v15
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6e29ddc9 // fmul v9, v14, v9
+	WORD $0x6e2addea // fmul v10, v15, v10
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	FMOVQ 1280(R2), F10
+	WORD $0x6e2add6a // fmul v10, v11, v10
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	FMOVQ 192(R5), F10
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	FMOVQ 176(R5), F11
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	FMOVQ 160(R5), F12
+	WORD $0x4ea9d589 // fsub v9, v12, v9
+	FMOVQ 1312(R2), F12
+	WORD $0x6e2cdc2c // fmul v12, v1, v12
+	FMOVQ 1344(R2), F13
+	WORD $0x6e2ddc6d // fmul v13, v3, v13
+	FMOVQ 1376(R2), F14
+	WORD $0x6e2edcae // fmul v14, v5, v14
+	FMOVQ 96(R5), F15
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	FMOVQ 80(R5), F15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 64(R5), F15
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ 864(R2), F15
+	WORD $0x6e2fdcb0 // fmul v16, v5, v15
+	FMOVQ 896(R2), F17
+	WORD $0x6e31dc72 // fmul v18, v3, v17
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	FMOVQ 832(R2), F18
+	WORD $0x6e32dca5 // fmul v5, v5, v18
+	WORD $0x4ea5d625 // fsub v5, v17, v5
+	WORD $0x6e23de43 // fmul v3, v18, v3
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	WORD $0x4e26d603 // fadd v3, v16, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 1408(R2), F2
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	FMOVQ 1440(R2), F6
+	WORD $0x6e26dca7 // fmul v7, v5, v6
+	WORD $0x4e27d442 // fadd v2, v2, v7
+	FMOVQ 1472(R2), F7
+	WORD $0x6e27dc2f // fmul v15, v1, v7
+	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	FMOVQ 1504(R2), F15
+	WORD $0x6e2fdcaf // fmul v15, v5, v15
+	WORD $0x4e2fd4c6 // fadd v6, v6, v15
+	FMOVQ 1536(R2), F15
+	WORD $0x6e2fdc30 // fmul v16, v1, v15
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x6e23dce3 // fmul v3, v7, v3
+	WORD $0x6e25dde5 // fmul v5, v15, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVQ 1568(R2), F5
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 144(R5), F3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ 128(R5), F3
+	WORD $0x4e23d4c3 // fadd v3, v6, v3
+	FMOVQ 112(R5), F5
+	WORD $0x4e25d421 // fadd v1, v1, v5
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 64(R1), R8
@@ -20700,32 +20755,32 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V0.S4, V13.S4, V7.S4
-	VZIP1 V5.S4, V12.S4, V8.S4
-	VZIP2 V0.S4, V13.S4, V0.S4
-	VZIP2 V5.S4, V12.S4, V5.S4
-	VZIP1 V8.D2, V7.D2, V9.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
-	VZIP1 V5.D2, V0.D2, V8.D2
-	VZIP2 V5.D2, V0.D2, V0.D2
-	FMOVQ F9, 0(R8)
-	FMOVQ F7, 0(R9)
-	FMOVQ F8, 0(R10)
+	VZIP1 V0.S4, V4.S4, V5.S4
+	VZIP1 V10.S4, V8.S4, V6.S4
+	VZIP2 V0.S4, V4.S4, V0.S4
+	VZIP2 V10.S4, V8.S4, V4.S4
+	VZIP1 V6.D2, V5.D2, V7.D2
+	VZIP2 V6.D2, V5.D2, V5.D2
+	VZIP1 V4.D2, V0.D2, V6.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
+	FMOVQ F7, 0(R8)
+	FMOVQ F5, 0(R9)
+	FMOVQ F6, 0(R10)
 	FMOVQ F0, 0(R11)
-	VZIP1 V3.S4, V2.S4, V0.S4
-	FMOVQ 48(R5), F5
-	FMOVQ 32(R5), F7
-	VZIP1 V7.S4, V5.S4, V8.S4
-	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP2 V7.S4, V5.S4, V3.S4
-	VZIP1 V8.D2, V0.D2, V5.D2
-	VZIP2 V8.D2, V0.D2, V0.D2
-	VZIP1 V3.D2, V2.D2, V7.D2
-	VZIP2 V3.D2, V2.D2, V2.D2
+	VZIP1 V9.S4, V11.S4, V0.S4
+	FMOVQ 48(R5), F4
+	FMOVQ 32(R5), F5
+	VZIP1 V5.S4, V4.S4, V6.S4
+	VZIP2 V9.S4, V11.S4, V7.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP1 V6.D2, V0.D2, V5.D2
+	VZIP2 V6.D2, V0.D2, V0.D2
+	VZIP1 V4.D2, V7.D2, V6.D2
+	VZIP2 V4.D2, V7.D2, V4.D2
 	FMOVQ F5, 16(R8)
 	FMOVQ F0, 16(R9)
-	FMOVQ F7, 16(R10)
-	FMOVQ F2, 16(R11)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 16(R11)
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 96(R1), R8
@@ -20736,26 +20791,26 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V15.S4, V14.S4, V0.S4
-	VZIP1 V4.S4, V16.S4, V2.S4
-	VZIP2 V15.S4, V14.S4, V3.S4
-	VZIP2 V4.S4, V16.S4, V4.S4
-	VZIP1 V2.D2, V0.D2, V5.D2
-	VZIP2 V2.D2, V0.D2, V0.D2
-	VZIP1 V4.D2, V3.D2, V2.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	FMOVQ F5, 0(R8)
-	FMOVQ F0, 0(R9)
-	FMOVQ F2, 0(R10)
-	FMOVQ F3, 0(R11)
-	VZIP1 V1.S4, V6.S4, V0.S4
-	FMOVQ 16(R5), F2
-	FMOVQ 0(R5), F3
-	VZIP1 V3.S4, V2.S4, V4.S4
-	VZIP2 V1.S4, V6.S4, V1.S4
-	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP1 V4.D2, V0.D2, V3.D2
+	VZIP1 V13.S4, V12.S4, V0.S4
+	VZIP1 V2.S4, V14.S4, V4.S4
+	VZIP2 V13.S4, V12.S4, V5.S4
+	VZIP2 V2.S4, V14.S4, V2.S4
+	VZIP1 V4.D2, V0.D2, V6.D2
 	VZIP2 V4.D2, V0.D2, V0.D2
+	VZIP1 V2.D2, V5.D2, V4.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F0, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F2, 0(R11)
+	VZIP1 V1.S4, V3.S4, V0.S4
+	FMOVQ 16(R5), F2
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V3.S4, V1.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V5.D2, V0.D2, V3.D2
+	VZIP2 V5.D2, V0.D2, V0.D2
 	VZIP1 V2.D2, V1.D2, V4.D2
 	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 16(R8)
@@ -20767,7 +20822,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2208, R2
+	ADD $2272, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -20906,7 +20961,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2208, R2
+	ADD $2272, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -21597,61 +21652,63 @@ half:
 	WORD $0x6eafe45c // fcmgt v28, v2, v15
 	MOVD $0x3f800000, R6
 	VDUP R6, V5.S4
-	WORD $0x6e22fca2 // fdiv v2, v5, v2
-	VBIF V28.B16, V1.B16, V2.B16
-	FMOVQ F2, 2048(R2)
+	WORD $0x6e22fcae // fdiv v14, v5, v2
+	VBIF V28.B16, V1.B16, V14.B16
+	FMOVQ F14, 2048(R2)
+	FMOVQ F2, 2080(R2)
 	FMOVQ 928(R2), F2
-	WORD $0x6e22df7c // fmul v28, v27, v2
-	WORD $0x4e3cd49c // fadd v28, v4, v28
-	FMOVQ 960(R2), F14
-	WORD $0x6e2ede4d // fmul v13, v18, v14
-	WORD $0x4e2dd78d // fadd v13, v28, v13
-	FMOVQ F13, 2080(R2)
+	WORD $0x6e22df6e // fmul v14, v27, v2
+	WORD $0x4e2ed48e // fadd v14, v4, v14
+	FMOVQ 960(R2), F28
+	WORD $0x6e3cde4d // fmul v13, v18, v28
+	WORD $0x4e2dd5cd // fadd v13, v14, v13
+	FMOVQ F13, 2112(R2)
 	FMOVQ 1024(R2), F13
-	WORD $0x6e2ddf7c // fmul v28, v27, v13
-	WORD $0x4e3cd49c // fadd v28, v4, v28
+	WORD $0x6e2ddf6e // fmul v14, v27, v13
+	WORD $0x4e2ed48e // fadd v14, v4, v14
 	FMOVQ 1056(R2), F30
 	WORD $0x6e3ede5f // fmul v31, v18, v30
-	WORD $0x4e3fd79c // fadd v28, v28, v31
-	FMOVQ F28, 2112(R2)
-	FMOVQ 1120(R2), F28
-	WORD $0x6e3cdf7b // fmul v27, v27, v28
+	WORD $0x4e3fd5ce // fadd v14, v14, v31
+	FMOVQ F14, 2144(R2)
+	FMOVQ 1120(R2), F14
+	WORD $0x6e2edf7b // fmul v27, v27, v14
 	WORD $0x4e3bd484 // fadd v4, v4, v27
 	FMOVQ 1152(R2), F27
 	WORD $0x6e3bde52 // fmul v18, v18, v27
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	FMOVQ F4, 2144(R2)
+	FMOVQ F4, 2176(R2)
 	WORD $0x6e22dd84 // fmul v4, v12, v2
 	FMOVQ 192(R5), F18
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x6e2edc7f // fmul v31, v3, v14
+	WORD $0x6e3cdc7f // fmul v31, v3, v28
 	WORD $0x4e3fd484 // fadd v4, v4, v31
 	WORD $0x6e22df1f // fmul v31, v24, v2
 	WORD $0x4e3fd59f // fadd v31, v12, v31
-	WORD $0x6e2ede60 // fmul v0, v19, v14
+	WORD $0x6e3cde60 // fmul v0, v19, v28
 	WORD $0x4e20d7e0 // fadd v0, v31, v0
 	WORD $0x6e22de7f // fmul v31, v19, v2
 	WORD $0x4e3fd47f // fadd v31, v3, v31
-	WORD $0x6e2edd30 // fmul v16, v9, v14
+	WORD $0x6e3cdd30 // fmul v16, v9, v28
 	WORD $0x4e30d7f0 // fadd v16, v31, v16
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x6eafe44e // fcmgt v14, v2, v15
-	WORD $0x6e22fca2 // fdiv v2, v5, v2
-	VBIF V14.B16, V1.B16, V2.B16
-	FMOVQ F2, 2176(R2)
+	WORD $0x6e3cde1c // fmul v28, v16, v28
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x6eafe45c // fcmgt v28, v2, v15
+	WORD $0x6e22fcbf // fdiv v31, v5, v2
+	VBSL V1.B16, V31.B16, V28.B16
+	FMOVQ F28, 2208(R2)
+	FMOVQ F2, 2240(R2)
 	WORD $0x6e2ddc02 // fmul v2, v0, v13
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e3ede0e // fmul v14, v16, v30
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	FMOVQ F2, 2208(R2)
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x6e3ede1c // fmul v28, v16, v30
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	FMOVQ F2, 2272(R2)
+	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x4e20d480 // fadd v0, v4, v0
 	WORD $0x6e3bde02 // fmul v2, v16, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2240(R2)
+	FMOVQ F0, 2304(R2)
 	WORD $0x6e2ddd80 // fmul v0, v12, v13
 	WORD $0x4e20d640 // fadd v0, v18, v0
 	WORD $0x6e3edc62 // fmul v2, v3, v30
@@ -21662,41 +21719,43 @@ half:
 	WORD $0x4e24d442 // fadd v2, v2, v4
 	WORD $0x6e2dde64 // fmul v4, v19, v13
 	WORD $0x4e24d464 // fadd v4, v3, v4
-	WORD $0x6e3edd2e // fmul v14, v9, v30
-	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x6e3edd30 // fmul v16, v9, v30
+	WORD $0x4e30d484 // fadd v4, v4, v16
 	WORD $0x6e2ddc4d // fmul v13, v2, v13
 	WORD $0x4e2dd40d // fadd v13, v0, v13
-	WORD $0x6e3edc8e // fmul v14, v4, v30
-	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x6eafe5ae // fcmgt v14, v13, v15
-	WORD $0x6e2dfcad // fdiv v13, v5, v13
-	VBIF V14.B16, V1.B16, V13.B16
-	FMOVQ F13, 2272(R2)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e3edc90 // fmul v16, v4, v30
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6eafe5b0 // fcmgt v16, v13, v15
+	WORD $0x6e2dfcbc // fdiv v28, v5, v13
+	VBSL V1.B16, V28.B16, V16.B16
+	FMOVQ F16, 2336(R2)
+	FMOVQ F13, 2368(R2)
+	WORD $0x6e2edc42 // fmul v2, v2, v14
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e3bdc82 // fmul v2, v4, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2304(R2)
-	WORD $0x6e3cdd80 // fmul v0, v12, v28
+	FMOVQ F0, 2400(R2)
+	WORD $0x6e2edd80 // fmul v0, v12, v14
 	WORD $0x4e20d640 // fadd v0, v18, v0
 	WORD $0x6e3bdc62 // fmul v2, v3, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e3cdf02 // fmul v2, v24, v28
+	WORD $0x6e2edf02 // fmul v2, v24, v14
 	WORD $0x4e22d582 // fadd v2, v12, v2
 	WORD $0x6e3bde64 // fmul v4, v19, v27
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e3cde64 // fmul v4, v19, v28
+	WORD $0x6e2ede64 // fmul v4, v19, v14
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x6e3bdd24 // fmul v4, v9, v27
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e2edc42 // fmul v2, v2, v14
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e3bdc62 // fmul v2, v3, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6eafe402 // fcmgt v2, v0, v15
-	WORD $0x6e20fca0 // fdiv v0, v5, v0
-	VBIF V2.B16, V1.B16, V0.B16
-	FMOVQ F0, 2336(R2)
+	WORD $0x6e20fca3 // fdiv v3, v5, v0
+	VBSL V1.B16, V3.B16, V2.B16
+	FMOVQ F2, 2432(R2)
+	FMOVQ F0, 2464(R2)
 	FMOVQ 176(R5), F0
 	WORD $0x6e20dd42 // fmul v2, v10, v0
 	FMOVQ 128(R2), F3
@@ -21748,7 +21807,7 @@ half:
 	WORD $0x6e3fdc7f // fmul v31, v3, v31
 	WORD $0x4e3fd54a // fadd v10, v10, v31
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2368(R2)
+	FMOVQ F2, 2496(R2)
 	WORD $0x6e2ddec2 // fmul v2, v22, v13
 	WORD $0x6e30dd6a // fmul v10, v11, v16
 	WORD $0x4e2ad442 // fadd v2, v2, v10
@@ -21761,7 +21820,7 @@ half:
 	WORD $0x6e23dcff // fmul v31, v7, v3
 	WORD $0x4e3fd54a // fadd v10, v10, v31
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2400(R2)
+	FMOVQ F2, 2528(R2)
 	WORD $0x6e2ddf22 // fmul v2, v25, v13
 	WORD $0x6e30deaa // fmul v10, v21, v16
 	WORD $0x4e2ad442 // fadd v2, v2, v10
@@ -21773,7 +21832,7 @@ half:
 	WORD $0x6e23dcdf // fmul v31, v6, v3
 	WORD $0x4e3fd54a // fadd v10, v10, v31
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2432(R2)
+	FMOVQ F2, 2560(R2)
 	FMOVQ 192(R2), F2
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	FMOVQ 224(R2), F10
@@ -21815,7 +21874,7 @@ half:
 	WORD $0x6e3fdde2 // fmul v2, v15, v31
 	WORD $0x4e22d542 // fadd v2, v10, v2
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2464(R2)
+	FMOVQ F0, 2592(R2)
 	WORD $0x6e29dec0 // fmul v0, v22, v9
 	WORD $0x6e2edd62 // fmul v2, v11, v14
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -21829,7 +21888,7 @@ half:
 	WORD $0x6e2fdce3 // fmul v3, v7, v15
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2496(R2)
+	FMOVQ F0, 2624(R2)
 	WORD $0x6e29df20 // fmul v0, v25, v9
 	WORD $0x6e2edea2 // fmul v2, v21, v14
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -21841,7 +21900,7 @@ half:
 	WORD $0x6e2fdcc3 // fmul v3, v6, v15
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2528(R2)
+	FMOVQ F0, 2656(R2)
 	FMOVQ 0(R2), F0
 	WORD $0x6e20df02 // fmul v2, v24, v0
 	FMOVQ 32(R2), F3
@@ -21856,7 +21915,7 @@ half:
 	WORD $0x6e38dffb // fmul v27, v31, v24
 	WORD $0x4e3bd484 // fadd v4, v4, v27
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2560(R2)
+	FMOVQ F2, 2688(R2)
 	WORD $0x6e20dec2 // fmul v2, v22, v0
 	WORD $0x6e23dd64 // fmul v4, v11, v3
 	WORD $0x4e24d442 // fadd v2, v2, v4
@@ -21868,7 +21927,7 @@ half:
 	WORD $0x6e38dce7 // fmul v7, v7, v24
 	WORD $0x4e27d484 // fadd v4, v4, v7
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2592(R2)
+	FMOVQ F2, 2720(R2)
 	WORD $0x6e20df22 // fmul v2, v25, v0
 	WORD $0x6e23dea4 // fmul v4, v21, v3
 	WORD $0x4e24d442 // fadd v2, v2, v4
@@ -21880,7 +21939,7 @@ half:
 	WORD $0x6e38dcc6 // fmul v6, v6, v24
 	WORD $0x4e26d484 // fadd v4, v4, v6
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2624(R2)
+	FMOVQ F2, 2752(R2)
 	FMOVQ 1504(R2), F2
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	FMOVQ 1536(R2), F6
@@ -21943,7 +22002,7 @@ half:
 	MOVD $0x00000000, R6
 	VDUP R6, V31.S4
 	VBIF V21.B16, V31.B16, V0.B16
-	FMOVQ F0, 2656(R2)
+	FMOVQ F0, 2784(R2)
 	WORD $0x6e2ddc80 // fmul v0, v4, v13
 	WORD $0x6e30dd15 // fmul v21, v8, v16
 	WORD $0x4e35d400 // fadd v0, v0, v21
@@ -21956,7 +22015,7 @@ half:
 	WORD $0x6e3fdfd8 // fmul v24, v30, v31
 	WORD $0x4e38d6b5 // fadd v21, v21, v24
 	WORD $0x4e35d400 // fadd v0, v0, v21
-	FMOVQ F0, 2688(R2)
+	FMOVQ F0, 2816(R2)
 	WORD $0x6e29dc80 // fmul v0, v4, v9
 	WORD $0x6e2edd04 // fmul v4, v8, v14
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -21968,7 +22027,7 @@ half:
 	WORD $0x6e2fdfc8 // fmul v8, v30, v15
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVQ F0, 2720(R2)
+	FMOVQ F0, 2848(R2)
 	FMOVQ 96(R2), F0
 	FMOVQ 32(R5), F4
 	WORD $0x6e24dc08 // fmul v8, v0, v4
@@ -22125,15 +22184,15 @@ half:
 	WORD $0x6e22dc63 // fmul v3, v3, v2
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
-	FMOVQ F1, 2752(R2)
-	FMOVQ F3, 2784(R2)
-	FMOVQ F0, 2816(R2)
+	FMOVQ F1, 2880(R2)
+	FMOVQ F3, 2912(R2)
+	FMOVQ F0, 2944(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2816, R2
+	ADD $2944, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -22455,7 +22514,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2816, R2
+	ADD $2944, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -22626,189 +22685,321 @@ half:
 	FMOVQ 2016(R2), F21
 	VBSL V21.B16, V15.B16, V5.B16
 	FMOVQ F12, 112(R5)
-	FMOVQ 2048(R2), F12
-	WORD $0x6e2cdcac // fmul v12, v5, v12
+	FMOVQ 832(R2), F12
 	FMOVQ F11, 128(R5)
-	FMOVQ 480(R2), F11
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	WORD $0x6e2cdd2b // fmul v11, v9, v12
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
 	FMOVQ F10, 144(R5)
-	FMOVQ 832(R2), F10
+	FMOVQ 864(R2), F10
 	FMOVQ F7, 160(R5)
-	WORD $0x6e2add27 // fmul v7, v9, v10
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
+	WORD $0x6e2ade87 // fmul v7, v20, v10
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 544(R2), F8
+	WORD $0x6eb8e50b // fcmgt v11, v8, v24
+	VBSL V24.B16, V8.B16, V11.B16
+	WORD $0x6e2edd6b // fmul v11, v11, v14
 	FMOVQ F6, 176(R5)
-	FMOVQ 864(R2), F6
+	WORD $0x6eb8e506 // fcmgt v6, v8, v24
+	WORD $0x6e36dd08 // fmul v8, v8, v22
 	FMOVQ F0, 192(R5)
-	WORD $0x6e26de80 // fmul v0, v20, v6
-	WORD $0x4e20d4e0 // fadd v0, v7, v0
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x6e20dd80 // fmul v0, v12, v0
-	WORD $0x4ea0d4a0 // fsub v0, v5, v0
-	WORD $0x6eb8e405 // fcmgt v5, v0, v24
-	VBIF V5.B16, V24.B16, V0.B16
-	WORD $0x4eabd405 // fsub v5, v0, v11
-	FMOVQ F0, 480(R2)
-	FMOVQ 544(R2), F0
-	WORD $0x6eb8e407 // fcmgt v7, v0, v24
-	VBSL V24.B16, V0.B16, V7.B16
-	WORD $0x6e2edce7 // fmul v7, v7, v14
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e40b // fcmgt v11, v0, v19
-	VBIF V11.B16, V19.B16, V0.B16
-	VBIT V8.B16, V7.B16, V0.B16
-	VMOV V8.B16, V7.B16
-	VBSL V21.B16, V15.B16, V7.B16
-	FMOVQ 2176(R2), F8
-	WORD $0x6e28dce8 // fmul v8, v7, v8
-	FMOVQ 576(R2), F11
-	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	FMOVQ 928(R2), F12
-	WORD $0x6e2cdd3c // fmul v28, v9, v12
-	WORD $0x4e3cd5bc // fadd v28, v13, v28
-	FMOVQ 960(R2), F25
-	WORD $0x6e39de9b // fmul v27, v20, v25
-	WORD $0x4e3bd79b // fadd v27, v28, v27
-	WORD $0x4e20d760 // fadd v0, v27, v0
-	FMOVQ 2080(R2), F27
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3bd400 // fadd v0, v0, v27
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x4ea0d4e0 // fsub v0, v7, v0
-	WORD $0x6eb8e407 // fcmgt v7, v0, v24
-	VBIF V7.B16, V24.B16, V0.B16
-	WORD $0x4eabd407 // fsub v7, v0, v11
-	FMOVQ F0, 576(R2)
-	FMOVQ 640(R2), F0
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	VBSL V24.B16, V0.B16, V8.B16
-	WORD $0x6e2edd08 // fmul v8, v8, v14
-	WORD $0x6eb8e40b // fcmgt v11, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e41b // fcmgt v27, v0, v19
-	VBIF V27.B16, V19.B16, V0.B16
-	VBIT V11.B16, V8.B16, V0.B16
-	VMOV V11.B16, V8.B16
-	VBSL V21.B16, V15.B16, V8.B16
-	FMOVQ 2272(R2), F11
-	WORD $0x6e2bdd0b // fmul v11, v8, v11
-	FMOVQ 672(R2), F27
-	WORD $0x6e3bdd08 // fmul v8, v8, v27
-	FMOVQ 1024(R2), F28
+	WORD $0x6eb3e500 // fcmgt v0, v8, v19
+	VBSL V19.B16, V8.B16, V0.B16
+	VBIT V6.B16, V11.B16, V0.B16
+	VBSL V21.B16, V15.B16, V6.B16
+	FMOVQ 928(R2), F8
+	WORD $0x6e28dd2b // fmul v11, v9, v8
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	FMOVQ 960(R2), F28
+	WORD $0x6e3cde99 // fmul v25, v20, v28
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e20d560 // fadd v0, v11, v0
+	FMOVQ 640(R2), F11
+	WORD $0x6eb8e579 // fcmgt v25, v11, v24
+	VBSL V24.B16, V11.B16, V25.B16
+	WORD $0x6e2edf39 // fmul v25, v25, v14
+	WORD $0x6eb8e57b // fcmgt v27, v11, v24
+	WORD $0x6e36dd6b // fmul v11, v11, v22
 	FMOVQ F4, 208(R5)
-	WORD $0x6e3cdd24 // fmul v4, v9, v28
-	WORD $0x4e24d5a4 // fadd v4, v13, v4
+	WORD $0x6eb3e564 // fcmgt v4, v11, v19
+	VBSL V19.B16, V11.B16, V4.B16
+	VBIT V27.B16, V25.B16, V4.B16
+	VMOV V27.B16, V11.B16
+	VBSL V21.B16, V15.B16, V11.B16
+	FMOVQ 1024(R2), F25
+	WORD $0x6e39dd3b // fmul v27, v9, v25
+	WORD $0x4e3bd5bb // fadd v27, v13, v27
 	FMOVQ F3, 224(R5)
 	FMOVQ 1056(R2), F3
 	FMOVQ F2, 240(R5)
 	WORD $0x6e23de82 // fmul v2, v20, v3
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	FMOVQ 2112(R2), F2
-	WORD $0x6e22dca2 // fmul v2, v5, v2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ 2208(R2), F2
-	WORD $0x6e22dce2 // fmul v2, v7, v2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e20dd60 // fmul v0, v11, v0
-	WORD $0x4ea0d500 // fsub v0, v8, v0
-	WORD $0x6eb8e402 // fcmgt v2, v0, v24
-	VBIF V2.B16, V24.B16, V0.B16
-	WORD $0x4ebbd402 // fsub v2, v0, v27
-	FMOVQ F0, 672(R2)
-	FMOVQ 736(R2), F0
-	WORD $0x6eb8e404 // fcmgt v4, v0, v24
-	VBSL V24.B16, V0.B16, V4.B16
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e40b // fcmgt v11, v0, v19
-	VBIF V11.B16, V19.B16, V0.B16
-	VBIT V8.B16, V4.B16, V0.B16
-	VMOV V8.B16, V4.B16
-	VBSL V21.B16, V15.B16, V4.B16
-	FMOVQ 2336(R2), F8
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	FMOVQ 768(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
-	FMOVQ 1120(R2), F14
-	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x4e22d762 // fadd v2, v27, v2
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 736(R2), F4
+	WORD $0x6eb8e49b // fcmgt v27, v4, v24
+	VBSL V24.B16, V4.B16, V27.B16
+	WORD $0x6e2edf6e // fmul v14, v27, v14
+	WORD $0x6eb8e49b // fcmgt v27, v4, v24
+	WORD $0x6e36dc84 // fmul v4, v4, v22
+	WORD $0x6eb3e496 // fcmgt v22, v4, v19
+	VBIF V22.B16, V19.B16, V4.B16
+	VBIT V27.B16, V14.B16, V4.B16
+	VMOV V27.B16, V14.B16
+	VBSL V21.B16, V15.B16, V14.B16
+	FMOVQ 1120(R2), F15
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	FMOVQ 1152(R2), F13
-	WORD $0x6e2dde8f // fmul v15, v20, v13
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x4e20d520 // fadd v0, v9, v0
-	FMOVQ 2144(R2), F9
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	FMOVQ 2240(R2), F9
-	WORD $0x6e29dce9 // fmul v9, v7, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	FMOVQ 2304(R2), F9
-	WORD $0x6e29dc49 // fmul v9, v2, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x4ea0d480 // fsub v0, v4, v0
-	WORD $0x6eb8e404 // fcmgt v4, v0, v24
-	VBIF V4.B16, V24.B16, V0.B16
-	WORD $0x4eabd404 // fsub v4, v0, v11
-	FMOVQ F0, 768(R2)
-	WORD $0x4e27d4a0 // fadd v0, v5, v7
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e2adca8 // fmul v8, v5, v10
-	WORD $0x6e2cdce9 // fmul v9, v7, v12
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e3cdc49 // fmul v9, v2, v28
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e2edc89 // fmul v9, v4, v14
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e39dce6 // fmul v6, v7, v25
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e22d4a2 // fadd v2, v5, v2
-	WORD $0x6e2ddc83 // fmul v3, v4, v13
+	WORD $0x6e2dde93 // fmul v19, v20, v13
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x4e24d524 // fadd v4, v9, v4
+	FMOVQ 2048(R2), F9
+	WORD $0x6e29dcf3 // fmul v19, v7, v9
+	FMOVQ 480(R2), F20
+	WORD $0x4eb3d693 // fsub v19, v20, v19
+	WORD $0x6e25de73 // fmul v19, v19, v5
+	WORD $0x6eb8e675 // fcmgt v21, v19, v24
+	VBIF V21.B16, V24.B16, V19.B16
+	WORD $0x4eb4d675 // fsub v21, v19, v20
+	FMOVQ 2080(R2), F22
+	WORD $0x6e36debb // fmul v27, v21, v22
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FMOVQ 2112(R2), F27
+	WORD $0x6e3bdeb7 // fmul v23, v21, v27
+	WORD $0x4e37d400 // fadd v0, v0, v23
+	FMOVQ 2144(R2), F23
+	WORD $0x6e37dea1 // fmul v1, v21, v23
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ 2176(R2), F2
+	WORD $0x6e22deb5 // fmul v21, v21, v2
+	WORD $0x4e35d484 // fadd v4, v4, v21
+	FMOVQ 2208(R2), F21
+	WORD $0x6e35dc10 // fmul v16, v0, v21
+	FMOVQ 576(R2), F30
+	WORD $0x4eb0d7d0 // fsub v16, v30, v16
+	WORD $0x6e26de10 // fmul v16, v16, v6
+	WORD $0x6eb8e61f // fcmgt v31, v16, v24
+	VBIF V31.B16, V24.B16, V16.B16
+	WORD $0x4ebed61f // fsub v31, v16, v30
+	WORD $0x6e3fdf72 // fmul v18, v27, v31
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	FMOVQ 2240(R2), F18
+	WORD $0x6e32dff1 // fmul v17, v31, v18
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	FMOVQ 2272(R2), F17
+	WORD $0x6e31dffd // fmul v29, v31, v17
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FMOVQ 2304(R2), F29
+	WORD $0x6e3ddfff // fmul v31, v31, v29
+	WORD $0x4e3fd484 // fadd v4, v4, v31
+	FMOVQ 2336(R2), F31
+	WORD $0x6e3fdc3a // fmul v26, v1, v31
+	FMOVQ 672(R2), F13
+	WORD $0x4ebad5ba // fsub v26, v13, v26
+	WORD $0x6e2bdf5a // fmul v26, v26, v11
+	WORD $0x6eb8e743 // fcmgt v3, v26, v24
+	VBSL V24.B16, V26.B16, V3.B16
+	WORD $0x4eadd47a // fsub v26, v3, v13
+	WORD $0x6e3adefc // fmul v28, v23, v26
+	WORD $0x4e3cd4e7 // fadd v7, v7, v28
+	WORD $0x6e3ade3c // fmul v28, v17, v26
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	FMOVQ 2368(R2), F28
+	WORD $0x6e3cdf4a // fmul v10, v26, v28
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ 2400(R2), F10
+	WORD $0x6e2adf5a // fmul v26, v26, v10
+	WORD $0x4e3ad484 // fadd v4, v4, v26
+	FMOVQ 2432(R2), F26
+	WORD $0x6e3adc8f // fmul v15, v4, v26
+	FMOVQ 768(R2), F25
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	WORD $0x6e2eddef // fmul v15, v15, v14
+	WORD $0x6eb8e5e8 // fcmgt v8, v15, v24
+	VBSL V24.B16, V15.B16, V8.B16
+	WORD $0x4eb9d50f // fsub v15, v8, v25
+	WORD $0x6e2fdc4c // fmul v12, v2, v15
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	WORD $0x6e2fdfac // fmul v12, v29, v15
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e2fdd4c // fmul v12, v10, v15
+	WORD $0x4e2cd421 // fadd v1, v1, v12
+	FMOVQ 2464(R2), F12
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x6e27dd2f // fmul v15, v9, v7
+	WORD $0x4eafd66f // fsub v15, v19, v15
+	WORD $0x6e25ddef // fmul v15, v15, v5
+	WORD $0x6eb8e5f9 // fcmgt v25, v15, v24
+	VBIF V25.B16, V24.B16, V15.B16
+	WORD $0x4eb3d5f3 // fsub v19, v15, v19
+	WORD $0x6e33ded6 // fmul v22, v22, v19
+	WORD $0x4e36d4e7 // fadd v7, v7, v22
+	WORD $0x6e33df76 // fmul v22, v27, v19
+	WORD $0x4e36d400 // fadd v0, v0, v22
+	WORD $0x6e33def6 // fmul v22, v23, v19
+	WORD $0x4e36d421 // fadd v1, v1, v22
+	WORD $0x6e33dc53 // fmul v19, v2, v19
+	WORD $0x4e33d484 // fadd v4, v4, v19
+	WORD $0x6e20deb3 // fmul v19, v21, v0
+	WORD $0x4eb3d613 // fsub v19, v16, v19
+	WORD $0x6e26de73 // fmul v19, v19, v6
+	WORD $0x6eb8e676 // fcmgt v22, v19, v24
+	VBIF V22.B16, V24.B16, V19.B16
+	WORD $0x4eb0d670 // fsub v16, v19, v16
+	WORD $0x6e30df76 // fmul v22, v27, v16
+	WORD $0x4e36d4e7 // fadd v7, v7, v22
+	WORD $0x6e30de52 // fmul v18, v18, v16
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e30de32 // fmul v18, v17, v16
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	WORD $0x6e30dfb0 // fmul v16, v29, v16
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x6e21dff0 // fmul v16, v31, v1
+	WORD $0x4eb0d470 // fsub v16, v3, v16
+	WORD $0x6e2bde10 // fmul v16, v16, v11
+	WORD $0x6eb8e612 // fcmgt v18, v16, v24
+	VBIF V18.B16, V24.B16, V16.B16
+	WORD $0x4ea3d603 // fsub v3, v16, v3
+	WORD $0x6e23def2 // fmul v18, v23, v3
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	WORD $0x6e23de32 // fmul v18, v17, v3
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e23df92 // fmul v18, v28, v3
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	WORD $0x6e23dd43 // fmul v3, v10, v3
+	WORD $0x4e23d483 // fadd v3, v4, v3
+	WORD $0x6e23df44 // fmul v4, v26, v3
+	WORD $0x4ea4d504 // fsub v4, v8, v4
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6eb8e492 // fcmgt v18, v4, v24
+	VBIF V18.B16, V24.B16, V4.B16
+	WORD $0x4ea8d488 // fsub v8, v4, v8
+	WORD $0x6e28dc52 // fmul v18, v2, v8
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	WORD $0x6e28dfb2 // fmul v18, v29, v8
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e28dd52 // fmul v18, v10, v8
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	WORD $0x6e28dd88 // fmul v8, v12, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x6eb8e4a7 // fcmgt v7, v5, v24
+	VBIF V7.B16, V24.B16, V5.B16
+	WORD $0x4eafd4a7 // fsub v7, v5, v15
+	WORD $0x6e27df68 // fmul v8, v27, v7
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x6e27dee8 // fmul v8, v23, v7
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	WORD $0x6e27dc42 // fmul v2, v2, v7
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	WORD $0x6e20dea0 // fmul v0, v21, v0
+	WORD $0x4ea0d660 // fsub v0, v19, v0
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6eb8e403 // fcmgt v3, v0, v24
+	VBIF V3.B16, V24.B16, V0.B16
+	WORD $0x4eb3d403 // fsub v3, v0, v19
+	WORD $0x6e23de26 // fmul v6, v17, v3
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e20df43 // fmul v3, v26, v0
-	WORD $0x6e20dfa4 // fmul v4, v29, v0
-	WORD $0x6e20de20 // fmul v0, v17, v0
-	WORD $0x6e28de45 // fmul v5, v18, v8
-	WORD $0x6e28dfe6 // fmul v6, v31, v8
-	WORD $0x6e28dfc7 // fmul v7, v30, v8
-	WORD $0x6e22de08 // fmul v8, v16, v2
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	WORD $0x4e21d4c1 // fadd v1, v6, v1
-	WORD $0x6e22dee2 // fmul v2, v23, v2
-	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	FMOVQ 1408(R2), F6
-	WORD $0x6e26dc66 // fmul v6, v3, v6
+	WORD $0x6e21dfe1 // fmul v1, v31, v1
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x6eb8e423 // fcmgt v3, v1, v24
+	VBIF V3.B16, V24.B16, V1.B16
+	WORD $0x4eb0d423 // fsub v3, v1, v16
+	WORD $0x6e23dd43 // fmul v3, v10, v3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x6e2edc42 // fmul v2, v2, v14
+	WORD $0x6eb8e443 // fcmgt v3, v2, v24
+	VBIF V3.B16, V24.B16, V2.B16
+	WORD $0x4eb4d4a3 // fsub v3, v5, v20
+	FMOVQ F5, 480(R2)
+	WORD $0x4ebed404 // fsub v4, v0, v30
+	FMOVQ F0, 576(R2)
+	WORD $0x4eadd420 // fsub v0, v1, v13
+	FMOVQ F1, 672(R2)
+	FMOVQ 768(R2), F1
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	FMOVQ F2, 768(R2)
+	WORD $0x4e24d462 // fadd v2, v3, v4
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	FMOVQ 832(R2), F5
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	FMOVQ 928(R2), F6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26dc26 // fmul v6, v1, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 864(R2), F6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 1056(R2), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x4e20d460 // fadd v0, v3, v0
+	FMOVQ 1152(R2), F3
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	FMOVQ 32(R2), F3
+	WORD $0x6e23dc43 // fmul v3, v2, v3
+	FMOVQ 64(R2), F4
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	FMOVQ 96(R2), F4
+	WORD $0x6e24dca4 // fmul v4, v5, v4
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	FMOVQ 192(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	FMOVQ 224(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	WORD $0x4e20d4a0 // fadd v0, v5, v0
+	FMOVQ 1408(R2), F5
+	WORD $0x6e25dc25 // fmul v5, v1, v5
 	FMOVQ 1440(R2), F7
-	WORD $0x6e27dc87 // fmul v7, v4, v7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
 	FMOVQ 1472(R2), F8
-	WORD $0x6e28dc08 // fmul v8, v0, v8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
 	FMOVQ 240(R5), F9
-	WORD $0x4ea6d526 // fsub v6, v9, v6
+	WORD $0x4ea5d525 // fsub v5, v9, v5
 	FMOVQ 224(R5), F9
 	WORD $0x4ea7d527 // fsub v7, v9, v7
 	FMOVQ 208(R5), F9
 	WORD $0x4ea8d528 // fsub v8, v9, v8
 	FMOVQ 1344(R2), F9
-	WORD $0x6e29dc0a // fmul v10, v0, v9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
 	FMOVQ 1376(R2), F11
-	WORD $0x6e2bdc8c // fmul v12, v4, v11
+	WORD $0x6e2bdc6c // fmul v12, v3, v11
 	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x6e21dd6b // fmul v11, v11, v1
 	FMOVQ 1312(R2), F12
-	WORD $0x6e2cdc0d // fmul v13, v0, v12
+	WORD $0x6e2cdc4d // fmul v13, v2, v12
 	WORD $0x4eadd56b // fsub v11, v11, v13
-	WORD $0x6e24dd8c // fmul v12, v12, v4
-	WORD $0x6e23dd29 // fmul v9, v9, v3
+	WORD $0x6e23dd8c // fmul v12, v12, v3
+	WORD $0x6e21dd29 // fmul v9, v9, v1
 	WORD $0x4ea9d589 // fsub v9, v12, v9
-	WORD $0x4e25d54a // fadd v10, v10, v5
-	WORD $0x4e21d56b // fadd v11, v11, v1
-	WORD $0x4e22d529 // fadd v9, v9, v2
+	WORD $0x4e24d54a // fadd v10, v10, v4
+	WORD $0x4e26d56b // fadd v11, v11, v6
+	WORD $0x4e20d529 // fadd v9, v9, v0
 	FMOVQ 1504(R2), F12
 	WORD $0x6e2cdd4c // fmul v12, v10, v12
 	FMOVQ 1536(R2), F13
@@ -22837,11 +23028,11 @@ half:
 	FMOVQ 160(R5), F12
 	WORD $0x4ea9d589 // fsub v9, v12, v9
 	FMOVQ 1696(R2), F12
-	WORD $0x6e2cdc6c // fmul v12, v3, v12
+	WORD $0x6e2cdc2c // fmul v12, v1, v12
 	FMOVQ 1728(R2), F13
-	WORD $0x6e2ddc8d // fmul v13, v4, v13
+	WORD $0x6e2ddc6d // fmul v13, v3, v13
 	FMOVQ 1760(R2), F14
-	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2edc4e // fmul v14, v2, v14
 	FMOVQ 144(R5), F15
 	WORD $0x4e2fd58c // fadd v12, v12, v15
 	FMOVQ 128(R5), F15
@@ -22849,45 +23040,45 @@ half:
 	FMOVQ 112(R5), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	FMOVQ 1248(R2), F15
-	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x6e2fdc50 // fmul v16, v2, v15
 	FMOVQ 1280(R2), F17
-	WORD $0x6e31dc92 // fmul v18, v4, v17
+	WORD $0x6e31dc72 // fmul v18, v3, v17
 	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x6e21de31 // fmul v17, v17, v1
 	FMOVQ 1216(R2), F18
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	WORD $0x4ea0d620 // fsub v0, v17, v0
-	WORD $0x6e24de44 // fmul v4, v18, v4
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4ea3d483 // fsub v3, v4, v3
-	WORD $0x4e25d604 // fadd v4, v16, v5
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x4e22d461 // fadd v1, v3, v2
-	FMOVQ 1792(R2), F2
-	WORD $0x6e22dc82 // fmul v2, v4, v2
-	FMOVQ 1824(R2), F3
-	WORD $0x6e23dc05 // fmul v5, v0, v3
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	FMOVQ 1856(R2), F5
-	WORD $0x6e25dc2f // fmul v15, v1, v5
-	WORD $0x4e2fd442 // fadd v2, v2, v15
-	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x4ea2d622 // fsub v2, v17, v2
+	WORD $0x6e23de43 // fmul v3, v18, v3
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	WORD $0x4e24d603 // fadd v3, v16, v4
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1792(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FMOVQ 1824(R2), F4
+	WORD $0x6e24dc46 // fmul v6, v2, v4
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	FMOVQ 1856(R2), F6
+	WORD $0x6e26dc0f // fmul v15, v0, v6
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e23dc84 // fmul v4, v4, v3
 	FMOVQ 1888(R2), F15
-	WORD $0x6e2fdc0f // fmul v15, v0, v15
-	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e2fdc4f // fmul v15, v2, v15
+	WORD $0x4e2fd484 // fadd v4, v4, v15
 	FMOVQ 1920(R2), F15
-	WORD $0x6e2fdc30 // fmul v16, v1, v15
-	WORD $0x4e30d463 // fadd v3, v3, v16
-	WORD $0x6e24dca4 // fmul v4, v5, v4
-	WORD $0x6e20dde0 // fmul v0, v15, v0
-	WORD $0x4e20d480 // fadd v0, v4, v0
-	FMOVQ 1952(R2), F4
-	WORD $0x6e24dc21 // fmul v1, v1, v4
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 96(R5), F1
-	WORD $0x4e21d441 // fadd v1, v2, v1
-	FMOVQ 80(R5), F2
+	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x6e23dcc3 // fmul v3, v6, v3
+	WORD $0x6e22dde2 // fmul v2, v15, v2
 	WORD $0x4e22d462 // fadd v2, v3, v2
+	FMOVQ 1952(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	FMOVQ 96(R5), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 80(R5), F2
+	WORD $0x4e22d482 // fadd v2, v4, v2
 	FMOVQ 64(R5), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
 	MOVD 0(R0), R6 // Bodies
@@ -22900,9 +23091,9 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V7.S4, V6.S4, V3.S4
+	VZIP1 V7.S4, V5.S4, V3.S4
 	VZIP1 V10.S4, V8.S4, V4.S4
-	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP2 V7.S4, V5.S4, V5.S4
 	VZIP2 V10.S4, V8.S4, V6.S4
 	VZIP1 V4.D2, V3.D2, V7.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
@@ -22967,13 +23158,13 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2816, R2
+	ADD $2944, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·relaxContact4Vector(SB), 0, $272-64
+TEXT ·relaxContact4Vector(SB), 0, $336-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -23268,264 +23459,397 @@ half:
 	WORD $0x6e3cdddf // fmul v31, v14, v28
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x4e34d774 // fadd v20, v27, v20
-	FMOVQ 2048(R2), F27
-	WORD $0x6e3bde94 // fmul v20, v20, v27
-	FMOVQ 480(R2), F27
-	WORD $0x4eb4d774 // fsub v20, v27, v20
-	WORD $0x6eb3e69f // fcmgt v31, v20, v19
-	VBIF V31.B16, V19.B16, V20.B16
-	WORD $0x4ebbd69b // fsub v27, v20, v27
-	FMOVQ F20, 480(R2)
-	FMOVQ 544(R2), F31
-	FMOVQ F11, 112(R5)
-	WORD $0x6eb3e7eb // fcmgt v11, v31, v19
-	VBSL V19.B16, V31.B16, V11.B16
-	WORD $0x6e37dd6b // fmul v11, v11, v23
+	FMOVQ 544(R2), F27
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	VBIF V31.B16, V19.B16, V27.B16
+	WORD $0x6e37df7b // fmul v27, v27, v23
 	FMOVQ 928(R2), F31
+	FMOVQ F11, 112(R5)
+	WORD $0x6e3fdccb // fmul v11, v6, v31
+	WORD $0x4e2bd4ab // fadd v11, v5, v11
 	FMOVQ F10, 128(R5)
-	WORD $0x6e3fdcca // fmul v10, v6, v31
-	WORD $0x4e2ad4aa // fadd v10, v5, v10
+	FMOVQ 960(R2), F10
 	FMOVQ F4, 144(R5)
-	FMOVQ 960(R2), F4
+	WORD $0x6e2addc4 // fmul v4, v14, v10
+	WORD $0x4e24d564 // fadd v4, v11, v4
+	WORD $0x4e3bd484 // fadd v4, v4, v27
+	FMOVQ 640(R2), F11
+	WORD $0x6eb3e57b // fcmgt v27, v11, v19
+	VBIF V27.B16, V19.B16, V11.B16
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	FMOVQ 1024(R2), F27
 	FMOVQ F3, 160(R5)
-	WORD $0x6e24ddc3 // fmul v3, v14, v4
-	WORD $0x4e23d543 // fadd v3, v10, v3
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	FMOVQ 2080(R2), F10
-	WORD $0x6e2adf6a // fmul v10, v27, v10
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ 2176(R2), F10
-	WORD $0x6e2adc63 // fmul v3, v3, v10
-	FMOVQ 576(R2), F10
-	WORD $0x4ea3d543 // fsub v3, v10, v3
+	WORD $0x6e3bdcc3 // fmul v3, v6, v27
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ F2, 176(R5)
+	FMOVQ 1056(R2), F2
+	FMOVQ F1, 192(R5)
+	WORD $0x6e22ddc1 // fmul v1, v14, v2
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FMOVQ 736(R2), F3
 	WORD $0x6eb3e46b // fcmgt v11, v3, v19
 	VBIF V11.B16, V19.B16, V3.B16
-	WORD $0x4eaad46a // fsub v10, v3, v10
-	FMOVQ F3, 576(R2)
-	FMOVQ 640(R2), F11
-	FMOVQ F2, 176(R5)
-	WORD $0x6eb3e562 // fcmgt v2, v11, v19
-	VBSL V19.B16, V11.B16, V2.B16
-	WORD $0x6e37dc42 // fmul v2, v2, v23
-	FMOVQ 1024(R2), F11
-	FMOVQ F1, 192(R5)
-	WORD $0x6e2bdcc1 // fmul v1, v6, v11
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	FMOVQ 1056(R2), F25
-	FMOVQ F17, 208(R5)
-	WORD $0x6e39ddd1 // fmul v17, v14, v25
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 2112(R2), F2
-	WORD $0x6e22df62 // fmul v2, v27, v2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 2208(R2), F2
-	WORD $0x6e22dd42 // fmul v2, v10, v2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 2272(R2), F2
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	FMOVQ 672(R2), F2
-	WORD $0x4ea1d441 // fsub v1, v2, v1
-	WORD $0x6eb3e431 // fcmgt v17, v1, v19
-	VBIF V17.B16, V19.B16, V1.B16
-	WORD $0x4ea2d422 // fsub v2, v1, v2
-	FMOVQ F1, 672(R2)
-	FMOVQ 736(R2), F17
-	FMOVQ F0, 224(R5)
-	WORD $0x6eb3e620 // fcmgt v0, v17, v19
-	VBSL V19.B16, V17.B16, V0.B16
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	FMOVQ 1120(R2), F17
-	WORD $0x6e31dcc6 // fmul v6, v6, v17
+	WORD $0x6e37dc63 // fmul v3, v3, v23
+	FMOVQ 1120(R2), F11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 1152(R2), F6
 	WORD $0x6e26ddce // fmul v14, v14, v6
 	WORD $0x4e2ed4a5 // fadd v5, v5, v14
-	WORD $0x4e20d4a0 // fadd v0, v5, v0
-	FMOVQ 2144(R2), F5
-	WORD $0x6e25df65 // fmul v5, v27, v5
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 2240(R2), F5
-	WORD $0x6e25dd45 // fmul v5, v10, v5
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 2304(R2), F5
-	WORD $0x6e25dc45 // fmul v5, v2, v5
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 2336(R2), F5
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	FMOVQ 768(R2), F5
-	WORD $0x4ea0d4a0 // fsub v0, v5, v0
-	WORD $0x6eb3e40e // fcmgt v14, v0, v19
-	VBIF V14.B16, V19.B16, V0.B16
-	WORD $0x4ea5d405 // fsub v5, v0, v5
-	FMOVQ F0, 768(R2)
-	WORD $0x4e2ad76e // fadd v14, v27, v10
-	WORD $0x4e22d5ce // fadd v14, v14, v2
-	WORD $0x4e25d5ce // fadd v14, v14, v5
-	WORD $0x6e27df67 // fmul v7, v27, v7
-	WORD $0x6e3fdd53 // fmul v19, v10, v31
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e2bdc4b // fmul v11, v2, v11
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e31dcab // fmul v11, v5, v17
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e3cdf6b // fmul v11, v27, v28
-	WORD $0x6e24dd44 // fmul v4, v10, v4
-	WORD $0x4e24d564 // fadd v4, v11, v4
-	WORD $0x6e39dc42 // fmul v2, v2, v25
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e26dca4 // fmul v4, v5, v6
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ 2368(R2), F4
-	WORD $0x6e24ddc4 // fmul v4, v14, v4
-	WORD $0x4e24d744 // fadd v4, v26, v4
-	FMOVQ 2400(R2), F5
-	WORD $0x6e25dce5 // fmul v5, v7, v5
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 2432(R2), F5
-	WORD $0x6e25dc45 // fmul v5, v2, v5
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 2464(R2), F5
-	WORD $0x6e25ddc5 // fmul v5, v14, v5
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FMOVQ 2496(R2), F6
-	WORD $0x6e26dce6 // fmul v6, v7, v6
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 2048(R2), F5
+	WORD $0x6e25de8e // fmul v14, v20, v5
+	FMOVQ 480(R2), F23
+	WORD $0x4eaed6ee // fsub v14, v23, v14
+	WORD $0x6eb3e5d9 // fcmgt v25, v14, v19
+	VBIF V25.B16, V19.B16, V14.B16
+	WORD $0x4eb7d5d9 // fsub v25, v14, v23
+	FMOVQ F17, 208(R5)
+	FMOVQ 2080(R2), F17
+	FMOVQ F0, 224(R5)
+	WORD $0x6e31df20 // fmul v0, v25, v17
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	FMOVQ 2112(R2), F20
+	FMOVQ F12, 240(R5)
+	WORD $0x6e34df2c // fmul v12, v25, v20
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	FMOVQ 2144(R2), F12
+	WORD $0x6e2cdf28 // fmul v8, v25, v12
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	FMOVQ 2176(R2), F8
+	WORD $0x6e28df39 // fmul v25, v25, v8
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FMOVQ 2208(R2), F25
+	WORD $0x6e39dc98 // fmul v24, v4, v25
+	FMOVQ 576(R2), F22
+	WORD $0x4eb8d6d8 // fsub v24, v22, v24
+	WORD $0x6eb3e715 // fcmgt v21, v24, v19
+	VBSL V19.B16, V24.B16, V21.B16
+	WORD $0x4eb6d6b8 // fsub v24, v21, v22
+	WORD $0x6e38de92 // fmul v18, v20, v24
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	FMOVQ 2240(R2), F18
+	WORD $0x6e32df0d // fmul v13, v24, v18
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	FMOVQ 2272(R2), F13
+	WORD $0x6e2ddf10 // fmul v16, v24, v13
+	WORD $0x4e30d421 // fadd v1, v1, v16
+	FMOVQ 2304(R2), F16
+	WORD $0x6e30df18 // fmul v24, v24, v16
+	WORD $0x4e38d463 // fadd v3, v3, v24
+	FMOVQ 2336(R2), F24
+	WORD $0x6e38dc2f // fmul v15, v1, v24
+	FMOVQ 672(R2), F9
+	WORD $0x4eafd52f // fsub v15, v9, v15
+	FMOVQ F30, 256(R5)
+	WORD $0x6eb3e5fe // fcmgt v30, v15, v19
+	VBIF V30.B16, V19.B16, V15.B16
+	WORD $0x4ea9d5fe // fsub v30, v15, v9
+	FMOVQ F29, 272(R5)
+	WORD $0x6e3edd9d // fmul v29, v12, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e3eddbd // fmul v29, v13, v30
+	WORD $0x4e3dd484 // fadd v4, v4, v29
+	FMOVQ 2368(R2), F29
+	FMOVQ F26, 288(R5)
+	WORD $0x6e3ddfda // fmul v26, v30, v29
+	WORD $0x4e3ad421 // fadd v1, v1, v26
+	FMOVQ 2400(R2), F26
+	WORD $0x6e3adfde // fmul v30, v30, v26
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	FMOVQ 2432(R2), F30
+	WORD $0x6e3edc66 // fmul v6, v3, v30
+	FMOVQ 768(R2), F2
+	WORD $0x4ea6d446 // fsub v6, v2, v6
+	WORD $0x6eb3e4ca // fcmgt v10, v6, v19
+	VBIF V10.B16, V19.B16, V6.B16
+	WORD $0x4ea2d4ca // fsub v10, v6, v2
+	WORD $0x6e2add1c // fmul v28, v8, v10
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x6e2ade1c // fmul v28, v16, v10
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x6e2adf5c // fmul v28, v26, v10
+	WORD $0x4e3cd421 // fadd v1, v1, v28
+	FMOVQ 2464(R2), F28
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e20dcaa // fmul v10, v5, v0
+	WORD $0x4eaad5ca // fsub v10, v14, v10
+	WORD $0x6eb3e54b // fcmgt v11, v10, v19
+	VBIF V11.B16, V19.B16, V10.B16
+	WORD $0x4eaed54b // fsub v11, v10, v14
+	WORD $0x6e2bde2e // fmul v14, v17, v11
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e2bde8e // fmul v14, v20, v11
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x6e2bdd8e // fmul v14, v12, v11
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	WORD $0x6e2bdd0b // fmul v11, v8, v11
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e24df2b // fmul v11, v25, v4
+	WORD $0x4eabd6ab // fsub v11, v21, v11
+	WORD $0x6eb3e56e // fcmgt v14, v11, v19
+	VBIF V14.B16, V19.B16, V11.B16
+	WORD $0x4eb5d56e // fsub v14, v11, v21
+	WORD $0x6e2ede91 // fmul v17, v20, v14
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x6e2ede51 // fmul v17, v18, v14
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e2eddb1 // fmul v17, v13, v14
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x4e2ed463 // fadd v3, v3, v14
+	WORD $0x6e21df0e // fmul v14, v24, v1
+	WORD $0x4eaed5ee // fsub v14, v15, v14
+	WORD $0x6eb3e5d1 // fcmgt v17, v14, v19
+	VBIF V17.B16, V19.B16, V14.B16
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	WORD $0x6e2fdd91 // fmul v17, v12, v15
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e2fdfb1 // fmul v17, v29, v15
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e2fdf4f // fmul v15, v26, v15
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e23dfcf // fmul v15, v30, v3
+	WORD $0x4eafd4cf // fsub v15, v6, v15
+	WORD $0x6eb3e5f1 // fcmgt v17, v15, v19
+	VBIF V17.B16, V19.B16, V15.B16
+	WORD $0x4ea6d5e6 // fsub v6, v15, v6
+	WORD $0x6e26dd11 // fmul v17, v8, v6
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x6e26de11 // fmul v17, v16, v6
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e26df51 // fmul v17, v26, v6
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	WORD $0x6e20dca0 // fmul v0, v5, v0
+	WORD $0x4ea0d540 // fsub v0, v10, v0
+	WORD $0x6eb3e405 // fcmgt v5, v0, v19
+	VBIF V5.B16, V19.B16, V0.B16
+	WORD $0x4eaad405 // fsub v5, v0, v10
+	WORD $0x6e25de86 // fmul v6, v20, v5
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x6e25dd86 // fmul v6, v12, v5
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e25dd05 // fmul v5, v8, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e24df24 // fmul v4, v25, v4
+	WORD $0x4ea4d564 // fsub v4, v11, v4
+	WORD $0x6eb3e485 // fcmgt v5, v4, v19
+	VBIF V5.B16, V19.B16, V4.B16
+	WORD $0x4eabd485 // fsub v5, v4, v11
+	WORD $0x6e25dda6 // fmul v6, v13, v5
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e21df01 // fmul v1, v24, v1
+	WORD $0x4ea1d5c1 // fsub v1, v14, v1
+	WORD $0x6eb3e425 // fcmgt v5, v1, v19
+	VBIF V5.B16, V19.B16, V1.B16
+	WORD $0x4eaed425 // fsub v5, v1, v14
+	WORD $0x6e25df45 // fmul v5, v26, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e23dfc3 // fmul v3, v30, v3
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x6eb3e465 // fcmgt v5, v3, v19
+	VBIF V5.B16, V19.B16, V3.B16
+	WORD $0x4eb7d405 // fsub v5, v0, v23
+	FMOVQ F0, 480(R2)
+	WORD $0x4eb6d486 // fsub v6, v4, v22
+	FMOVQ F4, 576(R2)
+	WORD $0x4ea9d428 // fsub v8, v1, v9
+	FMOVQ F1, 672(R2)
+	WORD $0x4ea2d462 // fsub v2, v3, v2
+	FMOVQ F3, 768(R2)
+	WORD $0x4e26d4a9 // fadd v9, v5, v6
+	WORD $0x4e28d529 // fadd v9, v9, v8
+	WORD $0x4e22d529 // fadd v9, v9, v2
+	WORD $0x6e27dca7 // fmul v7, v5, v7
+	WORD $0x6e3fdcca // fmul v10, v6, v31
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	WORD $0x6e3bdd0a // fmul v10, v8, v27
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	FMOVQ 1120(R2), F10
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	FMOVQ 864(R2), F10
+	WORD $0x6e2adca5 // fmul v5, v5, v10
+	FMOVQ 960(R2), F10
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1056(R2), F6
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1152(R2), F6
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	FMOVQ 2496(R2), F5
+	WORD $0x6e25dd25 // fmul v5, v9, v5
+	FMOVQ 288(R5), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 2528(R2), F6
-	WORD $0x6e26dc46 // fmul v6, v2, v6
+	WORD $0x6e26dce6 // fmul v6, v7, v6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 2560(R2), F6
-	WORD $0x6e26ddc6 // fmul v6, v14, v6
-	WORD $0x4e26d7c6 // fadd v6, v30, v6
-	FMOVQ 2592(R2), F10
+	WORD $0x6e26dc46 // fmul v6, v2, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 2592(R2), F6
+	WORD $0x6e26dd26 // fmul v6, v9, v6
+	FMOVQ 272(R5), F8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2624(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2656(R2), F8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2688(R2), F8
+	WORD $0x6e28dd28 // fmul v8, v9, v8
+	FMOVQ 256(R5), F10
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	FMOVQ 2720(R2), F10
 	WORD $0x6e2adcea // fmul v10, v7, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 2624(R2), F10
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	FMOVQ 2752(R2), F10
 	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e23d68a // fadd v10, v20, v3
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e24d40a // fadd v10, v0, v4
 	WORD $0x4e21d54a // fadd v10, v10, v1
-	WORD $0x4e20d54a // fadd v10, v10, v0
+	WORD $0x4e23d54a // fadd v10, v10, v3
 	ADD $212, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd4b // fmul v11, v10, v11
-	FMOVQ 320(R2), F17
-	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 320(R2), F12
+	WORD $0x4e2cd56b // fadd v11, v11, v12
 	FMOVQ F11, 320(R2)
 	FMOVQ 896(R2), F11
-	WORD $0x6e2bde8b // fmul v11, v20, v11
-	FMOVQ 992(R2), F17
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	FMOVQ 1088(R2), F11
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FMOVQ 1184(R2), F3
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	WORD $0x4e20d420 // fadd v0, v1, v0
-	FMOVQ 2656(R2), F1
-	WORD $0x6e21dcc1 // fmul v1, v6, v1
+	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	FMOVQ 992(R2), F11
+	WORD $0x6e2bdc84 // fmul v4, v4, v11
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 1088(R2), F4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 1184(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 2784(R2), F1
+	WORD $0x6e21dd01 // fmul v1, v8, v1
 	FMOVQ 800(R2), F3
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	FMOVQ 288(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6ea0f80b // fneg v11, v0
-	WORD $0x6eabe431 // fcmgt v17, v1, v11
-	VBIF V17.B16, V11.B16, V1.B16
-	WORD $0x6ea1e40b // fcmgt v11, v0, v1
-	VBIT V11.B16, V1.B16, V0.B16
+	FMOVQ 288(R2), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6ea0f808 // fneg v8, v0
+	WORD $0x6ea8e42b // fcmgt v11, v1, v8
+	VBIF V11.B16, V8.B16, V1.B16
+	WORD $0x6ea1e408 // fcmgt v8, v0, v1
+	VBIT V8.B16, V1.B16, V0.B16
 	WORD $0x4ea3d401 // fsub v1, v0, v3
-	FMOVQ 2688(R2), F3
+	FMOVQ 2816(R2), F3
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	WORD $0x4e23d483 // fadd v3, v4, v3
-	FMOVQ 2720(R2), F4
-	WORD $0x6e24dc24 // fmul v4, v1, v4
-	WORD $0x4e24d4a4 // fadd v4, v5, v4
-	FMOVQ 2752(R2), F5
-	WORD $0x6e25dc65 // fmul v5, v3, v5
-	FMOVQ 2784(R2), F11
-	WORD $0x6e2bdc91 // fmul v17, v4, v11
-	WORD $0x4e31d4a5 // fadd v5, v5, v17
-	FMOVQ 352(R2), F17
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x6e23dd63 // fmul v3, v11, v3
-	FMOVQ 2816(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 384(R2), F4
-	WORD $0x4ea3d483 // fsub v3, v4, v3
-	WORD $0x6e26dd46 // fmul v6, v10, v6
-	WORD $0x6e25dcaa // fmul v10, v5, v5
-	WORD $0x6e23dc6b // fmul v11, v3, v3
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6ea1f94a // fsqrt v10, v10
-	WORD $0x6ea6e54b // fcmgt v11, v10, v6
-	WORD $0x6e2afcc6 // fdiv v6, v6, v10
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 2848(R2), F5
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e25d4c5 // fadd v5, v6, v5
+	FMOVQ 2880(R2), F6
+	WORD $0x6e26dc66 // fmul v6, v3, v6
+	FMOVQ 2912(R2), F8
+	WORD $0x6e28dcab // fmul v11, v5, v8
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	FMOVQ 352(R2), F11
+	WORD $0x4ea6d566 // fsub v6, v11, v6
+	WORD $0x6e23dd03 // fmul v3, v8, v3
+	FMOVQ 2944(R2), F8
+	WORD $0x6e28dca5 // fmul v5, v5, v8
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVQ 384(R2), F5
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	WORD $0x6e24dd44 // fmul v4, v10, v4
+	WORD $0x6e26dcc8 // fmul v8, v6, v6
+	WORD $0x6e23dc6a // fmul v10, v3, v3
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6ea4e50a // fcmgt v10, v8, v4
+	WORD $0x6e28fc84 // fdiv v4, v4, v8
 	MOVD $0x3f800000, R6
-	VDUP R6, V10.S4
-	VBIF V11.B16, V10.B16, V6.B16
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e26dc63 // fmul v3, v3, v6
-	WORD $0x4eb1d4a6 // fsub v6, v5, v17
-	FMOVQ F5, 352(R2)
-	WORD $0x4ea4d464 // fsub v4, v3, v4
+	VDUP R6, V8.S4
+	VBIF V10.B16, V8.B16, V4.B16
+	WORD $0x6e24dcc6 // fmul v6, v6, v4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4eabd4c4 // fsub v4, v6, v11
+	FMOVQ F6, 352(R2)
+	WORD $0x4ea5d465 // fsub v5, v3, v5
 	FMOVQ F3, 384(R2)
 	FMOVQ F0, 800(R2)
-	WORD $0x6e2edd20 // fmul v0, v9, v14
-	WORD $0x6e2edde3 // fmul v3, v15, v14
-	WORD $0x6e2ede05 // fmul v5, v16, v14
-	WORD $0x6e27ddaa // fmul v10, v13, v7
-	WORD $0x6e27de4b // fmul v11, v18, v7
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x6e22dece // fmul v14, v22, v2
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	WORD $0x6e22df0e // fmul v14, v24, v2
-	WORD $0x4e2ed56b // fadd v11, v11, v14
-	WORD $0x6e22dd02 // fmul v2, v8, v2
+	FMOVQ 0(R2), F0
+	WORD $0x6e20dd23 // fmul v3, v9, v0
+	FMOVQ 32(R2), F6
+	WORD $0x6e26dd28 // fmul v8, v9, v6
+	FMOVQ 64(R2), F10
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	FMOVQ 96(R2), F11
+	WORD $0x6e2bdcec // fmul v12, v7, v11
+	FMOVQ 128(R2), F13
+	WORD $0x6e2ddcee // fmul v14, v7, v13
+	FMOVQ 160(R2), F15
+	WORD $0x6e2fdce7 // fmul v7, v7, v15
+	FMOVQ 192(R2), F16
+	WORD $0x6e30dc51 // fmul v17, v2, v16
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	FMOVQ 224(R2), F17
+	WORD $0x6e31dc52 // fmul v18, v2, v17
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	FMOVQ 256(R2), F18
+	WORD $0x6e32dc42 // fmul v2, v2, v18
 	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e26dda7 // fmul v7, v13, v6
-	WORD $0x4e27d400 // fadd v0, v0, v7
-	WORD $0x6e26de47 // fmul v7, v18, v6
+	WORD $0x6e24dd67 // fmul v7, v11, v4
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x6e26dea6 // fmul v6, v21, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6e24dec6 // fmul v6, v22, v4
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x6e24df06 // fmul v6, v24, v4
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x4e24d4a4 // fadd v4, v5, v4
-	WORD $0x6e21dd25 // fmul v5, v9, v1
-	WORD $0x4e25d545 // fadd v5, v10, v5
-	WORD $0x6e21dde6 // fmul v6, v15, v1
-	WORD $0x4e26d566 // fadd v6, v11, v6
-	WORD $0x6e21de01 // fmul v1, v16, v1
+	WORD $0x6e24dda7 // fmul v7, v13, v4
+	WORD $0x4e27d507 // fadd v7, v8, v7
+	WORD $0x6e24dde4 // fmul v4, v15, v4
+	WORD $0x4e24d524 // fadd v4, v9, v4
+	WORD $0x6e25de08 // fmul v8, v16, v5
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e25de28 // fmul v8, v17, v5
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x6e25de45 // fmul v5, v18, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4e20d580 // fadd v0, v12, v0
+	WORD $0x6e21dcc5 // fmul v5, v6, v1
+	WORD $0x4e25d5c5 // fadd v5, v14, v5
+	WORD $0x6e21dd41 // fmul v1, v10, v1
 	WORD $0x4e21d441 // fadd v1, v2, v1
 	FMOVQ 1408(R2), F2
-	WORD $0x6e22dc02 // fmul v2, v0, v2
-	FMOVQ 1440(R2), F7
-	WORD $0x6e27dc67 // fmul v7, v3, v7
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	FMOVQ 1440(R2), F6
+	WORD $0x6e26dce6 // fmul v6, v7, v6
 	FMOVQ 1472(R2), F8
 	WORD $0x6e28dc88 // fmul v8, v4, v8
-	WORD $0x4ea2d582 // fsub v2, v12, v2
+	FMOVQ 240(R5), F9
+	WORD $0x4ea2d522 // fsub v2, v9, v2
 	FMOVQ 224(R5), F9
-	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4ea6d526 // fsub v6, v9, v6
 	FMOVQ 208(R5), F9
 	WORD $0x4ea8d528 // fsub v8, v9, v8
 	FMOVQ 1344(R2), F9
 	WORD $0x6e29dc8a // fmul v10, v4, v9
 	FMOVQ 1376(R2), F11
-	WORD $0x6e2bdc6c // fmul v12, v3, v11
+	WORD $0x6e2bdcec // fmul v12, v7, v11
 	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e20dd6b // fmul v11, v11, v0
+	WORD $0x6e23dd6b // fmul v11, v11, v3
 	FMOVQ 1312(R2), F12
 	WORD $0x6e2cdc8d // fmul v13, v4, v12
 	WORD $0x4eadd56b // fsub v11, v11, v13
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	WORD $0x6e20dd29 // fmul v9, v9, v0
+	WORD $0x6e27dd8c // fmul v12, v12, v7
+	WORD $0x6e23dd29 // fmul v9, v9, v3
 	WORD $0x4ea9d589 // fsub v9, v12, v9
-	WORD $0x4e25d54a // fadd v10, v10, v5
-	WORD $0x4e26d56b // fadd v11, v11, v6
+	WORD $0x4e20d54a // fadd v10, v10, v0
+	WORD $0x4e25d56b // fadd v11, v11, v5
 	WORD $0x4e21d529 // fadd v9, v9, v1
 	FMOVQ 1504(R2), F12
 	WORD $0x6e2cdd4c // fmul v12, v10, v12
@@ -23555,9 +23879,9 @@ half:
 	FMOVQ 160(R5), F12
 	WORD $0x4ea9d589 // fsub v9, v12, v9
 	FMOVQ 1696(R2), F12
-	WORD $0x6e2cdc0c // fmul v12, v0, v12
+	WORD $0x6e2cdc6c // fmul v12, v3, v12
 	FMOVQ 1728(R2), F13
-	WORD $0x6e2ddc6d // fmul v13, v3, v13
+	WORD $0x6e2ddced // fmul v13, v7, v13
 	FMOVQ 1760(R2), F14
 	WORD $0x6e2edc8e // fmul v14, v4, v14
 	FMOVQ 96(R5), F15
@@ -23569,41 +23893,41 @@ half:
 	FMOVQ 1248(R2), F15
 	WORD $0x6e2fdc90 // fmul v16, v4, v15
 	FMOVQ 1280(R2), F17
-	WORD $0x6e31dc72 // fmul v18, v3, v17
+	WORD $0x6e31dcf2 // fmul v18, v7, v17
 	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x6e20de31 // fmul v17, v17, v0
+	WORD $0x6e23de31 // fmul v17, v17, v3
 	FMOVQ 1216(R2), F18
 	WORD $0x6e32dc84 // fmul v4, v4, v18
 	WORD $0x4ea4d624 // fsub v4, v17, v4
-	WORD $0x6e23de43 // fmul v3, v18, v3
-	WORD $0x6e20dde0 // fmul v0, v15, v0
-	WORD $0x4ea0d460 // fsub v0, v3, v0
-	WORD $0x4e25d603 // fadd v3, v16, v5
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 1792(R2), F1
-	WORD $0x6e21dc61 // fmul v1, v3, v1
+	WORD $0x6e27de47 // fmul v7, v18, v7
+	WORD $0x6e23dde3 // fmul v3, v15, v3
+	WORD $0x4ea3d4e3 // fsub v3, v7, v3
+	WORD $0x4e20d600 // fadd v0, v16, v0
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1792(R2), F3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
 	FMOVQ 1824(R2), F5
-	WORD $0x6e25dc86 // fmul v6, v4, v5
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	FMOVQ 1856(R2), F6
-	WORD $0x6e26dc0f // fmul v15, v0, v6
-	WORD $0x4e2fd421 // fadd v1, v1, v15
-	WORD $0x6e23dca5 // fmul v5, v5, v3
+	WORD $0x6e25dc87 // fmul v7, v4, v5
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ 1856(R2), F7
+	WORD $0x6e27dc2f // fmul v15, v1, v7
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e20dca5 // fmul v5, v5, v0
 	FMOVQ 1888(R2), F15
 	WORD $0x6e2fdc8f // fmul v15, v4, v15
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
 	FMOVQ 1920(R2), F15
-	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x6e2fdc30 // fmul v16, v1, v15
 	WORD $0x4e30d4a5 // fadd v5, v5, v16
-	WORD $0x6e23dcc3 // fmul v3, v6, v3
+	WORD $0x6e20dce0 // fmul v0, v7, v0
 	WORD $0x6e24dde4 // fmul v4, v15, v4
-	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
 	FMOVQ 1952(R2), F4
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x4e20d460 // fadd v0, v3, v0
-	FMOVQ 144(R5), F3
-	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 144(R5), F1
+	WORD $0x4e21d461 // fadd v1, v3, v1
 	FMOVQ 128(R5), F3
 	WORD $0x4e23d4a3 // fadd v3, v5, v3
 	FMOVQ 112(R5), F4
@@ -23618,9 +23942,9 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V7.S4, V2.S4, V4.S4
+	VZIP1 V6.S4, V2.S4, V4.S4
 	VZIP1 V10.S4, V8.S4, V5.S4
-	VZIP2 V7.S4, V2.S4, V2.S4
+	VZIP2 V6.S4, V2.S4, V2.S4
 	VZIP2 V10.S4, V8.S4, V6.S4
 	VZIP1 V5.D2, V4.D2, V7.D2
 	VZIP2 V5.D2, V4.D2, V4.D2
@@ -23685,7 +24009,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2816, R2
+	ADD $2944, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -23860,7 +24184,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2816, R2
+	ADD $2944, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -24570,106 +24894,110 @@ half:
 	WORD $0x6eb0e45c // fcmgt v28, v2, v16
 	MOVD $0x3f800000, R6
 	VDUP R6, V5.S4
-	WORD $0x6e22fca2 // fdiv v2, v5, v2
-	VBIF V28.B16, V1.B16, V2.B16
-	FMOVQ F2, 2176(R2)
+	WORD $0x6e22fcae // fdiv v14, v5, v2
+	VBIF V28.B16, V1.B16, V14.B16
+	FMOVQ F14, 2176(R2)
+	FMOVQ F2, 2208(R2)
 	FMOVQ 928(R2), F2
-	WORD $0x6e22df7c // fmul v28, v27, v2
-	WORD $0x4e3cd49c // fadd v28, v4, v28
-	FMOVQ 960(R2), F14
-	WORD $0x6e2ede4f // fmul v15, v18, v14
-	WORD $0x4e2fd78f // fadd v15, v28, v15
-	FMOVQ F15, 2208(R2)
-	FMOVQ 1024(R2), F15
-	WORD $0x6e2fdf7c // fmul v28, v27, v15
-	WORD $0x4e3cd49c // fadd v28, v4, v28
+	WORD $0x6e22df6e // fmul v14, v27, v2
+	WORD $0x4e2ed48e // fadd v14, v4, v14
+	FMOVQ 960(R2), F28
+	WORD $0x6e3cde4f // fmul v15, v18, v28
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ F14, 2240(R2)
+	FMOVQ 1024(R2), F14
+	WORD $0x6e2edf6f // fmul v15, v27, v14
+	WORD $0x4e2fd48f // fadd v15, v4, v15
 	FMOVQ 1056(R2), F30
 	WORD $0x6e3ede5f // fmul v31, v18, v30
-	WORD $0x4e3fd79c // fadd v28, v28, v31
-	FMOVQ F28, 2240(R2)
-	FMOVQ 1120(R2), F28
-	WORD $0x6e3cdf7b // fmul v27, v27, v28
+	WORD $0x4e3fd5ef // fadd v15, v15, v31
+	FMOVQ F15, 2272(R2)
+	FMOVQ 1120(R2), F15
+	WORD $0x6e2fdf7b // fmul v27, v27, v15
 	WORD $0x4e3bd484 // fadd v4, v4, v27
 	FMOVQ 1152(R2), F27
 	WORD $0x6e3bde52 // fmul v18, v18, v27
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	FMOVQ F4, 2272(R2)
+	FMOVQ F4, 2304(R2)
 	WORD $0x6e22dda4 // fmul v4, v13, v2
 	FMOVQ 192(R5), F18
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x6e2edc7f // fmul v31, v3, v14
+	WORD $0x6e3cdc7f // fmul v31, v3, v28
 	WORD $0x4e3fd484 // fadd v4, v4, v31
 	WORD $0x6e22df5f // fmul v31, v26, v2
 	WORD $0x4e3fd5bf // fadd v31, v13, v31
-	WORD $0x6e2edea0 // fmul v0, v21, v14
+	WORD $0x6e3cdea0 // fmul v0, v21, v28
 	WORD $0x4e20d7e0 // fadd v0, v31, v0
 	WORD $0x6e22debf // fmul v31, v21, v2
 	WORD $0x4e3fd47f // fadd v31, v3, v31
-	WORD $0x6e2edd31 // fmul v17, v9, v14
+	WORD $0x6e3cdd31 // fmul v17, v9, v28
 	WORD $0x4e31d7f1 // fadd v17, v31, v17
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e2ede2e // fmul v14, v17, v14
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	WORD $0x6eb0e44e // fcmgt v14, v2, v16
-	WORD $0x6e22fca2 // fdiv v2, v5, v2
-	VBIF V14.B16, V1.B16, V2.B16
-	FMOVQ F2, 2304(R2)
-	WORD $0x6e2fdc02 // fmul v2, v0, v15
+	WORD $0x6e3cde3c // fmul v28, v17, v28
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x6eb0e45c // fcmgt v28, v2, v16
+	WORD $0x6e22fcbf // fdiv v31, v5, v2
+	VBSL V1.B16, V31.B16, V28.B16
+	FMOVQ F28, 2336(R2)
+	FMOVQ F2, 2368(R2)
+	WORD $0x6e2edc02 // fmul v2, v0, v14
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e3ede2e // fmul v14, v17, v30
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	FMOVQ F2, 2336(R2)
-	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	WORD $0x6e3ede3c // fmul v28, v17, v30
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	FMOVQ F2, 2400(R2)
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
 	WORD $0x4e20d480 // fadd v0, v4, v0
 	WORD $0x6e3bde22 // fmul v2, v17, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2368(R2)
-	WORD $0x6e2fdda0 // fmul v0, v13, v15
+	FMOVQ F0, 2432(R2)
+	WORD $0x6e2edda0 // fmul v0, v13, v14
 	WORD $0x4e20d640 // fadd v0, v18, v0
 	WORD $0x6e3edc62 // fmul v2, v3, v30
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2fdf42 // fmul v2, v26, v15
+	WORD $0x6e2edf42 // fmul v2, v26, v14
 	WORD $0x4e22d5a2 // fadd v2, v13, v2
 	WORD $0x6e3edea4 // fmul v4, v21, v30
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2fdea4 // fmul v4, v21, v15
+	WORD $0x6e2edea4 // fmul v4, v21, v14
 	WORD $0x4e24d464 // fadd v4, v3, v4
-	WORD $0x6e3edd2e // fmul v14, v9, v30
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x6e2fdc4e // fmul v14, v2, v15
+	WORD $0x6e3edd31 // fmul v17, v9, v30
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e2edc4e // fmul v14, v2, v14
 	WORD $0x4e2ed40e // fadd v14, v0, v14
-	WORD $0x6e3edc8f // fmul v15, v4, v30
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6eb0e5cf // fcmgt v15, v14, v16
-	WORD $0x6e2efcae // fdiv v14, v5, v14
-	VBIF V15.B16, V1.B16, V14.B16
-	FMOVQ F14, 2400(R2)
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e3edc91 // fmul v17, v4, v30
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6eb0e5d1 // fcmgt v17, v14, v16
+	WORD $0x6e2efcbc // fdiv v28, v5, v14
+	VBSL V1.B16, V28.B16, V17.B16
+	FMOVQ F17, 2464(R2)
+	FMOVQ F14, 2496(R2)
+	WORD $0x6e2fdc42 // fmul v2, v2, v15
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e3bdc82 // fmul v2, v4, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2432(R2)
-	WORD $0x6e3cdda0 // fmul v0, v13, v28
+	FMOVQ F0, 2528(R2)
+	WORD $0x6e2fdda0 // fmul v0, v13, v15
 	WORD $0x4e20d640 // fadd v0, v18, v0
 	WORD $0x6e3bdc62 // fmul v2, v3, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e3cdf42 // fmul v2, v26, v28
+	WORD $0x6e2fdf42 // fmul v2, v26, v15
 	WORD $0x4e22d5a2 // fadd v2, v13, v2
 	WORD $0x6e3bdea4 // fmul v4, v21, v27
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e3cdea4 // fmul v4, v21, v28
+	WORD $0x6e2fdea4 // fmul v4, v21, v15
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x6e3bdd24 // fmul v4, v9, v27
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e2fdc42 // fmul v2, v2, v15
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e3bdc62 // fmul v2, v3, v27
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6eb0e402 // fcmgt v2, v0, v16
-	WORD $0x6e20fca0 // fdiv v0, v5, v0
-	VBIF V2.B16, V1.B16, V0.B16
-	FMOVQ F0, 2464(R2)
+	WORD $0x6e20fca3 // fdiv v3, v5, v0
+	VBSL V1.B16, V3.B16, V2.B16
+	FMOVQ F2, 2560(R2)
+	FMOVQ F0, 2592(R2)
 	FMOVQ 176(R5), F0
 	WORD $0x6e20dd42 // fmul v2, v10, v0
 	FMOVQ 128(R2), F3
@@ -24721,7 +25049,7 @@ half:
 	WORD $0x6e3fdc7f // fmul v31, v3, v31
 	WORD $0x4e3fd54a // fadd v10, v10, v31
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2496(R2)
+	FMOVQ F2, 2624(R2)
 	WORD $0x6e2edf02 // fmul v2, v24, v14
 	WORD $0x6e31dd6a // fmul v10, v11, v17
 	WORD $0x4e2ad442 // fadd v2, v2, v10
@@ -24734,7 +25062,7 @@ half:
 	WORD $0x6e23dcff // fmul v31, v7, v3
 	WORD $0x4e3fd54a // fadd v10, v10, v31
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2528(R2)
+	FMOVQ F2, 2656(R2)
 	WORD $0x6e2edd82 // fmul v2, v12, v14
 	WORD $0x6e31deca // fmul v10, v22, v17
 	WORD $0x4e2ad442 // fadd v2, v2, v10
@@ -24746,7 +25074,7 @@ half:
 	WORD $0x6e23dcdf // fmul v31, v6, v3
 	WORD $0x4e3fd54a // fadd v10, v10, v31
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2560(R2)
+	FMOVQ F2, 2688(R2)
 	FMOVQ 192(R2), F2
 	WORD $0x6e22dc00 // fmul v0, v0, v2
 	FMOVQ 224(R2), F10
@@ -24788,7 +25116,7 @@ half:
 	WORD $0x6e3fde02 // fmul v2, v16, v31
 	WORD $0x4e22d542 // fadd v2, v10, v2
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2592(R2)
+	FMOVQ F0, 2720(R2)
 	WORD $0x6e29df00 // fmul v0, v24, v9
 	WORD $0x6e2fdd62 // fmul v2, v11, v15
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -24802,7 +25130,7 @@ half:
 	WORD $0x6e30dce3 // fmul v3, v7, v16
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2624(R2)
+	FMOVQ F0, 2752(R2)
 	WORD $0x6e29dd80 // fmul v0, v12, v9
 	WORD $0x6e2fdec2 // fmul v2, v22, v15
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -24814,7 +25142,7 @@ half:
 	WORD $0x6e30dcc3 // fmul v3, v6, v16
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2656(R2)
+	FMOVQ F0, 2784(R2)
 	FMOVQ 0(R2), F0
 	WORD $0x6e20df42 // fmul v2, v26, v0
 	FMOVQ 32(R2), F3
@@ -24829,7 +25157,7 @@ half:
 	WORD $0x6e3adffb // fmul v27, v31, v26
 	WORD $0x4e3bd484 // fadd v4, v4, v27
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2688(R2)
+	FMOVQ F2, 2816(R2)
 	WORD $0x6e20df02 // fmul v2, v24, v0
 	WORD $0x6e23dd64 // fmul v4, v11, v3
 	WORD $0x4e24d442 // fadd v2, v2, v4
@@ -24841,7 +25169,7 @@ half:
 	WORD $0x6e3adce7 // fmul v7, v7, v26
 	WORD $0x4e27d484 // fadd v4, v4, v7
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2720(R2)
+	FMOVQ F2, 2848(R2)
 	WORD $0x6e20dd82 // fmul v2, v12, v0
 	WORD $0x6e23dec4 // fmul v4, v22, v3
 	WORD $0x4e24d442 // fadd v2, v2, v4
@@ -24853,7 +25181,7 @@ half:
 	WORD $0x6e3adcc6 // fmul v6, v6, v26
 	WORD $0x4e26d484 // fadd v4, v4, v6
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2752(R2)
+	FMOVQ F2, 2880(R2)
 	FMOVQ 1632(R2), F2
 	WORD $0x6e22dc04 // fmul v4, v0, v2
 	FMOVQ 1664(R2), F6
@@ -24916,7 +25244,7 @@ half:
 	MOVD $0x00000000, R6
 	VDUP R6, V31.S4
 	VBIF V20.B16, V31.B16, V0.B16
-	FMOVQ F0, 2784(R2)
+	FMOVQ F0, 2912(R2)
 	WORD $0x6e2edc80 // fmul v0, v4, v14
 	WORD $0x6e31dd14 // fmul v20, v8, v17
 	WORD $0x4e34d400 // fadd v0, v0, v20
@@ -24929,7 +25257,7 @@ half:
 	WORD $0x6e3fdfda // fmul v26, v30, v31
 	WORD $0x4e3ad694 // fadd v20, v20, v26
 	WORD $0x4e34d400 // fadd v0, v0, v20
-	FMOVQ F0, 2816(R2)
+	FMOVQ F0, 2944(R2)
 	WORD $0x6e29dc80 // fmul v0, v4, v9
 	WORD $0x6e2fdd04 // fmul v4, v8, v15
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -24941,7 +25269,7 @@ half:
 	WORD $0x6e30dfc8 // fmul v8, v30, v16
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVQ F0, 2848(R2)
+	FMOVQ F0, 2976(R2)
 	FMOVQ 96(R2), F0
 	FMOVQ 32(R5), F4
 	WORD $0x6e24dc08 // fmul v8, v0, v4
@@ -25098,9 +25426,9 @@ half:
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	FMOVQ F1, 2880(R2)
-	FMOVQ F3, 2912(R2)
-	FMOVQ F0, 2944(R2)
+	FMOVQ F1, 3008(R2)
+	FMOVQ F3, 3040(R2)
+	FMOVQ F0, 3072(R2)
 	WORD $0x4e36d440 // fadd v0, v2, v22
 	WORD $0x4e38d4c1 // fadd v1, v6, v24
 	WORD $0x4e39d4e2 // fadd v2, v7, v25
@@ -25167,18 +25495,18 @@ half:
 	WORD $0x6e20dd24 // fmul v4, v9, v0
 	WORD $0x6e29dc85 // fmul v5, v4, v9
 	WORD $0x4e25d565 // fadd v5, v11, v5
-	FMOVQ F2, 2976(R2)
-	FMOVQ F3, 3008(R2)
-	FMOVQ F1, 3040(R2)
-	FMOVQ F5, 3072(R2)
-	FMOVQ F4, 3104(R2)
-	FMOVQ F0, 3136(R2)
+	FMOVQ F2, 3104(R2)
+	FMOVQ F3, 3136(R2)
+	FMOVQ F1, 3168(R2)
+	FMOVQ F5, 3200(R2)
+	FMOVQ F4, 3232(R2)
+	FMOVQ F0, 3264(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3136, R2
+	ADD $3264, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -25506,7 +25834,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3136, R2
+	ADD $3264, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -25677,189 +26005,321 @@ half:
 	FMOVQ 2144(R2), F21
 	VBSL V21.B16, V15.B16, V5.B16
 	FMOVQ F12, 112(R5)
-	FMOVQ 2176(R2), F12
-	WORD $0x6e2cdcac // fmul v12, v5, v12
+	FMOVQ 832(R2), F12
 	FMOVQ F11, 128(R5)
-	FMOVQ 480(R2), F11
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	WORD $0x6e2cdd2b // fmul v11, v9, v12
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
 	FMOVQ F10, 144(R5)
-	FMOVQ 832(R2), F10
+	FMOVQ 864(R2), F10
 	FMOVQ F7, 160(R5)
-	WORD $0x6e2add27 // fmul v7, v9, v10
-	WORD $0x4e27d5a7 // fadd v7, v13, v7
+	WORD $0x6e2ade87 // fmul v7, v20, v10
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 544(R2), F8
+	WORD $0x6eb8e50b // fcmgt v11, v8, v24
+	VBSL V24.B16, V8.B16, V11.B16
+	WORD $0x6e2edd6b // fmul v11, v11, v14
 	FMOVQ F6, 176(R5)
-	FMOVQ 864(R2), F6
+	WORD $0x6eb8e506 // fcmgt v6, v8, v24
+	WORD $0x6e36dd08 // fmul v8, v8, v22
 	FMOVQ F0, 192(R5)
-	WORD $0x6e26de80 // fmul v0, v20, v6
-	WORD $0x4e20d4e0 // fadd v0, v7, v0
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x6e20dd80 // fmul v0, v12, v0
-	WORD $0x4ea0d4a0 // fsub v0, v5, v0
-	WORD $0x6eb8e405 // fcmgt v5, v0, v24
-	VBIF V5.B16, V24.B16, V0.B16
-	WORD $0x4eabd405 // fsub v5, v0, v11
-	FMOVQ F0, 480(R2)
-	FMOVQ 544(R2), F0
-	WORD $0x6eb8e407 // fcmgt v7, v0, v24
-	VBSL V24.B16, V0.B16, V7.B16
-	WORD $0x6e2edce7 // fmul v7, v7, v14
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e40b // fcmgt v11, v0, v19
-	VBIF V11.B16, V19.B16, V0.B16
-	VBIT V8.B16, V7.B16, V0.B16
-	VMOV V8.B16, V7.B16
-	VBSL V21.B16, V15.B16, V7.B16
-	FMOVQ 2304(R2), F8
-	WORD $0x6e28dce8 // fmul v8, v7, v8
-	FMOVQ 576(R2), F11
-	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	FMOVQ 928(R2), F12
-	WORD $0x6e2cdd3c // fmul v28, v9, v12
-	WORD $0x4e3cd5bc // fadd v28, v13, v28
-	FMOVQ 960(R2), F25
-	WORD $0x6e39de9b // fmul v27, v20, v25
-	WORD $0x4e3bd79b // fadd v27, v28, v27
-	WORD $0x4e20d760 // fadd v0, v27, v0
-	FMOVQ 2208(R2), F27
-	WORD $0x6e3bdcbb // fmul v27, v5, v27
-	WORD $0x4e3bd400 // fadd v0, v0, v27
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x4ea0d4e0 // fsub v0, v7, v0
-	WORD $0x6eb8e407 // fcmgt v7, v0, v24
-	VBIF V7.B16, V24.B16, V0.B16
-	WORD $0x4eabd407 // fsub v7, v0, v11
-	FMOVQ F0, 576(R2)
-	FMOVQ 640(R2), F0
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	VBSL V24.B16, V0.B16, V8.B16
-	WORD $0x6e2edd08 // fmul v8, v8, v14
-	WORD $0x6eb8e40b // fcmgt v11, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e41b // fcmgt v27, v0, v19
-	VBIF V27.B16, V19.B16, V0.B16
-	VBIT V11.B16, V8.B16, V0.B16
-	VMOV V11.B16, V8.B16
-	VBSL V21.B16, V15.B16, V8.B16
-	FMOVQ 2400(R2), F11
-	WORD $0x6e2bdd0b // fmul v11, v8, v11
-	FMOVQ 672(R2), F27
-	WORD $0x6e3bdd08 // fmul v8, v8, v27
-	FMOVQ 1024(R2), F28
+	WORD $0x6eb3e500 // fcmgt v0, v8, v19
+	VBSL V19.B16, V8.B16, V0.B16
+	VBIT V6.B16, V11.B16, V0.B16
+	VBSL V21.B16, V15.B16, V6.B16
+	FMOVQ 928(R2), F8
+	WORD $0x6e28dd2b // fmul v11, v9, v8
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	FMOVQ 960(R2), F28
+	WORD $0x6e3cde99 // fmul v25, v20, v28
+	WORD $0x4e39d56b // fadd v11, v11, v25
+	WORD $0x4e20d560 // fadd v0, v11, v0
+	FMOVQ 640(R2), F11
+	WORD $0x6eb8e579 // fcmgt v25, v11, v24
+	VBSL V24.B16, V11.B16, V25.B16
+	WORD $0x6e2edf39 // fmul v25, v25, v14
+	WORD $0x6eb8e57b // fcmgt v27, v11, v24
+	WORD $0x6e36dd6b // fmul v11, v11, v22
 	FMOVQ F4, 208(R5)
-	WORD $0x6e3cdd24 // fmul v4, v9, v28
-	WORD $0x4e24d5a4 // fadd v4, v13, v4
+	WORD $0x6eb3e564 // fcmgt v4, v11, v19
+	VBSL V19.B16, V11.B16, V4.B16
+	VBIT V27.B16, V25.B16, V4.B16
+	VMOV V27.B16, V11.B16
+	VBSL V21.B16, V15.B16, V11.B16
+	FMOVQ 1024(R2), F25
+	WORD $0x6e39dd3b // fmul v27, v9, v25
+	WORD $0x4e3bd5bb // fadd v27, v13, v27
 	FMOVQ F3, 224(R5)
 	FMOVQ 1056(R2), F3
 	FMOVQ F2, 240(R5)
 	WORD $0x6e23de82 // fmul v2, v20, v3
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	FMOVQ 2240(R2), F2
-	WORD $0x6e22dca2 // fmul v2, v5, v2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ 2336(R2), F2
-	WORD $0x6e22dce2 // fmul v2, v7, v2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e20dd60 // fmul v0, v11, v0
-	WORD $0x4ea0d500 // fsub v0, v8, v0
-	WORD $0x6eb8e402 // fcmgt v2, v0, v24
-	VBIF V2.B16, V24.B16, V0.B16
-	WORD $0x4ebbd402 // fsub v2, v0, v27
-	FMOVQ F0, 672(R2)
-	FMOVQ 736(R2), F0
-	WORD $0x6eb8e404 // fcmgt v4, v0, v24
-	VBSL V24.B16, V0.B16, V4.B16
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6eb8e408 // fcmgt v8, v0, v24
-	WORD $0x6e36dc00 // fmul v0, v0, v22
-	WORD $0x6eb3e40b // fcmgt v11, v0, v19
-	VBIF V11.B16, V19.B16, V0.B16
-	VBIT V8.B16, V4.B16, V0.B16
-	VMOV V8.B16, V4.B16
-	VBSL V21.B16, V15.B16, V4.B16
-	FMOVQ 2464(R2), F8
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	FMOVQ 768(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
-	FMOVQ 1120(R2), F14
-	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x4e22d762 // fadd v2, v27, v2
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 736(R2), F4
+	WORD $0x6eb8e49b // fcmgt v27, v4, v24
+	VBSL V24.B16, V4.B16, V27.B16
+	WORD $0x6e2edf6e // fmul v14, v27, v14
+	WORD $0x6eb8e49b // fcmgt v27, v4, v24
+	WORD $0x6e36dc84 // fmul v4, v4, v22
+	WORD $0x6eb3e496 // fcmgt v22, v4, v19
+	VBIF V22.B16, V19.B16, V4.B16
+	VBIT V27.B16, V14.B16, V4.B16
+	VMOV V27.B16, V14.B16
+	VBSL V21.B16, V15.B16, V14.B16
+	FMOVQ 1120(R2), F15
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	FMOVQ 1152(R2), F13
-	WORD $0x6e2dde8f // fmul v15, v20, v13
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x4e20d520 // fadd v0, v9, v0
-	FMOVQ 2272(R2), F9
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	FMOVQ 2368(R2), F9
-	WORD $0x6e29dce9 // fmul v9, v7, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	FMOVQ 2432(R2), F9
-	WORD $0x6e29dc49 // fmul v9, v2, v9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x4ea0d480 // fsub v0, v4, v0
-	WORD $0x6eb8e404 // fcmgt v4, v0, v24
-	VBIF V4.B16, V24.B16, V0.B16
-	WORD $0x4eabd404 // fsub v4, v0, v11
-	FMOVQ F0, 768(R2)
-	WORD $0x4e27d4a0 // fadd v0, v5, v7
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e2adca8 // fmul v8, v5, v10
-	WORD $0x6e2cdce9 // fmul v9, v7, v12
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e3cdc49 // fmul v9, v2, v28
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e2edc89 // fmul v9, v4, v14
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e39dce6 // fmul v6, v7, v25
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e22d4a2 // fadd v2, v5, v2
-	WORD $0x6e2ddc83 // fmul v3, v4, v13
+	WORD $0x6e2dde93 // fmul v19, v20, v13
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x4e24d524 // fadd v4, v9, v4
+	FMOVQ 2176(R2), F9
+	WORD $0x6e29dcf3 // fmul v19, v7, v9
+	FMOVQ 480(R2), F20
+	WORD $0x4eb3d693 // fsub v19, v20, v19
+	WORD $0x6e25de73 // fmul v19, v19, v5
+	WORD $0x6eb8e675 // fcmgt v21, v19, v24
+	VBIF V21.B16, V24.B16, V19.B16
+	WORD $0x4eb4d675 // fsub v21, v19, v20
+	FMOVQ 2208(R2), F22
+	WORD $0x6e36debb // fmul v27, v21, v22
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	FMOVQ 2240(R2), F27
+	WORD $0x6e3bdeb7 // fmul v23, v21, v27
+	WORD $0x4e37d400 // fadd v0, v0, v23
+	FMOVQ 2272(R2), F23
+	WORD $0x6e37dea1 // fmul v1, v21, v23
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ 2304(R2), F2
+	WORD $0x6e22deb5 // fmul v21, v21, v2
+	WORD $0x4e35d484 // fadd v4, v4, v21
+	FMOVQ 2336(R2), F21
+	WORD $0x6e35dc10 // fmul v16, v0, v21
+	FMOVQ 576(R2), F30
+	WORD $0x4eb0d7d0 // fsub v16, v30, v16
+	WORD $0x6e26de10 // fmul v16, v16, v6
+	WORD $0x6eb8e61f // fcmgt v31, v16, v24
+	VBIF V31.B16, V24.B16, V16.B16
+	WORD $0x4ebed61f // fsub v31, v16, v30
+	WORD $0x6e3fdf72 // fmul v18, v27, v31
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	FMOVQ 2368(R2), F18
+	WORD $0x6e32dff1 // fmul v17, v31, v18
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	FMOVQ 2400(R2), F17
+	WORD $0x6e31dffd // fmul v29, v31, v17
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FMOVQ 2432(R2), F29
+	WORD $0x6e3ddfff // fmul v31, v31, v29
+	WORD $0x4e3fd484 // fadd v4, v4, v31
+	FMOVQ 2464(R2), F31
+	WORD $0x6e3fdc3a // fmul v26, v1, v31
+	FMOVQ 672(R2), F13
+	WORD $0x4ebad5ba // fsub v26, v13, v26
+	WORD $0x6e2bdf5a // fmul v26, v26, v11
+	WORD $0x6eb8e743 // fcmgt v3, v26, v24
+	VBSL V24.B16, V26.B16, V3.B16
+	WORD $0x4eadd47a // fsub v26, v3, v13
+	WORD $0x6e3adefc // fmul v28, v23, v26
+	WORD $0x4e3cd4e7 // fadd v7, v7, v28
+	WORD $0x6e3ade3c // fmul v28, v17, v26
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	FMOVQ 2496(R2), F28
+	WORD $0x6e3cdf4a // fmul v10, v26, v28
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ 2528(R2), F10
+	WORD $0x6e2adf5a // fmul v26, v26, v10
+	WORD $0x4e3ad484 // fadd v4, v4, v26
+	FMOVQ 2560(R2), F26
+	WORD $0x6e3adc8f // fmul v15, v4, v26
+	FMOVQ 768(R2), F25
+	WORD $0x4eafd72f // fsub v15, v25, v15
+	WORD $0x6e2eddef // fmul v15, v15, v14
+	WORD $0x6eb8e5e8 // fcmgt v8, v15, v24
+	VBSL V24.B16, V15.B16, V8.B16
+	WORD $0x4eb9d50f // fsub v15, v8, v25
+	WORD $0x6e2fdc4c // fmul v12, v2, v15
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	WORD $0x6e2fdfac // fmul v12, v29, v15
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e2fdd4c // fmul v12, v10, v15
+	WORD $0x4e2cd421 // fadd v1, v1, v12
+	FMOVQ 2592(R2), F12
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x6e27dd2f // fmul v15, v9, v7
+	WORD $0x4eafd66f // fsub v15, v19, v15
+	WORD $0x6e25ddef // fmul v15, v15, v5
+	WORD $0x6eb8e5f9 // fcmgt v25, v15, v24
+	VBIF V25.B16, V24.B16, V15.B16
+	WORD $0x4eb3d5f3 // fsub v19, v15, v19
+	WORD $0x6e33ded6 // fmul v22, v22, v19
+	WORD $0x4e36d4e7 // fadd v7, v7, v22
+	WORD $0x6e33df76 // fmul v22, v27, v19
+	WORD $0x4e36d400 // fadd v0, v0, v22
+	WORD $0x6e33def6 // fmul v22, v23, v19
+	WORD $0x4e36d421 // fadd v1, v1, v22
+	WORD $0x6e33dc53 // fmul v19, v2, v19
+	WORD $0x4e33d484 // fadd v4, v4, v19
+	WORD $0x6e20deb3 // fmul v19, v21, v0
+	WORD $0x4eb3d613 // fsub v19, v16, v19
+	WORD $0x6e26de73 // fmul v19, v19, v6
+	WORD $0x6eb8e676 // fcmgt v22, v19, v24
+	VBIF V22.B16, V24.B16, V19.B16
+	WORD $0x4eb0d670 // fsub v16, v19, v16
+	WORD $0x6e30df76 // fmul v22, v27, v16
+	WORD $0x4e36d4e7 // fadd v7, v7, v22
+	WORD $0x6e30de52 // fmul v18, v18, v16
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e30de32 // fmul v18, v17, v16
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	WORD $0x6e30dfb0 // fmul v16, v29, v16
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x6e21dff0 // fmul v16, v31, v1
+	WORD $0x4eb0d470 // fsub v16, v3, v16
+	WORD $0x6e2bde10 // fmul v16, v16, v11
+	WORD $0x6eb8e612 // fcmgt v18, v16, v24
+	VBIF V18.B16, V24.B16, V16.B16
+	WORD $0x4ea3d603 // fsub v3, v16, v3
+	WORD $0x6e23def2 // fmul v18, v23, v3
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	WORD $0x6e23de32 // fmul v18, v17, v3
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e23df92 // fmul v18, v28, v3
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	WORD $0x6e23dd43 // fmul v3, v10, v3
+	WORD $0x4e23d483 // fadd v3, v4, v3
+	WORD $0x6e23df44 // fmul v4, v26, v3
+	WORD $0x4ea4d504 // fsub v4, v8, v4
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6eb8e492 // fcmgt v18, v4, v24
+	VBIF V18.B16, V24.B16, V4.B16
+	WORD $0x4ea8d488 // fsub v8, v4, v8
+	WORD $0x6e28dc52 // fmul v18, v2, v8
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	WORD $0x6e28dfb2 // fmul v18, v29, v8
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e28dd52 // fmul v18, v10, v8
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	WORD $0x6e28dd88 // fmul v8, v12, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x6eb8e4a7 // fcmgt v7, v5, v24
+	VBIF V7.B16, V24.B16, V5.B16
+	WORD $0x4eafd4a7 // fsub v7, v5, v15
+	WORD $0x6e27df68 // fmul v8, v27, v7
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x6e27dee8 // fmul v8, v23, v7
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	WORD $0x6e27dc42 // fmul v2, v2, v7
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	WORD $0x6e20dea0 // fmul v0, v21, v0
+	WORD $0x4ea0d660 // fsub v0, v19, v0
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6eb8e403 // fcmgt v3, v0, v24
+	VBIF V3.B16, V24.B16, V0.B16
+	WORD $0x4eb3d403 // fsub v3, v0, v19
+	WORD $0x6e23de26 // fmul v6, v17, v3
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e20df43 // fmul v3, v26, v0
-	WORD $0x6e20dfa4 // fmul v4, v29, v0
-	WORD $0x6e20de20 // fmul v0, v17, v0
-	WORD $0x6e28de45 // fmul v5, v18, v8
-	WORD $0x6e28dfe6 // fmul v6, v31, v8
-	WORD $0x6e28dfc7 // fmul v7, v30, v8
-	WORD $0x6e22de08 // fmul v8, v16, v2
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	WORD $0x4e21d4c1 // fadd v1, v6, v1
-	WORD $0x6e22dee2 // fmul v2, v23, v2
-	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	FMOVQ 1536(R2), F6
-	WORD $0x6e26dc66 // fmul v6, v3, v6
+	WORD $0x6e21dfe1 // fmul v1, v31, v1
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x6eb8e423 // fcmgt v3, v1, v24
+	VBIF V3.B16, V24.B16, V1.B16
+	WORD $0x4eb0d423 // fsub v3, v1, v16
+	WORD $0x6e23dd43 // fmul v3, v10, v3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e22df42 // fmul v2, v26, v2
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x6e2edc42 // fmul v2, v2, v14
+	WORD $0x6eb8e443 // fcmgt v3, v2, v24
+	VBIF V3.B16, V24.B16, V2.B16
+	WORD $0x4eb4d4a3 // fsub v3, v5, v20
+	FMOVQ F5, 480(R2)
+	WORD $0x4ebed404 // fsub v4, v0, v30
+	FMOVQ F0, 576(R2)
+	WORD $0x4eadd420 // fsub v0, v1, v13
+	FMOVQ F1, 672(R2)
+	FMOVQ 768(R2), F1
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	FMOVQ F2, 768(R2)
+	WORD $0x4e24d462 // fadd v2, v3, v4
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	FMOVQ 832(R2), F5
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	FMOVQ 928(R2), F6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26dc26 // fmul v6, v1, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 864(R2), F6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 1056(R2), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x4e20d460 // fadd v0, v3, v0
+	FMOVQ 1152(R2), F3
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	FMOVQ 32(R2), F3
+	WORD $0x6e23dc43 // fmul v3, v2, v3
+	FMOVQ 64(R2), F4
+	WORD $0x6e24dc42 // fmul v2, v2, v4
+	FMOVQ 96(R2), F4
+	WORD $0x6e24dca4 // fmul v4, v5, v4
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	FMOVQ 192(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	FMOVQ 224(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	WORD $0x4e20d4a0 // fadd v0, v5, v0
+	FMOVQ 1536(R2), F5
+	WORD $0x6e25dc25 // fmul v5, v1, v5
 	FMOVQ 1568(R2), F7
-	WORD $0x6e27dc87 // fmul v7, v4, v7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
 	FMOVQ 1600(R2), F8
-	WORD $0x6e28dc08 // fmul v8, v0, v8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
 	FMOVQ 240(R5), F9
-	WORD $0x4ea6d526 // fsub v6, v9, v6
+	WORD $0x4ea5d525 // fsub v5, v9, v5
 	FMOVQ 224(R5), F9
 	WORD $0x4ea7d527 // fsub v7, v9, v7
 	FMOVQ 208(R5), F9
 	WORD $0x4ea8d528 // fsub v8, v9, v8
 	FMOVQ 1344(R2), F9
-	WORD $0x6e29dc0a // fmul v10, v0, v9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
 	FMOVQ 1376(R2), F11
-	WORD $0x6e2bdc8c // fmul v12, v4, v11
+	WORD $0x6e2bdc6c // fmul v12, v3, v11
 	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x6e21dd6b // fmul v11, v11, v1
 	FMOVQ 1312(R2), F12
-	WORD $0x6e2cdc0d // fmul v13, v0, v12
+	WORD $0x6e2cdc4d // fmul v13, v2, v12
 	WORD $0x4eadd56b // fsub v11, v11, v13
-	WORD $0x6e24dd8c // fmul v12, v12, v4
-	WORD $0x6e23dd29 // fmul v9, v9, v3
+	WORD $0x6e23dd8c // fmul v12, v12, v3
+	WORD $0x6e21dd29 // fmul v9, v9, v1
 	WORD $0x4ea9d589 // fsub v9, v12, v9
-	WORD $0x4e25d54a // fadd v10, v10, v5
-	WORD $0x4e21d56b // fadd v11, v11, v1
-	WORD $0x4e22d529 // fadd v9, v9, v2
+	WORD $0x4e24d54a // fadd v10, v10, v4
+	WORD $0x4e26d56b // fadd v11, v11, v6
+	WORD $0x4e20d529 // fadd v9, v9, v0
 	FMOVQ 1632(R2), F12
 	WORD $0x6e2cdd4c // fmul v12, v10, v12
 	FMOVQ 1664(R2), F13
@@ -25888,11 +26348,11 @@ half:
 	FMOVQ 160(R5), F12
 	WORD $0x4ea9d589 // fsub v9, v12, v9
 	FMOVQ 1824(R2), F12
-	WORD $0x6e2cdc6c // fmul v12, v3, v12
+	WORD $0x6e2cdc2c // fmul v12, v1, v12
 	FMOVQ 1856(R2), F13
-	WORD $0x6e2ddc8d // fmul v13, v4, v13
+	WORD $0x6e2ddc6d // fmul v13, v3, v13
 	FMOVQ 1888(R2), F14
-	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2edc4e // fmul v14, v2, v14
 	FMOVQ 144(R5), F15
 	WORD $0x4e2fd58c // fadd v12, v12, v15
 	FMOVQ 128(R5), F15
@@ -25900,45 +26360,45 @@ half:
 	FMOVQ 112(R5), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	FMOVQ 1248(R2), F15
-	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x6e2fdc50 // fmul v16, v2, v15
 	FMOVQ 1280(R2), F17
-	WORD $0x6e31dc92 // fmul v18, v4, v17
+	WORD $0x6e31dc72 // fmul v18, v3, v17
 	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x6e23de31 // fmul v17, v17, v3
+	WORD $0x6e21de31 // fmul v17, v17, v1
 	FMOVQ 1216(R2), F18
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	WORD $0x4ea0d620 // fsub v0, v17, v0
-	WORD $0x6e24de44 // fmul v4, v18, v4
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4ea3d483 // fsub v3, v4, v3
-	WORD $0x4e25d604 // fadd v4, v16, v5
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x4e22d461 // fadd v1, v3, v2
-	FMOVQ 1920(R2), F2
-	WORD $0x6e22dc82 // fmul v2, v4, v2
-	FMOVQ 1952(R2), F3
-	WORD $0x6e23dc05 // fmul v5, v0, v3
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	FMOVQ 1984(R2), F5
-	WORD $0x6e25dc2f // fmul v15, v1, v5
-	WORD $0x4e2fd442 // fadd v2, v2, v15
-	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x4ea2d622 // fsub v2, v17, v2
+	WORD $0x6e23de43 // fmul v3, v18, v3
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	WORD $0x4e24d603 // fadd v3, v16, v4
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1920(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FMOVQ 1952(R2), F4
+	WORD $0x6e24dc46 // fmul v6, v2, v4
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	FMOVQ 1984(R2), F6
+	WORD $0x6e26dc0f // fmul v15, v0, v6
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e23dc84 // fmul v4, v4, v3
 	FMOVQ 2016(R2), F15
-	WORD $0x6e2fdc0f // fmul v15, v0, v15
-	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e2fdc4f // fmul v15, v2, v15
+	WORD $0x4e2fd484 // fadd v4, v4, v15
 	FMOVQ 2048(R2), F15
-	WORD $0x6e2fdc30 // fmul v16, v1, v15
-	WORD $0x4e30d463 // fadd v3, v3, v16
-	WORD $0x6e24dca4 // fmul v4, v5, v4
-	WORD $0x6e20dde0 // fmul v0, v15, v0
-	WORD $0x4e20d480 // fadd v0, v4, v0
-	FMOVQ 2080(R2), F4
-	WORD $0x6e24dc21 // fmul v1, v1, v4
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 96(R5), F1
-	WORD $0x4e21d441 // fadd v1, v2, v1
-	FMOVQ 80(R5), F2
+	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x6e23dcc3 // fmul v3, v6, v3
+	WORD $0x6e22dde2 // fmul v2, v15, v2
 	WORD $0x4e22d462 // fadd v2, v3, v2
+	FMOVQ 2080(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	FMOVQ 96(R5), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 80(R5), F2
+	WORD $0x4e22d482 // fadd v2, v4, v2
 	FMOVQ 64(R5), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
 	MOVD 0(R0), R6 // Bodies
@@ -25951,9 +26411,9 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V7.S4, V6.S4, V3.S4
+	VZIP1 V7.S4, V5.S4, V3.S4
 	VZIP1 V10.S4, V8.S4, V4.S4
-	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP2 V7.S4, V5.S4, V5.S4
 	VZIP2 V10.S4, V8.S4, V6.S4
 	VZIP1 V4.D2, V3.D2, V7.D2
 	VZIP2 V4.D2, V3.D2, V3.D2
@@ -26018,13 +26478,13 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3136, R2
+	ADD $3264, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·relaxRollingContactVector(SB), 0, $272-64
+TEXT ·relaxRollingContactVector(SB), 0, $336-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -26319,296 +26779,429 @@ half:
 	WORD $0x6e3cdddf // fmul v31, v14, v28
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x4e34d774 // fadd v20, v27, v20
-	FMOVQ 2176(R2), F27
-	WORD $0x6e3bde94 // fmul v20, v20, v27
-	FMOVQ 480(R2), F27
-	WORD $0x4eb4d774 // fsub v20, v27, v20
-	WORD $0x6eb3e69f // fcmgt v31, v20, v19
-	VBIF V31.B16, V19.B16, V20.B16
-	WORD $0x4ebbd69b // fsub v27, v20, v27
-	FMOVQ F20, 480(R2)
-	FMOVQ 544(R2), F31
-	FMOVQ F11, 112(R5)
-	WORD $0x6eb3e7eb // fcmgt v11, v31, v19
-	VBSL V19.B16, V31.B16, V11.B16
-	WORD $0x6e37dd6b // fmul v11, v11, v23
+	FMOVQ 544(R2), F27
+	WORD $0x6eb3e77f // fcmgt v31, v27, v19
+	VBIF V31.B16, V19.B16, V27.B16
+	WORD $0x6e37df7b // fmul v27, v27, v23
 	FMOVQ 928(R2), F31
+	FMOVQ F11, 112(R5)
+	WORD $0x6e3fdccb // fmul v11, v6, v31
+	WORD $0x4e2bd4ab // fadd v11, v5, v11
 	FMOVQ F10, 128(R5)
-	WORD $0x6e3fdcca // fmul v10, v6, v31
-	WORD $0x4e2ad4aa // fadd v10, v5, v10
+	FMOVQ 960(R2), F10
 	FMOVQ F4, 144(R5)
-	FMOVQ 960(R2), F4
+	WORD $0x6e2addc4 // fmul v4, v14, v10
+	WORD $0x4e24d564 // fadd v4, v11, v4
+	WORD $0x4e3bd484 // fadd v4, v4, v27
+	FMOVQ 640(R2), F11
+	WORD $0x6eb3e57b // fcmgt v27, v11, v19
+	VBIF V27.B16, V19.B16, V11.B16
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	FMOVQ 1024(R2), F27
 	FMOVQ F3, 160(R5)
-	WORD $0x6e24ddc3 // fmul v3, v14, v4
-	WORD $0x4e23d543 // fadd v3, v10, v3
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	FMOVQ 2208(R2), F10
-	WORD $0x6e2adf6a // fmul v10, v27, v10
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ 2304(R2), F10
-	WORD $0x6e2adc63 // fmul v3, v3, v10
-	FMOVQ 576(R2), F10
-	WORD $0x4ea3d543 // fsub v3, v10, v3
+	WORD $0x6e3bdcc3 // fmul v3, v6, v27
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ F2, 176(R5)
+	FMOVQ 1056(R2), F2
+	FMOVQ F1, 192(R5)
+	WORD $0x6e22ddc1 // fmul v1, v14, v2
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FMOVQ 736(R2), F3
 	WORD $0x6eb3e46b // fcmgt v11, v3, v19
 	VBIF V11.B16, V19.B16, V3.B16
-	WORD $0x4eaad46a // fsub v10, v3, v10
-	FMOVQ F3, 576(R2)
-	FMOVQ 640(R2), F11
-	FMOVQ F2, 176(R5)
-	WORD $0x6eb3e562 // fcmgt v2, v11, v19
-	VBSL V19.B16, V11.B16, V2.B16
-	WORD $0x6e37dc42 // fmul v2, v2, v23
-	FMOVQ 1024(R2), F11
-	FMOVQ F1, 192(R5)
-	WORD $0x6e2bdcc1 // fmul v1, v6, v11
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	FMOVQ 1056(R2), F25
-	FMOVQ F17, 208(R5)
-	WORD $0x6e39ddd1 // fmul v17, v14, v25
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 2240(R2), F2
-	WORD $0x6e22df62 // fmul v2, v27, v2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 2336(R2), F2
-	WORD $0x6e22dd42 // fmul v2, v10, v2
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 2400(R2), F2
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	FMOVQ 672(R2), F2
-	WORD $0x4ea1d441 // fsub v1, v2, v1
-	WORD $0x6eb3e431 // fcmgt v17, v1, v19
-	VBIF V17.B16, V19.B16, V1.B16
-	WORD $0x4ea2d422 // fsub v2, v1, v2
-	FMOVQ F1, 672(R2)
-	FMOVQ 736(R2), F17
-	FMOVQ F0, 224(R5)
-	WORD $0x6eb3e620 // fcmgt v0, v17, v19
-	VBSL V19.B16, V17.B16, V0.B16
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	FMOVQ 1120(R2), F17
-	WORD $0x6e31dcc6 // fmul v6, v6, v17
+	WORD $0x6e37dc63 // fmul v3, v3, v23
+	FMOVQ 1120(R2), F11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 1152(R2), F6
 	WORD $0x6e26ddce // fmul v14, v14, v6
 	WORD $0x4e2ed4a5 // fadd v5, v5, v14
-	WORD $0x4e20d4a0 // fadd v0, v5, v0
-	FMOVQ 2272(R2), F5
-	WORD $0x6e25df65 // fmul v5, v27, v5
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 2368(R2), F5
-	WORD $0x6e25dd45 // fmul v5, v10, v5
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 2432(R2), F5
-	WORD $0x6e25dc45 // fmul v5, v2, v5
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 2464(R2), F5
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	FMOVQ 768(R2), F5
-	WORD $0x4ea0d4a0 // fsub v0, v5, v0
-	WORD $0x6eb3e40e // fcmgt v14, v0, v19
-	VBIF V14.B16, V19.B16, V0.B16
-	WORD $0x4ea5d405 // fsub v5, v0, v5
-	FMOVQ F0, 768(R2)
-	WORD $0x4e2ad76e // fadd v14, v27, v10
-	WORD $0x4e22d5ce // fadd v14, v14, v2
-	WORD $0x4e25d5ce // fadd v14, v14, v5
-	WORD $0x6e27df67 // fmul v7, v27, v7
-	WORD $0x6e3fdd53 // fmul v19, v10, v31
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e2bdc4b // fmul v11, v2, v11
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e31dcab // fmul v11, v5, v17
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	WORD $0x6e3cdf6b // fmul v11, v27, v28
-	WORD $0x6e24dd44 // fmul v4, v10, v4
-	WORD $0x4e24d564 // fadd v4, v11, v4
-	WORD $0x6e39dc42 // fmul v2, v2, v25
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e26dca4 // fmul v4, v5, v6
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ 2496(R2), F4
-	WORD $0x6e24ddc4 // fmul v4, v14, v4
-	WORD $0x4e24d744 // fadd v4, v26, v4
-	FMOVQ 2528(R2), F5
-	WORD $0x6e25dce5 // fmul v5, v7, v5
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 2560(R2), F5
-	WORD $0x6e25dc45 // fmul v5, v2, v5
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 2592(R2), F5
-	WORD $0x6e25ddc5 // fmul v5, v14, v5
-	WORD $0x4e25d7a5 // fadd v5, v29, v5
-	FMOVQ 2624(R2), F6
-	WORD $0x6e26dce6 // fmul v6, v7, v6
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 2176(R2), F5
+	WORD $0x6e25de8e // fmul v14, v20, v5
+	FMOVQ 480(R2), F23
+	WORD $0x4eaed6ee // fsub v14, v23, v14
+	WORD $0x6eb3e5d9 // fcmgt v25, v14, v19
+	VBIF V25.B16, V19.B16, V14.B16
+	WORD $0x4eb7d5d9 // fsub v25, v14, v23
+	FMOVQ F17, 208(R5)
+	FMOVQ 2208(R2), F17
+	FMOVQ F0, 224(R5)
+	WORD $0x6e31df20 // fmul v0, v25, v17
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	FMOVQ 2240(R2), F20
+	FMOVQ F12, 240(R5)
+	WORD $0x6e34df2c // fmul v12, v25, v20
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	FMOVQ 2272(R2), F12
+	WORD $0x6e2cdf28 // fmul v8, v25, v12
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	FMOVQ 2304(R2), F8
+	WORD $0x6e28df39 // fmul v25, v25, v8
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FMOVQ 2336(R2), F25
+	WORD $0x6e39dc98 // fmul v24, v4, v25
+	FMOVQ 576(R2), F22
+	WORD $0x4eb8d6d8 // fsub v24, v22, v24
+	WORD $0x6eb3e715 // fcmgt v21, v24, v19
+	VBSL V19.B16, V24.B16, V21.B16
+	WORD $0x4eb6d6b8 // fsub v24, v21, v22
+	WORD $0x6e38de92 // fmul v18, v20, v24
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	FMOVQ 2368(R2), F18
+	WORD $0x6e32df0d // fmul v13, v24, v18
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	FMOVQ 2400(R2), F13
+	WORD $0x6e2ddf10 // fmul v16, v24, v13
+	WORD $0x4e30d421 // fadd v1, v1, v16
+	FMOVQ 2432(R2), F16
+	WORD $0x6e30df18 // fmul v24, v24, v16
+	WORD $0x4e38d463 // fadd v3, v3, v24
+	FMOVQ 2464(R2), F24
+	WORD $0x6e38dc2f // fmul v15, v1, v24
+	FMOVQ 672(R2), F9
+	WORD $0x4eafd52f // fsub v15, v9, v15
+	FMOVQ F30, 256(R5)
+	WORD $0x6eb3e5fe // fcmgt v30, v15, v19
+	VBIF V30.B16, V19.B16, V15.B16
+	WORD $0x4ea9d5fe // fsub v30, v15, v9
+	FMOVQ F29, 272(R5)
+	WORD $0x6e3edd9d // fmul v29, v12, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e3eddbd // fmul v29, v13, v30
+	WORD $0x4e3dd484 // fadd v4, v4, v29
+	FMOVQ 2496(R2), F29
+	FMOVQ F26, 288(R5)
+	WORD $0x6e3ddfda // fmul v26, v30, v29
+	WORD $0x4e3ad421 // fadd v1, v1, v26
+	FMOVQ 2528(R2), F26
+	WORD $0x6e3adfde // fmul v30, v30, v26
+	WORD $0x4e3ed463 // fadd v3, v3, v30
+	FMOVQ 2560(R2), F30
+	WORD $0x6e3edc66 // fmul v6, v3, v30
+	FMOVQ 768(R2), F2
+	WORD $0x4ea6d446 // fsub v6, v2, v6
+	WORD $0x6eb3e4ca // fcmgt v10, v6, v19
+	VBIF V10.B16, V19.B16, V6.B16
+	WORD $0x4ea2d4ca // fsub v10, v6, v2
+	WORD $0x6e2add1c // fmul v28, v8, v10
+	WORD $0x4e3cd400 // fadd v0, v0, v28
+	WORD $0x6e2ade1c // fmul v28, v16, v10
+	WORD $0x4e3cd484 // fadd v4, v4, v28
+	WORD $0x6e2adf5c // fmul v28, v26, v10
+	WORD $0x4e3cd421 // fadd v1, v1, v28
+	FMOVQ 2592(R2), F28
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e20dcaa // fmul v10, v5, v0
+	WORD $0x4eaad5ca // fsub v10, v14, v10
+	WORD $0x6eb3e54b // fcmgt v11, v10, v19
+	VBIF V11.B16, V19.B16, V10.B16
+	WORD $0x4eaed54b // fsub v11, v10, v14
+	WORD $0x6e2bde2e // fmul v14, v17, v11
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e2bde8e // fmul v14, v20, v11
+	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x6e2bdd8e // fmul v14, v12, v11
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	WORD $0x6e2bdd0b // fmul v11, v8, v11
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e24df2b // fmul v11, v25, v4
+	WORD $0x4eabd6ab // fsub v11, v21, v11
+	WORD $0x6eb3e56e // fcmgt v14, v11, v19
+	VBIF V14.B16, V19.B16, V11.B16
+	WORD $0x4eb5d56e // fsub v14, v11, v21
+	WORD $0x6e2ede91 // fmul v17, v20, v14
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x6e2ede51 // fmul v17, v18, v14
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e2eddb1 // fmul v17, v13, v14
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x4e2ed463 // fadd v3, v3, v14
+	WORD $0x6e21df0e // fmul v14, v24, v1
+	WORD $0x4eaed5ee // fsub v14, v15, v14
+	WORD $0x6eb3e5d1 // fcmgt v17, v14, v19
+	VBIF V17.B16, V19.B16, V14.B16
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	WORD $0x6e2fdd91 // fmul v17, v12, v15
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e2fdfb1 // fmul v17, v29, v15
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e2fdf4f // fmul v15, v26, v15
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	WORD $0x6e23dfcf // fmul v15, v30, v3
+	WORD $0x4eafd4cf // fsub v15, v6, v15
+	WORD $0x6eb3e5f1 // fcmgt v17, v15, v19
+	VBIF V17.B16, V19.B16, V15.B16
+	WORD $0x4ea6d5e6 // fsub v6, v15, v6
+	WORD $0x6e26dd11 // fmul v17, v8, v6
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x6e26de11 // fmul v17, v16, v6
+	WORD $0x4e31d484 // fadd v4, v4, v17
+	WORD $0x6e26df51 // fmul v17, v26, v6
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	WORD $0x6e20dca0 // fmul v0, v5, v0
+	WORD $0x4ea0d540 // fsub v0, v10, v0
+	WORD $0x6eb3e405 // fcmgt v5, v0, v19
+	VBIF V5.B16, V19.B16, V0.B16
+	WORD $0x4eaad405 // fsub v5, v0, v10
+	WORD $0x6e25de86 // fmul v6, v20, v5
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x6e25dd86 // fmul v6, v12, v5
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e25dd05 // fmul v5, v8, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e24df24 // fmul v4, v25, v4
+	WORD $0x4ea4d564 // fsub v4, v11, v4
+	WORD $0x6eb3e485 // fcmgt v5, v4, v19
+	VBIF V5.B16, V19.B16, V4.B16
+	WORD $0x4eabd485 // fsub v5, v4, v11
+	WORD $0x6e25dda6 // fmul v6, v13, v5
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e21df01 // fmul v1, v24, v1
+	WORD $0x4ea1d5c1 // fsub v1, v14, v1
+	WORD $0x6eb3e425 // fcmgt v5, v1, v19
+	VBIF V5.B16, V19.B16, V1.B16
+	WORD $0x4eaed425 // fsub v5, v1, v14
+	WORD $0x6e25df45 // fmul v5, v26, v5
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e23dfc3 // fmul v3, v30, v3
+	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x6eb3e465 // fcmgt v5, v3, v19
+	VBIF V5.B16, V19.B16, V3.B16
+	WORD $0x4eb7d405 // fsub v5, v0, v23
+	FMOVQ F0, 480(R2)
+	WORD $0x4eb6d486 // fsub v6, v4, v22
+	FMOVQ F4, 576(R2)
+	WORD $0x4ea9d428 // fsub v8, v1, v9
+	FMOVQ F1, 672(R2)
+	WORD $0x4ea2d462 // fsub v2, v3, v2
+	FMOVQ F3, 768(R2)
+	WORD $0x4e26d4a9 // fadd v9, v5, v6
+	WORD $0x4e28d529 // fadd v9, v9, v8
+	WORD $0x4e22d529 // fadd v9, v9, v2
+	WORD $0x6e27dca7 // fmul v7, v5, v7
+	WORD $0x6e3fdcca // fmul v10, v6, v31
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	WORD $0x6e3bdd0a // fmul v10, v8, v27
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	FMOVQ 1120(R2), F10
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	FMOVQ 864(R2), F10
+	WORD $0x6e2adca5 // fmul v5, v5, v10
+	FMOVQ 960(R2), F10
+	WORD $0x6e2adcc6 // fmul v6, v6, v10
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1056(R2), F6
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1152(R2), F6
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	FMOVQ 2624(R2), F5
+	WORD $0x6e25dd25 // fmul v5, v9, v5
+	FMOVQ 288(R5), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 2656(R2), F6
-	WORD $0x6e26dc46 // fmul v6, v2, v6
+	WORD $0x6e26dce6 // fmul v6, v7, v6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 2688(R2), F6
-	WORD $0x6e26ddc6 // fmul v6, v14, v6
-	WORD $0x4e26d7c6 // fadd v6, v30, v6
-	FMOVQ 2720(R2), F10
+	WORD $0x6e26dc46 // fmul v6, v2, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 2720(R2), F6
+	WORD $0x6e26dd26 // fmul v6, v9, v6
+	FMOVQ 272(R5), F8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2752(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2784(R2), F8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2816(R2), F8
+	WORD $0x6e28dd28 // fmul v8, v9, v8
+	FMOVQ 256(R5), F10
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	FMOVQ 2848(R2), F10
 	WORD $0x6e2adcea // fmul v10, v7, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 2752(R2), F10
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	FMOVQ 2880(R2), F10
 	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x4e23d68a // fadd v10, v20, v3
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e24d40a // fadd v10, v0, v4
 	WORD $0x4e21d54a // fadd v10, v10, v1
-	WORD $0x4e20d54a // fadd v10, v10, v0
+	WORD $0x4e23d54a // fadd v10, v10, v3
 	ADD $212, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd4b // fmul v11, v10, v11
-	FMOVQ 320(R2), F17
-	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 320(R2), F12
+	WORD $0x4e2cd56b // fadd v11, v11, v12
 	FMOVQ F11, 320(R2)
 	FMOVQ 896(R2), F11
-	WORD $0x6e2bde8b // fmul v11, v20, v11
-	FMOVQ 992(R2), F17
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x4e23d563 // fadd v3, v11, v3
-	FMOVQ 1088(R2), F11
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FMOVQ 1184(R2), F3
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	WORD $0x4e20d420 // fadd v0, v1, v0
-	FMOVQ 2784(R2), F1
-	WORD $0x6e21dcc1 // fmul v1, v6, v1
+	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	FMOVQ 992(R2), F11
+	WORD $0x6e2bdc84 // fmul v4, v4, v11
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 1088(R2), F4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 1184(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 2912(R2), F1
+	WORD $0x6e21dd01 // fmul v1, v8, v1
 	FMOVQ 800(R2), F3
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	FMOVQ 288(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6ea0f80b // fneg v11, v0
-	WORD $0x6eabe431 // fcmgt v17, v1, v11
-	VBIF V17.B16, V11.B16, V1.B16
-	WORD $0x6ea1e40b // fcmgt v11, v0, v1
-	VBIT V11.B16, V1.B16, V0.B16
+	FMOVQ 288(R2), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6ea0f808 // fneg v8, v0
+	WORD $0x6ea8e42b // fcmgt v11, v1, v8
+	VBIF V11.B16, V8.B16, V1.B16
+	WORD $0x6ea1e408 // fcmgt v8, v0, v1
+	VBIT V8.B16, V1.B16, V0.B16
 	WORD $0x4ea3d401 // fsub v1, v0, v3
-	FMOVQ 2816(R2), F3
+	FMOVQ 2944(R2), F3
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	WORD $0x4e23d483 // fadd v3, v4, v3
-	FMOVQ 2848(R2), F4
-	WORD $0x6e24dc24 // fmul v4, v1, v4
-	WORD $0x4e24d4a4 // fadd v4, v5, v4
-	FMOVQ 2880(R2), F5
-	WORD $0x6e25dc65 // fmul v5, v3, v5
-	FMOVQ 2912(R2), F11
-	WORD $0x6e2bdc91 // fmul v17, v4, v11
-	WORD $0x4e31d4a5 // fadd v5, v5, v17
-	FMOVQ 352(R2), F17
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x6e23dd63 // fmul v3, v11, v3
-	FMOVQ 2944(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 384(R2), F4
-	WORD $0x4ea3d483 // fsub v3, v4, v3
-	WORD $0x6e26dd46 // fmul v6, v10, v6
-	WORD $0x6e25dcab // fmul v11, v5, v5
-	WORD $0x6e23dc73 // fmul v19, v3, v3
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	WORD $0x6ea1f96b // fsqrt v11, v11
-	WORD $0x6ea6e573 // fcmgt v19, v11, v6
-	WORD $0x6e2bfcc6 // fdiv v6, v6, v11
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 2976(R2), F5
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e25d4c5 // fadd v5, v6, v5
+	FMOVQ 3008(R2), F6
+	WORD $0x6e26dc66 // fmul v6, v3, v6
+	FMOVQ 3040(R2), F8
+	WORD $0x6e28dcab // fmul v11, v5, v8
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	FMOVQ 352(R2), F11
+	WORD $0x4ea6d566 // fsub v6, v11, v6
+	WORD $0x6e23dd03 // fmul v3, v8, v3
+	FMOVQ 3072(R2), F8
+	WORD $0x6e28dca5 // fmul v5, v5, v8
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVQ 384(R2), F5
+	WORD $0x4ea3d4a3 // fsub v3, v5, v3
+	WORD $0x6e24dd44 // fmul v4, v10, v4
+	WORD $0x6e26dcc8 // fmul v8, v6, v6
+	WORD $0x6e23dc6c // fmul v12, v3, v3
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6ea4e50c // fcmgt v12, v8, v4
+	WORD $0x6e28fc84 // fdiv v4, v4, v8
 	MOVD $0x3f800000, R6
-	VDUP R6, V11.S4
-	VBIF V19.B16, V11.B16, V6.B16
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e26dc63 // fmul v3, v3, v6
-	WORD $0x4eb1d4a6 // fsub v6, v5, v17
-	FMOVQ F5, 352(R2)
-	WORD $0x4ea4d464 // fsub v4, v3, v4
+	VDUP R6, V8.S4
+	VBIF V12.B16, V8.B16, V4.B16
+	WORD $0x6e24dcc6 // fmul v6, v6, v4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4eabd4c4 // fsub v4, v6, v11
+	FMOVQ F6, 352(R2)
+	WORD $0x4ea5d465 // fsub v5, v3, v5
 	FMOVQ F3, 384(R2)
 	FMOVQ F0, 800(R2)
-	WORD $0x6e2edd20 // fmul v0, v9, v14
-	WORD $0x6e2edde3 // fmul v3, v15, v14
-	WORD $0x6e2ede05 // fmul v5, v16, v14
-	WORD $0x6e27ddae // fmul v14, v13, v7
-	WORD $0x6e27de51 // fmul v17, v18, v7
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x6e22ded3 // fmul v19, v22, v2
+	FMOVQ 0(R2), F0
+	WORD $0x6e20dd23 // fmul v3, v9, v0
+	FMOVQ 32(R2), F6
+	WORD $0x6e26dd2b // fmul v11, v9, v6
+	FMOVQ 64(R2), F12
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 96(R2), F13
+	WORD $0x6e2ddcee // fmul v14, v7, v13
+	FMOVQ 128(R2), F15
+	WORD $0x6e2fdcf0 // fmul v16, v7, v15
+	FMOVQ 160(R2), F17
+	WORD $0x6e31dce7 // fmul v7, v7, v17
+	FMOVQ 192(R2), F18
+	WORD $0x6e32dc53 // fmul v19, v2, v18
 	WORD $0x4e33d5ce // fadd v14, v14, v19
-	WORD $0x6e22df13 // fmul v19, v24, v2
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e22dd02 // fmul v2, v8, v2
+	FMOVQ 224(R2), F19
+	WORD $0x6e33dc54 // fmul v20, v2, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	FMOVQ 256(R2), F20
+	WORD $0x6e34dc42 // fmul v2, v2, v20
 	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e26dda7 // fmul v7, v13, v6
-	WORD $0x4e27d400 // fadd v0, v0, v7
-	WORD $0x6e26de47 // fmul v7, v18, v6
+	WORD $0x6e24dda7 // fmul v7, v13, v4
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x6e26dea6 // fmul v6, v21, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6e24dec6 // fmul v6, v22, v4
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x6e24df06 // fmul v6, v24, v4
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x6e24dd04 // fmul v4, v8, v4
-	WORD $0x4e24d4a4 // fadd v4, v5, v4
-	WORD $0x6e21dd25 // fmul v5, v9, v1
-	WORD $0x4e25d5c5 // fadd v5, v14, v5
-	WORD $0x6e21dde6 // fmul v6, v15, v1
-	WORD $0x4e26d626 // fadd v6, v17, v6
-	WORD $0x6e21de01 // fmul v1, v16, v1
+	WORD $0x6e24dde7 // fmul v7, v15, v4
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x6e24de24 // fmul v4, v17, v4
+	WORD $0x4e24d524 // fadd v4, v9, v4
+	WORD $0x6e25de49 // fmul v9, v18, v5
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x6e25de69 // fmul v9, v19, v5
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e25de85 // fmul v5, v20, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4e20d5c0 // fadd v0, v14, v0
+	WORD $0x6e21dcc5 // fmul v5, v6, v1
+	WORD $0x4e25d605 // fadd v5, v16, v5
+	WORD $0x6e21dd81 // fmul v1, v12, v1
 	WORD $0x4e21d441 // fadd v1, v2, v1
 	FMOVQ 1536(R2), F2
-	WORD $0x6e22dc02 // fmul v2, v0, v2
-	FMOVQ 1568(R2), F7
-	WORD $0x6e27dc67 // fmul v7, v3, v7
-	FMOVQ 1600(R2), F8
-	WORD $0x6e28dc88 // fmul v8, v4, v8
-	WORD $0x4ea2d582 // fsub v2, v12, v2
-	FMOVQ 224(R5), F9
-	WORD $0x4ea7d527 // fsub v7, v9, v7
-	FMOVQ 208(R5), F9
-	WORD $0x4ea8d528 // fsub v8, v9, v8
-	FMOVQ 1344(R2), F9
-	WORD $0x6e29dc8c // fmul v12, v4, v9
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	FMOVQ 1568(R2), F6
+	WORD $0x6e26dce6 // fmul v6, v7, v6
+	FMOVQ 1600(R2), F9
+	WORD $0x6e29dc89 // fmul v9, v4, v9
+	FMOVQ 240(R5), F11
+	WORD $0x4ea2d562 // fsub v2, v11, v2
+	FMOVQ 224(R5), F11
+	WORD $0x4ea6d566 // fsub v6, v11, v6
+	FMOVQ 208(R5), F11
+	WORD $0x4ea9d569 // fsub v9, v11, v9
+	FMOVQ 1344(R2), F11
+	WORD $0x6e2bdc8c // fmul v12, v4, v11
 	FMOVQ 1376(R2), F13
-	WORD $0x6e2ddc6e // fmul v14, v3, v13
+	WORD $0x6e2ddcee // fmul v14, v7, v13
 	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x6e20ddad // fmul v13, v13, v0
+	WORD $0x6e23ddad // fmul v13, v13, v3
 	FMOVQ 1312(R2), F14
 	WORD $0x6e2edc8f // fmul v15, v4, v14
 	WORD $0x4eafd5ad // fsub v13, v13, v15
-	WORD $0x6e23ddce // fmul v14, v14, v3
-	WORD $0x6e20dd29 // fmul v9, v9, v0
-	WORD $0x4ea9d5c9 // fsub v9, v14, v9
-	WORD $0x4e25d58c // fadd v12, v12, v5
-	WORD $0x4e26d5ad // fadd v13, v13, v6
-	WORD $0x4e21d529 // fadd v9, v9, v1
+	WORD $0x6e27ddce // fmul v14, v14, v7
+	WORD $0x6e23dd6b // fmul v11, v11, v3
+	WORD $0x4eabd5cb // fsub v11, v14, v11
+	WORD $0x4e20d58c // fadd v12, v12, v0
+	WORD $0x4e25d5ad // fadd v13, v13, v5
+	WORD $0x4e21d56b // fadd v11, v11, v1
 	FMOVQ 1632(R2), F14
 	WORD $0x6e2edd8f // fmul v15, v12, v14
 	FMOVQ 1664(R2), F16
 	WORD $0x6e30ddb1 // fmul v17, v13, v16
 	WORD $0x4e31d5ef // fadd v15, v15, v17
 	FMOVQ 1696(R2), F17
-	WORD $0x6e31dd32 // fmul v18, v9, v17
+	WORD $0x6e31dd72 // fmul v18, v11, v17
 	WORD $0x4e32d5ef // fadd v15, v15, v18
 	WORD $0x6e2cde12 // fmul v18, v16, v12
 	FMOVQ 1728(R2), F19
 	WORD $0x6e33ddb4 // fmul v20, v13, v19
 	WORD $0x4e34d652 // fadd v18, v18, v20
 	FMOVQ 1760(R2), F20
-	WORD $0x6e34dd35 // fmul v21, v9, v20
+	WORD $0x6e34dd75 // fmul v21, v11, v20
 	WORD $0x4e35d652 // fadd v18, v18, v21
 	WORD $0x6e2cde2c // fmul v12, v17, v12
 	WORD $0x6e2dde8d // fmul v13, v20, v13
 	WORD $0x4e2dd58c // fadd v12, v12, v13
 	FMOVQ 1792(R2), F13
-	WORD $0x6e2ddd29 // fmul v9, v9, v13
-	WORD $0x4e29d589 // fadd v9, v12, v9
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x4e2bd58b // fadd v11, v12, v11
 	FMOVQ 192(R5), F12
 	WORD $0x4eafd58c // fsub v12, v12, v15
 	FMOVQ 176(R5), F15
 	WORD $0x4eb2d5ef // fsub v15, v15, v18
 	FMOVQ 160(R5), F18
-	WORD $0x4ea9d649 // fsub v9, v18, v9
+	WORD $0x4eabd64b // fsub v11, v18, v11
 	FMOVQ 1824(R2), F18
-	WORD $0x6e32dc12 // fmul v18, v0, v18
+	WORD $0x6e32dc72 // fmul v18, v3, v18
 	FMOVQ 1856(R2), F21
-	WORD $0x6e35dc75 // fmul v21, v3, v21
+	WORD $0x6e35dcf5 // fmul v21, v7, v21
 	FMOVQ 1888(R2), F22
 	WORD $0x6e36dc96 // fmul v22, v4, v22
 	FMOVQ 96(R5), F23
@@ -26620,69 +27213,69 @@ half:
 	FMOVQ 1248(R2), F23
 	WORD $0x6e37dc98 // fmul v24, v4, v23
 	FMOVQ 1280(R2), F25
-	WORD $0x6e39dc7a // fmul v26, v3, v25
+	WORD $0x6e39dcfa // fmul v26, v7, v25
 	WORD $0x4ebad718 // fsub v24, v24, v26
-	WORD $0x6e20df39 // fmul v25, v25, v0
+	WORD $0x6e23df39 // fmul v25, v25, v3
 	FMOVQ 1216(R2), F26
 	WORD $0x6e3adc84 // fmul v4, v4, v26
 	WORD $0x4ea4d724 // fsub v4, v25, v4
-	WORD $0x6e23df43 // fmul v3, v26, v3
-	WORD $0x6e20dee0 // fmul v0, v23, v0
-	WORD $0x4ea0d460 // fsub v0, v3, v0
-	WORD $0x4e25d703 // fadd v3, v24, v5
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 1920(R2), F1
-	WORD $0x6e21dc65 // fmul v5, v3, v1
-	FMOVQ 1952(R2), F6
-	WORD $0x6e26dc97 // fmul v23, v4, v6
+	WORD $0x6e27df47 // fmul v7, v26, v7
+	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x4ea3d4e3 // fsub v3, v7, v3
+	WORD $0x4e20d700 // fadd v0, v24, v0
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1920(R2), F3
+	WORD $0x6e23dc05 // fmul v5, v0, v3
+	FMOVQ 1952(R2), F7
+	WORD $0x6e27dc97 // fmul v23, v4, v7
 	WORD $0x4e37d4a5 // fadd v5, v5, v23
 	FMOVQ 1984(R2), F23
-	WORD $0x6e37dc18 // fmul v24, v0, v23
+	WORD $0x6e37dc38 // fmul v24, v1, v23
 	WORD $0x4e38d4a5 // fadd v5, v5, v24
-	WORD $0x6e23dcd8 // fmul v24, v6, v3
+	WORD $0x6e20dcf8 // fmul v24, v7, v0
 	FMOVQ 2016(R2), F25
 	WORD $0x6e39dc9a // fmul v26, v4, v25
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	FMOVQ 2048(R2), F26
-	WORD $0x6e3adc1b // fmul v27, v0, v26
+	WORD $0x6e3adc3b // fmul v27, v1, v26
 	WORD $0x4e3bd718 // fadd v24, v24, v27
-	WORD $0x6e23dee3 // fmul v3, v23, v3
+	WORD $0x6e20dee0 // fmul v0, v23, v0
 	WORD $0x6e24df44 // fmul v4, v26, v4
-	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
 	FMOVQ 2080(R2), F4
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	WORD $0x4e20d460 // fadd v0, v3, v0
-	FMOVQ 144(R5), F3
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 144(R5), F1
+	WORD $0x4e21d4a1 // fadd v1, v5, v1
 	FMOVQ 128(R5), F5
 	WORD $0x4e25d705 // fadd v5, v24, v5
 	FMOVQ 112(R5), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
-	WORD $0x4eacd478 // fsub v24, v3, v12
+	WORD $0x4eacd438 // fsub v24, v1, v12
 	WORD $0x4eafd4bb // fsub v27, v5, v15
-	WORD $0x4ea9d41c // fsub v28, v0, v9
-	FMOVQ 2976(R2), F29
+	WORD $0x4eabd41c // fsub v28, v0, v11
+	FMOVQ 3104(R2), F29
 	WORD $0x6e3ddf1d // fmul v29, v24, v29
-	FMOVQ 3008(R2), F30
+	FMOVQ 3136(R2), F30
 	WORD $0x6e3edf7f // fmul v31, v27, v30
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 3040(R2), F31
-	FMOVQ F22, 224(R5)
+	FMOVQ 3168(R2), F31
+	FMOVQ F22, 288(R5)
 	WORD $0x6e3fdf96 // fmul v22, v28, v31
 	WORD $0x4e36d7b6 // fadd v22, v29, v22
 	WORD $0x6e38dfdd // fmul v29, v30, v24
-	FMOVQ 3072(R2), F30
+	FMOVQ 3200(R2), F30
 	WORD $0x6e3edf7e // fmul v30, v27, v30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 3104(R2), F30
-	FMOVQ F18, 208(R5)
+	FMOVQ 3232(R2), F30
+	FMOVQ F18, 272(R5)
 	WORD $0x6e3edf92 // fmul v18, v28, v30
 	WORD $0x4e32d7b2 // fadd v18, v29, v18
 	WORD $0x6e38dff8 // fmul v24, v31, v24
 	WORD $0x6e3bdfdb // fmul v27, v30, v27
 	WORD $0x4e3bd718 // fadd v24, v24, v27
-	FMOVQ 3136(R2), F27
+	FMOVQ 3264(R2), F27
 	WORD $0x6e3bdf9b // fmul v27, v28, v27
 	WORD $0x4e3bd718 // fadd v24, v24, v27
 	FMOVQ 1440(R2), F27
@@ -26701,51 +27294,51 @@ half:
 	WORD $0x6ea1fbde // fsqrt v30, v30
 	WORD $0x6eaae7df // fcmgt v31, v30, v10
 	WORD $0x6e3efd4a // fdiv v10, v10, v30
-	VBIF V31.B16, V11.B16, V10.B16
-	WORD $0x6e2adecb // fmul v11, v22, v10
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e2adf0a // fmul v10, v24, v10
-	FMOVQ F11, 1440(R2)
+	VBIT V31.B16, V10.B16, V8.B16
+	WORD $0x6e28deca // fmul v10, v22, v8
+	WORD $0x6e28de52 // fmul v18, v18, v8
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	FMOVQ F10, 1440(R2)
 	FMOVQ F18, 1472(R2)
-	FMOVQ F10, 1504(R2)
-	WORD $0x4ebbd56b // fsub v11, v11, v27
+	FMOVQ F8, 1504(R2)
+	WORD $0x4ebbd54a // fsub v10, v10, v27
 	WORD $0x4ebcd652 // fsub v18, v18, v28
-	WORD $0x4ebdd54a // fsub v10, v10, v29
-	WORD $0x6e2bddce // fmul v14, v14, v11
+	WORD $0x4ebdd508 // fsub v8, v8, v29
+	WORD $0x6e2addce // fmul v14, v14, v10
 	WORD $0x6e32de16 // fmul v22, v16, v18
 	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x6e2ade36 // fmul v22, v17, v10
+	WORD $0x6e28de36 // fmul v22, v17, v8
 	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x6e2bde10 // fmul v16, v16, v11
+	WORD $0x6e2ade10 // fmul v16, v16, v10
 	WORD $0x6e32de73 // fmul v19, v19, v18
 	WORD $0x4e33d610 // fadd v16, v16, v19
-	WORD $0x6e2ade93 // fmul v19, v20, v10
+	WORD $0x6e28de93 // fmul v19, v20, v8
 	WORD $0x4e33d610 // fadd v16, v16, v19
-	WORD $0x6e2bde31 // fmul v17, v17, v11
+	WORD $0x6e2ade31 // fmul v17, v17, v10
 	WORD $0x6e32de93 // fmul v19, v20, v18
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e2addad // fmul v13, v13, v10
+	WORD $0x6e28ddad // fmul v13, v13, v8
 	WORD $0x4e2dd62d // fadd v13, v17, v13
 	WORD $0x4eaed58c // fsub v12, v12, v14
 	WORD $0x4eb0d5ee // fsub v14, v15, v16
-	WORD $0x4eadd529 // fsub v9, v9, v13
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	WORD $0x6e32dccd // fmul v13, v6, v18
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	WORD $0x6e2adeed // fmul v13, v23, v10
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	WORD $0x6e2adc63 // fmul v3, v3, v10
+	WORD $0x6e32dced // fmul v13, v7, v18
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	WORD $0x6e28deed // fmul v13, v23, v8
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	WORD $0x6e2adce7 // fmul v7, v7, v10
 	WORD $0x6e32df2d // fmul v13, v25, v18
-	WORD $0x4e2dd4c6 // fadd v6, v6, v13
-	WORD $0x6e2adf4d // fmul v13, v26, v10
-	WORD $0x4e2dd4c6 // fadd v6, v6, v13
-	WORD $0x6e2bdeeb // fmul v11, v23, v11
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e28df4d // fmul v13, v26, v8
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e2adeea // fmul v10, v23, v10
 	WORD $0x6e32df4d // fmul v13, v26, v18
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x4e24d564 // fadd v4, v11, v4
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x4e26d4a3 // fadd v3, v5, v6
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x4e24d544 // fadd v4, v10, v4
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e27d4a3 // fadd v3, v5, v7
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
@@ -26757,10 +27350,10 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V7.S4, V2.S4, V4.S4
-	VZIP1 V12.S4, V8.S4, V5.S4
-	VZIP2 V7.S4, V2.S4, V2.S4
-	VZIP2 V12.S4, V8.S4, V6.S4
+	VZIP1 V6.S4, V2.S4, V4.S4
+	VZIP1 V12.S4, V9.S4, V5.S4
+	VZIP2 V6.S4, V2.S4, V2.S4
+	VZIP2 V12.S4, V9.S4, V6.S4
 	VZIP1 V5.D2, V4.D2, V7.D2
 	VZIP2 V5.D2, V4.D2, V4.D2
 	VZIP1 V6.D2, V2.D2, V5.D2
@@ -26769,11 +27362,11 @@ half:
 	FMOVQ F4, 0(R9)
 	FMOVQ F5, 0(R10)
 	FMOVQ F2, 0(R11)
-	VZIP1 V9.S4, V14.S4, V2.S4
+	VZIP1 V11.S4, V14.S4, V2.S4
 	FMOVQ 48(R5), F4
 	FMOVQ 32(R5), F5
 	VZIP1 V5.S4, V4.S4, V6.S4
-	VZIP2 V9.S4, V14.S4, V7.S4
+	VZIP2 V11.S4, V14.S4, V7.S4
 	VZIP2 V5.S4, V4.S4, V4.S4
 	VZIP1 V6.D2, V2.D2, V5.D2
 	VZIP2 V6.D2, V2.D2, V2.D2
@@ -26793,9 +27386,9 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	FMOVQ 208(R5), F2
+	FMOVQ 272(R5), F2
 	VZIP1 V21.S4, V2.S4, V4.S4
-	FMOVQ 224(R5), F5
+	FMOVQ 288(R5), F5
 	VZIP1 V1.S4, V5.S4, V6.S4
 	VZIP2 V21.S4, V2.S4, V2.S4
 	VZIP2 V1.S4, V5.S4, V1.S4
@@ -26826,7 +27419,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3136, R2
+	ADD $3264, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -27019,7 +27612,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3136, R2
+	ADD $3264, R2
 next:
 	SUBS $4, R3
 	BGT half

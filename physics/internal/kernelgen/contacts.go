@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/takt3d/takt/physics/internal/lane"
 	"github.com/takt3d/takt/physics/internal/layout"
@@ -124,7 +125,7 @@ func (c contact) prepare(k builder) {
 			moved[r] = c.atPoint(k, i, responses)
 		}
 		k.store(lane.At("pointMass", i), effectiveMass(c.atPoint(k, i, moved)))
-		for j := i + 1; j < c.points; j++ {
+		for j := i; j < c.points; j++ {
 			k.store(name2("coupling", i, j), c.atPoint(k, j, moved))
 		}
 	}
@@ -221,27 +222,38 @@ func (c contact) warm(k builder) {
 // substep and no more. Only the biased pass pushes overlap apart.
 func (c contact) solvePoints(k builder, motion twist, biased bool) []lane.F {
 	rowSpeeds := project(motion, c.normalRows(k))
-	changes := make([]lane.F, c.points)
-	for i := range changes {
-		separation, impulse := k.load(lane.At("separation", i)), k.load(lane.At("impulse", i))
-		mass, keep := k.load(lane.At("pointMass", i)), impulse
-		bias := separation.Max(k.Const(0)).Mul(k.uniform("InvH"))
+	before := loadAll(k, "impulse", c.points)
+	impulses := slices.Clone(before)
+	var speeds, scales []lane.F
+	for i := range impulses {
+		separation := k.load(lane.At("separation", i))
+		bias, scale := separation.Max(k.Const(0)).Mul(k.uniform("InvH")), k.Const(1)
 		if biased {
 			apart := separation.Positive()
 			bias = apart.Select(bias, separation.Mul(k.load("rate")).Max(k.uniform("MaxPush").Neg()))
-			scale := apart.Select(k.Const(1), k.load("scale"))
-			mass, keep = mass.Mul(scale), impulse.Mul(scale)
+			scale = apart.Select(scale, k.load("scale"))
 		}
-		speed := c.atPoint(k, i, rowSpeeds).Add(bias)
-		for j := range i {
-			speed = speed.Add(k.load(name2("coupling", j, i)).Mul(changes[j]))
+		speeds, scales = append(speeds, c.atPoint(k, i, rowSpeeds).Add(bias)), append(scales, scale)
+	}
+	for visit := range c.sweeps() * c.points {
+		i := visit % c.points
+		next := impulses[i].Sub(k.load(lane.At("pointMass", i)).Mul(speeds[i])).Mul(scales[i]).Max(k.Const(0))
+		for j := range speeds {
+			speeds[j] = speeds[j].Add(k.load(name2("coupling", min(i, j), max(i, j))).Mul(next.Sub(impulses[i])))
 		}
-		next := keep.Sub(mass.Mul(speed)).Max(k.Const(0))
-		changes[i] = next.Sub(impulse)
-		k.store(lane.At("impulse", i), next)
+		impulses[i] = next
+	}
+	changes := make([]lane.F, c.points)
+	for i := range changes {
+		changes[i] = impulses[i].Sub(before[i])
+		k.store(lane.At("impulse", i), impulses[i])
 	}
 	return c.fromPoints(k, changes)
 }
+
+// sweeps is how often the points are visited. Sweeps are cheap, being on scalars, and
+// what one leaves unbalanced is a false torque: with one a column of 30 boxes topples, with three 40 stand.
+func (c contact) sweeps() int { return map[int]int{1: 1, 2: 2, 4: 3}[c.points] }
 
 func (c contact) solve(k builder) {
 	p := gatherPair(k)
