@@ -138,7 +138,7 @@ func (w *World) removeMover(bodyID int32) {
 	*w.motions.Mut(id), *w.masses.Mut(id) = motion{}, layout.Mass{}
 	w.movers.Release(id, mover{})
 	w.bodies.Mut(bodyID).mover = 0
-	w.plan.invalidate()
+	w.plan.invalidateBodies()
 }
 
 // configure applies all of def but the pose and tag to a body that has a mover.
@@ -187,6 +187,7 @@ func (w *World) SetBodyDef(b Body, def BodyDef) error {
 	retyped := def.Type != w.motions.Items[r.mover].kind
 	if retyped {
 		w.detach(id)
+		w.plan.invalidateBodies()
 		if r.mover == 0 {
 			w.addMover(id)
 		} else if w.dropTarget(r.mover); def.Type == Static {

@@ -202,6 +202,11 @@ func (w *World) shapeOf(c *collider) collide.Shape {
 	return collide.Shape{Kind: c.kind, Size: c.size, Data: w.shapes[c.geometry].Data}
 }
 
+// loadShape is *to = w.shapeOf(c) without the copy, which would stall on the separate stores.
+func (w *World) loadShape(to *collide.Shape, c *collider) {
+	to.Kind, to.Size, to.Data = c.kind, c.size, w.shapes[c.geometry].Data
+}
+
 // poseOf returns where a collider's shape is. It may use buffer for the result, which is only for reading.
 func (w *World) poseOf(c *collider, buffer *geom.Pose) *geom.Pose {
 	pose := &w.bodies.Items[c.body].pose

@@ -121,8 +121,8 @@ func (w *World) setPatches(id int32, fresh []freshPatch) {
 
 func (w *World) storePatch(slot int32, fresh *freshPatch) {
 	p := w.patches.Mut(slot)
-	fresh.patch.next, fresh.patch.colour = p.next, p.colour
-	*p, *w.manifolds.Mut(slot) = fresh.patch, fresh.manifold
+	p.restitution, p.class, p.count, p.watched = fresh.patch.restitution, fresh.patch.class, fresh.patch.count, fresh.patch.watched
+	*w.manifolds.Mut(slot) = fresh.manifold
 }
 
 func (w *World) dropPatches(id int32) {

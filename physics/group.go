@@ -1,8 +1,10 @@
 package physics
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics/internal/kernel"
 	"github.com/takt3d/takt/physics/internal/layout"
 )
@@ -13,12 +15,13 @@ type group struct {
 	firstMover, moverCount int32 // in plan.movers
 	constraintCount        int32
 	constraints            []constraint
-	jointed                bool
+	jointed, shared        bool
 
-	ghosts []int32 // bodies that its constraints use but cannot move; negated, a joint's anchor on the fixed world
-	runs   []run   // the bodies, then the constraints by colour
-	links  []layout.Links
-	lanes  int
+	ghosts  []int32 // bodies that its constraints use but cannot move; negated, a joint's anchor on the fixed world
+	runs    []run   // the bodies, then the constraints by colour
+	links   []layout.Links
+	batches int32
+	lanes   int
 }
 
 // A run is the items of one class and colour.
@@ -39,98 +42,158 @@ func batchesOf(items int32) int32 { return (items + layout.Width - 1) / layout.W
 
 // addRun returns the index of the run's first item among all of the group's.
 func (g *group) addRun(class layout.Class, colour uint8, count int32) int32 {
-	first, batches := len(g.links), int(batchesOf(count))
-	g.runs = append(g.runs, run{class, colour, count, int32(first), int32(g.lanes)})
-	g.links = slices.Grow(g.links, batches)[:first+batches]
-	g.lanes += batches * kernel.Lanes(class)
-	return int32(first * layout.Width)
+	first := g.batches
+	g.runs = append(g.runs, run{class, colour, count, first, int32(g.lanes)})
+	g.batches += batchesOf(count)
+	g.lanes += int(batchesOf(count)) * kernel.Lanes(class)
+	return first * layout.Width
 }
 
-// batch sorts a group's constraints by colour and class, and links them to their records.
+// A shared group's bodies are ordered along one axis in this many regions, and so are the constraints
+// of each run. Each worker then has its own side of the island, and few bodies pass between cores.
+const regionCount = 16
+
+// batch sorts a group's constraints into runs, by colour, class and region.
 func (w *World) batch(g *group, space *workspace) {
-	var next [overflowColour][layout.Classes]int32
+	const buckets = overflowColour * int(layout.Classes)
+	regions, p := 1, &w.plan
+	if g.shared {
+		regions = regionCount
+	}
+	next := resize(space.buckets, buckets*regions)
+	clear(next)
 	overflow := space.overflow[:0]
 	g.ghosts = g.ghosts[:0]
-	ghosts := int32(0)
 	for i := range g.constraints {
 		c := &g.constraints[i]
-		if !c.class.IsJoint() {
+		if p.reclassed && !c.class.IsJoint() {
 			c.class = w.patches.Items[c.record].class
 		}
+		if end := min(c.ends[0], c.ends[1]); end < 0 {
+			c.ghost = g.ghost(c, end)
+		}
 		if c.colour == overflowColour {
-			overflow = append(overflow, *c)
-		} else {
-			next[c.colour][c.class]++
+			overflow = append(overflow, int32(i))
+			continue
 		}
-		if end := min(c.ends[0], c.ends[1]); end < groundEnd || end == groundEnd && c.class.IsJoint() {
-			ghosts++
+		bucket := (int(c.colour)*int(layout.Classes) + int(c.class)) * regions
+		if g.shared {
+			bucket += int(p.regions[p.roster[c.dynamicEnd()]])
+		}
+		c.bucket = uint16(bucket)
+		next[bucket]++
+	}
+
+	g.runs, g.batches, g.lanes = g.runs[:0], 0, 0
+	g.addRun(layout.Bodies, 0, g.moverCount+int32(len(g.ghosts)))
+	for bucket := range buckets {
+		counts, total := next[bucket*regions:][:regions], int32(0)
+		for _, count := range counts {
+			total += count
+		}
+		if total == 0 {
+			continue
+		}
+		at := g.addRun(layout.Class(bucket%int(layout.Classes)), uint8(bucket/int(layout.Classes)), total)
+		for region, count := range counts {
+			counts[region], at = at, at+count
 		}
 	}
-	g.runs, g.links, g.lanes = g.runs[:0], g.links[:0], 0
-	g.addRun(layout.Bodies, 0, g.moverCount+ghosts)
-	for colour := range next {
-		for class, count := range next[colour] {
-			if count > 0 {
-				next[colour][class] = g.addRun(layout.Class(class), uint8(colour), count)
-			}
-		}
-	}
+	order := resize(space.order, (int(g.batches)+len(overflow))*layout.Width)
 	for i := range g.constraints {
 		if c := &g.constraints[i]; c.colour != overflowColour {
-			w.link(g, c, next[c.colour][c.class])
-			next[c.colour][c.class]++
+			order[next[c.bucket]] = int32(i)
+			next[c.bucket]++
 		}
 	}
-	slices.SortFunc(overflow, compareRecords)
-	for i := range overflow {
-		w.link(g, &overflow[i], g.addRun(overflow[i].class, overflowColour, 1))
+	slices.SortFunc(overflow, func(i, j int32) int {
+		a, b := &g.constraints[i], &g.constraints[j]
+		return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.record, b.record))
+	})
+	for _, i := range overflow {
+		order[g.addRun(g.constraints[i].class, overflowColour, 1)] = i
 	}
-	space.overflow = overflow
-
-	for i := range g.moverCount + ghosts {
-		links, at := &g.links[i/layout.Width], i%layout.Width
-		if links.A[at], links.Record[at] = layout.FirstSlot+i, 0; i < g.moverCount {
-			links.Record[at] = w.plan.movers[g.firstMover+i]
-		}
-	}
-	for _, r := range g.runs {
-		l, last := &g.links[r.firstBatch+batchesOf(r.count)-1], (r.count-1)%layout.Width
-		for at := last + 1; at < layout.Width; at++ {
-			l.A[at], l.B[at], l.WriteA[at], l.WriteB[at] = l.A[last], l.B[last], l.WriteA[last], l.WriteB[last]
-			l.Record[at], l.Drive[at] = l.Record[last], l.Drive[last]
-		}
-	}
-}
-
-func (w *World) link(g *group, c *constraint, item int32) {
-	l, at := &g.links[uint32(item)/layout.Width], uint32(item)%layout.Width
-	l.Record[at] = c.record
-	if c.class.IsJoint() {
-		l.Drive[at] = w.joints.Items[c.record].drive
-	}
-	if c.ends[0] >= 0 {
-		l.A[at] = w.plan.slots[c.ends[0]]
-		l.WriteA[at] = l.A[at]
-	} else {
-		l.A[at], l.WriteA[at] = g.ghost(c, c.ends[0]), item/layout.Width%layout.Scrap
-	}
-	if c.ends[1] >= 0 {
-		l.B[at] = w.plan.slots[c.ends[1]]
-		l.WriteB[at] = l.B[at]
-	} else {
-		l.B[at], l.WriteB[at] = g.ghost(c, c.ends[1]), item/layout.Width%layout.Scrap
-	}
+	g.links = resize(g.links, int(g.batches))
+	space.buckets, space.overflow, space.order = next, overflow, order
 }
 
 // ghost returns a slot for a body that a constraint cannot move.
 func (g *group) ghost(c *constraint, end int32) int32 {
-	if end == groundEnd && !c.class.IsJoint() {
+	switch {
+	case end != groundEnd:
+		g.ghosts = append(g.ghosts, ^end)
+	case c.class.IsJoint():
+		g.ghosts = append(g.ghosts, -c.record)
+	default:
 		return layout.Ground
 	}
-	if end == groundEnd {
-		g.ghosts = append(g.ghosts, -c.record)
-	} else {
-		g.ghosts = append(g.ghosts, ^end)
-	}
 	return int32(g.slotCount() - 1)
+}
+
+// link fills in some batches of a run, given the order that batch left.
+func (w *World) link(g *group, r run, first, end int32, order []int32) {
+	p := &w.plan
+	for batch := first; batch < end; batch++ {
+		l := &g.links[r.firstBatch+batch]
+		for at := range int32(layout.Width) {
+			item := min(batch*layout.Width+at, r.count-1)
+			if r.class == layout.Bodies {
+				if l.A[at], l.Record[at] = layout.FirstSlot+item, 0; item < g.moverCount {
+					l.Record[at] = p.movers[g.firstMover+item]
+				}
+				continue
+			}
+			c := &g.constraints[order[r.firstBatch*layout.Width+item]]
+			if l.Record[at] = c.record; r.class.IsJoint() {
+				l.Drive[at] = w.joints.Items[c.record].drive
+			}
+			l.A[at], l.WriteA[at] = p.slotOf(c, 0, batch)
+			l.B[at], l.WriteB[at] = p.slotOf(c, 1, batch)
+		}
+	}
+}
+
+func (p *plan) slotOf(c *constraint, side int, batch int32) (read, write int32) {
+	if end := c.ends[side]; end >= 0 {
+		return p.slots[end], p.slots[end]
+	}
+	return c.ghost, batch & (layout.Scrap - 1)
+}
+
+// orderByRegion sorts the movers of a shared group, which is one island. Regions
+// only affect speed, so they are measured now and then.
+func (w *World) orderByRegion(g *group, measure bool) {
+	p := &w.plan
+	movers := p.movers[g.firstMover:][:g.moverCount]
+	if measure {
+		position := func(id int32) geom.Vec3 { return w.bodies.Items[w.moved[p.ends[id]]].pose.Position }
+		box := geom.EmptyAABB()
+		for i := 0; i < len(movers); i += len(movers)/61 + 1 {
+			box = box.Include(position(movers[i]))
+		}
+		size := box.Size()
+		axis := geom.V(regionCount/size.X, 0, 0)
+		if size.Z > size.X {
+			axis = geom.V(0, 0, regionCount/size.Z)
+		}
+		if size.Y > 2*max(size.X, size.Z) { // weight makes the layers of a heap unlike, so prefer to cut downwards
+			axis = geom.V(0, regionCount/size.Y, 0)
+		}
+		for _, id := range movers {
+			p.regions[id] = uint8(min(geom.ToUint32(position(id).Sub(box.Min).Dot(axis)), regionCount-1))
+		}
+	}
+	var next [regionCount + 1]int32
+	for _, id := range movers {
+		next[p.regions[id]+1]++
+	}
+	for region := range regionCount {
+		next[region+1] += next[region]
+	}
+	p.spare = append(p.spare[:0], movers...)
+	for _, id := range p.spare {
+		at := &next[p.regions[id]]
+		movers[*at], p.slots[p.ends[id]] = id, layout.FirstSlot+*at
+		*at++
+	}
 }

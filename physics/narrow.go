@@ -12,7 +12,7 @@ import (
 // A manifold is reused, with separations that the solver keeps up to date, until
 // its bodies have moved against each other by this share of the thinner one's
 // half thickness, or by maxReuse metres.
-const reuseShare, maxReuse = 0.05, 0.015
+const reuseShare, maxReuse = 0.1, 0.018
 
 // A change is something that a worker found out about a contact, and cannot act on alone.
 type change struct {
@@ -47,7 +47,7 @@ func (w *World) updateContacts() {
 			keys = append(keys, workKey(c.contact<<1|int32(flag(c.kind == cameToRest, uint8(1))), worker, i))
 		}
 		if space.regroup {
-			w.plan.batched, space.regroup = false, false
+			w.plan.batched, w.plan.reclassed, space.regroup = false, true, false
 		}
 	}
 	slices.Sort(keys)
@@ -92,36 +92,71 @@ func (w *World) applyChange(space *workspace, change *change) {
 	}
 }
 
+// collideRange works in blocks, so that it can fetch the records of all the pairs
+// that are due at once. Waiting for each in turn would take longer than colliding them.
 func (w *World) collideRange(active []activeContact, space *workspace) {
+	const blockLen = 128
 	motions := w.motions.Items
-	for i := range active {
-		entry := &active[i]
-		a, b := &motions[entry.movers[0]], &motions[entry.movers[1]]
-		shift := layout.Vec3{b.shift[0] - a.shift[0], b.shift[1] - a.shift[1], b.shift[2] - a.shift[2]}
-		if entry.slack -= length32(&shift) + a.sweep + b.sweep; !(entry.slack > 0) {
+	var due [blockLen]*activeContact
+	for block := range slices.Chunk(active, blockLen) {
+		count, resting := 0, false
+		for i := range block {
+			entry := &block[i]
+			a, b := &motions[entry.movers[0]], &motions[entry.movers[1]]
+			x, y, z := b.shift[0]-a.shift[0], b.shift[1]-a.shift[1], b.shift[2]-a.shift[2]
+			entry.slack -= float32(math.Sqrt(float64(float32(x*x)+float32(y*y)+float32(z*z)))) + a.sweep + b.sweep
+			if due[count%blockLen] = entry; !(entry.slack > 0) {
+				count++
+			}
+			if a.awake|b.awake == 0 {
+				resting = true
+			}
+		}
+		space.fetched += w.prefetch(due[:count])
+		for _, entry := range due[:count] {
 			entry.slack = w.collidePair(entry, space)
 		}
-		if a.awake|b.awake == 0 {
-			space.changes = append(space.changes, change{contact: entry.contact, kind: cameToRest})
+		for i := 0; resting && i < len(block); i++ {
+			if movers := block[i].movers; motions[movers[0]].awake|motions[movers[1]].awake == 0 {
+				space.changes = append(space.changes, change{contact: block[i].contact, kind: cameToRest})
+			}
 		}
 	}
+}
+
+// prefetch reads a word of each cache line that collidePair will want. The sum means nothing.
+func (w *World) prefetch(due []*activeContact) (sum uint32) {
+	contacts, manifolds, colliders, bodies := w.contacts.Items, w.manifolds.Items, w.colliders.Items, w.bodies.Items
+	for _, entry := range due {
+		c, m := &contacts[entry.contact], &manifolds[entry.patch]
+		sum += uint32(c.colliders[0]) + uint32(c.flags) + uint32(w.patches.Items[entry.patch].next)
+		sum += math.Float32bits(m.Normal[0]) + m.Points[2].ID + math.Float32bits(m.States[3].Impulse) + math.Float32bits(m.StepImpulse)
+		sum += uint32(w.movers.Items[entry.movers[0]].flags + w.movers.Items[entry.movers[1]].flags)
+	}
+	for _, entry := range due {
+		for _, id := range &contacts[entry.contact].colliders {
+			c := &colliders[id]
+			pose := &bodies[c.body].pose
+			sum += uint32(c.kind) + uint32(math.Float64bits(c.size.X)^math.Float64bits(pose.Position.X)^math.Float64bits(pose.Rotation.W))
+		}
+	}
+	return sum
 }
 
 // collidePair looks at a pair afresh, and returns how far it may move before the next look.
 func (w *World) collidePair(entry *activeContact, space *workspace) (slack float32) {
 	c := &w.contacts.Items[entry.contact]
 	idA, idB := c.colliders[0], c.colliders[1]
-	if c.patch == 0 && !w.treeOf(idA).Box(idA).Overlaps(w.treeOf(idB).Box(idB)) {
-		space.changes = append(space.changes, change{contact: entry.contact, kind: boxesParted})
-		return 0
-	}
 	a, b := &w.colliders.Items[idA], &w.colliders.Items[idB]
 	p := &space.pair
-	p.shapes[0], p.shapes[1] = w.shapeOf(a), w.shapeOf(b)
+	w.loadShape(&p.shapes[0], a)
+	w.loadShape(&p.shapes[1], b)
 	poseA, poseB := w.poseOf(a, &p.poses[0]), w.poseOf(b, &p.poses[1])
 	if c.flags&senses != 0 {
 		if collide.Overlap(&p.shapes[0], poseA, &p.shapes[1], poseB, &space.scratch) != (c.flags&hasBegun != 0) {
 			space.changes = append(space.changes, change{contact: entry.contact, kind: overlapChanged})
+		} else if c.flags&hasBegun == 0 {
+			w.checkParted(entry.contact, space)
 		}
 		return 1e-4
 	}
@@ -140,6 +175,8 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	if len(found) == 0 {
 		if c.patch != 0 {
 			space.changes = append(space.changes, change{contact: entry.contact, kind: patchesChanged})
+		} else if gap := space.scratch.Gap; gap <= contactMargin || gap > 2*maxBoxMargin { // unknown, or wide
+			w.checkParted(entry.contact, space)
 		}
 		return slack + float32(min(max(space.scratch.Gap-contactMargin, 0), 1))
 	}
@@ -147,7 +184,7 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	centreB := w.centreOf(b.body)
 	p.origin, p.offset = poseA.Position.Sub(centreB), layout.Vec3{}
 	if entry.movers[0] != 0 {
-		p.offset = vec32(centreB.Sub(w.centreOf(a.body)))
+		put32(&p.offset, centreB.Sub(w.centreOf(a.body)))
 	}
 	first := len(space.patches)
 	space.patches = slices.Grow(space.patches, len(found))[:first+len(found)]
@@ -173,6 +210,13 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	return slack
 }
 
+func (w *World) checkParted(id int32, space *workspace) {
+	a, b := w.contacts.Items[id].colliders[0], w.contacts.Items[id].colliders[1]
+	if !w.treeOf(a).Box(a).Overlaps(w.treeOf(b).Box(b)) {
+		space.changes = append(space.changes, change{contact: id, kind: boxesParted})
+	}
+}
+
 // A pairing is a worker's notes on the pair it is colliding.
 type pairing struct {
 	shapes [2]collide.Shape
@@ -191,7 +235,8 @@ func (p *pairing) convert(out *freshPatch, in *collide.Manifold, a, b *collider)
 	frictionB, restitutionB, rollingB := b.surface(&p.shapes[1], in.MaterialB)
 	m := &out.manifold
 	*m = layout.Manifold{}
-	m.Normal, m.Offset = vec32(in.Normal), p.offset
+	put32(&m.Normal, in.Normal)
+	m.Offset = p.offset
 	m.Friction, m.Rolling = float32(math.Sqrt(float64(frictionA*frictionB))), max(rollingA, rollingB)*p.radius
 	for i := range m.Points {
 		if i >= in.Count {
@@ -199,10 +244,10 @@ func (p *pairing) convert(out *freshPatch, in *collide.Manifold, a, b *collider)
 			continue
 		}
 		point := &in.Points[i]
-		m.Points[i].Anchor, m.Points[i].ID = vec32(point.Position.Add(p.origin)), point.ID
-		m.States[i].Separation = float32(point.Separation)
+		put32(&m.Points[i].Anchor, point.Position.Add(p.origin))
+		m.Points[i].ID, m.States[i].Separation = point.ID, float32(point.Separation)
 	}
-	out.patch = patch{restitution: max(restitutionA, restitutionB), class: classOfCount[in.Count], count: uint8(in.Count)}
+	out.patch.restitution, out.patch.class, out.patch.count = max(restitutionA, restitutionB), classOfCount[in.Count], uint8(in.Count)
 	if m.Rolling > 0 {
 		out.patch.class = layout.RollingContact
 	}

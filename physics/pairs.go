@@ -1,11 +1,11 @@
 package physics
 
 import (
-	"math"
 	"slices"
 
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics/internal/broad"
+	"github.com/takt3d/takt/physics/internal/collide"
 )
 
 const (
@@ -27,7 +27,8 @@ func (w *World) treeOf(colliderID int32) *broad.Tree {
 // tightBox is the least box that a collider may have in its tree.
 func (w *World) tightBox(c *collider) geom.AABB {
 	var buffer geom.Pose
-	shape := w.shapeOf(c)
+	var shape collide.Shape
+	w.loadShape(&shape, c)
 	box := shape.Bounds(w.poseOf(c, &buffer))
 	if c.flags&isMoving != 0 {
 		return box.Expand(contactMargin)
@@ -89,7 +90,7 @@ func (w *World) checkBoxes(r *body, m *motion, out []refit) []refit {
 			box = tight.Union(geom.AABB{Min: tight.Min.Add(lead), Max: tight.Max.Add(lead)}).Expand(margin)
 			out, room = append(out, refit{id, broad.BoxOf(box)}), margin
 		}
-		slack = math.Min(slack, room)
+		slack = min(slack, room)
 	}
 	m.slack = float32(slack)
 	return out

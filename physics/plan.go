@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/takt3d/takt/physics/internal/layout"
@@ -15,24 +14,40 @@ import (
 // one worker takes a group through every substep without waiting for another.
 // Only an island too large for that is shared, colour by colour.
 type plan struct {
-	valid   bool
-	batched bool // the groups' batches match their constraints' classes
-	workers int
+	valid, bodiesValid bool
+	batched            bool // the groups' batches match their constraints' classes
+	reclassed          bool
+	workers            int
 
 	islands     []island
 	groups      []group // the shared ones first
 	shared      int
-	movers      []int32 // the awake dynamic ones, by group and then by island
-	constraints []constraint
-	kinematics  []int32 // the awake ones
+	movers      []int32      // the awake dynamic ones, by group and then by island
+	constraints []constraint // all, until dealConstraints leaves only the length meaningful
+	kinematics  []int32      // the awake ones
 	drives      []drive
 	watched     []int32 // contacts that can bounce or raise events, in order
 	breakable   []int32 // joints, in order
 	joints      int     // how many of the constraints
 
-	// Working memory, by index in tables.awake.
-	parents, slots []int32
-	unsorted       []constraint
+	// Working memory.
+	roster         []int32 // a copy of tables.awake
+	ends           []int32 // by mover: what it is as the end of a contact
+	parents, slots []int32 // by index in roster
+	regions        []uint8 // by mover
+	spare          []int32
+	age            int     // counts plans that have shared groups
+	loads          []int32 // by index in roster: the constraints counted to that body, and hasJoint
+	dealt          []constraint
+	listings       []listing
+}
+
+// A listing is what one worker found in its share of the active contacts.
+type listing struct {
+	constraints []constraint
+	watched     []int32
+	drives      []drive
+	_           [64]byte
 }
 
 // A drive is an awake kinematic body that keeps a dynamic one awake while it moves.
@@ -50,16 +65,24 @@ type island struct {
 type constraint struct {
 	record int32
 	ends   [2]int32
+	ghost  int32  // the slot of an end that is not dynamic
+	bucket uint16 // for sorting
 	colour uint8
-	class  layout.Class // for a manifold, only that it is no joint
+	class  layout.Class // a manifold's is out of date while plan.reclassed is set
 }
 
-const groundEnd = ^int32(0)
+const (
+	groundEnd = ^int32(0)
+	hasJoint  = 1 << 30
+)
 
 // dynamicEnd is the index of one of the constraint's dynamic bodies.
 func (c *constraint) dynamicEnd() int32 { return max(c.ends[0], c.ends[1]) }
 
 func (p *plan) invalidate() { p.valid = false }
+
+// invalidateBodies is for when the set of awake bodies, or the type of one, has changed.
+func (p *plan) invalidateBodies() { p.valid, p.bodiesValid = false, false }
 
 func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
@@ -73,17 +96,19 @@ func (w *World) makePlan(workers int) {
 	if p.valid && p.workers == workers {
 		return
 	}
-	p.valid, p.batched, p.workers = true, false, workers
-	p.parents, p.slots = resize(p.parents, w.awake.Len()), resize(p.slots, w.awake.Len())
-	w.moved, p.kinematics = resize(w.moved, w.awake.Len()), p.kinematics[:0]
-	for i, id := range w.awake.Items {
-		p.parents[i], w.moved[i] = int32(i), w.movers.Items[id].body
-		if w.motions.Items[id].kind == Kinematic {
-			p.parents[i], p.kinematics = -1, append(p.kinematics, id)
-		}
+	p.valid, p.batched, p.reclassed, p.workers = true, false, false, workers
+	for len(p.ends) < w.movers.Len() {
+		p.ends, p.regions = append(p.ends, groundEnd), append(p.regions, 0)
+	}
+	if !p.bodiesValid {
+		w.listBodies()
+	}
+	for i, id := range p.roster {
+		p.parents[i] = max(p.ends[id], -1)
 	}
 	w.listConstraints()
 	p.findIslands()
+	fresh := p.shared == 0
 	p.formGroups()
 
 	for i, id := range w.awake.Items {
@@ -94,123 +119,40 @@ func (w *World) makePlan(workers int) {
 			island.bodies++
 		}
 	}
-	if len(p.groups) == 1 {
-		p.constraints, p.unsorted = p.unsorted, p.constraints
-		p.groups[0].constraints = p.constraints
+	const plansPerMeasure = 16
+	for i := range p.shared {
+		w.orderByRegion(&p.groups[i], p.age%plansPerMeasure == 0 || fresh)
+	}
+	p.age += min(p.shared, 1)
+	p.dealConstraints()
+}
+
+// dealConstraints gives each group its constraints. The group with most keeps its own where they are.
+func (p *plan) dealConstraints() {
+	if len(p.groups) == 0 {
 		return
 	}
-	p.constraints = resize(p.constraints, len(p.unsorted))
+	largest := int32(0)
+	for i := range p.groups {
+		if p.groups[i].constraintCount > p.groups[largest].constraintCount {
+			largest = int32(i)
+		}
+	}
+	list, kept := p.constraints, int(p.groups[largest].constraintCount)
+	p.dealt = resize(p.dealt, len(list)-kept)
 	at := int32(0)
 	for i := range p.groups {
-		g := &p.groups[i]
-		g.constraints, at = p.constraints[at:at:at+g.constraintCount], at+g.constraintCount
-	}
-	for _, c := range p.unsorted {
-		g := &p.groups[p.islands[p.parents[c.dynamicEnd()]].group]
-		g.constraints = append(g.constraints, c)
-	}
-}
-
-// listConstraints finds the manifolds and joints of the awake dynamic bodies, and unites the bodies that they join.
-func (w *World) listConstraints() {
-	p, motions := &w.plan, w.motions.Items
-	list := p.unsorted[:0]
-	p.watched, p.breakable, p.drives = p.watched[:0], p.breakable[:0], p.drives[:0]
-	for i := range w.active.Items {
-		entry := &w.active.Items[i]
-		if entry.patch == 0 {
-			continue
-		}
-		a, b := &motions[entry.movers[0]], &motions[entry.movers[1]]
-		if b.awake == 0 {
-			continue
-		}
-		ends := [2]int32{a.awake - 1, b.awake - 1}
-		if a.kind == Dynamic && a.awake != 0 {
-			p.unite(ends[0], ends[1])
-		} else if ends[0] = groundEnd; a.awake != 0 {
-			ends[0] = ^w.movers.Items[entry.movers[0]].body
-			p.drives = append(p.drives, drive{entry.movers[0], entry.movers[1]})
-		}
-		watched := uint8(0)
-		for slot := entry.patch; slot != 0; {
-			patch := &w.patches.Items[slot]
-			list = append(list, constraint{slot, ends, patch.colour, layout.Contact1})
-			slot, watched = patch.next, watched|patch.watched
-		}
-		if watched != 0 {
-			p.watched = append(p.watched, entry.contact)
+		if g := &p.groups[i]; int32(i) != largest {
+			g.constraints, at = p.dealt[at:at:at+g.constraintCount], at+g.constraintCount
 		}
 	}
-	manifolds := len(list)
-	for i := 0; i < len(p.parents) && w.joints.Live() > 0; i++ {
-		if p.parents[i] >= 0 {
-			list = w.listJoints(int32(i), list)
+	for i := len(list) - 1; len(list) > kept; i-- {
+		if g := p.islands[p.parents[list[i].dynamicEnd()]].group; g != largest {
+			p.groups[g].constraints = append(p.groups[g].constraints, list[i])
+			list[i], list = list[len(list)-1], list[:len(list)-1]
 		}
 	}
-	p.unsorted, p.joints = list, len(list)-manifolds
-	slices.Sort(p.watched)
-	slices.Sort(p.breakable)
-}
-
-// listJoints appends the joints of an awake dynamic body, leaving those between two such bodies to B.
-func (w *World) listJoints(index int32, list []constraint) []constraint {
-	p := &w.plan
-	for e := w.bodies.Items[w.moved[index]].joint; e != 0; e = w.joints.Items[e.slot()].next[e.side()] {
-		j := &w.joints.Items[e.slot()]
-		otherBody := j.bodies[1-e.side()]
-		otherMover := w.bodies.Items[otherBody].mover
-		c := constraint{record: e.slot(), colour: j.colour, class: j.class}
-		c.ends[e.side()], c.ends[1-e.side()] = index, ^otherBody
-		if other := &w.motions.Items[otherMover]; other.awake != 0 && other.kind == Kinematic {
-			p.drives = append(p.drives, drive{otherMover, w.awake.Items[index]})
-		} else if other.awake != 0 {
-			if e.side() == 0 {
-				continue
-			}
-			c.ends[0] = other.awake - 1
-			p.unite(c.ends[0], index)
-		}
-		list = append(list, c)
-		if j.breakForce > 0 || j.breakTorque > 0 {
-			p.breakable = append(p.breakable, e.slot())
-		}
-	}
-	return list
-}
-
-// unite joins two sets by Rem's algorithm, which keeps every parent below its child.
-func (p *plan) unite(a, b int32) {
-	parents := p.parents
-	for parents[a] != parents[b] {
-		if parents[a] < parents[b] {
-			a, b = b, a
-		}
-		a, parents[a] = parents[a], parents[b]
-	}
-}
-
-// findIslands replaces each parent by the number of its island, and measures the islands.
-func (p *plan) findIslands() {
-	p.islands = p.islands[:0]
-	for i, parent := range p.parents {
-		switch {
-		case parent < 0:
-			continue
-		case int(parent) == i:
-			p.parents[i] = int32(len(p.islands))
-			p.islands = append(p.islands, island{})
-		default:
-			p.parents[i] = p.parents[parent]
-		}
-		p.islands[p.parents[i]].bodies++
-	}
-	for i := range p.unsorted {
-		c := &p.unsorted[i]
-		island := &p.islands[p.parents[c.dynamicEnd()]]
-		island.constraints++
-		island.jointed = island.jointed || c.class.IsJoint()
-	}
+	p.groups[largest].constraints = list
 }
 
 // A group's weight is its bodies plus its constraints, at about 350 bytes each.
@@ -221,7 +163,7 @@ const (
 
 // formGroups assigns each island a group and a place in movers, and zeroes its count of bodies for makePlan to refill.
 func (p *plan) formGroups() {
-	total := int32(len(p.parents) + len(p.unsorted))
+	total := int32(len(p.parents) + len(p.constraints))
 	target := int32(maxGroupWeight)
 	if p.workers > 1 {
 		target = max(minGroupWeight, min(target, total/int32(6*p.workers)))
@@ -242,7 +184,8 @@ func (p *plan) formGroups() {
 	for i := range p.islands {
 		island := &p.islands[i]
 		if island.group = -1; p.workers > 1 && island.bodies+island.constraints >= sharedWeight {
-			join(island, -1)
+			g := join(island, -1)
+			p.groups[g].shared = true
 		}
 	}
 	p.shared = len(p.groups)
@@ -264,8 +207,4 @@ func (p *plan) formGroups() {
 		island := &p.islands[i]
 		island.first, island.bodies = island.first+p.groups[island.group].firstMover, 0
 	}
-}
-
-func compareRecords(a, b constraint) int {
-	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.record, b.record))
 }

@@ -26,7 +26,7 @@ func (w *World) wake(id int32) {
 	if m.restTime = 0; m.awake != 0 {
 		return
 	}
-	w.plan.invalidate()
+	w.plan.invalidateBodies()
 	first := w.awake.Push(id)
 	m.awake = first + 1
 	spread := m.kind == Dynamic
@@ -111,5 +111,5 @@ func (w *World) sleepIslands() {
 	}
 	w.awake.Truncate(int(kept))
 	w.awake.TouchAll()
-	p.invalidate()
+	p.invalidateBodies()
 }

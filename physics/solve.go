@@ -99,7 +99,7 @@ func (s *solver) solve(w *World, g *group, team pool.Team, worker int) {
 		}
 	}
 	s.spread(applyStage, layout.Store, constraints)
-	s.spread(storeBodies, 0, bodies)
+	s.spread(storeBodies, layout.Store, bodies)
 }
 
 func (s *solver) followJoints() {
@@ -150,6 +150,9 @@ func (s *solver) Run(lo, hi, worker int) {
 			first, end = int32(int(end)*lo/s.parts), int32(int(end)*hi/s.parts)
 		}
 		from, to := first*layout.Width, min(end*layout.Width, r.count)
+		if s.stage == layout.Prepare && !s.world.plan.batched {
+			s.world.link(g, r, first, end, s.world.spaces[s.owner].order)
+		}
 		switch s.task {
 		case storeBodies:
 			s.storeBodies(from, min(to, g.moverCount), s.world.spaces[s.owner+worker])

@@ -55,12 +55,14 @@ type stepper struct {
 
 // A workspace is one worker's memory, and its results until they are merged.
 type workspace struct {
-	solver   solver
-	scratch  collide.Scratch
-	pair     pairing
-	paths    [2]collide.Sweep
-	flight   flight
-	overflow []constraint
+	solver  solver
+	scratch collide.Scratch
+	pair    pairing
+	paths   [2]collide.Sweep
+	flight  flight
+	fetched uint32 // keeps prefetching from being optimised away
+
+	buckets, order, overflow []int32 // for batching
 
 	found, partners []int32
 	known           []bool // by collider; all false between searches
@@ -149,7 +151,7 @@ func (w *World) usefulWorkers() int {
 // forgetStep drops the results of the last step.
 func (w *World) forgetStep() {
 	w.events, w.moved = w.events[:0], w.moved[:0]
-	w.plan.invalidate()
+	w.plan.invalidateBodies()
 }
 
 func (s *stepper) end() {
@@ -184,6 +186,10 @@ func (s *stepper) Run(lo, hi, worker int) {
 		w.searchPairs(w.shifted.Items[lo:hi], space)
 	case contactsPhase:
 		w.collideRange(w.active.Items[lo:hi], space)
+	case islandsPhase:
+		for i, n := lo, w.active.Len(); i < hi; i++ {
+			w.listManifolds(w.active.Items[n*i/w.plan.workers:n*(i+1)/w.plan.workers], &w.plan.listings[i])
+		}
 	case solvePhase:
 		for i := lo; i < hi; i++ {
 			space.solver.solve(w, &w.plan.groups[w.plan.shared+i], pool.Team{}, worker)
@@ -221,12 +227,14 @@ func (w *World) touchAwake() {
 	if (allManifolds || manifolds == 0) && (allJoints || p.joints == 0) {
 		return
 	}
-	for _, c := range p.constraints {
-		if c.class.IsJoint() {
-			w.jointRecords.Touch(c.record)
-			w.drives.Touch(w.joints.Items[c.record].drive)
-		} else {
-			w.manifolds.Touch(c.record)
+	for i := range p.groups {
+		for _, c := range p.groups[i].constraints {
+			if c.class.IsJoint() {
+				w.jointRecords.Touch(c.record)
+				w.drives.Touch(w.joints.Items[c.record].drive)
+			} else {
+				w.manifolds.Touch(c.record)
+			}
 		}
 	}
 }
