@@ -13,61 +13,61 @@ import (
 	"github.com/takt3d/takt/physics"
 )
 
-// A yard has a little of everything, and a script that depends only on the tick and the state.
-type yard struct {
+// A medley has a little of everything, and a script that depends only on the tick and the state.
+type medley struct {
 	*rig
 	pusher, chainEnd physics.Body
 }
 
-func newYard(t testing.TB, loose int) *yard {
-	y := &yard{rig: newRig(t)}
-	y.add(physics.Static, flatMesh(60), geom.Vec3{})
-	y.add(physics.Static, physics.Box(6, 2, 6), geom.V(0, 1, 0), sensing)
-	y.stack(geom.V(-12, 0, 0), 10, reporting)
-	y.pusher = y.add(physics.Kinematic, physics.Box(1, 2, 3), geom.V(-16, 1.1, 0.4))
+func newMedley(t testing.TB, loose int) *medley {
+	m := &medley{rig: newRig(t)}
+	m.add(physics.Static, flatMesh(60), geom.Vec3{})
+	m.add(physics.Static, physics.Box(6, 2, 6), geom.V(0, 1, 0), sensing)
+	m.stack(geom.V(-12, 0, 0), 10, reporting)
+	m.pusher = m.add(physics.Kinematic, physics.Box(1, 2, 3), geom.V(-16, 1.1, 0.4))
 	kinds := []physics.JointType{physics.BallJoint, physics.HingeJoint, physics.SliderJoint, physics.FixedJoint, physics.DistanceJoint, physics.SixDOFJoint}
 	for i := range 20 {
-		link := y.dynamic(physics.Box(0.3, 0.45, 0.3), geom.V(14, 10.75-float64(i)/2, 0))
-		def := y.JointAt(kinds[i%6], y.chainEnd, link, geom.V(14, 11-float64(i)/2, 0), geom.V(0, 0, 1))
+		link := m.dynamic(physics.Box(0.3, 0.45, 0.3), geom.V(14, 10.75-float64(i)/2, 0))
+		def := m.JointAt(kinds[i%6], m.chainEnd, link, geom.V(14, 11-float64(i)/2, 0), geom.V(0, 0, 1))
 		switch def.Type {
 		case physics.SliderJoint:
 			def.Slide[0] = physics.Axis{Limited: true, Lower: -0.1, Upper: 0.1, Stiffness: 500, Damping: 50}
 		case physics.DistanceJoint:
-			def = y.JointBetween(y.chainEnd, link, y.at(y.chainEnd), y.at(link))
+			def = m.JointBetween(m.chainEnd, link, m.at(m.chainEnd), m.at(link))
 		case physics.SixDOFJoint:
 			def.Slide, def.Cone = [3]physics.Axis{{Locked: true}, {Locked: true}, {Locked: true}}, 0.5
 		}
 		def.BreakForce = 1e5
-		y.join(def)
-		y.chainEnd = link
+		m.join(def)
+		m.chainEnd = link
 	}
 	random := geom.NewRand(1)
 	hull := mustShape(physics.Hull([]geom.Vec3{{X: 0.5}, {Y: 0.5}, {Z: 0.5}, {X: -0.3, Y: -0.3}, {Z: -0.4}}))
 	shapes := []physics.Shape{physics.Sphere(0.4), physics.Box(0.7, 0.5, 0.6), physics.Capsule(0.2, 0.9), physics.Cylinder(0.3, 0.6), hull}
 	for i := range loose {
 		at := geom.V(float64(i%8)-4, 0.6+float64(i/64), float64(i/8%8)-4)
-		y.dynamic(shapes[i%5], at, withRotation(random.Rotation()), func(c *physics.ColliderDef) {
+		m.dynamic(shapes[i%5], at, withRotation(random.Rotation()), func(c *physics.ColliderDef) {
 			c.Events, c.Material.Restitution, c.Material.RollingResistance = i%7 == 0, float64(i%11/10)*0.6, float64(i%3/2)*0.1
 		})
 	}
-	return y
+	return m
 }
 
-// play runs one tick of the script in a world that holds the yard.
-func (y *yard) play(w *physics.World, tick int) {
+// play runs one tick of the script in a world that holds the medley.
+func (m *medley) play(w *physics.World, tick int) {
 	if tick >= 100 && tick < 220 {
-		y.ok(w.MoveTo(y.pusher, geom.PoseAt(w.Pose(y.pusher).Position.Add(geom.V(0.05, 0, 0)))))
+		m.ok(w.MoveTo(m.pusher, geom.PoseAt(w.Pose(m.pusher).Position.Add(geom.V(0.05, 0, 0)))))
 	}
 	if tick == 120 {
 		def := physics.DefaultBody(physics.Dynamic, geom.PoseAt(geom.V(18, 3, 0)))
 		def.Velocity, def.Bullet = geom.V(-40, 0, 0), true
 		b, err := w.AddBody(def)
-		y.ok(err)
+		m.ok(err)
 		_, err = w.AddCollider(b, physics.DefaultCollider(physics.Sphere(0.2)))
-		y.ok(err)
+		m.ok(err)
 	}
 	if tick == 200 {
-		w.DestroyBody(y.chainEnd)
+		w.DestroyBody(m.chainEnd)
 	}
 	w.Step(tickLength)
 }
@@ -90,52 +90,52 @@ func TestWorkerCountChangesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8)) // more threads than cores, so that they are preempted at random
 	var want []outcome
 	for _, workers := range []int{1, 2, 3, 8} {
-		y := newYard(t, 500)
+		m := newMedley(t, 500)
 		// One island too large for a single worker.
 		for row := range 36 {
 			for column := range 36 - row {
-				y.dynamic(cube, geom.V(float64(column)+float64(row)/2-18, float64(row)+0.5, 25), func(b *physics.BodyDef) { b.StayAwake = true })
+				m.dynamic(cube, geom.V(float64(column)+float64(row)/2-18, float64(row)+0.5, 25), func(b *physics.BodyDef) { b.StayAwake = true })
 			}
 		}
-		y.SetWorkers(workers)
+		m.SetWorkers(workers)
 		for tick := range 300 {
-			if y.play(y.World, tick); workers == 1 {
-				want = append(want, outcomeOf(y.World))
+			if m.play(m.World, tick); workers == 1 {
+				want = append(want, outcomeOf(m.World))
 			}
-			want[tick].check(t, y.World, "with more workers", tick)
+			want[tick].check(t, m.World, "with more workers", tick)
 		}
 	}
 }
 
 func TestRestoringAnyTickGivesTheUnbrokenRun(t *testing.T) {
 	const ticks = 600
-	y := newYard(t, 15)
+	m := newMedley(t, 15)
 	var want []outcome
 	snapshots := make([]physics.Snapshot, 300)
 	var encoded [][]byte
 	for tick := range ticks {
 		if tick < len(snapshots) {
-			y.Save(&snapshots[tick])
-			data, err := y.MarshalBinary()
-			y.ok(err)
+			m.Save(&snapshots[tick])
+			data, err := m.MarshalBinary()
+			m.ok(err)
 			encoded = append(encoded, data)
 		}
-		y.play(y.World, tick)
-		want = append(want, outcomeOf(y.World))
+		m.play(m.World, tick)
+		want = append(want, outcomeOf(m.World))
 	}
 	for from := range snapshots {
 		fresh, decoded := newRig(t), newRig(t)
 		fresh.Restore(&snapshots[from])
-		y.ok(decoded.UnmarshalBinary(encoded[from]))
-		y.Restore(&snapshots[from])
+		m.ok(decoded.UnmarshalBinary(encoded[from]))
+		m.Restore(&snapshots[from])
 		// Equal hashes mean equal states, so a short run shows any dependence on what is not state.
 		end := from + 10
 		if from%30 == 0 {
 			end = ticks
 		}
-		for name, w := range map[string]*physics.World{"fresh": fresh.World, "decoded": decoded.World, "used": y.World} {
+		for name, w := range map[string]*physics.World{"fresh": fresh.World, "decoded": decoded.World, "used": m.World} {
 			for tick := from; tick < end; tick++ {
-				y.play(w, tick)
+				m.play(w, tick)
 				want[tick].check(t, w, "in a "+name+" world", tick)
 			}
 		}
@@ -180,37 +180,37 @@ func meddle(r *rig, random *geom.Rand) {
 
 func TestRandomUseKeepsTheStateSoundAndEveryWriteIsTracked(t *testing.T) {
 	for seed := range uint64(6) {
-		y, random := newYard(t, 60), geom.NewRand(seed)
+		m, random := newMedley(t, 60), geom.NewRand(seed)
 		for i := range 3000 { // sleepers, so that most chunks of each table are left alone
-			y.dynamic(cube, geom.V(float64(i%60*2), 0.5, float64(100+i/60*2)))
+			m.dynamic(cube, geom.V(float64(i%60*2), 0.5, float64(100+i/60*2)))
 		}
-		y.add(physics.Static, physics.Box(400, 2, 120), geom.V(0, -1, 150))
-		y.run(45)
+		m.add(physics.Static, physics.Box(400, 2, 120), geom.V(0, -1, 150))
+		m.run(45)
 		mirror, open := newRig(t), map[[2]physics.Collider]int{}
 		var snapshot physics.Snapshot
 		for tick := range 120 {
 			for range 4 {
-				meddle(y.rig, &random)
+				meddle(m.rig, &random)
 			}
-			y.run(tick % 2)
-			y.Save(&snapshot)
+			m.run(tick % 2)
+			m.Save(&snapshot)
 			mirror.Restore(&snapshot)
-			if y.Hash(); tick%8 < 6 {
+			if m.Hash(); tick%8 < 6 {
 				continue
 			}
-			y.ok(y.Validate())
-			want, _ := y.MarshalBinary()
+			m.ok(m.Validate())
+			want, _ := m.MarshalBinary()
 			got, _ := mirror.MarshalBinary()
-			y.ok(mirror.UnmarshalBinary(want))
-			if !bytes.Equal(got, want) || mirror.Hash() != y.Hash() {
+			m.ok(mirror.UnmarshalBinary(want))
+			if !bytes.Equal(got, want) || mirror.Hash() != m.Hash() {
 				t.Fatalf("seed %d, tick %d: a write escaped the snapshot or the hash", seed, tick)
 			}
 		}
-		for b := range y.Bodies() {
-			y.DestroyBody(b)
+		for b := range m.Bodies() {
+			m.DestroyBody(b)
 		}
-		y.run(1)
-		for _, e := range y.events {
+		m.run(1)
+		for _, e := range m.events {
 			pair := [2]physics.Collider{e.A.Collider, e.B.Collider}
 			open[pair] += map[physics.EventKind]int{physics.ContactBegin: 1, physics.SensorEnter: 1, physics.ContactEnd: -1, physics.SensorExit: -1}[e.Kind]
 			if open[pair] < 0 || open[pair] > 1 {
@@ -222,21 +222,21 @@ func TestRandomUseKeepsTheStateSoundAndEveryWriteIsTracked(t *testing.T) {
 				t.Errorf("seed %d: %v never ended", seed, pair)
 			}
 		}
-		if y.Counts() != (physics.Counts{}) {
-			t.Errorf("an emptied world holds %+v", y.Counts())
+		if m.Counts() != (physics.Counts{}) {
+			t.Errorf("an emptied world holds %+v", m.Counts())
 		}
 	}
 }
 
 func TestDamagedEncodingsAreRefusedOrHarmless(t *testing.T) {
-	y := newYard(t, 10)
-	y.DestroyBody(slices.Collect(y.Bodies())[0]) // the large mesh would take most of the damage
-	y.floor()
+	m := newMedley(t, 10)
+	m.DestroyBody(slices.Collect(m.Bodies())[0]) // the large mesh would take most of the damage
+	m.floor()
 	for tick := range 130 {
-		y.play(y.World, tick)
+		m.play(m.World, tick)
 	}
-	good, err := y.MarshalBinary()
-	y.ok(err)
+	good, err := m.MarshalBinary()
+	m.ok(err)
 	random, refused := geom.NewRand(2), 0
 	for range 4000 {
 		bad := slices.Clone(good)
@@ -266,42 +266,42 @@ func TestDamagedEncodingsAreRefusedOrHarmless(t *testing.T) {
 		t.Errorf("only %d were refused", refused)
 	}
 	good[4]++
-	if err := y.UnmarshalBinary(good); !errors.Is(err, physics.ErrRevision) {
+	if err := m.UnmarshalBinary(good); !errors.Is(err, physics.ErrRevision) {
 		t.Errorf("another revision gives %v", err)
 	}
 }
 
 func TestBadInputIsRefusedByFieldAndChangesNothing(t *testing.T) {
-	y, control := newYard(t, 100), newYard(t, 100)
-	y.run(30)
-	b, nan, inf := y.chainEnd, math.NaN(), math.Inf(1)
+	m, control := newMedley(t, 100), newMedley(t, 100)
+	m.run(30)
+	b, nan, inf := m.chainEnd, math.NaN(), math.Inf(1)
 	body := func(change withBody) error {
-		def := y.BodyDef(b)
+		def := m.BodyDef(b)
 		change(&def)
-		_, err := y.AddBody(def)
-		if y.SetBodyDef(b, def) == nil {
+		_, err := m.AddBody(def)
+		if m.SetBodyDef(b, def) == nil {
 			return nil
 		}
 		return err
 	}
 	collider := func(change withCollider) error {
-		def := y.ColliderDef(y.collider(b))
+		def := m.ColliderDef(m.collider(b))
 		change(&def)
-		return y.SetColliderDef(y.collider(b), def)
+		return m.SetColliderDef(m.collider(b), def)
 	}
 	joint := func(change func(*physics.JointDef)) error {
-		def := y.JointAt(physics.HingeJoint, 0, b, geom.Vec3{}, geom.Vec3{})
+		def := m.JointAt(physics.HingeJoint, 0, b, geom.Vec3{}, geom.Vec3{})
 		change(&def)
-		_, err := y.AddJoint(def)
+		_, err := m.AddJoint(def)
 		return err
 	}
 	for field, err := range map[string]error{
-		"force":           y.ApplyForce(b, geom.V(nan, 0, 0), geom.Vec3{}),
-		"point":           y.ApplyImpulseAt(b, geom.V(1, 0, 0), geom.V(0, inf, 0)),
-		"velocity":        y.SetVelocity(b, geom.V(0, inf, 0), geom.Vec3{}),
-		"rotation":        y.SetPose(b, geom.Pose{Rotation: geom.Quat{W: nan}}),
-		"position":        y.MoveTo(y.pusher, geom.PoseAt(geom.V(1e300, 0, 0))),
-		"kinematic":       y.MoveTo(b, geom.Pose{}),
+		"force":           m.ApplyForce(b, geom.V(nan, 0, 0), geom.Vec3{}),
+		"point":           m.ApplyImpulseAt(b, geom.V(1, 0, 0), geom.V(0, inf, 0)),
+		"velocity":        m.SetVelocity(b, geom.V(0, inf, 0), geom.Vec3{}),
+		"rotation":        m.SetPose(b, geom.Pose{Rotation: geom.Quat{W: nan}}),
+		"position":        m.MoveTo(m.pusher, geom.PoseAt(geom.V(1e300, 0, 0))),
+		"kinematic":       m.MoveTo(b, geom.Pose{}),
 		"mass":            body(withMass(-1)),
 		"inertia y":       body(func(d *physics.BodyDef) { d.Inertia = geom.V(1, 0, 1) }),
 		"DefaultBody":     body(func(d *physics.BodyDef) { *d = physics.BodyDef{Type: physics.Dynamic} }),
@@ -314,30 +314,30 @@ func TestBadInputIsRefusedByFieldAndChangesNothing(t *testing.T) {
 		"turn[0] upper":   joint(func(d *physics.JointDef) { d.Turn[0] = physics.Axis{Limited: true, Lower: 1} }),
 		"slide[1]":        joint(func(d *physics.JointDef) { d.Slide[1].Stiffness = 1 }),
 		"same body":       joint(func(d *physics.JointDef) { d.A = d.B }),
-		"substeps":        y.SetSettings(physics.Settings{}),
+		"substeps":        m.SetSettings(physics.Settings{}),
 	} {
 		if err == nil || !strings.Contains(err.Error(), field) {
 			t.Errorf("the error for %s is %v", field, err)
 		}
 	}
-	y.run(120)
-	if control.run(150); y.Hash() != control.Hash() {
+	m.run(120)
+	if control.run(150); m.Hash() != control.Hash() {
 		t.Error("refused calls changed the state")
 	}
 }
 
 func TestASteadyStepAndRollbackAllocateNothing(t *testing.T) {
-	y := newYard(t, 300)
-	y.SetWorkers(2)
-	y.run(60)
+	m := newMedley(t, 300)
+	m.SetWorkers(2)
+	m.run(60)
 	var start, snapshot physics.Snapshot
-	y.Save(&start)
+	m.Save(&start)
 	if n := testing.AllocsPerRun(1, func() { // its first run, which is not counted, grows the buffers
-		y.Restore(&start)
+		m.Restore(&start)
 		for range 60 {
-			y.Step(tickLength)
-			y.Save(&snapshot)
-			y.Hash()
+			m.Step(tickLength)
+			m.Save(&snapshot)
+			m.Hash()
 		}
 	}); n != 0 {
 		t.Errorf("%v allocations in 60 steps", n)
