@@ -117,6 +117,31 @@ func (m *Model) Rest(p *Posture) {
 	}
 }
 
+// Set makes p a copy of another posture, reusing its memory.
+func (p *Posture) Set(from *Posture) {
+	p.Local = append(p.Local[:0], from.Local...)
+	p.Weights = slices.Grow(p.Weights[:0], len(from.Weights))[:len(from.Weights)]
+	for i, weights := range from.Weights {
+		p.Weights[i] = append(p.Weights[i][:0], weights...)
+	}
+}
+
+// Blend moves p towards another posture of the same model: not at all for 0, and all the way for 1.
+func (p *Posture) Blend(to *Posture, share float64) {
+	if share >= 1 {
+		p.Set(to)
+		return
+	}
+	for i := range p.Local {
+		if a, b := &p.Local[i], &to.Local[i]; *a != *b {
+			*a = Transform{a.Position.Lerp(b.Position, share), slerp(a.Rotation, b.Rotation, share), a.Scale.Lerp(b.Scale, share)}
+		}
+		for k, w := range to.Weights[i] {
+			p.Weights[i][k] = lerp32(p.Weights[i][k], w, float32(share))
+		}
+	}
+}
+
 // Compose returns each node's matrix in the model's space, in dst's memory. A nil posture stands
 // for the rest pose.
 func (m *Model) Compose(dst []Affine, p *Posture) []Affine {

@@ -200,10 +200,14 @@ func OpenStore(dir string) (*Store, error) {
 func (s *Store) FS() fs.FS { return s.fsys }
 
 func request[T any](s *Store, kind, name string, h Handle[T]) *Handle[T] {
-	if clean, err := cleanPath(name); err == nil {
-		name = clean
+	e, ok := s.byKey[entryKey{kind, name}]
+	if !ok {
+		if clean, err := cleanPath(name); err == nil {
+			name = clean
+		}
+		e, ok = s.byKey[entryKey{kind, name}]
 	}
-	if e, ok := s.byKey[entryKey{kind, name}]; ok {
+	if ok {
 		return e.(*Handle[T])
 	}
 	added := new(Handle[T])
@@ -220,6 +224,13 @@ func (s *Store) Model(path string) *Handle[Model] {
 		old.release()
 		return next
 	}})
+}
+
+// FindModel returns the handle that Model gave for a path, or nil; it starts no load.
+func (s *Store) FindModel(path string) *Handle[Model] {
+	path, _ = cleanPath(path)
+	h, _ := s.byKey[entryKey{"model", path}].(*Handle[Model])
+	return h
 }
 
 // Image starts loading a picture. A reload changes the *Image in place.

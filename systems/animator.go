@@ -1,0 +1,171 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/store"
+)
+
+// Animator plays clips on its entity's [Model], on every frame, so it is smooth at any tick rate. It
+// follows the game's clock: it stops in a pause and slows with it. It is presentation, so a tick may
+// set it but cannot read the pose: see [TickAnimator].
+type Animator struct {
+	ecs.Presentation
+	Animation
+	Layers  []AnimationLayer // played over it, in order
+	Markers []Marker
+}
+
+// Play returns an Animator that loops a clip.
+func Play(clip string) Animator { return Animator{Animation: Animation{Clip: clip}} }
+
+// AnimationLayer plays a clip over those below it: waving while running, say.
+type AnimationLayer struct {
+	Animation
+	Weight float64 // from 0, no effect, to 1, which replaces what the clip animates
+	Mask   string  // if set, only this node and its descendants are affected
+}
+
+// SetDefaults gives the values that a scene file may leave out.
+func (l *AnimationLayer) SetDefaults() { l.Weight = 1 }
+
+// AnimationEvent is sent in update when an [Animator] passes a [Marker], or has [Ended].
+type AnimationEvent struct {
+	ecs.Presentation
+	Entity       ecs.Entity
+	Clip, Marker string
+}
+
+var animatorType = store.TypeOf[Animator]()
+
+// maxFading bounds the clips that one layer blends when it changes faster than it fades.
+const maxFading = 4
+
+// playingLayer is the state of one layer.
+type playingLayer struct {
+	clips    []ClipState // each fades in over those before it
+	weight   float64
+	maskName string
+	mask     []bool
+}
+
+func (l *playingLayer) forgetModel() { l.maskName, l.mask = "", nil }
+
+func animate(w *ecs.World) {
+	ps, s := puppetsOf(w), store.Of(w)
+	dt := max(0, w.Time()-ps.time)
+	ps.time = w.Time()
+	ps.prune(w)
+	if ecs.Resource[Screen](w).Headless {
+		return
+	}
+	column, entities := s.Looks(animatorType)
+	for i, e := range entities {
+		if p := ps.ensure(w, e); p != nil && s.Raw(e, tickAnimatorType) == nil {
+			p.advance(w, (*Animator)(column.At(i)), dt)
+			ps.blend(s, p)
+		}
+	}
+	showTickAnimators(w, ps)
+}
+
+func (p *puppet) advance(w *ecs.World, a *Animator, dt float64) {
+	if len(p.layers) == 0 {
+		// The first clip is there from the start.
+		p.layers, dt = append(p.layers, playingLayer{}), 0
+		p.layers[0].start(w, p.model, &a.Animation)
+		p.layers[0].clips[0].Share = 1
+	}
+	for len(p.layers) <= len(a.Layers) {
+		p.layers = append(p.layers, playingLayer{})
+	}
+	for i := range p.layers {
+		l := &p.layers[i]
+		wanted := AnimationLayer{Weight: l.weight, Mask: l.maskName} // a layer that has gone fades out
+		if i == 0 {
+			wanted = AnimationLayer{Animation: a.Animation, Weight: 1}
+		} else if i <= len(a.Layers) {
+			wanted = a.Layers[i-1]
+		}
+		l.follow(w, p.model, &wanted)
+		for k := range l.clips {
+			c := &l.clips[k]
+			if from := c.advance(p.model, dt); k == len(l.clips)-1 {
+				c.eachPassed(p.model, a.Markers, from, func(name string) {
+					ecs.Send(w, AnimationEvent{Entity: ecs.Entity(p.entity), Clip: c.Clip, Marker: name})
+				})
+			}
+		}
+		for len(l.clips) > 1 && (l.clips[1].Share >= 1 || len(l.clips) > maxFading) {
+			l.clips = slices.Delete(l.clips, 0, 1)
+			l.clips[0].Share = 1
+		}
+	}
+	if dt > 0 {
+		ecs.Resource[Screen](w).Redraw = true
+	}
+}
+
+func (l *playingLayer) start(w *ecs.World, m *assets.Model, a *Animation) {
+	l.clips = append(l.clips, a.start(m))
+	if report := libraryOf(w).store.Report; report != nil && a.Clip != "" && m.FindClip(a.Clip) < 0 {
+		var names []string
+		for _, c := range m.Clips {
+			names = append(names, c.Name)
+		}
+		report(fmt.Errorf("warning: %s has no clip %q; it has %.400s", m.Name, a.Clip, fmt.Sprintf("%q", names)))
+	}
+}
+
+func (l *playingLayer) follow(w *ecs.World, m *assets.Model, wanted *AnimationLayer) {
+	if n := len(l.clips); n == 0 || !l.clips[n-1].plays(&wanted.Animation) {
+		l.start(w, m, &wanted.Animation)
+	}
+	l.clips[len(l.clips)-1].obey(&wanted.Animation)
+	if l.weight = wanted.Weight; l.maskName == wanted.Mask {
+		return
+	}
+	if l.maskName, l.mask = wanted.Mask, nil; wanted.Mask != "" {
+		l.mask = make([]bool, len(m.Nodes))
+		for i, n := range m.Nodes {
+			l.mask[i] = n.Name == wanted.Mask || n.Parent >= 0 && l.mask[n.Parent]
+		}
+	}
+}
+
+// blend works out a puppet's posture from its layers.
+func (ps *puppets) blend(s *store.World, p *puppet) {
+	p.model.Rest(&p.posture)
+	clear(p.animated)
+	for i := range p.layers {
+		l := &p.layers[i]
+		if len(l.clips) == 1 && l.clips[0].Share >= 1 {
+			l.clips[0].sample(p.model, &p.posture, l.weight, l.mask)
+		} else {
+			// Each clip is laid over what is below, so what only the old one moves fades back too.
+			ps.below.Set(&p.posture)
+			for k := range l.clips {
+				ps.sampled.Set(&ps.below)
+				l.clips[k].sample(p.model, &ps.sampled, l.weight, l.mask)
+				p.posture.Blend(&ps.sampled, l.clips[k].Share)
+			}
+		}
+		for k := range l.clips {
+			p.noteAnimated(&l.clips[k], l.mask)
+		}
+	}
+	p.publish(s)
+}
+
+func (p *puppet) noteAnimated(c *ClipState, mask []bool) {
+	if clip := c.clip(p.model); clip != nil && len(p.links) > 0 {
+		for i := range clip.Tracks {
+			if t := &clip.Tracks[i]; t.Property != assets.MorphWeights && (mask == nil || mask[t.Node]) {
+				p.animated[t.Node] = true
+			}
+		}
+	}
+}

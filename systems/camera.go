@@ -1,0 +1,151 @@
+package systems
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/render/draw"
+)
+
+// Camera shows the world from its entity, along -Z, or along the entity's [Look]. The zero value is a
+// 60° camera on the whole screen. While no camera is on, one is supplied that shows all that moves.
+type Camera struct {
+	ecs.Presentation
+	assets.Lens
+	Off      bool
+	Order    int         // lower is drawn first
+	Viewport draw.Rect   // a part of the screen, for split screens
+	Layers   draw.Layers // what it sees
+	// Stacked draws over the camera before it, with its own depth and lens: for a weapon in first person.
+	Stacked bool
+	Target  *assets.Image // from assets.NewTarget, to draw into in place of the screen
+
+	Exposure float64 // in stops
+	ToneMap  draw.ToneMap
+	Bloom    float64 // the share of light that spreads: 0.04 if zero, and none if negative
+	Post     []draw.PostPass `json:"-"`
+}
+
+// Validate refuses a lens that cannot be.
+func (c *Camera) Validate() error {
+	switch {
+	case c.FOV < 0 || c.FOV >= math.Pi:
+		return errors.New("fov is in radians, between 0 and 3.14; 60° is 1.047")
+	case c.Near < 0 || c.Far < 0 || c.Height < 0 || c.Far > 0 && c.Far <= c.Near:
+		return errors.New("near, far and height cannot be negative, and far must be beyond near")
+	}
+	return nil
+}
+
+var cameraType = store.TypeOf[Camera]()
+
+// viewer holds the scratch memory of cameras.
+type viewer struct {
+	order []int
+	views []draw.View
+}
+
+func appendViews(w *ecs.World, views []draw.View) []draw.View {
+	s := store.Of(w)
+	column, entities := s.Looks(cameraType)
+	cameras, v := store.Rows[Camera](column), store.Local[viewer](s)
+	v.order = v.order[:0]
+	for i := range cameras {
+		if !cameras[i].Off {
+			v.order = append(v.order, i)
+		}
+	}
+	stacked := func(i int) int {
+		if cameras[i].Stacked {
+			return 1
+		}
+		return 0
+	}
+	slices.SortFunc(v.order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(cameras[a].Order, cameras[b].Order), stacked(a)-stacked(b), entities[a].Index()-entities[b].Index())
+	})
+	for _, i := range v.order {
+		c, e := &cameras[i], ecs.Entity(entities[i])
+		drawn := Drawn(w, e)
+		views = append(views, draw.View{
+			Position: drawn.Position, Rotation: viewRotation(w, e, &drawn), Lens: c.Lens, Viewport: c.Viewport, Layers: c.Layers,
+			Target: c.Target, Stacked: c.Stacked, Exposure: c.Exposure, ToneMap: c.ToneMap, Bloom: cmp.Or(c.Bloom, 0.04), Post: c.Post,
+		})
+	}
+	return views
+}
+
+// screenViews returns the views that are on the screen and not stacked, the topmost last.
+func screenViews(w *ecs.World) []draw.View {
+	v := store.Local[viewer](store.Of(w))
+	v.views = slices.DeleteFunc(appendViews(w, v.views[:0]), func(v draw.View) bool { return v.Target != nil || v.Stacked })
+	return v.views
+}
+
+func viewUnder(w *ecs.World, at geom.Vec2) (draw.View, bool) {
+	screen := ecs.Resource[Screen](w)
+	for _, v := range slices.Backward(screenViews(w)) {
+		r, x, y := v.Mended().Viewport, at.X/screen.Width, at.Y/screen.Height
+		if x >= r.X && x <= r.X+r.Width && y >= r.Y && y <= r.Y+r.Height {
+			return v, true
+		}
+	}
+	return draw.View{}, false
+}
+
+// ScreenRay returns the ray through a point of the screen in logical pixels, such as the cursor, from
+// the camera that shows there. It is false if none does.
+func ScreenRay(w *ecs.World, at geom.Vec2) (geom.Ray, bool) {
+	v, ok := viewUnder(w, at)
+	screen := ecs.Resource[Screen](w)
+	return v.Ray(at.X, at.Y, screen.Width, screen.Height), ok
+}
+
+// ScreenPoint returns where a camera shows a point of the world, in logical pixels, or false if it is
+// behind. Camera 0 is the first on the screen, and a split screen has more.
+func ScreenPoint(w *ecs.World, camera int, point geom.Vec3) (at geom.Vec2, ok bool) {
+	if views, screen := screenViews(w), ecs.Resource[Screen](w); camera >= 0 && camera < len(views) {
+		at.X, at.Y, ok = views[camera].Project(point, screen.Width, screen.Height)
+	}
+	return at, ok
+}
+
+// Picked is what [Pick] found.
+type Picked struct {
+	Entity        ecs.Entity
+	Node          string // of the entity's Model, if it has one
+	Point, Normal geom.Vec3
+	Distance      float64
+}
+
+// Pick returns the entity that shows at a point of the screen, by the triangles of the last frame
+// drawn. It needs no collider. It is for update; an input command takes the result to a tick.
+func Pick(w *ecs.World, at geom.Vec2) (Picked, bool) {
+	f, screen := figuresOf(w), ecs.Resource[Screen](w)
+	v, ok := viewUnder(w, at)
+	if !ok || f.instances == nil {
+		return Picked{}, false
+	}
+	hit, ok := f.instances.Raycast(v.Ray(at.X, at.Y, screen.Width, screen.Height), v.Layers)
+	if !ok || int(hit.ID) >= len(f.owners) || !f.world.Alive(f.owners[hit.ID]) {
+		return Picked{}, false
+	}
+	e := f.owners[hit.ID]
+	for g, i := f.built.At(e), 0; i < g.count; i++ {
+		if p := g.piece(i); p.id == hit.ID {
+			picked := Picked{Entity: ecs.Entity(e), Point: hit.Point, Normal: hit.Normal, Distance: hit.Distance}
+			if p.model != nil {
+				picked.Node = p.model.Nodes[p.node].Name
+			}
+			return picked, true
+		}
+	}
+	return Picked{}, false
+}
+

@@ -1,0 +1,139 @@
+package systems
+
+import (
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
+)
+
+const (
+	framingFOV    = 45 * geom.Degree
+	framingPeriod = 10 // frames between looks at what moves
+	// The frame grows to at most this many times its first size, so that it does not chase what
+	// falls off the world.
+	framingGrowth = 3
+)
+
+// framingDirection leads from the scene to the supplied camera.
+var framingDirection = geom.V(0.45, 0.42, 1).Normalize()
+
+// framing runs the camera that is supplied while a world has none. It orbits, and until someone
+// moves it, it keeps all that moves in view.
+type framing struct {
+	camera       ecs.Entity
+	written      Transform
+	shown, limit geom.AABB
+	found        bool // there is something to show
+	frames       int
+	eye, centre  geom.Vec3 // where it is heading
+}
+
+// frameScene returns how far shadows must reach for the supplied camera, or 0 if there is none.
+func frameScene(w *ecs.World, f *figures) (shadowDistance float64) {
+	fr := store.Local[framing](f.world)
+	column, entities := f.world.Looks(cameraType)
+	for i, c := range store.Rows[Camera](column) {
+		if !c.Off && !c.Stacked && c.Target == nil && ecs.Entity(entities[i]) != fr.camera {
+			if w.Alive(fr.camera) {
+				w.Despawn(fr.camera)
+			}
+			*fr = framing{}
+			return 0
+		}
+	}
+	if !w.Alive(fr.camera) {
+		*fr = framing{written: At(0, 0, 0)}
+		fr.camera = w.SpawnVisual(ecs.Name("default camera"), fr.written, Camera{}, OrbitCamera{})
+	}
+	if ecs.Get[Transform](w, fr.camera) == fr.written {
+		fr.follow(w, f)
+	}
+	// This goes in steps, so that shadows hold still while the camera eases or zooms.
+	reach := ecs.Get[Transform](w, fr.camera).Position.Dist(fr.shown.Center()) + fr.shown.Size().Len()
+	for shadowDistance = 1e-3; shadowDistance < reach; {
+		shadowDistance *= 1.25
+	}
+	if c := ecs.Get[Camera](w, fr.camera); c.Near != shadowDistance/400 {
+		c.FOV, c.Near, c.Far = framingFOV, shadowDistance/400, max(5000, 20*shadowDistance)
+		ecs.Set(w, fr.camera, c)
+	}
+	return shadowDistance
+}
+
+func (fr *framing) follow(w *ecs.World, f *figures) {
+	jump := !fr.found
+	if fr.frames++; !fr.found {
+		fr.shown, fr.found = f.firstFrame()
+		fr.limit = fr.shown.Expand(float64(fr.shown.Size().Len() * (framingGrowth - 1) / 2))
+	} else if fr.frames%framingPeriod == 0 {
+		if moving := f.movingBounds(fr.limit); !moving.IsEmpty() {
+			fr.shown = fr.shown.Union(moving)
+		}
+	}
+	screen := ecs.Resource[Screen](w)
+	if screen.Width > 0 && screen.Height > 0 || jump {
+		fr.centre = fr.shown.Center()
+		fr.eye = fr.centre.AddScaled(framingDirection, fitDistance(fr.shown, max(screen.Width, 1)/max(screen.Height, 1)))
+	}
+	eye, centre := fr.eye, fr.centre
+	if !jump && fr.written.Position.Dist(eye) > 1e-3*eye.Dist(centre) {
+		ease := min(1, 5*w.Dt())
+		eye, centre = fr.written.Position.Lerp(eye, ease), ecs.Get[OrbitCamera](w, fr.camera).Center.Lerp(centre, ease)
+		screen.Redraw = true
+	}
+	if t := AtPoint(eye).LookingAt(centre); t != fr.written {
+		fr.written = t
+		ecs.Set(w, fr.camera, t)
+		ecs.Set(w, fr.camera, OrbitCamera{Center: centre})
+	}
+}
+
+// fitDistance returns how far from a box's centre the supplied camera sees all of its corners.
+func fitDistance(box geom.AABB, aspect float64) (distance float64) {
+	const margin = 1.12
+	view, half := geom.LookRotation(framingDirection.Neg(), worldUp), box.Size().Scale(0.5)
+	tan := geom.Tan(framingFOV/2) / margin
+	for i := range 8 {
+		corner := view.Unrotate(half.Mul(geom.V(float64(i&1*2-1), float64(i&2-1), float64(i&4/2-1))))
+		side := corner.Abs()
+		distance = max(distance, corner.Z+side.Y/tan, corner.Z+side.X/(tan*aspect))
+	}
+	return max(distance, 1e-3)
+}
+
+// firstFrame returns the box of what moves, down to the ground that it will fall on; or of
+// everything, if nothing moves.
+func (f *figures) firstFrame() (geom.AABB, bool) {
+	all, ok := f.instances.Bounds(0)
+	if !ok || !all.Size().IsFinite() {
+		return geom.AABB{Min: geom.V(-4, 0, -4), Max: geom.V(4, 2, 4)}, false
+	}
+	moving := f.movingBounds(all.Expand(1))
+	if moving.IsEmpty() {
+		return all, true
+	}
+	// A small scene is shown whole. Otherwise a margin shows what the bodies stand on.
+	if size := moving.Size().Len(); all.Size().Len() < 2*size+4 {
+		return all, true
+	}
+	moving.Min.Y = all.Min.Y
+	return moving.Expand(1), true
+}
+
+// movingBounds returns the box around the figures of bodies that can move, among those within a limit.
+func (f *figures) movingBounds(limit geom.AABB) geom.AABB {
+	box := geom.EmptyAABB()
+	eachMovable(f.world, func(e store.Entity) {
+		if p := f.placed.Peek(e); p == nil || p.entity != e {
+			return
+		}
+		for g, i := f.built.At(e), 0; i < g.count; i++ {
+			p := g.piece(i)
+			at := f.instances.Placement(p.id)
+			if one := at.Box(p.Mesh.Bounds()); limit.Contains(one.Center()) {
+				box = box.Union(one)
+			}
+		}
+	})
+	return box
+}
