@@ -34,6 +34,12 @@ type Mesh struct {
 	Indices   []uint32 // without them the vertices are used in order
 	Targets   []MorphTarget
 
+	// Simpler, if set, is drawn in place of this mesh wherever the diagonal of its box is less than
+	// SimplerBelow of the view's height. It may have a Simpler of its own, to 8 levels in all. It is
+	// not used for a mesh with a skin or morph targets, and must have none itself.
+	Simpler      *Mesh
+	SimplerBelow float32
+
 	extent extent
 }
 

@@ -119,7 +119,7 @@ func (h *Handle[T]) poll() bool {
 		s.revision++
 		if m, ok := any(h.value).(*Model); ok {
 			for _, w := range m.Warnings {
-				s.report(errors.New("warning: " + w))
+				s.report(errors.New(w))
 			}
 		}
 	}

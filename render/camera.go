@@ -52,7 +52,7 @@ func cameraOf(v *draw.View, width, height int) camera {
 
 // query returns the camera's frustum, with the near plane last.
 func (c *camera) query(layers draw.Layers) instances.Query {
-	q := instances.Query{PlaneCount: 6, Layers: uint32(layers), Eye: c.eye}
+	q := instances.Query{PlaneCount: 6, Layers: uint32(layers), Eye: c.eye, Zoom: float32(1 / c.halfY), Orthographic: c.orthographic}
 	for i, inward := range [4]geom.Vec3{c.right, c.right.Neg(), c.up, c.up.Neg()} {
 		half := pick(i < 2, c.halfX, c.halfY)
 		if c.orthographic {

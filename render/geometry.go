@@ -35,9 +35,8 @@ type geometry struct {
 // binding is what the renderer has looked up for a batch.
 type binding struct {
 	owner    *gpu.Device
-	mesh     *cached[assets.Mesh, gpuMesh]
+	meshes   [instances.MaxLevels]*cached[assets.Mesh, gpuMesh]
 	material *cached[assets.Material, gpuMaterial]
-	checked  uint64 // the frame
 }
 
 func (r *Renderer) initGeometry() {
@@ -69,31 +68,30 @@ func (r *Renderer) uploadInstances() {
 	r.stats.UploadedInstanceBytes = r.device.Uploaded - before
 }
 
-// bindingOf brings a batch's mesh and material up to date on the GPU.
-func (r *Renderer) bindingOf(batch *instances.Batch) *binding {
-	b, _ := batch.Binding.(*binding)
+// prepare brings a draw's mesh and material up to date on the GPU.
+func (r *Renderer) prepare(d *instances.Draw) *gpuMesh {
+	b, _ := d.Batch.Binding.(*binding)
 	if b == nil || b.owner != r.device {
 		b = &binding{owner: r.device}
-		batch.Binding = b
+		d.Batch.Binding = b
 	}
-	if b.checked != r.frame {
-		b.mesh, b.material, b.checked = r.meshes.get(batch.Mesh, b.mesh), r.materials.get(batch.Material, b.material), r.frame
-		r.uploadMesh(batch.Mesh, &b.mesh.value)
-		r.updateMaterial(batch.Material, &b.material.value)
-	}
-	return b
+	b.meshes[d.Level], b.material = r.meshes.get(d.Mesh, b.meshes[d.Level]), r.materials.get(d.Batch.Material, b.material)
+	mesh := &b.meshes[d.Level].value
+	r.uploadMesh(d.Mesh, mesh)
+	r.updateMaterial(d.Batch.Material, &b.material.value)
+	return mesh
 }
 
 // uploadVisible sends what the passes culled so far will draw.
 func (r *Renderer) uploadVisible() {
 	r.packing++
 	r.deformed = r.deformed[:0]
-	for _, d := range r.visible.Draws {
-		b := r.bindingOf(d.Batch)
-		if d.Batch.Deformable() {
+	for i := range r.visible.Draws {
+		d := &r.visible.Draws[i]
+		if mesh := r.prepare(d); d.Batch.Deformable() {
 			slots := r.visible.Slots[d.First:][:d.Count]
 			for i, slot := range slots {
-				slots[i] = r.packDeformation(slot, d.Batch.Mesh, &b.mesh.value)
+				slots[i] = r.packDeformation(slot, d.Mesh, mesh)
 			}
 		}
 	}
@@ -162,9 +160,9 @@ func (r *Renderer) drawMeshes(span instances.Span, pass shaders.Features, bothSi
 	gl.BindBuffer(gl.ARRAY_BUFFER, r.slots.ID)
 	for i := span.First; i < span.End; i++ {
 		d := &r.visible.Draws[i]
-		b := r.bindingOf(d.Batch)
-		mesh, material := &b.mesh.value, &b.material.value
-		if features := featuresOf(d.Batch.Mesh, material, pass); material != state.material || features != state.features {
+		b := d.Batch.Binding.(*binding)
+		mesh, material := &b.meshes[d.Level].value, &b.material.value
+		if features := featuresOf(d.Mesh, material, pass); material != state.material || features != state.features {
 			state = meshState{material, features, r.useMaterial(material, features)}
 			enable(gl.CULL_FACE, !bothSides && (!material.sent.DoubleSided || material.sent.Alpha == assets.Blend))
 		}
@@ -215,7 +213,7 @@ func (r *Renderer) litAtVertices(m *assets.Material, features shaders.Features) 
 
 func (r *Renderer) drawInstances(d *instances.Draw, mesh *gpuMesh) {
 	mode := uint32(gl.TRIANGLES)
-	switch d.Batch.Mesh.Topology {
+	switch d.Mesh.Topology {
 	case assets.Lines:
 		mode = gl.LINES
 	case assets.Points:

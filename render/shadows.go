@@ -116,7 +116,8 @@ func (l *localLight) shadowLens() (right geom.Vec3, tanHalfAngle float64) {
 
 func (r *Renderer) addShadowPass(p *viewPlan, maps *gpu.Texture, layer int, c camera) {
 	q := c.query(p.Layers)
-	q.Casters, q.Eye = true, p.camera.eye
+	// A shadow does with less detail than the view has.
+	q.Casters, q.Eye, q.Zoom, q.Orthographic = true, p.camera.eye, p.frustum.Zoom/2, p.frustum.Orthographic
 	if c.orthographic {
 		// What is nearer the sun than the cube still casts into it: depth clamping flattens it on the face.
 		q.PlaneCount = 5

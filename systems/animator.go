@@ -58,6 +58,7 @@ func animate(w *ecs.World) {
 	ps, s := puppetsOf(w), store.Of(w)
 	dt := max(0, w.Time()-ps.time)
 	ps.time = w.Time()
+	libraryOf(w).update(w)
 	ps.prune(w)
 	if ecs.Resource[Screen](w).Headless {
 		return
@@ -111,12 +112,12 @@ func (p *puppet) advance(w *ecs.World, a *Animator, dt float64) {
 
 func (l *playingLayer) start(w *ecs.World, m *assets.Model, a *Animation) {
 	l.clips = append(l.clips, a.start(m))
-	if report := libraryOf(w).store.Report; report != nil && a.Clip != "" && m.FindClip(a.Clip) < 0 {
+	if a.Clip != "" && m.FindClip(a.Clip) < 0 {
 		var names []string
 		for _, c := range m.Clips {
 			names = append(names, c.Name)
 		}
-		report(fmt.Errorf("warning: %s has no clip %q; it has %.400s", m.Name, a.Clip, fmt.Sprintf("%q", names)))
+		warn(w, fmt.Errorf("%s has no clip %q; it has %.400s", m.Name, a.Clip, fmt.Sprintf("%q", names)))
 	}
 }
 

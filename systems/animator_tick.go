@@ -2,6 +2,7 @@ package systems
 
 import (
 	"errors"
+	"fmt"
 	"path"
 
 	"github.com/takt3d/takt/assets"
@@ -65,7 +66,15 @@ type poser struct {
 	nodes           []assets.Affine
 }
 
+// endGame stops on bad data that the simulation cannot do without.
+func endGame(w *ecs.World, e ecs.Entity, err error) {
+	if s := store.Of(w); s.Fatal == nil {
+		s.Fatal = fmt.Errorf("%s: %w", s.Label(store.Entity(e)), err)
+	}
+}
+
 func animateOnTick(w *ecs.World) {
+	applyReloads(w)
 	if tickAnimators.Count(w) == 0 {
 		return
 	}
@@ -73,7 +82,8 @@ func animateOnTick(w *ecs.World) {
 	tickAnimators.Each(w, func(e ecs.Entity, a *TickAnimator, t *Transform) {
 		m, err := SimulationModel(w, a.Model)
 		if err != nil {
-			store.Of(w).Fail("%s: TickAnimator.Model: %v", store.Of(w).Label(store.Entity(e)), err)
+			endGame(w, e, fmt.Errorf("tickAnimator.model: %w", err))
+			return
 		}
 		travel := a.advance(w, e, m)
 		if a.Motion = t.Rotation.Rotate(travel.Mul(t.Scale)); !a.InPlace {
@@ -174,8 +184,9 @@ func (p *poser) moveBones(w *ecs.World, e ecs.Entity, a *TickAnimator, m *assets
 			continue
 		}
 		node := m.FindNode(bone.Node)
-		if s := store.Of(w); node < 0 || !ecs.Has[Transform](w, child) {
-			s.Fail("%s: a Bone needs a Transform, and a node of %s; it names %q", s.Label(store.Entity(child)), m.Name, bone.Node)
+		if node < 0 {
+			endGame(w, child, fmt.Errorf("bone.node: %s has no node %q", m.Name, bone.Node))
+			return
 		}
 		if len(p.nodes) == 0 {
 			a.pose(m, &p.posture, &p.fading, 0)

@@ -52,7 +52,9 @@ type Material struct {
 const matte = 0.6 // roughness
 
 // Paint returns a matte material of a colour.
-func Paint(color assets.Color) Material { return Material{Color: color, Roughness: matte, constructed: true} }
+func Paint(color assets.Color) Material {
+	return Material{Color: color, Roughness: matte, constructed: true}
+}
 
 // SetDefaults gives the values that a scene file may leave out.
 func (m *Material) SetDefaults() { *m = Paint(assets.White) }
@@ -83,17 +85,18 @@ type Visibility struct {
 	Near, Far float64
 }
 
-// LOD replaces an entity's Mesh or Model with simpler ones at a distance from each camera.
+// LOD replaces what an entity draws with simpler models at a distance from each camera. For a mesh
+// made in code, see assets.Mesh.Simpler.
 type LOD struct {
 	ecs.Presentation
 	Levels []LODLevel `scene:"short"` // from near to far
 }
 
-// LODLevel is what is drawn from some distance on: a mesh, a model at rest, or nothing.
+// LODLevel is what is drawn from some distance on: a model at rest, or nothing.
 type LODLevel struct {
-	From  float64 // metres
-	Mesh  *assets.Mesh
-	Model string `scene:"path"`
+	From  float64       // metres
+	Model string        `scene:"path"`
+	Asset *assets.Model // used in place of Model, if set
 }
 
 // Validate refuses levels that are out of order.

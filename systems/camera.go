@@ -28,7 +28,7 @@ type Camera struct {
 
 	Exposure float64 // in stops
 	ToneMap  draw.ToneMap
-	Bloom    float64 // the share of light that spreads: 0.04 if zero, and none if negative
+	Bloom    float64         // the share of light that spreads: 0.04 if zero, and none if negative
 	Post     []draw.PostPass `json:"-"`
 }
 
@@ -148,4 +148,3 @@ func Pick(w *ecs.World, at geom.Vec2) (Picked, bool) {
 	}
 	return Picked{}, false
 }
-

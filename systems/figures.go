@@ -3,6 +3,8 @@ package systems
 import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/instances"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/render/draw"
 )
@@ -14,6 +16,7 @@ type figures struct {
 	library   *library
 	history   *poseHistory
 	puppets   *puppets
+	list      *draw.List
 	instances *draw.Instances // nil until the first frame is drawn
 
 	// placed is all that a moving entity with one mesh touches; built has the rest.
@@ -35,7 +38,8 @@ type figures struct {
 
 type placedFigure struct {
 	entity store.Entity
-	sole   draw.ID // if the figure is one mesh at the entity itself
+	sole   draw.ID    // if the figure is one mesh at the entity itself
+	size   [3]float32 // by which that mesh is scaled
 }
 
 type figure struct {
@@ -59,6 +63,7 @@ type piece struct {
 	id     draw.ID
 	hidden bool
 	tint   assets.Color
+	size   geom.Vec3 // by which the mesh is scaled
 	// A piece of a model is at one of its nodes, and perhaps at one of that node's copies. With
 	// alone, that node stands at the entity itself.
 	model      *assets.Model
@@ -80,9 +85,10 @@ func figuresOf(w *ecs.World) *figures { return store.Local[figures](store.Of(w))
 func (f *figures) attach(w *ecs.World) {
 	f.world, f.library, f.puppets = store.Of(w), libraryOf(w), puppetsOf(w)
 	f.rests = map[*assets.Model][]assets.Affine{}
-	for _, typ := range append(shapeTypes(), appearanceTypes...) {
+	for _, typ := range appearanceTypes {
 		f.world.OnRemove(typ, f.enqueue)
 	}
+	f.world.OnRemove(drawnShapeType, f.enqueue)
 	f.world.OnRemove(visibilityType, f.enqueueTree)
 	f.world.OnRemove(parentType, f.enqueue)
 }
@@ -114,19 +120,16 @@ func (f *figures) enqueueTree(e store.Entity) {
 	}
 }
 
-func (f *figures) update(w *ecs.World, g *Graphics) {
+func (f *figures) update(w *ecs.World) {
 	first := f.instances == nil
-	f.instances, f.history = &g.List.Instances, presentedHistory(w, "extract")
+	f.instances, f.history = &f.list.Instances, presentedHistory(w, "extract")
 	f.findChanges()
 	f.rebuildQueued()
-	if first || g.WaitForAssets {
-		requestSurroundings(w)
-		if done, all := f.library.store.Progress(); done < all {
-			_ = f.library.store.Wait() // the store reports each failure, and keeps it
-			animate(w)
-			f.findChanges()
-			f.rebuildQueued()
-		}
+	if first {
+		f.library.waitForFirstFrame(w)
+		animate(w)
+		f.findChanges()
+		f.rebuildQueued()
 	}
 	for _, p := range f.puppets.all {
 		if p.settle(f.world) {
@@ -150,7 +153,7 @@ func (f *figures) findChanges() {
 	if f.restores != f.world.Restores() {
 		f.restores = f.world.Restores()
 		for _, p := range f.placed[0] {
-			if p.entity != 0 && f.world.Raw(p.entity, shapeTypes()[0]) == nil {
+			if p.entity != 0 && f.world.Raw(p.entity, drawnShapeType) == nil {
 				f.enqueue(p.entity)
 			}
 		}
@@ -159,7 +162,7 @@ func (f *figures) findChanges() {
 		f.eachLookWritten(typ, since, f.enqueue)
 	}
 	f.eachLookWritten(visibilityType, since, f.enqueueTree)
-	f.eachWritten(shapeTypes()[0], since, f.enqueue)
+	f.eachWritten(drawnShapeType, since, f.enqueue)
 	if column, _ := f.world.Looks(visibilityType); column.Len() > 0 && since > 0 {
 		f.eachWritten(parentType, since, f.enqueueTree)
 	}
@@ -195,7 +198,8 @@ func (f *figures) placeRoot(e store.Entity, t *Transform) {
 		return
 	}
 	if p.sole != 0 {
-		f.instances.Place(p.sole, (*assets.Transform)(t))
+		scale := geom.V(t.Scale.X*float64(p.size[0]), t.Scale.Y*float64(p.size[1]), t.Scale.Z*float64(p.size[2]))
+		(*instances.Table)(f.instances).Place(uint32(p.sole)-1, &t.Position, &t.Rotation, &scale)
 		return
 	}
 	f.placeComposite(e, assets.Transform(*t).Affine())
@@ -207,7 +211,7 @@ func (f *figures) placeChild(e store.Entity, a *assets.Affine) {
 		return
 	}
 	if p.sole != 0 {
-		f.instances.PlaceAffine(p.sole, a)
+		f.placePiece(&f.built.At(e).first, *a)
 		return
 	}
 	f.placeComposite(e, *a)
@@ -234,8 +238,13 @@ func (f *figures) placePieces(e store.Entity, g *figure) {
 				at = at.Mul(&local)
 			}
 		}
-		f.instances.PlaceAffine(p.id, &at)
+		f.placePiece(p, at)
 	}
+}
+
+func (f *figures) placePiece(p *piece, at assets.Affine) {
+	at.X, at.Y, at.Z = at.X.Scale(p.size.X), at.Y.Scale(p.size.Y), at.Z.Scale(p.size.Z)
+	f.instances.PlaceAffine(p.id, &at)
 }
 
 // nodesOf returns the matrices of a model's nodes as an entity shows them.

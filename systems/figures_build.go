@@ -86,8 +86,7 @@ func (f *figures) describe(e store.Entity) (model *assets.Model) {
 		f.wantShape(e, span(-1))
 	}
 	for i, level := range levels {
-		f.wantMesh(level.Mesh, span(i))
-		f.wantModel(0, f.library.model(nil, level.Model), "", span(i))
+		f.wantModel(0, f.library.model(level.Asset, level.Model), "", span(i))
 	}
 	if m != nil && m.Node != "" {
 		return nil
@@ -109,7 +108,7 @@ func (f *figures) want(part assets.Part, s *style) *piece {
 	}
 	f.wanted = append(f.wanted, piece{
 		Instance: draw.Instance{Mesh: part.Mesh, Material: part.Material, Layers: s.Layers, NoShadow: s.NoShadow, Near: s.Near, Far: s.Far},
-		hidden:   s.Hidden, tint: multiply(s.paint, s.tint),
+		hidden:   s.Hidden, tint: multiply(s.paint, s.tint), size: unitScale,
 	})
 	return &f.wanted[len(f.wanted)-1]
 }
@@ -195,11 +194,11 @@ func (f *figures) apply(e store.Entity, g *figure, model *assets.Model) {
 		moved = f.applyPiece(e, g.piece(i), &f.wanted[i]) || moved
 	}
 	if *placed = (placedFigure{entity: e}); sole {
-		placed.sole = g.first.id
+		placed.sole, placed.size = g.first.id, g.first.size.Mgl()
 	}
 	if moved {
 		if at := f.history.drawnAffine(e); sole {
-			f.instances.PlaceAffine(placed.sole, &at)
+			f.placePiece(&g.first, at)
 		} else {
 			g.placement = at
 		}
@@ -220,7 +219,7 @@ func (f *figures) deforms(g *figure) bool {
 
 // applyPiece reports whether the piece must be placed.
 func (f *figures) applyPiece(e store.Entity, have, want *piece) (moved bool) {
-	moved = have.model != want.model || have.node != want.node || have.copy != want.copy || have.alone != want.alone
+	moved = have.model != want.model || have.node != want.node || have.copy != want.copy || have.alone != want.alone || have.size != want.size
 	if have.Instance != want.Instance {
 		if have.id != 0 {
 			f.instances.Remove(have.id)

@@ -107,9 +107,9 @@ func (l *library) pin(w *ecs.World, file string, m *assets.Model) {
 	ecs.SetResource(w, modelPins{pins})
 }
 
-// update takes in what has loaded, and asks the simulation to take up models that were edited.
+// update notices what has loaded, and asks the simulation to take up models that were edited.
 func (l *library) update(w *ecs.World) {
-	if l.store.Update(); l.revision == l.store.Revision() {
+	if l.revision == l.store.Revision() {
 		return
 	}
 	l.revision = l.store.Revision()
@@ -128,7 +128,7 @@ func (l *library) update(w *ecs.World) {
 
 func applyReloads(w *ecs.World) {
 	l := libraryOf(w)
-	for _, p := range reloadCommand.Received(w) {
+	for _, p := range reloadCommand.Read(w) {
 		if !slices.ContainsFunc(pinsOf(w), func(old modelPin) bool { return old.Path == p.Path }) {
 			continue
 		}
@@ -140,6 +140,33 @@ func applyReloads(w *ecs.World) {
 		if m != nil {
 			l.pin(w, p.Path, m)
 			ecs.Send(w, ModelReloaded{p.Path})
+		}
+	}
+}
+
+// waitForFirstFrame waits for all that the first picture shows. A model that cannot be read then
+// ends the game, with that error alone; later, and for a texture, the game goes on.
+func (l *library) waitForFirstFrame(w *ecs.World) {
+	s := store.Of(w)
+	l.image(ecs.Resource[Environment](w).Map)
+	emitters, _ := s.Looks(emitterType)
+	for i := range emitters.Len() {
+		l.image((*Emitter)(emitters.At(i)).Texture)
+	}
+	var faults []error
+	report := l.store.Report
+	l.store.Report = func(err error) { faults = append(faults, err) }
+	_ = l.store.Wait() // faults has each error
+	l.store.Report = report
+	models, _ := s.Looks(modelType)
+	for _, m := range store.Rows[Model](models) {
+		if m.Asset == nil && m.Path != "" && s.Fatal == nil {
+			_, s.Fatal = l.store.Model(m.Path).Wait()
+		}
+	}
+	for _, err := range faults {
+		if s.Fatal == nil && report != nil {
+			report(err)
 		}
 	}
 }

@@ -100,16 +100,6 @@ func DefaultEnvironment() Environment { return Environment{Environment: draw.Def
 // SetDefaults gives the values that a scene file may leave out.
 func (e *Environment) SetDefaults() { *e = DefaultEnvironment() }
 
-// requestSurroundings starts loading the pictures that belong to no figure.
-func requestSurroundings(w *ecs.World) {
-	l := libraryOf(w)
-	l.image(ecs.Resource[Environment](w).Map)
-	column, _ := store.Of(w).Looks(emitterType)
-	for i := range column.Len() {
-		l.image((*Emitter)(column.At(i)).Texture)
-	}
-}
-
 func extractEnvironment(w *ecs.World, list *draw.List) {
 	e := ecs.Resource[Environment](w)
 	if list.Environment = e.Environment; e.Image == nil && e.Map != "" {

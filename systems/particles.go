@@ -79,8 +79,8 @@ type plumes struct {
 	rand       geom.Rand
 }
 
-func emitParticles(w *ecs.World) {
-	s, list := store.Of(w), ecs.Resource[Graphics](w).List
+func emitParticles(w *ecs.World, list *draw.List) {
+	s := store.Of(w)
 	ps, now := store.Local[plumes](s), w.Time()
 	dt := max(0, now-ps.time)
 	ps.frame, ps.time = ps.frame+1, now

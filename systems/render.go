@@ -1,31 +1,54 @@
 package systems
 
 import (
-	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/render/draw"
 )
 
-// AddRendering adds the systems that fill the draw list.
-func AddRendering(*ecs.Schedule) {}
-
-type stage struct {
-	list   *draw.List
-	assets *assets.Store
+// AddRendering adds models, animation, cameras, lights and particles; it needs [AddCore].
+//
+// In update, "animation" runs early, so a game's systems see and may adjust this frame's bones. In
+// render, "extract" runs early and fills the draw list. None of it uses OpenGL.
+func AddRendering(s *ecs.Schedule) {
+	s.Add(ecs.Setup, setUpRendering, ecs.Named("rendering"), ecs.Early())
+	s.Add(ecs.FixedUpdate, animateOnTick, ecs.Named("tick animation"), ecs.Early())
+	s.Add(ecs.Update, animate, ecs.Named("animation"), ecs.Early())
+	s.Add(ecs.Update, swingSprings, ecs.Named("spring bones"), ecs.Late(), ecs.After("tweens"))
+	s.Add(ecs.Render, extract, ecs.Named("extract"), ecs.Early())
 }
 
-// DrawList returns what the next picture shows. Update and render may add to it.
+// DrawList returns what the next picture shows. Update and render may add debug lines, lights and
+// overlay triangles to it, and set its Quality. The main loop resets it before each frame.
 func DrawList(w *ecs.World) *draw.List {
-	s := store.Local[stage](store.Of(w))
-	if s.list == nil {
-		s.list = draw.NewList()
+	f := figuresOf(w)
+	if f.list == nil {
+		f.list = draw.NewList()
 	}
-	return s.list
+	return f.list
 }
 
-// Assets returns the store that the world's models and images come from.
-func Assets(w *ecs.World) *assets.Store { return store.Local[stage](store.Of(w)).assets }
+func setUpRendering(w *ecs.World) {
+	if !ecs.HasResource[Environment](w) {
+		ecs.SetResource(w, DefaultEnvironment())
+	}
+	figuresOf(w).attach(w)
+}
 
-// SetAssets sets the store that the world's models and images come from.
-func SetAssets(w *ecs.World, s *assets.Store) { store.Local[stage](store.Of(w)).assets = s }
+func extract(w *ecs.World) {
+	f, list := figuresOf(w), DrawList(w)
+	list.Time = w.Time()
+	f.update(w)
+	extractEnvironment(w, list)
+	shadowDistance := frameScene(w, f)
+	list.Views = appendViews(w, list.Views)
+	extractLights(w, f, list, shadowDistance)
+	emitParticles(w, list)
+}
+
+// warn reports a fault that the game can run on with.
+func warn(w *ecs.World, err error) {
+	if report := store.Of(w).Warn; report != nil {
+		report(err)
+	}
+}

@@ -12,8 +12,10 @@ import (
 
 // commands has a field for each command, whose type has a method Run() error.
 type commands struct {
-	Demo demoCommand `cmd:"" passthrough:"" help:"Run a built-in demo."`
-	Run  runCommand  `cmd:"" passthrough:"" help:"Run a scene file."`
+	Demo    demoCommand    `cmd:"" passthrough:"" help:"Run a built-in demo."`
+	Run     runCommand     `cmd:"" passthrough:"" help:"Run a scene file."`
+	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
+	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
 }
 
 func main() { loop.Exit("takt", execute(os.Args[1:])) }

@@ -33,6 +33,10 @@ type Query struct {
 	Casters    bool // only what casts a shadow
 	// Eye is where distances are measured from, for levels of detail and sorting.
 	Eye geom.Vec3
+	// A sphere's size on the screen, as a fraction of its height, is its radius times Zoom; in
+	// perspective, over its distance.
+	Zoom         float32
+	Orthographic bool
 	// NearFirst orders opaque instances roughly near to far, so that fewer pixels are shaded twice.
 	NearFirst bool
 }
@@ -40,6 +44,8 @@ type Query struct {
 // Draw is one draw call: a run of Visible.Slots.
 type Draw struct {
 	Batch        *Batch
+	Mesh         *assets.Mesh // the batch's own, or a simpler one
+	Level        int          // of Mesh in that chain
 	Mirrored     bool
 	First, Count int
 	Distance     float32 // from the eye; set for blended draws and with Query.NearFirst
@@ -184,11 +190,38 @@ func (t *Table) emit(q *Query, v *Visible, b *Batch, first int, mirrored, blends
 		v.Slots = v.Slots[:first]
 		return
 	}
-	d := Draw{Batch: b, Mirrored: mirrored, First: first, Count: len(slots)}
-	if q.NearFirst {
-		d.Distance = t.sortNearFirst(v, slots, &eye)
+	for mesh, level := b.Mesh, 0; len(slots) > 0; mesh, level = mesh.Simpler, level+1 {
+		count := len(slots)
+		if s := mesh.Simpler; s != nil && level+1 < MaxLevels && !b.Deformable() && len(s.Joints)+len(s.Targets) == 0 {
+			count = t.largeFirst(q, slots, &eye, mesh.SimplerBelow)
+		}
+		if count > 0 {
+			d := Draw{Batch: b, Mesh: mesh, Level: level, Mirrored: mirrored, First: first, Count: count}
+			if q.NearFirst {
+				d.Distance = t.sortNearFirst(v, slots[:count], &eye)
+			}
+			v.Draws = append(v.Draws, d)
+		}
+		slots, first = slots[count:], first+count
 	}
-	v.Draws = append(v.Draws, d)
+}
+
+// MaxLevels bounds a chain of ever simpler meshes.
+const MaxLevels = 8
+
+// largeFirst moves the instances that show at least so large to the front, and counts them.
+func (t *Table) largeFirst(q *Query, slots []uint32, eye *[3]float32, size float32) (count int) {
+	for i, slot := range slots {
+		s, distance := &t.spheres[slot], float32(1)
+		if !q.Orthographic {
+			distance = s.distance(eye)
+		}
+		if s.radius*q.Zoom >= size*distance {
+			slots[i], slots[count] = slots[count], slot
+			count++
+		}
+	}
+	return count
 }
 
 // sortNearFirst is a counting sort by distance. It returns the mean distance of the far sides,
@@ -234,7 +267,7 @@ func (v *Visible) emitBlended() {
 	})
 	for i, b := range v.blended {
 		if i == 0 || b.batch != v.blended[i-1].batch || b.mirrored != v.blended[i-1].mirrored {
-			v.Draws = append(v.Draws, Draw{Batch: b.batch, Mirrored: b.mirrored, First: len(v.Slots), Distance: b.distance})
+			v.Draws = append(v.Draws, Draw{Batch: b.batch, Mesh: b.batch.Mesh, Mirrored: b.mirrored, First: len(v.Slots), Distance: b.distance})
 		}
 		v.Slots = append(v.Slots, b.slot)
 		v.Draws[len(v.Draws)-1].Count++

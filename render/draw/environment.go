@@ -34,7 +34,7 @@ func DefaultEnvironment() Environment {
 		Sky: Sky{
 			Zenith:  assets.RGB(0.13, 0.29, 0.66),
 			Horizon: assets.RGB(0.62, 0.70, 0.80),
-			Ground:  assets.RGB(0.24, 0.23, 0.22),
+			Ground:  assets.RGB(0.21, 0.22, 0.23),
 		},
 		Intensity: 1,
 	}

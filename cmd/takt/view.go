@@ -1,0 +1,193 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/systems"
+)
+
+type viewCommand struct {
+	Args []string `arg:"" optional:"" name:"model" help:"A .gltf or .glb file, and the standard flags."`
+}
+
+// viewer shows one model. Dragging orbits, Space goes to the next clip, and edits to the file show at once.
+type viewer struct {
+	path, clip, environment string
+
+	entity  ecs.Entity
+	playing int     // the clip's index
+	since   float64 // when it started
+}
+
+func (c *viewCommand) Run() error {
+	app, v := takt.New(takt.WithoutPhysics()), &viewer{}
+	app.Flags().StringVar(&v.clip, "clip", "", "play only the animation with this `name`, rather than each in turn")
+	app.Flags().StringVar(&v.environment, "environment", "", "light the model with this Radiance HDR `file`")
+	return play(app, c.Args, "view MODEL [flags]", func(l *loop.Loop, rest []string) (err error) {
+		if len(rest) != 1 {
+			return loop.Usagef("view takes one model: takt view MODEL [flags]")
+		}
+		l.Config.Title, l.Config.AssetDir = filepath.Base(rest[0])+" - Takt", filepath.Dir(rest[0])
+		if _, v.path, err = pathInRoot(rest[0], l.AssetDir()); err != nil {
+			return err
+		}
+		app.Setup(func(w *ecs.World) {
+			if err := v.setUp(w); err != nil {
+				app.Fail(err)
+			}
+		}, ecs.Named("view"))
+		app.Update(v.playClips, ecs.Named("clips"))
+		return nil
+	})
+}
+
+func (v *viewer) setUp(w *ecs.World) error {
+	// A failure is returned, so the store must not report it as well.
+	store := systems.Assets(w)
+	report := store.Report
+	store.Report = nil
+	m, err := store.Model(v.path).Wait()
+	if store.Report = report; err != nil {
+		return err
+	}
+	for _, warning := range m.Warnings {
+		report(errors.New(warning))
+	}
+	if v.clip != "" && m.FindClip(v.clip) < 0 {
+		return fmt.Errorf("%s has no animation %q; takt inspect lists them", v.path, v.clip)
+	}
+	if v.environment != "" {
+		if ecs.Resource[systems.Environment](w).Image, err = loadImage(v.environment); err != nil {
+			return err
+		}
+	}
+	v.entity = w.SpawnVisual(systems.At(0, 0, 0), systems.Model{Path: v.path})
+	v.playClips(w)
+
+	box := animatedBounds(m, v.clip)
+	radius, screen := max(box.Size().Len()/2, 1e-6), ecs.Resource[systems.Screen](w)
+	const fov = 35 * geom.Degree
+	distance := 1.05 * radius / math.Sin(fov/2) / min(1, max(screen.Width, 1)/max(screen.Height, 1))
+	// A flat model is seen from above if it lies, and from the side if it stands edge on.
+	direction, size := geom.V(0.4, 0.28, 1), box.Size()
+	if size.Y < 0.1*size.Z {
+		direction.Y = 1
+	} else if size.X < 0.1*size.Z {
+		direction.X = 2
+	}
+	w.SpawnVisual(systems.AtPoint(box.Center().AddScaled(direction.Normalize(), distance)).LookingAt(box.Center()),
+		systems.Camera{Lens: assets.Lens{FOV: fov, Near: radius / 30, Far: radius * 300}}, systems.OrbitCamera{Center: box.Center()})
+	if v.environment == "" {
+		sun := systems.Sun()
+		sun.ShadowDistance = distance + 2*radius
+		w.SpawnVisual(systems.At(0, 0, 0).LookingAt(draw.DefaultSun().Direction), sun)
+	}
+	return nil
+}
+
+func loadImage(file string) (*assets.Image, error) {
+	store, err := assets.OpenStore(filepath.Dir(file))
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	return store.Image(filepath.Base(file)).Wait()
+}
+
+// shortestTurn, in seconds, is how long a brief clip loops before the next.
+const shortestTurn = 2
+
+// playClips plays the clips in turn. If no two of them move the same thing, they are parts of one
+// scene, and play together.
+func (v *viewer) playClips(w *ecs.World) {
+	m := systems.Assets(w).Model(v.path).Get()
+	if m == nil || len(m.Clips) == 0 {
+		return
+	}
+	if !ecs.Has[systems.Animator](w, v.entity) {
+		animator := systems.Play(m.Clips[0].Name)
+		if v.clip != "" {
+			animator.Clip = v.clip
+		} else if independent(m.Clips) {
+			for _, clip := range m.Clips[1:] {
+				animator.Layers = append(animator.Layers, systems.AnimationLayer{Animation: systems.Animation{Clip: clip.Name, Fade: -1}, Weight: 1})
+			}
+			v.clip = animator.Clip
+		}
+		ecs.Set(w, v.entity, animator)
+		return
+	}
+	v.playing %= len(m.Clips)
+	if v.clip == "" && (w.Time()-v.since > max(m.Clips[v.playing].Duration, shortestTurn) || input.DevicesOf(w).Pressed(input.KeySpace)) {
+		v.playing, v.since = (v.playing+1)%len(m.Clips), w.Time()
+		ecs.Set(w, v.entity, systems.Play(m.Clips[v.playing].Name))
+	}
+}
+
+func independent(clips []assets.Clip) bool {
+	owners := map[[2]int]int{}
+	for i, clip := range clips {
+		for _, t := range clip.Tracks {
+			key := [2]int{t.Node, int(t.Property)}
+			if owner, taken := owners[key]; taken && owner != i {
+				return false
+			}
+			owners[key] = i
+		}
+	}
+	return true
+}
+
+// animatedBounds returns the box of a model as it is drawn, at rest and through its first few clips.
+func animatedBounds(m *assets.Model, only string) geom.AABB {
+	const samples, maxClips, maxVertices = 13, 2, 1000
+	box := geom.EmptyAABB()
+	var posture assets.Posture
+	var nodes, joints []assets.Affine
+	include := func() {
+		nodes = m.Compose(nodes, &posture)
+		for i, n := range m.Nodes {
+			for _, part := range n.Parts {
+				at := nodes[i]
+				if joints = joints[:0]; n.Skin >= 0 && len(part.Mesh.Joints) > 0 {
+					joints, at = m.Skins[n.Skin].Matrices(joints, nodes), assets.IdentityAffine
+				} else if len(n.Weights) == 0 {
+					box = box.Union(at.Box(part.Mesh.Bounds()))
+					continue
+				}
+				// The bounds that culling uses for a deformed mesh are too loose to frame by.
+				for k := 0; k < len(part.Mesh.Positions); k += 1 + len(part.Mesh.Positions)/maxVertices {
+					box = box.Include(at.Point(part.Mesh.DeformedVertex(uint32(k), joints, posture.Weights[i])))
+				}
+			}
+		}
+	}
+	m.Rest(&posture)
+	if include(); len(m.Skins) == 0 {
+		box = box.Union(m.Bounds()) // which knows of copies
+	}
+	together := independent(m.Clips)
+	for i, clip := range m.Clips {
+		if only == clip.Name || only == "" && (i < maxClips || together && i < 16*maxClips) {
+			for k := range samples + 1 {
+				m.Rest(&posture)
+				clip.Sample(&posture, clip.Duration*float64(k)/samples, 1, nil)
+				include()
+			}
+		}
+	}
+	if box.IsEmpty() || !box.Size().IsFinite() {
+		return geom.AABB{Min: geom.V(-1, -1, -1), Max: geom.V(1, 1, 1)}
+	}
+	return box
+}
