@@ -13,7 +13,13 @@ func (w *World) contactMovers(c *contact) (movers [2]int32) {
 	return movers
 }
 
+// maxContacts bounds contacts and manifolds, as maxObjects does the rest. Pairs beyond it pass through each other.
+const maxContacts = 2*maxObjects - 1
+
 func (w *World) createContact(a, b int32) {
+	if w.contacts.Live() >= maxContacts {
+		return
+	}
 	record := contact{colliders: [2]int32{a, b}}
 	if w.motions.Items[w.contactMovers(&record)[1]].kind != Dynamic {
 		record.colliders = [2]int32{b, a}
@@ -103,6 +109,9 @@ func (w *World) setPatches(id int32, fresh []freshPatch) {
 	}
 	for i := range fresh {
 		slot := *link()
+		if slot == 0 && w.patches.Live() >= maxContacts {
+			break
+		}
 		if slot == 0 {
 			if slot = w.patches.Take(); int(slot) == w.manifolds.Len() {
 				w.manifolds.Push(layout.Manifold{})

@@ -33,6 +33,9 @@ type run struct {
 }
 
 func (g *group) reset(jointed bool) {
+	if g.runs == nil {
+		g.runs = make([]run, 0, 64)
+	}
 	*g = group{jointed: jointed, ghosts: g.ghosts, runs: g.runs, links: g.links}
 }
 

@@ -86,7 +86,7 @@ func (p *plan) invalidateBodies() { p.valid, p.bodiesValid = false, false }
 
 func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+n/4)
+		return make([]T, n, n+n/2+32)
 	}
 	return s[:n]
 }

@@ -252,7 +252,7 @@ func (c contact) solvePoints(k builder, motion twist, biased bool) []lane.F {
 }
 
 // sweeps is how often the points are visited. Sweeps are cheap, being on scalars, and
-// what one leaves unbalanced is a false torque: with one a column of 30 boxes topples, with three 40 stand.
+// what one leaves unbalanced is a false torque: it makes a box that lands flat hop sideways, and tall stacks lean.
 func (c contact) sweeps() int { return map[int]int{1: 1, 2: 2, 4: 3}[c.points] }
 
 func (c contact) solve(k builder) {

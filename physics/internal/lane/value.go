@@ -118,7 +118,7 @@ func (a F) Tidy() F {
 	return size.Less(a.Const(1e30)).Select(a.Const(1e-25).Less(size).Select(a, zero), zero)
 }
 
-// Atan2 is the angle of (x, y), within 3e-7 rad. It reduces the argument to
+// Atan2 is the angle of (x, y), to within a few roundings. It reduces the argument to
 // [-tan(π/8), tan(π/8)], where seven terms of the Taylor series suffice.
 func Atan2(y, x F) F {
 	ax, ay := x.Abs(), y.Abs()
