@@ -57,6 +57,14 @@ func (visit parallel1[A]) Visit(run *store.Run, later *store.Commands) {
 
 // Spawn1 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn1[A any](to Writer, a A) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA := (*A)(route.Columns[0].At(row))
+			*toA = a
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	s.begin()
@@ -117,6 +125,14 @@ func (visit parallel2[A, B]) Visit(run *store.Run, later *store.Commands) {
 
 // Spawn2 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn2[A, B any](to Writer, a A, b B) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row))
+			*toA, *toB = a, b
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)
@@ -183,6 +199,14 @@ func (visit parallel3[A, B, C]) Visit(run *store.Run, later *store.Commands) {
 
 // Spawn3 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn3[A, B, C any](to Writer, a A, b B, c C) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B](), store.KeyOf[C]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB, toC := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row)), (*C)(route.Columns[2].At(row))
+			*toA, *toB, *toC = a, b, c
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)
@@ -255,6 +279,14 @@ func (visit parallel4[A, B, C, D]) Visit(run *store.Run, later *store.Commands) 
 
 // Spawn4 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn4[A, B, C, D any](to Writer, a A, b B, c C, d D) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B](), store.KeyOf[C](), store.KeyOf[D]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB, toC, toD := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row)), (*C)(route.Columns[2].At(row)), (*D)(route.Columns[3].At(row))
+			*toA, *toB, *toC, *toD = a, b, c, d
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)
@@ -333,6 +365,14 @@ func (visit parallel5[A, B, C, D, E]) Visit(run *store.Run, later *store.Command
 
 // Spawn5 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn5[A, B, C, D, E any](to Writer, a A, b B, c C, d D, e E) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B](), store.KeyOf[C](), store.KeyOf[D](), store.KeyOf[E]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB, toC, toD, toE := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row)), (*C)(route.Columns[2].At(row)), (*D)(route.Columns[3].At(row)), (*E)(route.Columns[4].At(row))
+			*toA, *toB, *toC, *toD, *toE = a, b, c, d, e
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)
@@ -417,6 +457,14 @@ func (visit parallel6[A, B, C, D, E, F]) Visit(run *store.Run, later *store.Comm
 
 // Spawn6 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn6[A, B, C, D, E, F any](to Writer, a A, b B, c C, d D, e E, f F) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B](), store.KeyOf[C](), store.KeyOf[D](), store.KeyOf[E](), store.KeyOf[F]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB, toC, toD, toE, toF := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row)), (*C)(route.Columns[2].At(row)), (*D)(route.Columns[3].At(row)), (*E)(route.Columns[4].At(row)), (*F)(route.Columns[5].At(row))
+			*toA, *toB, *toC, *toD, *toE, *toF = a, b, c, d, e, f
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)
@@ -507,6 +555,14 @@ func (visit parallel7[A, B, C, D, E, F, G]) Visit(run *store.Run, later *store.C
 
 // Spawn7 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn7[A, B, C, D, E, F, G any](to Writer, a A, b B, c C, d D, e E, f F, g G) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B](), store.KeyOf[C](), store.KeyOf[D](), store.KeyOf[E](), store.KeyOf[F](), store.KeyOf[G]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB, toC, toD, toE, toF, toG := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row)), (*C)(route.Columns[2].At(row)), (*D)(route.Columns[3].At(row)), (*E)(route.Columns[4].At(row)), (*F)(route.Columns[5].At(row)), (*G)(route.Columns[6].At(row))
+			*toA, *toB, *toC, *toD, *toE, *toF, *toG = a, b, c, d, e, f, g
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)
@@ -603,6 +659,14 @@ func (visit parallel8[A, B, C, D, E, F, G, H]) Visit(run *store.Run, later *stor
 
 // Spawn8 is [World.Spawn] without allocation. Given a *Commands, it returns the zero Entity.
 func Spawn8[A, B, C, D, E, F, G, H any](to Writer, a A, b B, c C, d D, e E, f F, g G, h H) Entity {
+	if w, ok := to.(*World); ok {
+		if route := w.s.PlainRoute(store.KeyOf[A](), store.KeyOf[B](), store.KeyOf[C](), store.KeyOf[D](), store.KeyOf[E](), store.KeyOf[F](), store.KeyOf[G](), store.KeyOf[H]()); route != nil {
+			entity, row := w.s.Begin(route.Table)
+			toA, toB, toC, toD, toE, toF, toG, toH := (*A)(route.Columns[0].At(row)), (*B)(route.Columns[1].At(row)), (*C)(route.Columns[2].At(row)), (*D)(route.Columns[3].At(row)), (*E)(route.Columns[4].At(row)), (*F)(route.Columns[5].At(row)), (*G)(route.Columns[6].At(row)), (*H)(route.Columns[7].At(row))
+			*toA, *toB, *toC, *toD, *toE, *toF, *toG, *toH = a, b, c, d, e, f, g, h
+			return Entity(entity)
+		}
+	}
 	s := newSpawner(to)
 	typeA := expect(&s, &a)
 	typeB := expect(&s, &b)

@@ -8,24 +8,21 @@ import (
 
 // Get returns a copy of e's component. It panics if there is none.
 func Get[T any](w *World, e Entity) T {
-	typ := store.TypeOf[T]()
-	p := w.s.Peek(store.Entity(e), typ)
-	if p == nil {
-		w.s.FailMissing(store.Entity(e), typ, "Get")
-	}
-	return *(*T)(p)
+	return *(*T)(w.s.Peek(store.Entity(e), store.KeyOf[T](), true))
 }
 
 // Try returns a copy of e's component, and false if e lacks it or is gone.
 func Try[T any](w *World, e Entity) (component T, ok bool) {
-	if p := w.s.Peek(store.Entity(e), store.TypeOf[T]()); p != nil {
+	if p := w.s.Peek(store.Entity(e), store.KeyOf[T](), false); p != nil {
 		return *(*T)(p), true
 	}
 	return component, false
 }
 
 // Has reports whether e exists and has a T.
-func Has[T any](w *World, e Entity) bool { return w.s.Peek(store.Entity(e), store.TypeOf[T]()) != nil }
+func Has[T any](w *World, e Entity) bool {
+	return w.s.Peek(store.Entity(e), store.KeyOf[T](), false) != nil
+}
 
 // Mut returns e's component for writing. It panics if there is none. The pointer
 // is good until the system ends, or anything is spawned, despawned, added or removed.

@@ -4,7 +4,7 @@
 // system is a func(*World).
 //
 //   - Make and remove entities: [World.Spawn], [Spawn2], [World.SpawnBatch], [Prefab], [World.Despawn]
-//   - Use one entity: [Get], [Try], [Has], [Mut], [Set], [Remove]
+//   - Use one entity: [Get], [Try], [Has], [Mut], [Set], [Remove], [Lookup]
 //   - Loop over many: [NewQuery2], [Query2.Each], [Query2.Slices], [Query2.Parallel]
 //   - Change the world from inside a loop: [World.Defer]
 //   - Keep one value for the whole world: [SetResource], [Resource]

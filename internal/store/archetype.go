@@ -34,6 +34,9 @@ func archetypeOf(types []*Type) *archetype {
 		if archetypes.byTypes == nil {
 			archetypes.byTypes = map[string]*archetype{}
 		}
+		if len(archetypes.byTypes)+1 == maxTables/2 {
+			panic("ecs: over 32,766 combinations of components are in use; keep flags in fields, not in components of their own")
+		}
 		a = &archetype{id: len(archetypes.byTypes) + 1, types: types}
 		archetypes.byTypes[string(key)] = a
 	}

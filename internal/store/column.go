@@ -63,7 +63,12 @@ func (c *Column) ChunkWrittenSince(row int, mark uint64) bool {
 }
 
 // Touch stamps a row as written now, which is [World.Now].
-func (c *Column) Touch(row int, now uint64) { c.stamps[uint(row)/ChunkLen], c.latest = now, now }
+func (c *Column) Touch(row int, now uint64) {
+	// Mostly it is stamped already, and a load is cheaper than two stores.
+	if stamp := &c.stamps[uint(row)/ChunkLen]; *stamp != now {
+		*stamp, c.latest = now, now
+	}
+}
 
 func (c *Column) touchRange(lo, hi int, now uint64) {
 	stamps := c.stamps[lo/ChunkLen : chunkCount(hi)]
@@ -92,8 +97,13 @@ func (c *Column) push(now uint64) unsafe.Pointer {
 	if c.n == c.cap {
 		c.reserve(c.n + 1)
 	}
+	return c.pushReserved(now)
+}
+
+// pushReserved is push where there is known to be room.
+func (c *Column) pushReserved(now uint64) unsafe.Pointer {
 	row := c.n
-	c.n++
+	c.n = row + 1
 	c.Touch(row, now)
 	return c.At(row)
 }
@@ -118,24 +128,28 @@ func (c *Column) extend(n int, now uint64) {
 
 func (c *Column) move(dst, src unsafe.Pointer) {
 	if c.flat {
-		copy(unsafe.Slice((*byte)(dst), c.size), unsafe.Slice((*byte)(src), c.size))
+		copyBytes(dst, src, c.size)
 	} else {
 		c.Type.Move(dst, src, 1)
 	}
 }
 
+// copyBytes saves a call for the small values that most components are.
+func copyBytes(dst, src unsafe.Pointer, size uintptr) {
+	if size-8 <= 8 {
+		head, tail := *(*[8]byte)(src), *(*[8]byte)(unsafe.Add(src, size-8))
+		*(*[8]byte)(dst), *(*[8]byte)(unsafe.Add(dst, size-8)) = head, tail
+	} else {
+		copy(unsafe.Slice((*byte)(dst), size), unsafe.Slice((*byte)(src), size))
+	}
+}
+
 // swapRemove fills a row with the last one.
 func (c *Column) swapRemove(row int, now uint64) {
-	last := c.n - 1
-	if row != last {
-		c.move(c.At(row), c.At(last))
-		c.Touch(row, now)
-	}
-	if !c.flat {
-		c.Type.Zero(c.At(last), 1)
-	}
-	c.Touch(last, now)
-	c.n = last
+	c.move(c.At(row), c.At(c.n-1))
+	c.Touch(row, now)
+	c.Touch(c.n-1, now)
+	c.resize(c.n - 1)
 }
 
 // seal gives a new version to what was written since the last seal.

@@ -32,11 +32,25 @@ func (e Entity) String() string {
 	return fmt.Sprintf("entity %dv%d", e.Index(), e.generation())
 }
 
-// record says where an entity is. A free slot has generation 0.
-type record struct {
-	generation uint32
-	table, row int32
+// Limits that follow from the size of a record.
+const (
+	// MaxEntities is the most entities in each range.
+	MaxEntities   = 1 << 24
+	maxTables     = 1 << 16
+	maxGeneration = 1<<24 - 1 // after which a slot's generations start again
+)
+
+// record says where an entity is: 24 bits of generation, 16 of table and 24 of
+// row, so that a lookup reads one word. A free slot is 0.
+type record uint64
+
+func newRecord(e Entity, t *Table, row int) record {
+	return record(e.generation())<<40 | record(t.id)<<24 | record(row)
 }
+
+func (r record) generation() uint32 { return uint32(r >> 40) }
+func (r record) table() int         { return int(uint16(r >> 24)) }
+func (r record) row() int           { return int(r & (MaxEntities - 1)) }
 
 var recordType = TypeOf[record]()
 
@@ -49,14 +63,14 @@ type entityRange struct {
 func newEntityRange() entityRange { return entityRange{newColumn(recordType), newColumn(entityType)} }
 
 func (r *entityRange) record(index int) *record {
-	return (*record)(unsafe.Add(r.records.Data, uintptr(index)*unsafe.Sizeof(record{})))
+	return (*record)(unsafe.Add(r.records.Data, uintptr(index)*unsafe.Sizeof(record(0))))
 }
 
 // find returns the record of a living entity, or nil.
 func (w *World) find(e Entity) *record {
 	r := &w.ranges[e.Range()]
 	if e.Index() < r.records.n {
-		if rec := r.record(e.Index()); rec.generation == e.generation() && rec.table != 0 {
+		if rec := r.record(e.Index()); rec.generation() == e.generation() && rec.table() != 0 {
 			return rec
 		}
 	}
@@ -87,7 +101,7 @@ func (w *World) Alive(e Entity) bool { return w.find(e) != nil }
 // Locate returns the table and row of an entity; a nil table if it is dead.
 func (w *World) Locate(e Entity) (*Table, int) {
 	if rec := w.find(e); rec != nil {
-		return w.tables[rec.table], int(rec.row)
+		return w.tables[rec.table()], rec.row()
 	}
 	return nil, 0
 }
@@ -100,29 +114,40 @@ func (w *World) Len(entityRange int) int {
 // Slots returns one more than the highest index issued in a range.
 func (w *World) Slots(entityRange int) int { return w.ranges[entityRange].records.n }
 
-// issue makes an entity that is about to take the next row of t.
-func (w *World) issue(t *Table) Entity {
+// Begin adds an entity in a new row of t. The caller fills each component, through
+// [World.SpawnSlot], and then calls [World.Finish].
+func (w *World) Begin(t *Table) (e Entity, row int) {
 	r := &w.ranges[t.id&1]
-	var e Entity
-	if n := r.free.n; n > 0 {
-		e = *(*Entity)(r.free.At(n - 1))
-		r.free.n--
-		r.free.Touch(n-1, w.now)
-		r.records.Touch(e.Index(), w.now)
-	} else {
-		e = 1<<32 | Entity(t.id&1)<<31 | Entity(r.records.n)
-		r.records.push(w.now)
+	if r.free.n == 0 {
+		r.addSlot(t.id&1, w.now)
 	}
-	*r.record(e.Index()) = record{e.generation(), t.id, int32(t.entities.n)}
-	*(*Entity)(t.entities.push(w.now)) = e
-	return e
+	n := r.free.n - 1
+	e, row = Rows[Entity](&r.free)[n], t.entities.n
+	r.free.Touch(n, w.now)
+	r.records.Touch(e.Index(), w.now)
+	r.free.n, *r.record(e.Index()) = n, newRecord(e, t, row)
+	t.addRow(e, w.now)
+	return e, row
 }
 
-func (w *World) retire(e Entity) {
-	r := &w.ranges[e.Range()]
-	*r.record(e.Index()) = record{}
-	r.records.Touch(e.Index(), w.now)
-	*(*Entity)(r.free.push(w.now)) = Entity(max(e.generation()+1, 1))<<32 | Entity(uint32(e))
+// addSlot makes one more id, as a free one.
+func (r *entityRange) addSlot(entityRange int32, now uint64) {
+	if r.records.n == MaxEntities {
+		panic("ecs: a world holds at most 16,777,216 entities; look for a spawner that never stops")
+	}
+	e := 1<<32 | Entity(entityRange)<<31 | Entity(r.records.n)
+	r.records.push(now)
+	*(*Entity)(r.free.push(now)) = e
+}
+
+// retire frees an entity's id.
+func (r *entityRange) retire(e Entity, now uint64) {
+	if r.free.n == r.free.cap {
+		r.free.reserve(r.free.n + 1)
+	}
+	r.records.Touch(e.Index(), now)
+	rec, next := r.record(e.Index()), (*Entity)(r.free.pushReserved(now))
+	*rec, *next = 0, Entity(e.generation()%maxGeneration+1)<<32|Entity(uint32(e))
 }
 
 // ByIndex is a side table for entities of both ranges. It does not notice

@@ -63,10 +63,10 @@ func (w *World) dropDoomedPresentation(s *Snapshot) {
 		}
 		for i, hi := live.chunkRows(chunk); i < hi; i++ {
 			now, then := Rows[record](live)[i], at(Rows[record](saved), i)
-			if now.table == 0 || now.generation == then.generation {
+			if now.table() == 0 || now.generation() == then.generation() {
 				continue
 			}
-			e := Entity(now.generation)<<32 | Entity(i)
+			e := Entity(now.generation())<<32 | Entity(i)
 			w.cutRelations(e, true)
 			for _, l := range w.lookList {
 				w.dropLook(l, e)
@@ -112,6 +112,7 @@ func (w *World) restoreTables(s *Snapshot, mark uint64) {
 		if saved == nil {
 			w.load(&t.entities, &nothing, mark)
 		} else {
+			t.reserve(saved.Len())
 			w.load(&t.entities, &saved.entities, mark)
 		}
 		for i := range t.Columns {

@@ -34,16 +34,6 @@ func (w *World) With(t *Table, typ *Type) *Table {
 	return w.toggled(t, typ)
 }
 
-// Begin adds an entity to a table. The caller fills each component, through
-// [World.SpawnSlot], and then calls [World.Finish].
-func (w *World) Begin(t *Table) (Entity, int) {
-	e := w.issue(t)
-	for i := range t.Columns {
-		t.Columns[i].push(w.now)
-	}
-	return e, t.entities.n - 1
-}
-
 // SpawnSlot returns where a new entity keeps a component.
 func (w *World) SpawnSlot(t *Table, row int, typ *Type) unsafe.Pointer {
 	if !typ.Visual {
@@ -121,19 +111,16 @@ func (w *World) Fill(e Entity, components []Component) {
 	rec := w.mustFind(e, "Fill")
 	w.relocate(e, rec, t)
 	for _, c := range components {
-		c.Type.Move(w.SpawnSlot(t, int(rec.row), c.Type), c.Value, 1)
+		c.Type.Move(w.SpawnSlot(t, rec.row(), c.Type), c.Value, 1)
 	}
-	w.Finish(t, int(rec.row))
+	w.Finish(t, rec.row())
 }
 
 // Reserve makes room in a table for n more entities.
 func (w *World) Reserve(t *Table, n int) {
 	r := &w.ranges[t.id&1]
 	r.records.reserve(r.records.n + n - r.free.n)
-	t.entities.reserve(t.entities.n + n)
-	for i := range t.Columns {
-		t.Columns[i].reserve(t.Columns[i].n + n)
-	}
+	t.reserve(t.entities.n + n)
 }
 
 // Slot returns where e keeps typ, adding it if need be. The caller fills it, and
@@ -147,10 +134,10 @@ func (w *World) Slot(e Entity, typ *Type) (ptr unsafe.Pointer, added, commit boo
 		ptr, added = w.lookSlot(e, typ)
 		return ptr, added, true
 	}
-	t := w.tables[rec.table]
+	t := w.tables[rec.table()]
 	if c := t.Column(typ); c != nil {
-		c.Touch(int(rec.row), w.now)
-		ptr = c.At(int(rec.row))
+		c.Touch(rec.row(), w.now)
+		ptr = c.At(rec.row())
 		w.unindex(e, typ, ptr)
 		return ptr, false, t.observed
 	}
@@ -159,7 +146,7 @@ func (w *World) Slot(e Entity, typ *Type) (ptr unsafe.Pointer, added, commit boo
 	}
 	t = w.toggled(t, typ)
 	w.relocate(e, rec, t)
-	return t.Slot(typ, int(rec.row)), true, t.observed
+	return t.Slot(typ, rec.row()), true, t.observed
 }
 
 // Commit completes a write through [World.Slot].
@@ -192,9 +179,9 @@ func (w *World) Remove(e Entity, typ *Type) {
 		w.mustBeUnlocked("removing " + typ.Name)
 	}
 	w.Lock()
-	if t := w.tables[rec.table]; t.Column(typ) != nil {
+	if t := w.tables[rec.table()]; t.Column(typ) != nil {
 		if t.observed {
-			w.removing(e, typ, t.Slot(typ, int(rec.row)))
+			w.removing(e, typ, t.Slot(typ, rec.row()))
 		}
 		w.relocate(e, rec, w.toggled(t, typ))
 	} else if l := at(w.looks, typ.ID); l != nil {
@@ -208,43 +195,58 @@ func (w *World) Remove(e Entity, typ *Type) {
 
 // relocate moves an entity to another table, with the components that both have.
 func (w *World) relocate(e Entity, rec *record, to *Table) {
-	from, row := w.tables[rec.table], int(rec.row)
+	from, row := w.tables[rec.table()], rec.row()
+	newRow := to.addRow(e, w.now)
 	for i := range to.Columns {
 		c := &to.Columns[i]
-		dst := c.push(w.now)
-		if src := from.Column(c.Type); src != nil {
-			c.move(dst, src.At(row))
+		if src := from.Column(c.Type); src != nil && c.flat {
+			copyBytes(c.At(newRow), src.At(row), c.size)
+		} else if src != nil {
+			c.Type.Move(c.At(newRow), src.At(row), 1)
 		}
 	}
 	w.removeRow(from, row)
-	rec.table, rec.row = to.id, int32(to.entities.n)
-	*(*Entity)(to.entities.push(w.now)) = e
+	*rec = newRecord(e, to, newRow)
 	w.ranges[e.Range()].records.Touch(e.Index(), w.now)
 }
 
+// removeRow fills a row with the last one.
 func (w *World) removeRow(t *Table, row int) {
-	now := w.now
-	for i := range t.Columns {
-		t.Columns[i].swapRemove(row, now)
+	last, columns := t.entities.n-1, t.Columns
+	if !t.hole.covers(row, w.now) {
+		t.touchChunk(&t.hole, row, w.now)
 	}
-	entities := t.Entities()
-	last := len(entities) - 1
-	if row != last {
-		moved, r := entities[last], &w.ranges[t.id&1]
-		entities[row] = moved
-		t.entities.Touch(row, now)
-		r.record(moved.Index()).row = int32(row)
-		r.records.Touch(moved.Index(), now)
+	if !t.tail.covers(last, w.now) {
+		t.touchChunk(&t.tail, last, w.now)
 	}
-	t.entities.n = last
-	t.entities.Touch(last, now)
+	r, moved := &w.ranges[t.id&1], t.Entities()[last]
+	r.records.Touch(moved.Index(), w.now)
+	entity, rec := &t.Entities()[row], r.record(moved.Index())
+	for i := range columns {
+		c := &columns[i]
+		dst, src := c.At(row), c.At(last)
+		if c.n = last; c.flat {
+			copyBytes(dst, src, c.size)
+		} else {
+			c.Type.Move(dst, src, 1)
+			c.Type.Zero(src, 1)
+		}
+	}
+	// Last, as the loads above would otherwise wait for these scattered stores.
+	t.entities.n, *entity, *rec = last, moved, newRecord(moved, t, row)
 }
 
 // Despawn removes an entity and its descendants, and cuts relations to them.
 func (w *World) Despawn(e Entity) {
-	w.mustFind(e, "Despawn")
-	if w.locks > 0 {
+	rec := w.find(e)
+	if rec == nil || e.Visual() || w.locks > 0 {
+		w.mustFind(e, "Despawn")
 		w.mustBeUnlocked("despawning")
+	}
+	if t := w.tables[rec.table()]; !t.observed && len(w.relations)+len(w.lookList) == 0 {
+		w.removeRow(t, rec.row())
+		w.ranges[e.Range()].retire(e, w.now)
+		return
 	}
 	w.Lock()
 	w.despawn(e)
@@ -256,18 +258,18 @@ func (w *World) despawn(e Entity) {
 		w.cutRelations(e, false)
 	}
 	rec := w.find(e)
-	t := w.tables[rec.table]
+	t := w.tables[rec.table()]
 	for _, l := range w.lookList {
 		w.dropLook(l, e)
 		l.forget(e, w.now)
 	}
 	if t.observed {
 		for i := range t.Columns {
-			w.removing(e, t.Columns[i].Type, t.Columns[i].At(int(rec.row)))
+			w.removing(e, t.Columns[i].Type, t.Columns[i].At(rec.row()))
 		}
 	}
-	w.removeRow(t, int(rec.row))
-	w.retire(e)
+	w.removeRow(t, rec.row())
+	w.ranges[e.Range()].retire(e, w.now)
 }
 
 // cutRelations despawns e's children and removes other relations to it.
@@ -287,8 +289,8 @@ func (w *World) cutRelations(e Entity, visualOnly bool) {
 				continue
 			}
 			rec := w.find(source)
-			t := w.tables[rec.table]
-			w.removing(source, o.typ, t.Slot(o.typ, int(rec.row)))
+			t := w.tables[rec.table()]
+			w.removing(source, o.typ, t.Slot(o.typ, rec.row()))
 			w.relocate(source, rec, w.toggled(t, o.typ))
 		}
 	}
@@ -321,8 +323,8 @@ func (w *World) CheckTarget(visual bool, source Entity, c Component) {
 func (w *World) Entities(entityRange int) []Entity {
 	list := slices.Grow([]Entity(nil), w.Len(entityRange))
 	for i, rec := range Rows[record](&w.ranges[entityRange].records) {
-		if rec.table != 0 {
-			list = append(list, Entity(rec.generation)<<32|Entity(entityRange)<<31|Entity(i))
+		if rec.table() != 0 {
+			list = append(list, Entity(rec.generation())<<32|Entity(entityRange)<<31|Entity(i))
 		}
 	}
 	return list

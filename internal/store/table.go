@@ -15,6 +15,14 @@ type Table struct {
 	Visual   bool // holds entities that exist only for show
 	observed bool // one of its types has an observer
 	arch     *archetype
+	// The chunks in which every column was last stamped, at the end and elsewhere.
+	// Spawns and despawns come in runs, so this mostly spares a visit to each.
+	tail, hole stampedChunk
+}
+
+type stampedChunk struct {
+	chunk uint
+	at    uint64
 }
 
 var entityType = TypeOf[Entity]()
@@ -48,6 +56,43 @@ func (t *Table) Column(typ *Type) *Column { return at(t.byType, typ.ID) }
 // Slot returns where a row keeps a type that the table has.
 func (t *Table) Slot(typ *Type, row int) unsafe.Pointer { return t.byType[typ.ID].At(row) }
 
+// addRow adds a row to every column. The caller fills in the components.
+func (t *Table) addRow(e Entity, now uint64) int {
+	row := t.entities.n
+	if row == t.entities.cap {
+		t.reserve(row + 1)
+	}
+	if !t.tail.covers(row, now) {
+		t.touchChunk(&t.tail, row, now)
+	}
+	columns, entity := t.Columns, (*Entity)(t.entities.At(row))
+	for i := range columns {
+		columns[i].n = row + 1
+	}
+	t.entities.n, *entity = row+1, e
+	return row
+}
+
+func (s *stampedChunk) covers(row int, now uint64) bool {
+	return s.chunk == uint(row)/ChunkLen && s.at == now
+}
+
+func (t *Table) touchChunk(last *stampedChunk, row int, now uint64) {
+	*last = stampedChunk{uint(row) / ChunkLen, now}
+	t.entities.Touch(row, now)
+	for i := range t.Columns {
+		t.Columns[i].Touch(row, now)
+	}
+}
+
+// reserve keeps every column at least as roomy as the entities'.
+func (t *Table) reserve(rows int) {
+	t.entities.reserve(rows)
+	for i := range t.Columns {
+		t.Columns[i].reserve(t.entities.cap)
+	}
+}
+
 // tableOrder depends only on type names, so that the order of a query is the
 // same whatever the world's history. Visual tables come last.
 func tableOrder(a, b *Table) int {
@@ -70,6 +115,11 @@ func (w *World) table(a *archetype, visual bool) *Table {
 	}
 	t := newTable(a, visual)
 	*place = t
+	for _, l := range w.lookups {
+		if l != nil {
+			l.learn(t)
+		}
+	}
 	t.observed = slices.ContainsFunc(a.types, func(typ *Type) bool { return at(w.observers, typ.ID) != nil })
 	i, _ := slices.BinarySearchFunc(w.ordered, t, tableOrder)
 	// A new slice, so that a loop over the old one is not disturbed.

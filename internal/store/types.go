@@ -30,6 +30,7 @@ type Type struct {
 	// Mend, if set, repairs a value that skipped its constructor, as it is stored.
 	Mend func(unsafe.Pointer)
 
+	key      TypeKey
 	nameHash uint64
 	custom   bool
 	former   []string
@@ -50,8 +51,42 @@ type typeSlot struct {
 	typ *Type
 }
 
+// TypeKey identifies a Go type for the cost of one load. It is the type *T.
+type TypeKey struct{ pointerType unsafe.Pointer }
+
+// KeyOf returns the key of T.
+func KeyOf[T any]() TypeKey {
+	boxed := any((*T)(nil))
+	return *(*TypeKey)(unsafe.Pointer(&boxed))
+}
+
+// byKey is a cache with one place for each key, in front of the registry.
+var byKey [1 << 12]atomic.Pointer[Type]
+
+func (k TypeKey) place() *atomic.Pointer[Type] {
+	return &byKey[uint64(uintptr(k.pointerType))*0x9e3779b97f4a7c15>>52]
+}
+
 // TypeOf returns the Type of T, registering it on first use.
-func TypeOf[T any]() *Type { return TypeFor(reflect.TypeFor[T]()) }
+func TypeOf[T any]() *Type { return KeyOf[T]().Type() }
+
+// Type returns the key's Type, registering it on first use.
+func (k TypeKey) Type() *Type {
+	if cached := k.place().Load(); cached != nil && cached.key == k {
+		return cached
+	}
+	return k.lookUp()
+}
+
+func (k TypeKey) lookUp() *Type {
+	var boxed any
+	*(*TypeKey)(unsafe.Pointer(&boxed)) = k
+	typ := TypeFor(reflect.TypeOf(boxed).Elem())
+	if k.place().Load() == nil {
+		k.place().Store(typ)
+	}
+	return typ
+}
 
 func typeKey(t reflect.Type) uintptr { return (*[2]uintptr)(unsafe.Pointer(&t))[1] }
 
@@ -81,6 +116,8 @@ func register(t reflect.Type) *Type {
 		return registry.all[i]
 	}
 	typ := &Type{Plan: value.Of(t), ID: len(registry.all), Name: t.String(), nameHash: xxh3.HashString(t.String())}
+	pointer := reflect.Zero(reflect.PointerTo(t)).Interface()
+	typ.key = *(*TypeKey)(unsafe.Pointer(&pointer))
 	typ.custom = reflect.PointerTo(t).Implements(reflect.TypeFor[Custom]())
 	if Describe != nil {
 		Describe(typ)

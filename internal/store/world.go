@@ -52,6 +52,8 @@ type World struct {
 	BeforeTick, AfterTick []func()
 
 	roots     [2]*Table
+	lookups   []*Lookup // by Type.ID
+	routes    [64]Route // a cache, by the hash of their types
 	ordered   []*Table
 	named     map[string]*Type
 	matches   []*match    // by Query.id
@@ -211,81 +213,6 @@ func (w *World) settle() {
 	w.Flush()
 	for _, o := range w.watched {
 		w.scan(o, true)
-	}
-}
-
-// Peek returns a component for reading, or nil if the entity is dead or lacks it.
-func (w *World) Peek(e Entity, typ *Type) unsafe.Pointer {
-	if typ.Visual || w.parallel != nil || e.Visual() {
-		w.mustBeReadable(e, typ)
-	}
-	return w.Raw(e, typ)
-}
-
-// Raw is [World.Peek] without the checks that keep a tick deterministic.
-func (w *World) Raw(e Entity, typ *Type) unsafe.Pointer {
-	rec := w.find(e)
-	if rec == nil {
-		return nil
-	}
-	if c := w.tables[rec.table].Column(typ); c != nil {
-		return c.At(int(rec.row))
-	}
-	if l := at(w.looks, typ.ID); l != nil {
-		if row := l.row(e); row >= 0 {
-			return l.values.At(row)
-		}
-	}
-	return nil
-}
-
-func (w *World) mustBeReadable(e Entity, typ *Type) {
-	if w.Phase == Tick && typ.Visual {
-		w.failLeak(typ)
-	}
-	if w.Phase == Tick && e.Visual() {
-		w.failEntity(e, "reading "+typ.Name)
-	}
-	if w.parallel != nil && w.parallel.writes(typ) {
-		w.MustBeSerial("reading another entity's " + typ.Name)
-	}
-}
-
-func (w *World) failLeak(typ *Type) {
-	w.Fail("%s is presentation, which fixedUpdate may set but never read;"+
-		" keep what the tick needs in a type that does not embed ecs.Presentation", typ.Name)
-}
-
-// FailMissing panics because e is dead or lacks typ.
-func (w *World) FailMissing(e Entity, typ *Type, action string) {
-	w.mustFind(e, action+"["+typ.Name+"]")
-	w.Fail("%s: %s has no %s; add it with ecs.Set, or ask with ecs.Try", action, w.Label(e), typ.Name)
-}
-
-// Mut returns a component for writing.
-func (w *World) Mut(e Entity, typ *Type) unsafe.Pointer {
-	if typ.Visual || w.parallel != nil || e.Visual() || typ.Key != nil {
-		w.MustBeSerial("Mut")
-		w.mustBeReadable(e, typ)
-		typ.mustBeWritable()
-	}
-	if rec := w.find(e); rec != nil {
-		c, row := w.tables[rec.table].Column(typ), int(rec.row)
-		if l := at(w.looks, typ.ID); l != nil {
-			c, row = &l.values, l.row(e)
-		}
-		if c != nil && row >= 0 {
-			c.Touch(row, w.now)
-			return c.At(row)
-		}
-	}
-	w.FailMissing(e, typ, "Mut")
-	return nil
-}
-
-func (t *Type) mustBeWritable() {
-	if t.Key != nil {
-		panic("ecs: " + t.Name + " is indexed, so it cannot be written in place; replace it with ecs.Set")
 	}
 }
 
