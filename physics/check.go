@@ -52,3 +52,12 @@ func (c *checker) pose(prefix string, p geom.Pose) geom.Pose {
 	}
 	return p
 }
+
+// Validate reports what [World.AddBody] would refuse.
+func (d BodyDef) Validate() error { return d.check() }
+
+// Validate reports what [World.AddCollider] would refuse on a type of body.
+func (d ColliderDef) Validate(on BodyType) error { return d.check(on) }
+
+// Validate reports what [World.AddJoint] would refuse.
+func (d JointDef) Validate() error { return d.check() }

@@ -37,6 +37,8 @@ type Party struct {
 	Collider Collider // null where the event is about bodies
 	// BodyTag and Tag are the body's tag and the collider's.
 	BodyTag, Tag uint64
+	// MaterialTag is the tag of the collider's own material.
+	MaterialTag uint64
 }
 
 // An Event is something that happened in a step, or since the one before.
@@ -71,7 +73,7 @@ func (w *World) bodyParty(id int32) Party {
 func (w *World) party(colliderID int32) Party {
 	c := &w.colliders.Items[colliderID]
 	p := w.bodyParty(c.body)
-	p.Collider, p.Tag = w.colliderHandle(colliderID), c.tag
+	p.Collider, p.Tag, p.MaterialTag = w.colliderHandle(colliderID), c.tag, uint64(c.materialTag)
 	return p
 }
 

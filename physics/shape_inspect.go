@@ -26,6 +26,12 @@ func (s Shape) Bounds(at geom.Pose) geom.AABB { return s.geo.Bounds(&at) }
 // Volume returns the shape's volume in m³, which is 0 for a mesh or height field.
 func (s Shape) Volume() float64 { return s.geo.Mass(1).Mass }
 
+// VolumeBelow returns how much of the shape at a pose lies below a height, in m³, and the centre of that part: what a
+// fluid with its surface there buoys up.
+func (s Shape) VolumeBelow(at geom.Pose, height float64) (volume float64, centre geom.Vec3) {
+	return s.geo.VolumeBelow(&at, height)
+}
+
 // Points returns a copy of a hull's vertices, and nil for other shapes.
 func (s Shape) Points() []geom.Vec3 {
 	if s.Kind() != ShapeHull {

@@ -11,35 +11,48 @@ const roundSteps = 24
 
 // Triangles visits a surface that draws the shape, counter-clockwise from outside, with a normal for each corner.
 func (s *Shape) Triangles(visit func(corners, normals [3]geom.Vec3)) {
-	flat := func(a, b, c vec) {
-		n := unitOr(b.Sub(a).Cross(c.Sub(a)), unitY)
-		visit([3]vec{a, b, c}, [3]vec{n, n, n})
-	}
 	switch s.Kind {
-	case Sphere, Capsule, Cylinder:
-		s.lathe(visit)
-	case Box, Hull:
-		p := new(boxPolytope).of(s)
-		for face := range p.planes {
-			for loop, i := p.loopOf(face), 2; i < len(loop); i++ {
-				flat(p.vertices[loop[0]], p.vertices[loop[i-1]], p.vertices[loop[i]])
-			}
-		}
+	case Sphere, Capsule, Cylinder, Box, Hull:
+		s.solidTriangles(visit)
 	case Mesh, HeightField:
 		for i := range s.Data.mesh.bends {
 			if a, b, c := s.Data.mesh.corners(int32(i)); hasArea(a, b, c) {
-				flat(a.Scale(s.Size.X), b.Scale(s.Size.X), c.Scale(s.Size.X))
+				visit(flatShaded(a.Scale(s.Size.X), b.Scale(s.Size.X), c.Scale(s.Size.X)))
 			}
 		}
 	case Compound:
 		for i := range s.Data.children {
 			c := &s.Data.children[i]
-			c.Shape.Triangles(func(corners, normals [3]vec) {
+			c.Shape.solidTriangles(func(corners, normals [3]vec) {
 				for j := range 3 {
 					corners[j], normals[j] = c.frame.apply(corners[j]), c.frame.rotate(normals[j])
 				}
 				visit(corners, normals)
 			})
+		}
+	}
+}
+
+func flatShaded(a, b, c vec) (corners, normals [3]vec) {
+	n := unitOr(b.Sub(a).Cross(c.Sub(a)), unitY)
+	return [3]vec{a, b, c}, [3]vec{n, n, n}
+}
+
+func (s *Shape) solidTriangles(visit func(corners, normals [3]vec)) {
+	var box boxPolytope
+	vertices, t := box.corners[:], boxTopology
+	switch s.Kind {
+	case Box:
+		box.resize(s.Size)
+	case Hull:
+		vertices, t = s.Data.hull.vertices, s.Data.hull.topology
+	default:
+		s.lathe(visit)
+		return
+	}
+	for face := range len(t.loopStart) - 1 {
+		for loop, i := t.loopOf(face), 2; i < len(loop); i++ {
+			visit(flatShaded(vertices[loop[0]], vertices[loop[i-1]], vertices[loop[i]]))
 		}
 	}
 }
@@ -77,7 +90,8 @@ func spun(p vec, step int) vec {
 }
 
 func (s *Shape) lathe(visit func(corners, normals [3]vec)) {
-	rings := s.profile(nil)
+	var buffer [roundSteps]ring
+	rings := s.profile(buffer[:0])
 	for i := 1; i < len(rings); i++ {
 		low, high := rings[i-1], rings[i]
 		for step := 0; step < roundSteps && low.point != high.point; step++ {

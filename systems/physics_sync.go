@@ -1,0 +1,351 @@
+package systems
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/physics"
+)
+
+// Write stamps say only where to look, and a restore leaves more of them than the run that it repeats. So looking at
+// an entity that agrees with physics must change nothing, and those that differ are taken in the order of their slots.
+
+// sync gives physics whatever has been written since a mark.
+func (b *bridge) sync(since uint64) {
+	b.syncSettings()
+	b.suspects = b.suspects[:0]
+	for _, table := range b.store.Tables() {
+		if table.Visual || table.Len() == 0 {
+			continue
+		}
+		if b.hasAncestors || table.Column(bodyType) != nil || table.Column(colliderType) != nil {
+			b.scanSolids(table, since)
+		}
+	}
+	if newcomers := len(b.suspects) - b.world.Counts().Bodies; newcomers > store.ChunkLen {
+		b.world.Reserve(newcomers)
+	}
+	b.syncSuspects()
+	b.syncJoints(since)
+}
+
+func bySlot(a, b store.Entity) int { return cmp.Compare(a.Index(), b.Index()) }
+
+func (b *bridge) syncSuspects() {
+	slices.SortFunc(b.suspects, bySlot)
+	for _, e := range slices.Compact(b.suspects) {
+		b.syncSolid(e)
+	}
+}
+
+// writtenChunks visits the runs of rows in which any of the columns, which may be nil, was written since a mark.
+func writtenChunks(table *store.Table, since uint64, visit func(lo, hi int), columns ...*store.Column) {
+	columns = slices.DeleteFunc(columns, func(c *store.Column) bool { return c == nil || !c.WrittenSince(since) })
+	for lo := 0; lo < table.Len() && len(columns) > 0; lo += store.ChunkLen {
+		if slices.ContainsFunc(columns, func(c *store.Column) bool { return c.ChunkWrittenSince(lo, since) }) {
+			visit(lo, min(lo+store.ChunkLen, table.Len()))
+		}
+	}
+}
+
+func (b *bridge) scanSolids(table *store.Table, since uint64) {
+	bodies, colliders, entities := table.Column(bodyType), table.Column(colliderType), table.Entities()
+	writtenChunks(table, since, func(lo, hi int) {
+		for _, e := range entities[lo:hi] {
+			if bodies != nil || colliders != nil {
+				b.suspects = append(b.suspects, e)
+			}
+			if seen := b.frames.Peek(e); seen != nil && *seen != 0 {
+				if frame := b.frameDigest(e); frame != *seen {
+					*seen = frame
+					b.suspectDescendants(e)
+				}
+			}
+		}
+	}, bodies, colliders, table.Column(transformType), table.Column(parentType), table.Column(balanceType))
+}
+
+// frameDigest covers all that the bodies and colliders below an entity depend on.
+func (b *bridge) frameDigest(e store.Entity) uint64 {
+	digest := value.Mix(value.Mix(uint64(e), b.store.Restores()), value.Mix(uint64(b.parentOf(e)), uint64(linkOf(&b.solids, e).body)))
+	if body := peek[Body](b, e, bodyType); body != nil {
+		digest = value.Mix(digest, 1+uint64(body.Type))
+	}
+	if t := b.store.Raw(e, transformType); t != nil {
+		digest = value.Mix(digest, b.hasher.Hash(transformType.Plan, t, 1))
+	}
+	return digest | 2
+}
+
+func (b *bridge) suspectDescendants(e store.Entity) {
+	for _, child := range b.store.Indexed(parentType, uint64(e)) {
+		if !child.Visual() {
+			b.suspects = append(b.suspects, child)
+			b.suspectDescendants(child)
+		}
+	}
+}
+
+func (b *bridge) parentOf(e store.Entity) store.Entity {
+	if parent := peek[ecs.Parent](b, e, parentType); parent != nil {
+		return store.Entity(parent.Target())
+	}
+	return 0
+}
+
+// ownerOf returns the nearest ancestor with a Body, or 0, and has all the ancestors watched.
+func (b *bridge) ownerOf(e store.Entity) (owner store.Entity) {
+	for e = b.parentOf(e); e != 0; e = b.parentOf(e) {
+		if seen := b.frames.At(e); *seen == 0 {
+			*seen, b.hasAncestors = 1, true
+		}
+		if owner == 0 && b.store.Raw(e, bodyType) != nil {
+			owner = e
+		}
+	}
+	return owner
+}
+
+// placeWithin returns e's transform in the unscaled frame of an ancestor. It does not depend on where that one is.
+func (b *bridge) placeWithin(e, ancestor store.Entity) Transform {
+	if e == ancestor {
+		return Transform{Rotation: geom.Identity(), Scale: WorldTransform(b.ecs, ecs.Entity(e)).Scale}
+	}
+	above := b.placeWithin(b.parentOf(e), ancestor)
+	if t := peek[Transform](b, e, transformType); t != nil {
+		return above.Mul(*t)
+	}
+	return above
+}
+
+var errNoTransform = errors.New("the entity needs a Transform too: give it one with systems.At")
+
+// syncSolid brings an entity's body and collider in line with its components.
+func (b *bridge) syncSolid(e store.Entity) {
+	body, collider, local := peek[Body](b, e, bodyType), peek[Collider](b, e, colliderType), peek[Transform](b, e, transformType)
+	if body == nil && collider == nil {
+		return
+	}
+	if local == nil {
+		b.refuse(e, "body or collider", errNoTransform)
+		b.dropBody(e)
+		b.destroyCollider(e)
+		return
+	}
+	place := *local
+	if b.parentOf(e) != 0 {
+		if owner := b.ownerOf(e); owner != 0 && body == nil {
+			b.syncSolid(owner)
+			b.dropBody(e)
+			b.syncCollider(e, collider, linkOf(&b.solids, owner).body, b.placeWithin(e, owner))
+			return
+		}
+		place = WorldTransform(b.ecs, ecs.Entity(e))
+	}
+	handle := b.syncBody(e, body, place.Pose())
+	if collider != nil {
+		b.syncCollider(e, collider, handle, Transform{Rotation: geom.Identity(), Scale: place.Scale})
+	}
+}
+
+func single(x float64) float64 { return float64(float32(x)) }
+
+func singles(v geom.Vec3) geom.Vec3 { return geom.V(single(v.X), single(v.Y), single(v.Z)) }
+
+// samePose allows for the rounding of a pose that has been through a parent's space.
+func samePose(held, pose geom.Pose) bool {
+	if held == pose {
+		return true
+	}
+	p, q := held.Rotation, pose.Rotation.Normalize()
+	return held.Position.Dist(pose.Position) < 1e-9 && pose.Rotation.IsFinite() &&
+		math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y)+math.Abs(p.Z-q.Z)+math.Abs(p.W-q.W) < 1e-11
+}
+
+// syncBody returns the entity's body, which is null if it was refused from the start.
+func (b *bridge) syncBody(e store.Entity, body *Body, pose geom.Pose) physics.Body {
+	handle, def := linkOf(&b.solids, e).body, bodyDef(body, peek[Balance](b, e, balanceType), pose, e)
+	if !b.world.HasBody(handle) {
+		handle, err := b.world.AddBody(def)
+		if err != nil {
+			b.refuse(e, "body", err)
+			return 0
+		}
+		mutLink(&b.solids, e).body = handle
+		return handle
+	}
+
+	held := b.world.BodyDef(handle)
+	def.Pose, def.Velocity, def.AngularVelocity = held.Pose, held.Velocity, held.AngularVelocity
+	def.GravityScale, def.LinearDamping, def.AngularDamping = single(def.GravityScale), single(def.LinearDamping), single(def.AngularDamping)
+	def.Mass, def.Inertia, def.CenterOfMass = single(def.Mass), singles(def.Inertia), singles(def.CenterOfMass)
+	if def != held {
+		if err := b.world.SetBodyDef(handle, def); err != nil {
+			b.refuse(e, "body", err)
+			b.revertBody(e, &held)
+			def = held
+		}
+	}
+	if def.Type != physics.Static && body != nil && (singles(body.Velocity) != held.Velocity || singles(body.AngularVelocity) != held.AngularVelocity) {
+		if err := b.world.SetVelocity(handle, body.Velocity, body.AngularVelocity); err != nil {
+			b.refuse(e, "body", err)
+		}
+		b.readVelocity(e, handle)
+	}
+	if !samePose(held.Pose, pose) {
+		move := b.world.SetPose
+		if def.Type == physics.Kinematic && b.store.Phase == store.Tick {
+			move = b.world.MoveTo
+		}
+		if err := move(handle, pose); err != nil {
+			b.refuse(e, "transform", err)
+			b.place(e, held.Pose)
+		}
+	}
+	return handle
+}
+
+func (b *bridge) readVelocity(e store.Entity, handle physics.Body) {
+	body := mutate[Body](b, e, bodyType)
+	body.Velocity, body.AngularVelocity = b.world.Velocity(handle)
+}
+
+// finishTeleport makes a jump of the moves that kinematic bodies at and below an entity were about to sweep.
+func (b *bridge) finishTeleport(e store.Entity) {
+	b.suspects = append(b.suspects[:0], e)
+	b.suspectDescendants(e)
+	for _, e := range b.suspects {
+		if handle := linkOf(&b.solids, e).body; b.store.Raw(e, bodyType) != nil && b.world.HasBody(handle) && b.world.BodyType(handle) == physics.Kinematic {
+			if pose := WorldTransform(b.ecs, ecs.Entity(e)).Pose(); !samePose(b.world.Pose(handle), pose) && b.world.SetPose(handle, pose) == nil {
+				b.readVelocity(e, handle)
+			}
+		}
+	}
+}
+
+// restore gives a field back the value that physics holds in single precision, as it was probably typed.
+func restore(field *float64, held float64) {
+	if single(*field) != held {
+		*field, _ = strconv.ParseFloat(strconv.FormatFloat(held, 'g', -1, 32), 64)
+	}
+}
+
+func restoreVector(field *geom.Vec3, held geom.Vec3) {
+	restore(&field.X, held.X)
+	restore(&field.Y, held.Y)
+	restore(&field.Z, held.Z)
+}
+
+func (b *bridge) revertBody(e store.Entity, held *physics.BodyDef) {
+	if b.store.Raw(e, bodyType) == nil {
+		return
+	}
+	body := mutate[Body](b, e, bodyType)
+	if body.Type = BodyType(physics.Dynamic - held.Type); held.Type == physics.Static {
+		return
+	}
+	body.Locks, body.Bullet, body.StayAwake = held.Locks, held.Bullet, held.StayAwake
+	restore(&body.GravityScale, held.GravityScale)
+	restore(&body.LinearDamping, held.LinearDamping)
+	restore(&body.AngularDamping, held.AngularDamping)
+	restore(&body.Mass, held.Mass)
+	if b.store.Raw(e, balanceType) != nil {
+		balance := mutate[Balance](b, e, balanceType)
+		restoreVector(&balance.CenterOfMass, held.CenterOfMass)
+		restoreVector(&balance.Inertia, held.Inertia)
+	}
+}
+
+// fit is all that a collider in physics is made from.
+type fit struct {
+	collider Collider
+	place    Transform
+	body     physics.Body
+}
+
+var fitPlan = value.For[fit]()
+
+func (b *bridge) fitDigest(c *Collider, body physics.Body, place Transform) uint64 {
+	b.fit = fit{*c, place, body}
+	return b.hasher.Hash(fitPlan, unsafe.Pointer(&b.fit), 1)
+}
+
+// syncCollider fits an entity's collider to a body, at a place in that body's frame.
+func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, place Transform) {
+	link, digest := linkOf(&b.solids, e), b.fitDigest(c, body, place)
+	if digest == link.digest {
+		return
+	}
+	if b.world.HasCollider(link.collider) && b.world.ColliderBody(link.collider) != body {
+		b.world.DestroyCollider(link.collider)
+	}
+	def, exists := c.def(e), b.world.HasCollider(link.collider)
+	def.Offset = place.Pose()
+	var err error
+	switch def.Shape, err = c.Shape.Scaled(place.Scale); {
+	case err != nil || !b.world.HasBody(body):
+	case exists:
+		err = b.world.SetColliderDef(link.collider, def)
+	default:
+		link.collider, err = b.world.AddCollider(body, def)
+	}
+	if err != nil {
+		if b.refuse(e, "collider", err); exists {
+			c = mutate[Collider](b, e, colliderType)
+			c.revert(b.world.ColliderDef(link.collider), place.Scale == unitScale)
+			digest = b.fitDigest(c, body, place)
+		}
+	}
+	stored := mutLink(&b.solids, e)
+	stored.collider, stored.digest = link.collider, digest
+}
+
+func (c *Collider) revert(held physics.ColliderDef, unscaled bool) {
+	if unscaled {
+		c.Shape = held.Shape
+	}
+	restore(&c.Density, held.Density)
+	restore(&c.Friction, held.Material.Friction)
+	restore(&c.Restitution, held.Material.Restitution)
+	restore(&c.RollingResistance, held.Material.RollingResistance)
+	c.Layer, c.Mask, c.Tag, c.Sensor, c.Events = held.Layer, held.Mask, held.Material.Tag, held.Sensor, held.Events
+}
+
+func (b *bridge) dropBody(e store.Entity) {
+	if handle := linkOf(&b.solids, e).body; handle != 0 {
+		mutLink(&b.solids, e).body = 0
+		b.destroyBody(handle)
+	}
+}
+
+// destroyBody also takes the Joint off the entities whose joints go with the body.
+func (b *bridge) destroyBody(handle physics.Body) {
+	if !b.world.HasBody(handle) {
+		return
+	}
+	for joint := range b.world.Joints(handle) {
+		ecs.Remove[Joint](b.ecs.Defer(), ecs.Entity(b.world.JointDef(joint).Tag))
+	}
+	b.world.DestroyBody(handle)
+}
+
+func (b *bridge) destroyCollider(e store.Entity) {
+	if link := linkOf(&b.solids, e); link.digest != 0 {
+		b.world.DestroyCollider(link.collider)
+		*mutLink(&b.solids, e) = solidLink{body: link.body}
+	}
+}
+
+func (b *bridge) dropCollider(e store.Entity) {
+	if b.destroyCollider(e); b.store.Raw(e, bodyType) == nil {
+		b.dropBody(e)
+	}
+}
