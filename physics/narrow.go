@@ -36,15 +36,48 @@ type freshPatch struct {
 	patch    patch
 }
 
-// updateContacts recomputes the manifolds of the pairs that have moved enough to need it.
-func (w *World) updateContacts() {
+// updateContacts recomputes the manifolds of the pairs that have moved enough to
+// need it. Active contacts from firstNew on have just been made. When a level
+// loads they may be a great many, so they are taken in waves, which bounds the workers' buffers.
+func (w *World) updateContacts(firstNew int) {
+	const waveLen = 4096
+	s, total := &w.step, w.active.Len()
 	w.active.TouchAll()
-	w.step.run(contactsPhase, w.active.Len(), 128)
+	if fresh := total - firstNew; fresh > waveLen {
+		w.patches.Reserve(fresh)
+		w.manifolds.Reserve(fresh)
+	}
+	s.removals = s.removals[:0]
+	for lo, hi := 0, firstNew+waveLen; lo < total; lo, hi = hi, hi+waveLen {
+		s.wave = w.active.Items[lo:min(hi, total)]
+		s.run(contactsPhase, len(s.wave), 128)
+		w.applyChanges()
+	}
+	slices.Sort(s.removals)
+	for _, key := range s.removals {
+		id, kind := int32(key>>32), changeKind(key)
+		c := &w.contacts.Items[id]
+		if kind == boxesParted {
+			w.destroyContact(id)
+		} else if c.active != 0 {
+			if movers := w.active.Items[c.active-1].movers; w.motions.Items[movers[0]].awake|w.motions.Items[movers[1]].awake == 0 {
+				w.deactivate(id)
+			}
+		}
+	}
+}
 
+// applyChanges acts on what the workers found, in an order that does not depend
+// on them. It puts off the changes that would reorder the active contacts.
+func (w *World) applyChanges() {
 	keys := w.step.keys[:0]
 	for worker, space := range w.spaces {
 		for i, c := range space.changes {
-			keys = append(keys, workKey(c.contact<<1|int32(flag(c.kind == cameToRest, uint8(1))), worker, i))
+			if c.kind >= boxesParted {
+				w.step.removals = append(w.step.removals, sortKey(c.contact)<<32|sortKey(c.kind))
+			} else {
+				keys = append(keys, workKey(c.contact, worker, i))
+			}
 		}
 		if space.regroup {
 			w.plan.batched, w.plan.reclassed, space.regroup = false, true, false
@@ -63,32 +96,20 @@ func (w *World) updateContacts() {
 
 func (w *World) applyChange(space *workspace, change *change) {
 	id := change.contact
-	c := &w.contacts.Items[id]
-	if c.active == 0 {
-		return // destroyed by its previous change
-	}
-	movers := w.active.Items[c.active-1].movers
-	switch change.kind {
-	case patchesChanged:
+	switch c := &w.contacts.Items[id]; {
+	case change.kind == patchesChanged:
 		w.setPatches(id, space.patches[change.first:][:change.count])
 		if change.count == 0 {
 			w.endContact(id)
 		}
-		w.wakeDynamic(movers[0])
-		w.wakeDynamic(movers[1])
-	case overlapChanged:
-		if c.flags&hasBegun == 0 {
-			w.contacts.Mut(id).flags |= hasBegun
-			w.raise(w.contactEvent(SensorEnter, c))
-		} else {
-			w.endContact(id)
+		for _, mover := range w.active.Items[c.active-1].movers {
+			w.wakeDynamic(mover)
 		}
-	case boxesParted:
-		w.destroyContact(id)
-	case cameToRest:
-		if w.motions.Items[movers[0]].awake|w.motions.Items[movers[1]].awake == 0 {
-			w.deactivate(id)
-		}
+	case c.flags&hasBegun == 0:
+		w.contacts.Mut(id).flags |= hasBegun
+		w.raise(w.contactEvent(SensorEnter, c))
+	default:
+		w.endContact(id)
 	}
 }
 
@@ -130,7 +151,7 @@ func (w *World) prefetch(due []*activeContact) (sum uint32) {
 	for _, entry := range due {
 		c, m := &contacts[entry.contact], &manifolds[entry.patch]
 		sum += uint32(c.colliders[0]) + uint32(c.flags) + uint32(w.patches.Items[entry.patch].next)
-		sum += math.Float32bits(m.Normal[0]) + m.Points[2].ID + math.Float32bits(m.States[3].Impulse) + math.Float32bits(m.StepImpulse)
+		sum += touchManifold(m)
 		sum += uint32(w.movers.Items[entry.movers[0]].flags + w.movers.Items[entry.movers[1]].flags)
 	}
 	for _, entry := range due {

@@ -144,6 +144,8 @@ func (w *World) findPairs() {
 		pairs, space.pairs = append(pairs, space.pairs...), space.pairs[:0]
 	}
 	slices.Sort(pairs)
+	w.contacts.Reserve(len(pairs) - w.contacts.Free.Len())
+	w.active.Reserve(len(pairs))
 	for _, pair := range pairs {
 		w.createContact(int32(pair>>32), int32(pair))
 	}

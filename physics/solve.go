@@ -153,6 +153,9 @@ func (s *solver) Run(lo, hi, worker int) {
 		if s.stage == layout.Prepare && !s.world.plan.batched {
 			s.world.link(g, r, first, end, s.world.spaces[s.owner].order)
 		}
+		if s.stage == layout.Prepare {
+			s.world.spaces[s.owner+worker].fetched += s.prefetch(r.class, g.links[r.firstBatch+first:r.firstBatch+end])
+		}
 		switch s.task {
 		case storeBodies:
 			s.storeBodies(from, min(to, g.moverCount), s.world.spaces[s.owner+worker])
@@ -163,6 +166,31 @@ func (s *solver) Run(lo, hi, worker int) {
 		lanes := s.lanes[int(r.firstLane)+int(first)*kernel.Lanes(r.class):]
 		kernel.Run(r.class, s.stage, &s.args, g.links[r.firstBatch+first:], lanes, int(to-from))
 	}
+}
+
+// prefetch reads a word of each cache line of some batches' records, so that their
+// misses overlap; a kernel is too long for the CPU to look past. The sum means nothing.
+func (s *solver) prefetch(class layout.Class, batches []layout.Links) (sum uint32) {
+	w := s.world
+	for i := range batches {
+		for _, id := range &batches[i].Record {
+			switch {
+			case class == layout.Bodies:
+				mass, m := &w.masses.Items[id], &w.movers.Items[id]
+				sum += math.Float32bits(mass.InvMass[0]) + math.Float32bits(mass.Locked[0]) + uint32(m.flags) + uint32(w.motions.Items[id].kind)
+			case class.IsJoint():
+				j := &w.jointRecords.Items[id]
+				sum += math.Float32bits(j.AnchorA[0]) + math.Float32bits(j.LinearImpulse[0])
+			default:
+				sum += touchManifold(&w.manifolds.Items[id])
+			}
+		}
+	}
+	return sum
+}
+
+func touchManifold(m *layout.Manifold) uint32 {
+	return math.Float32bits(m.Normal[0]) + m.Points[1].ID + math.Float32bits(m.States[3].Impulse) + math.Float32bits(m.StepImpulse)
 }
 
 func (s *solver) loadBodies(from, to int32) {

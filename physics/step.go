@@ -49,7 +49,8 @@ type stepper struct {
 	uniforms  layout.Uniforms
 
 	everyMoverShifted bool
-	keys              []sortKey
+	keys, removals    []sortKey
+	wave              []activeContact
 	approaches        []approach
 }
 
@@ -115,9 +116,10 @@ func (w *World) Step(dt float64) {
 		span = w.recorder.Begin(phaseLabels[p])
 	}
 	w.aimAtTargets(dt)
+	firstNew := w.active.Len()
 	w.findPairs()
 	next(contactsPhase)
-	w.updateContacts()
+	w.updateContacts(firstNew)
 	next(islandsPhase)
 	w.makePlan(s.team.Size())
 	w.touchAwake()
@@ -185,7 +187,7 @@ func (s *stepper) Run(lo, hi, worker int) {
 	case pairsPhase:
 		w.searchPairs(w.shifted.Items[lo:hi], space)
 	case contactsPhase:
-		w.collideRange(w.active.Items[lo:hi], space)
+		w.collideRange(s.wave[lo:hi], space)
 	case islandsPhase:
 		for i, n := lo, w.active.Len(); i < hi; i++ {
 			w.listManifolds(w.active.Items[n*i/w.plan.workers:n*(i+1)/w.plan.workers], &w.plan.listings[i])

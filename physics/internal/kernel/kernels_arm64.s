@@ -16954,10 +16954,9 @@ half:
 	MOVD $0x15f79688, R6
 	VDUP R6, V4.S4
 	WORD $0x6ea4e453 // fcmgt v19, v2, v4
-	WORD $0x6e22fcf4 // fdiv v20, v7, v2
-	VBSL V1.B16, V20.B16, V19.B16
-	FMOVQ F19, 1344(R2)
-	FMOVQ F2, 1376(R2)
+	WORD $0x6e22fce2 // fdiv v2, v7, v2
+	VBIF V19.B16, V1.B16, V2.B16
+	FMOVQ F2, 1344(R2)
 	FMOVQ 96(R2), F2
 	WORD $0x6e22deb3 // fmul v19, v21, v2
 	FMOVQ 128(R2), F20
@@ -16996,7 +16995,7 @@ half:
 	WORD $0x6e28dfd3 // fmul v19, v30, v8
 	WORD $0x4e33d4c6 // fadd v6, v6, v19
 	WORD $0x4e26d421 // fadd v1, v1, v6
-	FMOVQ F1, 1408(R2)
+	FMOVQ F1, 1376(R2)
 	FMOVQ 192(R2), F1
 	WORD $0x6e21dea6 // fmul v6, v21, v1
 	FMOVQ 224(R2), F19
@@ -17035,7 +17034,7 @@ half:
 	WORD $0x6e2ddfce // fmul v14, v30, v13
 	WORD $0x4e2ed463 // fadd v3, v3, v14
 	WORD $0x4e23d4c3 // fadd v3, v6, v3
-	FMOVQ F3, 1440(R2)
+	FMOVQ F3, 1408(R2)
 	WORD $0x6e22dd63 // fmul v3, v11, v2
 	FMOVQ 16(R5), F6
 	WORD $0x6e26de8e // fmul v14, v20, v6
@@ -17194,15 +17193,15 @@ half:
 	WORD $0x6e21dc63 // fmul v3, v3, v1
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6e21dc41 // fmul v1, v2, v1
-	FMOVQ F0, 1472(R2)
-	FMOVQ F3, 1504(R2)
-	FMOVQ F1, 1536(R2)
+	FMOVQ F0, 1440(R2)
+	FMOVQ F3, 1472(R2)
+	FMOVQ F1, 1504(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1536, R2
+	ADD $1504, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -17474,7 +17473,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1536, R2
+	ADD $1504, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -17788,7 +17787,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1536, R2
+	ADD $1504, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -18028,10 +18027,10 @@ half:
 	VBIF V5.B16, V4.B16, V0.B16
 	WORD $0x4ea1d401 // fsub v1, v0, v1
 	FMOVQ F0, 480(R2)
-	FMOVQ 1408(R2), F4
+	FMOVQ 1376(R2), F4
 	WORD $0x6e24dc24 // fmul v4, v1, v4
 	WORD $0x4e24d6a4 // fadd v4, v21, v4
-	FMOVQ 1440(R2), F5
+	FMOVQ 1408(R2), F5
 	WORD $0x6e25dc25 // fmul v5, v1, v5
 	WORD $0x4e25d545 // fadd v5, v10, v5
 	ADD $212, R0, R6
@@ -18040,15 +18039,15 @@ half:
 	FMOVQ 320(R2), F11
 	WORD $0x4e2bd54a // fadd v10, v10, v11
 	FMOVQ F10, 320(R2)
-	FMOVQ 1472(R2), F10
+	FMOVQ 1440(R2), F10
 	WORD $0x6e2adc8a // fmul v10, v4, v10
-	FMOVQ 1504(R2), F11
+	FMOVQ 1472(R2), F11
 	WORD $0x6e2bdcb5 // fmul v21, v5, v11
 	WORD $0x4e35d54a // fadd v10, v10, v21
 	FMOVQ 352(R2), F21
 	WORD $0x4eaad6aa // fsub v10, v21, v10
 	WORD $0x6e24dd64 // fmul v4, v11, v4
-	FMOVQ 1536(R2), F11
+	FMOVQ 1504(R2), F11
 	WORD $0x6e2bdca5 // fmul v5, v5, v11
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	FMOVQ 384(R2), F5
@@ -18250,7 +18249,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1536, R2
+	ADD $1504, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -18379,7 +18378,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $1536, R2
+	ADD $1504, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -18949,485 +18948,490 @@ half:
 	WORD $0x4e31d471 // fadd v17, v3, v17
 	WORD $0x6e22dd3d // fmul v29, v9, v2
 	WORD $0x4e3dd631 // fadd v17, v17, v29
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4e2fd48f // fadd v15, v4, v15
-	WORD $0x6e22de22 // fmul v2, v17, v2
-	WORD $0x4e22d5e2 // fadd v2, v15, v2
+	WORD $0x6e2fdf3d // fmul v29, v25, v15
+	WORD $0x4e3dd49d // fadd v29, v4, v29
+	WORD $0x6e22de25 // fmul v5, v17, v2
+	WORD $0x4e25d7a5 // fadd v5, v29, v5
 	MOVD $0x15f79688, R6
-	VDUP R6, V15.S4
-	WORD $0x6eafe45d // fcmgt v29, v2, v15
+	VDUP R6, V29.S4
+	WORD $0x6ebde4ae // fcmgt v14, v5, v29
 	MOVD $0x3f800000, R6
-	VDUP R6, V5.S4
-	WORD $0x6e22fcae // fdiv v14, v5, v2
-	VBIF V29.B16, V1.B16, V14.B16
-	FMOVQ F14, 1664(R2)
-	FMOVQ F2, 1696(R2)
-	FMOVQ 736(R2), F2
-	WORD $0x6e22df2e // fmul v14, v25, v2
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	FMOVQ 768(R2), F14
-	WORD $0x6e2ede31 // fmul v17, v17, v14
+	VDUP R6, V28.S4
+	WORD $0x6e25ff85 // fdiv v5, v28, v5
+	VBIF V14.B16, V1.B16, V5.B16
+	FMOVQ F5, 1664(R2)
+	FMOVQ 736(R2), F14
+	WORD $0x6e2edf39 // fmul v25, v25, v14
+	WORD $0x4e39d484 // fadd v4, v4, v25
+	FMOVQ 768(R2), F25
+	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x4e31d484 // fadd v4, v4, v17
-	FMOVQ F4, 1728(R2)
-	WORD $0x6e22dd84 // fmul v4, v12, v2
-	FMOVQ 192(R5), F17
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e2edc71 // fmul v17, v3, v14
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e22de91 // fmul v17, v20, v2
-	WORD $0x4e31d58c // fadd v12, v12, v17
-	WORD $0x6e2edef1 // fmul v17, v23, v14
-	WORD $0x4e31d58c // fadd v12, v12, v17
-	WORD $0x6e22def1 // fmul v17, v23, v2
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ F4, 1696(R2)
+	WORD $0x6e2edd84 // fmul v4, v12, v14
+	FMOVQ 192(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e39dc65 // fmul v5, v3, v25
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2ede85 // fmul v5, v20, v14
+	WORD $0x4e25d585 // fadd v5, v12, v5
+	WORD $0x6e39deec // fmul v12, v23, v25
+	WORD $0x4e2cd4a5 // fadd v5, v5, v12
+	WORD $0x6e2edeec // fmul v12, v23, v14
+	WORD $0x4e2cd463 // fadd v3, v3, v12
+	WORD $0x6e39dd29 // fmul v9, v9, v25
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	WORD $0x6e22dd82 // fmul v2, v12, v2
+	WORD $0x6e2edca9 // fmul v9, v5, v14
+	WORD $0x4e29d489 // fadd v9, v4, v9
+	WORD $0x6e39dc6c // fmul v12, v3, v25
+	WORD $0x4e2cd529 // fadd v9, v9, v12
+	WORD $0x6ebde52c // fcmgt v12, v9, v29
+	WORD $0x6e29ff89 // fdiv v9, v28, v9
+	VBIF V12.B16, V1.B16, V9.B16
+	FMOVQ F9, 1728(R2)
+	WORD $0x6e2fdca5 // fmul v5, v5, v15
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e22dc62 // fmul v2, v3, v2
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e2edc63 // fmul v3, v3, v14
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6eafe443 // fcmgt v3, v2, v15
-	WORD $0x6e22fca4 // fdiv v4, v5, v2
-	VBSL V1.B16, V4.B16, V3.B16
-	FMOVQ F3, 1760(R2)
-	FMOVQ F2, 1792(R2)
+	WORD $0x6e29dc42 // fmul v2, v2, v9
+	FMOVQ F2, 1760(R2)
 	FMOVQ 176(R5), F2
 	WORD $0x6e22dd43 // fmul v3, v10, v2
 	FMOVQ 128(R2), F4
-	FMOVQ 160(R5), F9
-	WORD $0x6e29dc8c // fmul v12, v4, v9
+	FMOVQ 160(R5), F5
+	WORD $0x6e25dc89 // fmul v9, v4, v5
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	FMOVQ 144(R5), F9
+	WORD $0x6e29dfcc // fmul v12, v30, v9
 	WORD $0x4e2cd463 // fadd v3, v3, v12
-	FMOVQ 144(R5), F12
+	FMOVQ 960(R2), F12
 	WORD $0x6e2cdfce // fmul v14, v30, v12
-	WORD $0x4e2ed463 // fadd v3, v3, v14
-	FMOVQ 960(R2), F14
-	WORD $0x6e2edfd1 // fmul v17, v30, v14
-	FMOVQ 992(R2), F20
-	WORD $0x6e34dc97 // fmul v23, v4, v20
+	FMOVQ 992(R2), F15
+	WORD $0x6e2fdc91 // fmul v17, v4, v15
+	WORD $0x4eb1d5ce // fsub v14, v14, v17
+	WORD $0x6e2addf1 // fmul v17, v15, v10
+	FMOVQ 928(R2), F20
+	WORD $0x6e34dfd7 // fmul v23, v30, v20
 	WORD $0x4eb7d631 // fsub v17, v17, v23
-	WORD $0x6e2ade97 // fmul v23, v20, v10
-	FMOVQ 928(R2), F25
-	WORD $0x6e39dfdd // fmul v29, v30, v25
-	WORD $0x4ebdd6f7 // fsub v23, v23, v29
-	WORD $0x6e24df3d // fmul v29, v25, v4
-	WORD $0x6e2addc1 // fmul v1, v14, v10
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	FMOVQ 128(R5), F29
-	WORD $0x6e3dde25 // fmul v5, v17, v29
-	FMOVQ 112(R5), F15
-	WORD $0x6e2fdefc // fmul v28, v23, v15
-	WORD $0x4e3cd4a5 // fadd v5, v5, v28
-	FMOVQ 48(R5), F28
-	WORD $0x6e3cdc3b // fmul v27, v1, v28
-	WORD $0x4e3bd4a5 // fadd v5, v5, v27
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FMOVQ 864(R2), F5
-	WORD $0x6e25dfdb // fmul v27, v30, v5
-	FMOVQ 896(R2), F28
-	WORD $0x6e3cdc8f // fmul v15, v4, v28
-	WORD $0x4eafd76f // fsub v15, v27, v15
-	WORD $0x6e2adf9b // fmul v27, v28, v10
-	FMOVQ 832(R2), F28
-	WORD $0x6e3cdfde // fmul v30, v30, v28
-	WORD $0x4ebed77b // fsub v27, v27, v30
-	WORD $0x6e24df9e // fmul v30, v28, v4
-	WORD $0x6e2adca4 // fmul v4, v5, v10
+	WORD $0x6e24de97 // fmul v23, v20, v4
+	WORD $0x6e2add99 // fmul v25, v12, v10
+	WORD $0x4eb9d6f7 // fsub v23, v23, v25
+	FMOVQ 128(R5), F25
+	WORD $0x6e39ddc1 // fmul v1, v14, v25
+	FMOVQ 112(R5), F28
+	WORD $0x6e3cde3d // fmul v29, v17, v28
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FMOVQ 48(R5), F29
+	WORD $0x6e3ddefb // fmul v27, v23, v29
+	WORD $0x4e3bd421 // fadd v1, v1, v27
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 864(R2), F3
+	WORD $0x6e23dfdb // fmul v27, v30, v3
+	FMOVQ 896(R2), F29
+	WORD $0x6e3ddc9c // fmul v28, v4, v29
+	WORD $0x4ebcd77b // fsub v27, v27, v28
+	WORD $0x6e2adfbc // fmul v28, v29, v10
+	FMOVQ 832(R2), F29
+	WORD $0x6e3ddfde // fmul v30, v30, v29
+	WORD $0x4ebed79c // fsub v28, v28, v30
+	WORD $0x6e24dfbe // fmul v30, v29, v4
+	WORD $0x6e2adc64 // fmul v4, v3, v10
 	WORD $0x4ea4d7c4 // fsub v4, v30, v4
 	FMOVQ 96(R5), F30
-	WORD $0x6e3eddea // fmul v10, v15, v30
+	WORD $0x6e3edf6a // fmul v10, v27, v30
 	FMOVQ 64(R5), F30
-	WORD $0x6e3edf7e // fmul v30, v27, v30
+	WORD $0x6e3edf9e // fmul v30, v28, v30
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	FMOVQ 80(R5), F30
 	WORD $0x6e3edc9e // fmul v30, v4, v30
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ F3, 1824(R2)
-	WORD $0x6e31de43 // fmul v3, v18, v17
-	WORD $0x6e37dd6a // fmul v10, v11, v23
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e21de6a // fmul v10, v19, v1
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e2fdf0a // fmul v10, v24, v15
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ F1, 1792(R2)
+	WORD $0x6e2ede41 // fmul v1, v18, v14
+	WORD $0x6e31dd6a // fmul v10, v11, v17
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x6e37de6a // fmul v10, v19, v23
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x6e3bdf0a // fmul v10, v24, v27
 	FMOVQ 208(R5), F30
-	WORD $0x6e3edf7e // fmul v30, v27, v30
+	WORD $0x6e3edf9e // fmul v30, v28, v30
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x6e24dcfe // fmul v30, v7, v4
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ F3, 1856(R2)
-	WORD $0x6e31dea3 // fmul v3, v21, v17
-	WORD $0x6e37df4a // fmul v10, v26, v23
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e21deca // fmul v10, v22, v1
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e2fddaa // fmul v10, v13, v15
-	WORD $0x6e3bdd1e // fmul v30, v8, v27
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ F1, 1824(R2)
+	WORD $0x6e2edea1 // fmul v1, v21, v14
+	WORD $0x6e31df4a // fmul v10, v26, v17
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x6e37deca // fmul v10, v22, v23
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x6e3bddaa // fmul v10, v13, v27
+	WORD $0x6e3cdd1e // fmul v30, v8, v28
 	WORD $0x4e3ed54a // fadd v10, v10, v30
 	WORD $0x6e24dcde // fmul v30, v6, v4
 	WORD $0x4e3ed54a // fadd v10, v10, v30
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ F3, 1888(R2)
-	WORD $0x6e30dc42 // fmul v2, v2, v16
-	WORD $0x6e20dd23 // fmul v3, v9, v0
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e3fdd83 // fmul v3, v12, v31
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e3fddc3 // fmul v3, v14, v31
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ F1, 1856(R2)
+	WORD $0x6e30dc41 // fmul v1, v2, v16
+	WORD $0x6e20dca2 // fmul v2, v5, v0
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e3fdd22 // fmul v2, v9, v31
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e3fdd82 // fmul v2, v12, v31
+	WORD $0x6e20dde5 // fmul v5, v15, v0
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x6e30dde5 // fmul v5, v15, v16
+	WORD $0x6e3fde89 // fmul v9, v20, v31
+	WORD $0x4ea9d4a5 // fsub v5, v5, v9
 	WORD $0x6e20de89 // fmul v9, v20, v0
-	WORD $0x4ea9d463 // fsub v3, v3, v9
-	WORD $0x6e30de89 // fmul v9, v20, v16
-	WORD $0x6e3fdf2a // fmul v10, v25, v31
+	WORD $0x6e30dd8a // fmul v10, v12, v16
 	WORD $0x4eaad529 // fsub v9, v9, v10
-	WORD $0x6e20df2a // fmul v10, v25, v0
-	WORD $0x6e30ddcc // fmul v12, v14, v16
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e23dfac // fmul v12, v29, v3
-	FMOVQ 112(R5), F14
-	WORD $0x6e2edd34 // fmul v20, v9, v14
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	FMOVQ 48(R5), F20
-	WORD $0x6e34dd59 // fmul v25, v10, v20
-	WORD $0x4e39d58c // fadd v12, v12, v25
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x6e3fdcac // fmul v12, v5, v31
-	FMOVQ 896(R2), F25
-	WORD $0x6e39dc1e // fmul v30, v0, v25
-	WORD $0x4ebed58c // fsub v12, v12, v30
-	WORD $0x6e30df39 // fmul v25, v25, v16
-	WORD $0x6e3fdf9e // fmul v30, v28, v31
-	WORD $0x4ebed739 // fsub v25, v25, v30
-	WORD $0x6e20df9c // fmul v28, v28, v0
-	WORD $0x6e30dca5 // fmul v5, v5, v16
-	WORD $0x4ea5d785 // fsub v5, v28, v5
-	FMOVQ 96(R5), F28
-	WORD $0x6e3cdd9e // fmul v30, v12, v28
+	WORD $0x6e22df2a // fmul v10, v25, v2
+	FMOVQ 112(R5), F12
+	WORD $0x6e2cdcaf // fmul v15, v5, v12
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	FMOVQ 48(R5), F15
+	WORD $0x6e2fdd34 // fmul v20, v9, v15
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x6e3fdc6a // fmul v10, v3, v31
+	FMOVQ 896(R2), F20
+	WORD $0x6e34dc1e // fmul v30, v0, v20
+	WORD $0x4ebed54a // fsub v10, v10, v30
+	WORD $0x6e30de94 // fmul v20, v20, v16
+	WORD $0x6e3fdfbe // fmul v30, v29, v31
+	WORD $0x4ebed694 // fsub v20, v20, v30
+	WORD $0x6e20dfbd // fmul v29, v29, v0
+	WORD $0x6e30dc63 // fmul v3, v3, v16
+	WORD $0x4ea3d7a3 // fsub v3, v29, v3
+	FMOVQ 96(R5), F29
+	WORD $0x6e3ddd5e // fmul v30, v10, v29
 	FMOVQ 64(R5), F31
-	WORD $0x6e3fdf20 // fmul v0, v25, v31
+	WORD $0x6e3fde80 // fmul v0, v20, v31
 	WORD $0x4e20d7c0 // fadd v0, v30, v0
 	FMOVQ 80(R5), F30
-	WORD $0x6e3edcb0 // fmul v16, v5, v30
+	WORD $0x6e3edc70 // fmul v16, v3, v30
 	WORD $0x4e30d400 // fadd v0, v0, v16
-	WORD $0x4e20d440 // fadd v0, v2, v0
-	FMOVQ F0, 1920(R2)
-	WORD $0x6e23de40 // fmul v0, v18, v3
-	WORD $0x6e29dd62 // fmul v2, v11, v9
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2ade62 // fmul v2, v19, v10
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2cdf02 // fmul v2, v24, v12
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ F0, 1888(R2)
+	WORD $0x6e22de40 // fmul v0, v18, v2
+	WORD $0x6e25dd61 // fmul v1, v11, v5
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e29de61 // fmul v1, v19, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e2adf01 // fmul v1, v24, v10
 	FMOVQ 208(R5), F16
 	FMOVQ F4, 192(R5)
-	WORD $0x6e30df24 // fmul v4, v25, v16
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e25dce4 // fmul v4, v7, v5
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e30de84 // fmul v4, v20, v16
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e23dce4 // fmul v4, v7, v3
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 1920(R2)
+	WORD $0x6e22dea0 // fmul v0, v21, v2
+	WORD $0x6e25df41 // fmul v1, v26, v5
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e29dec1 // fmul v1, v22, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e2adda1 // fmul v1, v13, v10
+	WORD $0x6e34dd04 // fmul v4, v8, v20
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e23dcc4 // fmul v4, v6, v3
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
 	FMOVQ F0, 1952(R2)
-	WORD $0x6e23dea0 // fmul v0, v21, v3
-	WORD $0x6e29df42 // fmul v2, v26, v9
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2adec2 // fmul v2, v22, v10
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2cdda2 // fmul v2, v13, v12
-	WORD $0x6e39dd04 // fmul v4, v8, v25
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e25dcc4 // fmul v4, v6, v5
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 1984(R2)
 	FMOVQ 0(R2), F0
-	WORD $0x6e20dfa2 // fmul v2, v29, v0
+	WORD $0x6e20df21 // fmul v1, v25, v0
 	FMOVQ 32(R2), F4
-	WORD $0x6e24ddce // fmul v14, v14, v4
-	WORD $0x4e2ed442 // fadd v2, v2, v14
-	FMOVQ 64(R2), F14
-	WORD $0x6e2ede94 // fmul v20, v20, v14
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	WORD $0x6e20df94 // fmul v20, v28, v0
-	WORD $0x6e24dffc // fmul v28, v31, v4
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x6e2edfdc // fmul v28, v30, v14
-	WORD $0x4e3cd694 // fadd v20, v20, v28
-	WORD $0x4e34d442 // fadd v2, v2, v20
-	FMOVQ F2, 2016(R2)
-	WORD $0x6e20de42 // fmul v2, v18, v0
+	WORD $0x6e24dd8c // fmul v12, v12, v4
+	WORD $0x4e2cd421 // fadd v1, v1, v12
+	FMOVQ 64(R2), F12
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e20dfaf // fmul v15, v29, v0
+	WORD $0x6e24dff9 // fmul v25, v31, v4
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2cdfd9 // fmul v25, v30, v12
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FMOVQ F1, 1984(R2)
+	WORD $0x6e20de41 // fmul v1, v18, v0
 	WORD $0x6e24dd6b // fmul v11, v11, v4
-	WORD $0x4e2bd442 // fadd v2, v2, v11
-	WORD $0x6e2ede6b // fmul v11, v19, v14
-	WORD $0x4e2bd442 // fadd v2, v2, v11
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x6e2cde6b // fmul v11, v19, v12
+	WORD $0x4e2bd421 // fadd v1, v1, v11
 	WORD $0x6e20df0b // fmul v11, v24, v0
-	WORD $0x6e24de10 // fmul v16, v16, v4
-	WORD $0x4e30d56b // fadd v11, v11, v16
-	WORD $0x6e2edce7 // fmul v7, v7, v14
+	WORD $0x6e24de0f // fmul v15, v16, v4
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	WORD $0x6e2cdce7 // fmul v7, v7, v12
 	WORD $0x4e27d567 // fadd v7, v11, v7
-	WORD $0x4e27d442 // fadd v2, v2, v7
-	FMOVQ F2, 2048(R2)
-	WORD $0x6e20dea2 // fmul v2, v21, v0
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FMOVQ F1, 2016(R2)
+	WORD $0x6e20dea1 // fmul v1, v21, v0
 	WORD $0x6e24df47 // fmul v7, v26, v4
-	WORD $0x4e27d442 // fadd v2, v2, v7
-	WORD $0x6e2edec7 // fmul v7, v22, v14
-	WORD $0x4e27d442 // fadd v2, v2, v7
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e2cdec7 // fmul v7, v22, v12
+	WORD $0x4e27d421 // fadd v1, v1, v7
 	WORD $0x6e20dda7 // fmul v7, v13, v0
 	WORD $0x6e24dd08 // fmul v8, v8, v4
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	WORD $0x6e2edcc6 // fmul v6, v6, v14
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
 	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ F2, 2080(R2)
-	FMOVQ 1120(R2), F2
-	WORD $0x6e22dc06 // fmul v6, v0, v2
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	FMOVQ F1, 2048(R2)
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dc06 // fmul v6, v0, v1
 	FMOVQ 1152(R2), F7
 	WORD $0x6e27dc88 // fmul v8, v4, v7
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
 	FMOVQ 1184(R2), F8
-	WORD $0x6e28ddcb // fmul v11, v14, v8
+	WORD $0x6e28dd8b // fmul v11, v12, v8
 	WORD $0x4e2bd4c6 // fadd v6, v6, v11
 	WORD $0x6e20dceb // fmul v11, v7, v0
 	FMOVQ 1216(R2), F13
-	WORD $0x6e2ddc90 // fmul v16, v4, v13
+	WORD $0x6e2ddc8f // fmul v15, v4, v13
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1248(R2), F15
+	WORD $0x6e2fdd90 // fmul v16, v12, v15
 	WORD $0x4e30d56b // fadd v11, v11, v16
-	FMOVQ 1248(R2), F16
-	WORD $0x6e30ddd2 // fmul v18, v14, v16
-	WORD $0x4e32d56b // fadd v11, v11, v18
-	WORD $0x6e20dd12 // fmul v18, v8, v0
-	WORD $0x6e24de13 // fmul v19, v16, v4
-	WORD $0x4e33d652 // fadd v18, v18, v19
-	FMOVQ 1280(R2), F19
-	WORD $0x6e33ddd4 // fmul v20, v14, v19
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	WORD $0x6e20dcd4 // fmul v20, v6, v0
+	WORD $0x6e20dd10 // fmul v16, v8, v0
+	WORD $0x6e24ddf2 // fmul v18, v15, v4
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	FMOVQ 1280(R2), F18
+	WORD $0x6e32dd93 // fmul v19, v12, v18
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e20dcd3 // fmul v19, v6, v0
 	WORD $0x6e24dd75 // fmul v21, v11, v4
-	WORD $0x4e35d694 // fadd v20, v20, v21
-	WORD $0x6e2ede55 // fmul v21, v18, v14
-	WORD $0x4e35d694 // fadd v20, v20, v21
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x6e2cde15 // fmul v21, v16, v12
+	WORD $0x4e35d673 // fadd v19, v19, v21
 	FMOVQ 1408(R2), F21
 	WORD $0x6e35dc16 // fmul v22, v0, v21
 	FMOVQ 1440(R2), F24
-	WORD $0x6e38dc9a // fmul v26, v4, v24
+	WORD $0x6e38dc99 // fmul v25, v4, v24
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	FMOVQ 1472(R2), F25
+	WORD $0x6e39dd9a // fmul v26, v12, v25
 	WORD $0x4e3ad6d6 // fadd v22, v22, v26
-	FMOVQ 1472(R2), F26
-	WORD $0x6e3adddc // fmul v28, v14, v26
-	WORD $0x4e3cd6d6 // fadd v22, v22, v28
-	WORD $0x6e20df1c // fmul v28, v24, v0
+	WORD $0x6e20df1a // fmul v26, v24, v0
 	FMOVQ 1504(R2), F29
 	WORD $0x6e3ddc9e // fmul v30, v4, v29
-	WORD $0x4e3ed79c // fadd v28, v28, v30
+	WORD $0x4e3ed75a // fadd v26, v26, v30
 	FMOVQ 1536(R2), F30
-	WORD $0x6e3edddf // fmul v31, v14, v30
-	WORD $0x4e3fd79c // fadd v28, v28, v31
-	WORD $0x6e20df5f // fmul v31, v26, v0
+	WORD $0x6e3edd9f // fmul v31, v12, v30
+	WORD $0x4e3fd75a // fadd v26, v26, v31
+	WORD $0x6e20df3f // fmul v31, v25, v0
 	WORD $0x6e24dfde // fmul v30, v30, v4
 	WORD $0x4e3ed7fe // fadd v30, v31, v30
 	FMOVQ 1568(R2), F31
-	WORD $0x6e3fdddf // fmul v31, v14, v31
+	WORD $0x6e3fdd9f // fmul v31, v12, v31
 	WORD $0x4e3fd7de // fadd v30, v30, v31
 	WORD $0x6e20dec0 // fmul v0, v22, v0
-	WORD $0x6e24df84 // fmul v4, v28, v4
+	WORD $0x6e24df44 // fmul v4, v26, v4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e2edfc4 // fmul v4, v30, v14
+	WORD $0x6e2cdfc4 // fmul v4, v30, v12
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x4e20d680 // fadd v0, v20, v0
+	WORD $0x4e20d660 // fadd v0, v19, v0
 	MOVD $0x15f79688, R6
 	VDUP R6, V4.S4
-	WORD $0x6ea4e40e // fcmgt v14, v0, v4
+	WORD $0x6ea4e40c // fcmgt v12, v0, v4
 	MOVD $0x3f800000, R6
-	VDUP R6, V20.S4
-	WORD $0x6e20fe80 // fdiv v0, v20, v0
+	VDUP R6, V19.S4
+	WORD $0x6e20fe60 // fdiv v0, v19, v0
 	MOVD $0x00000000, R6
 	VDUP R6, V31.S4
-	VBIF V14.B16, V31.B16, V0.B16
-	FMOVQ F0, 2112(R2)
-	WORD $0x6e31dcc0 // fmul v0, v6, v17
-	WORD $0x6e37dd6e // fmul v14, v11, v23
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e21de4e // fmul v14, v18, v1
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e2fdece // fmul v14, v22, v15
-	WORD $0x6e3bdf9f // fmul v31, v28, v27
-	WORD $0x4e3fd5ce // fadd v14, v14, v31
+	VBIF V12.B16, V31.B16, V0.B16
+	FMOVQ F0, 2080(R2)
+	WORD $0x6e2edcc0 // fmul v0, v6, v14
+	WORD $0x6e31dd6c // fmul v12, v11, v17
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e37de0c // fmul v12, v16, v23
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e3bdecc // fmul v12, v22, v27
+	WORD $0x6e3cdf5f // fmul v31, v26, v28
+	WORD $0x4e3fd58c // fadd v12, v12, v31
 	FMOVQ 192(R5), F31
-	WORD $0x6e3fdfd4 // fmul v20, v30, v31
-	WORD $0x4e34d5ce // fadd v14, v14, v20
-	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e3fdfd3 // fmul v19, v30, v31
+	WORD $0x4e33d58c // fadd v12, v12, v19
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	FMOVQ F0, 2112(R2)
+	WORD $0x6e22dcc0 // fmul v0, v6, v2
+	WORD $0x6e25dd66 // fmul v6, v11, v5
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e29de06 // fmul v6, v16, v9
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e2adec6 // fmul v6, v22, v10
+	WORD $0x6e34df4b // fmul v11, v26, v20
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x6e23dfcb // fmul v11, v30, v3
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x4e26d400 // fadd v0, v0, v6
 	FMOVQ F0, 2144(R2)
-	WORD $0x6e23dcc0 // fmul v0, v6, v3
-	WORD $0x6e29dd66 // fmul v6, v11, v9
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x6e2ade46 // fmul v6, v18, v10
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x6e2cdec6 // fmul v6, v22, v12
-	WORD $0x6e39df8b // fmul v11, v28, v25
-	WORD $0x4e2bd4c6 // fadd v6, v6, v11
-	WORD $0x6e25dfcb // fmul v11, v30, v5
-	WORD $0x4e2bd4c6 // fadd v6, v6, v11
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	FMOVQ F0, 2176(R2)
 	FMOVQ 96(R2), F0
 	FMOVQ 32(R5), F6
 	WORD $0x6e26dc0b // fmul v11, v0, v6
-	FMOVQ 128(R2), F14
-	FMOVQ 16(R5), F18
-	WORD $0x6e32ddd4 // fmul v20, v14, v18
+	FMOVQ 128(R2), F12
+	FMOVQ 16(R5), F16
+	WORD $0x6e30dd93 // fmul v19, v12, v16
 	FMOVQ 160(R2), F22
-	FMOVQ 0(R5), F28
-	WORD $0x6e3cdede // fmul v30, v22, v28
+	FMOVQ 0(R5), F26
+	WORD $0x6e3adede // fmul v30, v22, v26
 	WORD $0x6e20dd60 // fmul v0, v11, v0
-	WORD $0x6e2ede8e // fmul v14, v20, v14
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e36dfce // fmul v14, v30, v22
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e31dc4e // fmul v14, v2, v17
-	WORD $0x6e37dcf6 // fmul v22, v7, v23
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x6e21dd16 // fmul v22, v8, v1
-	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e2cde6c // fmul v12, v19, v12
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e36dfcc // fmul v12, v30, v22
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e2edc2c // fmul v12, v1, v14
 	WORD $0x6e31dcf6 // fmul v22, v7, v17
-	WORD $0x6e37dda4 // fmul v4, v13, v23
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x6e37dd16 // fmul v22, v8, v23
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x6e2edcf6 // fmul v22, v7, v14
+	WORD $0x6e31dda4 // fmul v4, v13, v17
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
-	WORD $0x6e21de16 // fmul v22, v16, v1
+	WORD $0x6e37ddf6 // fmul v22, v15, v23
 	WORD $0x4e36d484 // fadd v4, v4, v22
-	WORD $0x6e31dd16 // fmul v22, v8, v17
-	WORD $0x6e37de10 // fmul v16, v16, v23
-	WORD $0x4e30d6d0 // fadd v16, v22, v16
-	WORD $0x6e21de76 // fmul v22, v19, v1
-	WORD $0x4e36d610 // fadd v16, v16, v22
-	WORD $0x6e31ddd1 // fmul v17, v14, v17
-	WORD $0x6e37dc96 // fmul v22, v4, v23
-	WORD $0x4e36d631 // fadd v17, v17, v22
-	WORD $0x6e21de01 // fmul v1, v16, v1
-	WORD $0x4e21d621 // fadd v1, v17, v1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x6e2fdea1 // fmul v1, v21, v15
+	WORD $0x6e2edd16 // fmul v22, v8, v14
+	WORD $0x6e31ddef // fmul v15, v15, v17
+	WORD $0x4e2fd6cf // fadd v15, v22, v15
+	WORD $0x6e37de56 // fmul v22, v18, v23
+	WORD $0x4e36d5ef // fadd v15, v15, v22
+	WORD $0x6e2edd8e // fmul v14, v12, v14
+	WORD $0x6e31dc91 // fmul v17, v4, v17
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6e37ddf1 // fmul v17, v15, v23
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e3bdeae // fmul v14, v21, v27
+	WORD $0x6e3cdf11 // fmul v17, v24, v28
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6e3fdf31 // fmul v17, v25, v31
+	WORD $0x4e31d5ce // fadd v14, v14, v17
 	WORD $0x6e3bdf11 // fmul v17, v24, v27
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e3fdf51 // fmul v17, v26, v31
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e2fdf11 // fmul v17, v24, v15
-	WORD $0x6e3bdfb6 // fmul v22, v29, v27
+	WORD $0x6e3cdfb6 // fmul v22, v29, v28
 	WORD $0x4e36d631 // fadd v17, v17, v22
 	FMOVQ 1536(R2), F22
 	WORD $0x6e36dff7 // fmul v23, v31, v22
 	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e2fdf57 // fmul v23, v26, v15
-	WORD $0x6e3bded6 // fmul v22, v22, v27
+	WORD $0x6e3bdf37 // fmul v23, v25, v27
+	WORD $0x6e3cded6 // fmul v22, v22, v28
 	WORD $0x4e36d6f6 // fadd v22, v23, v22
 	FMOVQ 1568(R2), F23
 	WORD $0x6e37dff7 // fmul v23, v31, v23
 	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e2fdc2f // fmul v15, v1, v15
-	WORD $0x6e3bde37 // fmul v23, v17, v27
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	WORD $0x6e3fded7 // fmul v23, v22, v31
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	WORD $0x4e2fd400 // fadd v0, v0, v15
-	FMOVQ 192(R2), F15
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	FMOVQ 224(R2), F23
-	WORD $0x6e37de94 // fmul v20, v20, v23
-	WORD $0x4e34d56b // fadd v11, v11, v20
-	FMOVQ 256(R2), F20
-	WORD $0x6e34dfdb // fmul v27, v30, v20
-	WORD $0x4e3bd56b // fadd v11, v11, v27
-	WORD $0x6e23ddce // fmul v14, v14, v3
-	WORD $0x6e29dc84 // fmul v4, v4, v9
-	WORD $0x4e24d5c4 // fadd v4, v14, v4
-	WORD $0x6e2ade0e // fmul v14, v16, v10
-	WORD $0x4e2ed484 // fadd v4, v4, v14
+	WORD $0x6e3bddd7 // fmul v23, v14, v27
+	WORD $0x6e3cde3b // fmul v27, v17, v28
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e3fdedb // fmul v27, v22, v31
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x4e37d400 // fadd v0, v0, v23
+	FMOVQ 192(R2), F23
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	FMOVQ 224(R2), F27
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	WORD $0x4e33d56b // fadd v11, v11, v19
+	FMOVQ 256(R2), F19
+	WORD $0x6e33dfdc // fmul v28, v30, v19
+	WORD $0x4e3cd56b // fadd v11, v11, v28
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x6e29ddec // fmul v12, v15, v9
+	WORD $0x4e2cd484 // fadd v4, v4, v12
 	WORD $0x4e24d564 // fadd v4, v11, v4
-	WORD $0x6e2cdc21 // fmul v1, v1, v12
-	WORD $0x6e39de2b // fmul v11, v17, v25
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	WORD $0x6e25decb // fmul v11, v22, v5
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	WORD $0x4e21d481 // fadd v1, v4, v1
-	WORD $0x6e2fdcc4 // fmul v4, v6, v15
-	WORD $0x6e37de46 // fmul v6, v18, v23
-	WORD $0x6e34df8b // fmul v11, v28, v20
-	WORD $0x6e2fdc84 // fmul v4, v4, v15
+	WORD $0x6e2addcb // fmul v11, v14, v10
+	WORD $0x6e34de2c // fmul v12, v17, v20
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e23decc // fmul v12, v22, v3
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x4e2bd484 // fadd v4, v4, v11
 	WORD $0x6e37dcc6 // fmul v6, v6, v23
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x6e34dd66 // fmul v6, v11, v20
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e29dce6 // fmul v6, v7, v9
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x6e2add06 // fmul v6, v8, v10
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x6e23dce6 // fmul v6, v7, v3
-	WORD $0x6e29dda7 // fmul v7, v13, v9
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 1248(R2), F7
-	WORD $0x6e27dd4b // fmul v11, v10, v7
+	WORD $0x6e3bde0b // fmul v11, v16, v27
+	WORD $0x6e33df4c // fmul v12, v26, v19
+	WORD $0x6e37dcc6 // fmul v6, v6, v23
+	WORD $0x6e3bdd6b // fmul v11, v11, v27
 	WORD $0x4e2bd4c6 // fadd v6, v6, v11
-	WORD $0x6e23dd08 // fmul v8, v8, v3
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x4e27d507 // fadd v7, v8, v7
-	WORD $0x6e2ade68 // fmul v8, v19, v10
-	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e29dcc3 // fmul v3, v6, v9
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e2adce3 // fmul v3, v7, v10
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e2cdea3 // fmul v3, v21, v12
-	WORD $0x6e39df04 // fmul v4, v24, v25
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e25df44 // fmul v4, v26, v5
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e2cdf04 // fmul v4, v24, v12
-	WORD $0x6e39dfa6 // fmul v6, v29, v25
-	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x6e33dd8b // fmul v11, v12, v19
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x6e25dceb // fmul v11, v7, v5
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x6e29dd0b // fmul v11, v8, v9
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x6e22dce7 // fmul v7, v7, v2
+	WORD $0x6e25ddab // fmul v11, v13, v5
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	FMOVQ 1248(R2), F11
+	WORD $0x6e2bdd2c // fmul v12, v9, v11
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	WORD $0x6e22dd08 // fmul v8, v8, v2
+	WORD $0x6e25dd6b // fmul v11, v11, v5
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x6e29de4b // fmul v11, v18, v9
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x6e25dce2 // fmul v2, v7, v5
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e29dd02 // fmul v2, v8, v9
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x4e21d4c1 // fadd v1, v6, v1
+	WORD $0x6e2adea2 // fmul v2, v21, v10
+	WORD $0x6e34df05 // fmul v5, v24, v20
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	WORD $0x6e23df25 // fmul v5, v25, v3
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	WORD $0x6e2adf05 // fmul v5, v24, v10
+	WORD $0x6e34dfa6 // fmul v6, v29, v20
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 1536(R2), F6
-	WORD $0x6e26dca7 // fmul v7, v5, v6
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	WORD $0x6e2cdf47 // fmul v7, v26, v12
-	WORD $0x6e39dcc6 // fmul v6, v6, v25
+	WORD $0x6e26dc67 // fmul v7, v3, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e2adf27 // fmul v7, v25, v10
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
 	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	FMOVQ 1568(R2), F7
-	WORD $0x6e27dca7 // fmul v7, v5, v7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e2cdc63 // fmul v3, v3, v12
-	WORD $0x6e39dc84 // fmul v4, v4, v25
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e25dcc4 // fmul v4, v6, v5
-	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e2adc42 // fmul v2, v2, v10
+	WORD $0x6e34dca5 // fmul v5, v5, v20
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	WORD $0x6e23dcc3 // fmul v3, v6, v3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d403 // fadd v3, v0, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x4e21d402 // fadd v2, v0, v1
 	MOVD $0x15f79688, R6
-	VDUP R6, V4.S4
-	WORD $0x6ea4e464 // fcmgt v4, v3, v4
+	VDUP R6, V3.S4
+	WORD $0x6ea3e443 // fcmgt v3, v2, v3
 	MOVD $0x3f800000, R6
 	VDUP R6, V5.S4
-	WORD $0x6e23fca3 // fdiv v3, v5, v3
+	WORD $0x6e22fca2 // fdiv v2, v5, v2
 	MOVD $0x00000000, R6
 	VDUP R6, V5.S4
-	VBIF V4.B16, V5.B16, V3.B16
-	WORD $0x6e23dc00 // fmul v0, v0, v3
+	VBIF V3.B16, V5.B16, V2.B16
+	WORD $0x6e22dc00 // fmul v0, v0, v2
 	MOVD $0x38d1b717, R6
-	VDUP R6, V4.S4
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e22dc04 // fmul v4, v0, v2
-	WORD $0x6e21dc25 // fmul v5, v1, v1
-	WORD $0x4ea5d484 // fsub v4, v4, v5
-	WORD $0x6e24fc63 // fdiv v3, v3, v4
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6e23dc00 // fmul v0, v0, v3
-	FMOVQ F2, 2208(R2)
-	FMOVQ F1, 2240(R2)
-	FMOVQ F0, 2272(R2)
+	VDUP R6, V3.S4
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	WORD $0x6e22dc84 // fmul v4, v4, v2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6e21dc03 // fmul v3, v0, v1
+	WORD $0x6e24dc85 // fmul v5, v4, v4
+	WORD $0x4ea5d463 // fsub v3, v3, v5
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x6e22dc83 // fmul v3, v4, v2
+	WORD $0x6ea0f863 // fneg v3, v3
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	FMOVQ F1, 2176(R2)
+	FMOVQ F3, 2208(R2)
+	FMOVQ F0, 2240(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2272, R2
+	ADD $2240, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -19733,13 +19737,13 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2272, R2
+	ADD $2240, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·solveContact2Vector(SB), 0, $240-64
+TEXT ·solveContact2Vector(SB), 0, $224-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -19914,15 +19918,21 @@ half:
 	WORD $0x6e2ade87 // fmul v7, v20, v10
 	WORD $0x4e27d567 // fadd v7, v11, v7
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	FMOVQ 544(R2), F8
-	WORD $0x6eb8e50b // fcmgt v11, v8, v24
-	VBSL V24.B16, V8.B16, V11.B16
-	WORD $0x6e2edd6b // fmul v11, v11, v14
-	WORD $0x6eb8e50e // fcmgt v14, v8, v24
-	WORD $0x6e36dd08 // fmul v8, v8, v22
-	WORD $0x6eb3e516 // fcmgt v22, v8, v19
-	VBIF V22.B16, V19.B16, V8.B16
-	VBIT V14.B16, V11.B16, V8.B16
+	FMOVQ 1664(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	FMOVQ 480(R2), F8
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	FMOVQ 544(R2), F11
+	FMOVQ F6, 176(R5)
+	WORD $0x6eb8e566 // fcmgt v6, v11, v24
+	VBSL V24.B16, V11.B16, V6.B16
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
+	WORD $0x6eb8e56e // fcmgt v14, v11, v24
+	WORD $0x6e36dd6b // fmul v11, v11, v22
+	WORD $0x6eb3e576 // fcmgt v22, v11, v19
+	VBIF V22.B16, V19.B16, V11.B16
+	VBIF V14.B16, V11.B16, V6.B16
 	VMOV V14.B16, V11.B16
 	VBSL V21.B16, V15.B16, V11.B16
 	FMOVQ 736(R2), F14
@@ -19931,127 +19941,109 @@ half:
 	FMOVQ 768(R2), F13
 	WORD $0x6e2dde8f // fmul v15, v20, v13
 	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x4e28d528 // fadd v8, v9, v8
-	FMOVQ 1664(R2), F9
-	WORD $0x6e29dcef // fmul v15, v7, v9
-	FMOVQ 480(R2), F19
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	WORD $0x6e25ddef // fmul v15, v15, v5
-	WORD $0x6eb8e5f4 // fcmgt v20, v15, v24
-	VBIF V20.B16, V24.B16, V15.B16
-	WORD $0x4eb3d5f4 // fsub v20, v15, v19
-	FMOVQ 1696(R2), F21
-	WORD $0x6e35de95 // fmul v21, v20, v21
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FMOVQ 1728(R2), F21
-	WORD $0x6e35de94 // fmul v20, v20, v21
-	WORD $0x4e34d508 // fadd v8, v8, v20
-	FMOVQ 1760(R2), F20
-	WORD $0x6e34dd16 // fmul v22, v8, v20
-	FMOVQ F6, 176(R5)
-	FMOVQ 576(R2), F6
-	WORD $0x4eb6d4d6 // fsub v22, v6, v22
-	WORD $0x6e2bded6 // fmul v22, v22, v11
-	FMOVQ F0, 192(R5)
-	WORD $0x6eb8e6c0 // fcmgt v0, v22, v24
-	VBSL V24.B16, V22.B16, V0.B16
-	WORD $0x4ea6d416 // fsub v22, v0, v6
-	WORD $0x6e36debc // fmul v28, v21, v22
-	WORD $0x4e3cd4e7 // fadd v7, v7, v28
-	FMOVQ 1792(R2), F28
-	WORD $0x6e3cded6 // fmul v22, v22, v28
-	WORD $0x4e36d508 // fadd v8, v8, v22
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x4ea7d5e7 // fsub v7, v15, v7
-	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	FMOVQ 1728(R2), F9
+	WORD $0x6e29dcc6 // fmul v6, v6, v9
+	FMOVQ 576(R2), F9
+	WORD $0x4ea6d526 // fsub v6, v9, v6
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	WORD $0x6eb8e4ef // fcmgt v15, v7, v24
+	VBSL V24.B16, V7.B16, V15.B16
+	FMOVQ 1760(R2), F19
+	WORD $0x6e33dd6b // fmul v11, v11, v19
+	WORD $0x4ea8d5f3 // fsub v19, v15, v8
+	WORD $0x6e33dd73 // fmul v19, v11, v19
+	WORD $0x4eb3d4c6 // fsub v6, v6, v19
+	WORD $0x6eb8e4d3 // fcmgt v19, v6, v24
+	VBSL V24.B16, V6.B16, V19.B16
+	FMOVQ 1696(R2), F20
+	WORD $0x6e34dca5 // fmul v5, v5, v20
+	WORD $0x4ea9d673 // fsub v19, v19, v9
+	WORD $0x6e33dca5 // fmul v5, v5, v19
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
 	WORD $0x6eb8e4a7 // fcmgt v7, v5, v24
 	VBIF V7.B16, V24.B16, V5.B16
 	WORD $0x4eafd4a7 // fsub v7, v5, v15
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x4e27d507 // fadd v7, v8, v7
-	WORD $0x6e27de87 // fmul v7, v20, v7
-	WORD $0x4ea7d400 // fsub v0, v0, v7
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
-	WORD $0x6eb8e407 // fcmgt v7, v0, v24
-	VBIF V7.B16, V24.B16, V0.B16
-	WORD $0x4eb3d4a7 // fsub v7, v5, v19
+	WORD $0x6e27dd67 // fmul v7, v11, v7
+	WORD $0x4ea7d4c6 // fsub v6, v6, v7
+	WORD $0x6eb8e4c7 // fcmgt v7, v6, v24
+	VBIF V7.B16, V24.B16, V6.B16
+	WORD $0x4ea8d4a7 // fsub v7, v5, v8
 	FMOVQ F5, 480(R2)
-	WORD $0x4ea6d405 // fsub v5, v0, v6
-	FMOVQ F0, 576(R2)
-	WORD $0x4e25d4e0 // fadd v0, v7, v5
-	WORD $0x6e2cdce6 // fmul v6, v7, v12
-	WORD $0x6e2edca8 // fmul v8, v5, v14
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4ea9d4c5 // fsub v5, v6, v9
+	FMOVQ F6, 576(R2)
+	WORD $0x4e25d4e6 // fadd v6, v7, v5
+	WORD $0x6e2cdce8 // fmul v8, v7, v12
+	WORD $0x6e2edca9 // fmul v9, v5, v14
+	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2adce7 // fmul v7, v7, v10
 	WORD $0x6e2ddca5 // fmul v5, v5, v13
 	WORD $0x4e25d4e5 // fadd v5, v7, v5
-	WORD $0x6e20df47 // fmul v7, v26, v0
-	WORD $0x6e20dfa8 // fmul v8, v29, v0
-	WORD $0x6e20de20 // fmul v0, v17, v0
-	WORD $0x6e26de49 // fmul v9, v18, v6
-	WORD $0x6e26dfea // fmul v10, v31, v6
-	WORD $0x6e26dfc6 // fmul v6, v30, v6
-	WORD $0x6e25de0b // fmul v11, v16, v5
-	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e26df47 // fmul v7, v26, v6
+	WORD $0x6e26dfa9 // fmul v9, v29, v6
+	WORD $0x6e26de26 // fmul v6, v17, v6
+	WORD $0x6e28de4a // fmul v10, v18, v8
+	WORD $0x6e28dfeb // fmul v11, v31, v8
+	WORD $0x6e28dfc8 // fmul v8, v30, v8
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x4e2cd54a // fadd v10, v10, v12
 	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4e21d541 // fadd v1, v10, v1
+	WORD $0x4e21d561 // fadd v1, v11, v1
 	WORD $0x6e25dee5 // fmul v5, v23, v5
-	WORD $0x4e25d4c5 // fadd v5, v6, v5
-	FMOVQ 1024(R2), F6
-	WORD $0x6e26dce6 // fmul v6, v7, v6
-	FMOVQ 1056(R2), F10
-	WORD $0x6e2add0a // fmul v10, v8, v10
-	FMOVQ 1088(R2), F11
-	WORD $0x6e2bdc0b // fmul v11, v0, v11
-	WORD $0x4ea6d442 // fsub v2, v2, v6
-	WORD $0x4eaad463 // fsub v3, v3, v10
-	WORD $0x4eabd484 // fsub v4, v4, v11
-	WORD $0x6e20df66 // fmul v6, v27, v0
-	WORD $0x6e28df2a // fmul v10, v25, v8
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x6e27df2a // fmul v10, v25, v7
-	FMOVQ 928(R2), F11
-	WORD $0x6e2bdc0c // fmul v12, v0, v11
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e28dd6b // fmul v11, v11, v8
-	WORD $0x6e27df6c // fmul v12, v27, v7
-	WORD $0x4eacd56b // fsub v11, v11, v12
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x4e21d54a // fadd v10, v10, v1
-	WORD $0x4e25d56b // fadd v11, v11, v5
-	FMOVQ 1120(R2), F12
+	WORD $0x4e25d505 // fadd v5, v8, v5
+	FMOVQ 1024(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	FMOVQ 1056(R2), F11
+	WORD $0x6e2bdd2b // fmul v11, v9, v11
+	FMOVQ 1088(R2), F12
 	WORD $0x6e2cdccc // fmul v12, v6, v12
-	FMOVQ 1152(R2), F13
-	WORD $0x6e2ddd4e // fmul v14, v10, v13
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	FMOVQ 1184(R2), F14
+	WORD $0x4ea8d442 // fsub v2, v2, v8
+	WORD $0x4eabd463 // fsub v3, v3, v11
+	WORD $0x4eacd484 // fsub v4, v4, v12
+	WORD $0x6e26df68 // fmul v8, v27, v6
+	WORD $0x6e29df2b // fmul v11, v25, v9
+	WORD $0x4eabd508 // fsub v8, v8, v11
+	WORD $0x6e27df2b // fmul v11, v25, v7
+	WORD $0x6e26df8c // fmul v12, v28, v6
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e29df8c // fmul v12, v28, v9
+	WORD $0x6e27df6d // fmul v13, v27, v7
+	WORD $0x4eadd58c // fsub v12, v12, v13
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e21d56b // fadd v11, v11, v1
+	WORD $0x4e25d58c // fadd v12, v12, v5
+	FMOVQ 1120(R2), F13
+	WORD $0x6e2ddd0d // fmul v13, v8, v13
+	FMOVQ 1152(R2), F14
 	WORD $0x6e2edd6f // fmul v15, v11, v14
-	WORD $0x4e2fd58c // fadd v12, v12, v15
-	WORD $0x6e26ddad // fmul v13, v13, v6
-	FMOVQ 1216(R2), F15
-	WORD $0x6e2fdd4f // fmul v15, v10, v15
 	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	FMOVQ 1248(R2), F15
-	WORD $0x6e2fdd70 // fmul v16, v11, v15
+	FMOVQ 1184(R2), F15
+	WORD $0x6e2fdd90 // fmul v16, v12, v15
 	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e26ddc6 // fmul v6, v14, v6
-	WORD $0x6e2addea // fmul v10, v15, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 1280(R2), F10
-	WORD $0x6e2add6a // fmul v10, v11, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 192(R5), F10
-	WORD $0x4eacd54a // fsub v10, v10, v12
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	FMOVQ 1216(R2), F16
+	WORD $0x6e30dd70 // fmul v16, v11, v16
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	FMOVQ 1248(R2), F16
+	WORD $0x6e30dd91 // fmul v17, v12, v16
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6e28dde8 // fmul v8, v15, v8
+	WORD $0x6e2bde0b // fmul v11, v16, v11
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	FMOVQ 1280(R2), F11
+	WORD $0x6e2bdd8b // fmul v11, v12, v11
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x4eadd400 // fsub v0, v0, v13
 	FMOVQ 176(R5), F11
-	WORD $0x4eadd56b // fsub v11, v11, v13
+	WORD $0x4eaed56b // fsub v11, v11, v14
 	FMOVQ 160(R5), F12
-	WORD $0x4ea6d586 // fsub v6, v12, v6
+	WORD $0x4ea8d588 // fsub v8, v12, v8
 	FMOVQ 1312(R2), F12
 	WORD $0x6e2cdcec // fmul v12, v7, v12
 	FMOVQ 1344(R2), F13
-	WORD $0x6e2ddd0d // fmul v13, v8, v13
+	WORD $0x6e2ddd2d // fmul v13, v9, v13
 	FMOVQ 1376(R2), F14
-	WORD $0x6e2edc0e // fmul v14, v0, v14
+	WORD $0x6e2edcce // fmul v14, v6, v14
 	FMOVQ 144(R5), F15
 	WORD $0x4e2fd58c // fadd v12, v12, v15
 	FMOVQ 128(R5), F15
@@ -20059,47 +20051,47 @@ half:
 	FMOVQ 112(R5), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	FMOVQ 864(R2), F15
-	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x6e2fdcd0 // fmul v16, v6, v15
 	FMOVQ 896(R2), F17
-	WORD $0x6e31dd12 // fmul v18, v8, v17
+	WORD $0x6e31dd32 // fmul v18, v9, v17
 	WORD $0x4eb2d610 // fsub v16, v16, v18
 	WORD $0x6e27de31 // fmul v17, v17, v7
 	FMOVQ 832(R2), F18
-	WORD $0x6e32dc00 // fmul v0, v0, v18
-	WORD $0x4ea0d620 // fsub v0, v17, v0
-	WORD $0x6e28de48 // fmul v8, v18, v8
+	WORD $0x6e32dcc6 // fmul v6, v6, v18
+	WORD $0x4ea6d626 // fsub v6, v17, v6
+	WORD $0x6e29de49 // fmul v9, v18, v9
 	WORD $0x6e27dde7 // fmul v7, v15, v7
-	WORD $0x4ea7d507 // fsub v7, v8, v7
-	WORD $0x4e29d608 // fadd v8, v16, v9
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x4e25d4e1 // fadd v1, v7, v5
-	FMOVQ 1408(R2), F5
-	WORD $0x6e25dd05 // fmul v5, v8, v5
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	WORD $0x4e2ad609 // fadd v9, v16, v10
+	WORD $0x4e21d4c1 // fadd v1, v6, v1
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	FMOVQ 1408(R2), F6
+	WORD $0x6e26dd26 // fmul v6, v9, v6
 	FMOVQ 1440(R2), F7
-	WORD $0x6e27dc09 // fmul v9, v0, v7
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	FMOVQ 1472(R2), F9
-	WORD $0x6e29dc2f // fmul v15, v1, v9
-	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x6e27dc2a // fmul v10, v1, v7
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	FMOVQ 1472(R2), F10
+	WORD $0x6e2adcaf // fmul v15, v5, v10
+	WORD $0x4e2fd4c6 // fadd v6, v6, v15
+	WORD $0x6e29dce7 // fmul v7, v7, v9
 	FMOVQ 1504(R2), F15
-	WORD $0x6e2fdc0f // fmul v15, v0, v15
+	WORD $0x6e2fdc2f // fmul v15, v1, v15
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
 	FMOVQ 1536(R2), F15
-	WORD $0x6e2fdc30 // fmul v16, v1, v15
+	WORD $0x6e2fdcb0 // fmul v16, v5, v15
 	WORD $0x4e30d4e7 // fadd v7, v7, v16
-	WORD $0x6e28dd28 // fmul v8, v9, v8
-	WORD $0x6e20dde0 // fmul v0, v15, v0
-	WORD $0x4e20d500 // fadd v0, v8, v0
-	FMOVQ 1568(R2), F8
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 96(R5), F1
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	FMOVQ 80(R5), F5
-	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6e29dd49 // fmul v9, v10, v9
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4e21d521 // fadd v1, v9, v1
+	FMOVQ 1568(R2), F9
+	WORD $0x6e29dca5 // fmul v5, v5, v9
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	FMOVQ 96(R5), F5
+	WORD $0x4e25d4c5 // fadd v5, v6, v5
+	FMOVQ 80(R5), F6
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
 	FMOVQ 64(R5), F7
-	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x4e27d421 // fadd v1, v1, v7
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 64(R1), R8
@@ -20111,31 +20103,31 @@ half:
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
 	VZIP1 V3.S4, V2.S4, V7.S4
-	VZIP1 V10.S4, V4.S4, V8.S4
+	VZIP1 V0.S4, V4.S4, V9.S4
 	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP2 V10.S4, V4.S4, V3.S4
-	VZIP1 V8.D2, V7.D2, V4.D2
-	VZIP2 V8.D2, V7.D2, V7.D2
-	VZIP1 V3.D2, V2.D2, V8.D2
-	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 0(R8)
-	FMOVQ F7, 0(R9)
-	FMOVQ F8, 0(R10)
-	FMOVQ F2, 0(R11)
-	VZIP1 V6.S4, V11.S4, V2.S4
-	FMOVQ 48(R5), F3
-	FMOVQ 32(R5), F4
-	VZIP1 V4.S4, V3.S4, V7.S4
-	VZIP2 V6.S4, V11.S4, V6.S4
-	VZIP2 V4.S4, V3.S4, V3.S4
-	VZIP1 V7.D2, V2.D2, V4.D2
-	VZIP2 V7.D2, V2.D2, V2.D2
-	VZIP1 V3.D2, V6.D2, V7.D2
-	VZIP2 V3.D2, V6.D2, V3.D2
-	FMOVQ F4, 16(R8)
-	FMOVQ F2, 16(R9)
-	FMOVQ F7, 16(R10)
-	FMOVQ F3, 16(R11)
+	VZIP2 V0.S4, V4.S4, V0.S4
+	VZIP1 V9.D2, V7.D2, V3.D2
+	VZIP2 V9.D2, V7.D2, V4.D2
+	VZIP1 V0.D2, V2.D2, V7.D2
+	VZIP2 V0.D2, V2.D2, V0.D2
+	FMOVQ F3, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F7, 0(R10)
+	FMOVQ F0, 0(R11)
+	VZIP1 V8.S4, V11.S4, V0.S4
+	FMOVQ 48(R5), F2
+	FMOVQ 32(R5), F3
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VZIP2 V8.S4, V11.S4, V7.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP1 V4.D2, V0.D2, V3.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
+	VZIP1 V2.D2, V7.D2, V4.D2
+	VZIP2 V2.D2, V7.D2, V2.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F0, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F2, 16(R11)
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 96(R1), R8
@@ -20146,44 +20138,44 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V13.S4, V12.S4, V2.S4
-	VZIP1 V1.S4, V14.S4, V3.S4
-	VZIP2 V13.S4, V12.S4, V4.S4
-	VZIP2 V1.S4, V14.S4, V1.S4
-	VZIP1 V3.D2, V2.D2, V6.D2
-	VZIP2 V3.D2, V2.D2, V2.D2
-	VZIP1 V1.D2, V4.D2, V3.D2
-	VZIP2 V1.D2, V4.D2, V1.D2
-	FMOVQ F6, 0(R8)
-	FMOVQ F2, 0(R9)
-	FMOVQ F3, 0(R10)
-	FMOVQ F1, 0(R11)
-	VZIP1 V0.S4, V5.S4, V1.S4
+	VZIP1 V13.S4, V12.S4, V0.S4
+	VZIP1 V5.S4, V14.S4, V2.S4
+	VZIP2 V13.S4, V12.S4, V3.S4
+	VZIP2 V5.S4, V14.S4, V4.S4
+	VZIP1 V2.D2, V0.D2, V5.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	VZIP1 V4.D2, V3.D2, V2.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ F5, 0(R8)
+	FMOVQ F0, 0(R9)
+	FMOVQ F2, 0(R10)
+	FMOVQ F3, 0(R11)
+	VZIP1 V1.S4, V6.S4, V0.S4
 	FMOVQ 16(R5), F2
 	FMOVQ 0(R5), F3
 	VZIP1 V3.S4, V2.S4, V4.S4
-	VZIP2 V0.S4, V5.S4, V0.S4
+	VZIP2 V1.S4, V6.S4, V1.S4
 	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP1 V4.D2, V1.D2, V3.D2
-	VZIP2 V4.D2, V1.D2, V1.D2
-	VZIP1 V2.D2, V0.D2, V4.D2
-	VZIP2 V2.D2, V0.D2, V0.D2
+	VZIP1 V4.D2, V0.D2, V3.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
+	VZIP1 V2.D2, V1.D2, V4.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 16(R8)
-	FMOVQ F1, 16(R9)
+	FMOVQ F0, 16(R9)
 	FMOVQ F4, 16(R10)
-	FMOVQ F0, 16(R11)
+	FMOVQ F1, 16(R11)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2272, R2
+	ADD $2240, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·relaxContact2Vector(SB), 0, $240-64
+TEXT ·relaxContact2Vector(SB), 0, $192-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -20460,243 +20452,228 @@ half:
 	WORD $0x6e3cdddf // fmul v31, v14, v28
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x4e33d773 // fadd v19, v27, v19
-	FMOVQ 544(R2), F27
-	WORD $0x6eb1e77f // fcmgt v31, v27, v17
-	VBIF V31.B16, V17.B16, V27.B16
-	WORD $0x6e34df74 // fmul v20, v27, v20
-	FMOVQ 736(R2), F27
-	WORD $0x6e3bdcc6 // fmul v6, v6, v27
+	FMOVQ 1664(R2), F27
+	WORD $0x6e3bde73 // fmul v19, v19, v27
+	FMOVQ 480(R2), F27
+	WORD $0x4eb3d773 // fsub v19, v27, v19
+	FMOVQ 544(R2), F31
+	FMOVQ F11, 112(R5)
+	WORD $0x6eb1e7eb // fcmgt v11, v31, v17
+	VBSL V17.B16, V31.B16, V11.B16
+	WORD $0x6e34dd6b // fmul v11, v11, v20
+	FMOVQ 736(R2), F20
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
 	WORD $0x4e26d421 // fadd v1, v1, v6
 	FMOVQ 768(R2), F6
 	WORD $0x6e26ddce // fmul v14, v14, v6
 	WORD $0x4e2ed421 // fadd v1, v1, v14
-	WORD $0x4e34d421 // fadd v1, v1, v20
-	FMOVQ 1664(R2), F14
-	WORD $0x6e2ede74 // fmul v20, v19, v14
-	FMOVQ 480(R2), F31
-	WORD $0x4eb4d7f4 // fsub v20, v31, v20
-	FMOVQ F11, 112(R5)
-	WORD $0x6eb1e68b // fcmgt v11, v20, v17
-	VBSL V17.B16, V20.B16, V11.B16
-	WORD $0x4ebfd574 // fsub v20, v11, v31
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FMOVQ 1728(R2), F11
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	FMOVQ 576(R2), F11
+	WORD $0x4ea1d561 // fsub v1, v11, v1
+	WORD $0x6eb1e66e // fcmgt v14, v19, v17
+	VBSL V17.B16, V19.B16, V14.B16
+	WORD $0x4ebbd5df // fsub v31, v14, v27
 	FMOVQ F10, 128(R5)
-	FMOVQ 1696(R2), F10
-	WORD $0x6e2ade8a // fmul v10, v20, v10
-	WORD $0x4e2ad66a // fadd v10, v19, v10
-	FMOVQ 1728(R2), F19
-	WORD $0x6e33de94 // fmul v20, v20, v19
-	WORD $0x4e34d421 // fadd v1, v1, v20
-	FMOVQ 1760(R2), F20
+	FMOVQ 1760(R2), F10
+	WORD $0x6e2adfff // fmul v31, v31, v10
+	WORD $0x4ebfd421 // fsub v1, v1, v31
+	WORD $0x6eb1e43f // fcmgt v31, v1, v17
+	VBSL V17.B16, V1.B16, V31.B16
+	WORD $0x4eabd7ff // fsub v31, v31, v11
 	FMOVQ F4, 144(R5)
-	WORD $0x6e34dc24 // fmul v4, v1, v20
-	FMOVQ F3, 160(R5)
-	FMOVQ 576(R2), F3
-	WORD $0x4ea4d464 // fsub v4, v3, v4
-	FMOVQ F2, 176(R5)
-	WORD $0x6eb1e482 // fcmgt v2, v4, v17
-	VBSL V17.B16, V4.B16, V2.B16
-	WORD $0x4ea3d444 // fsub v4, v2, v3
-	FMOVQ F5, 192(R5)
-	WORD $0x6e24de65 // fmul v5, v19, v4
-	WORD $0x4e25d545 // fadd v5, v10, v5
-	FMOVQ 1792(R2), F10
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x4e24d421 // fadd v1, v1, v4
-	WORD $0x6e25ddc4 // fmul v4, v14, v5
-	WORD $0x4ea4d564 // fsub v4, v11, v4
-	WORD $0x6eb1e485 // fcmgt v5, v4, v17
-	VBIF V5.B16, V17.B16, V4.B16
-	WORD $0x4eabd485 // fsub v5, v4, v11
-	WORD $0x6e25de65 // fmul v5, v19, v5
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e21de81 // fmul v1, v20, v1
-	WORD $0x4ea1d441 // fsub v1, v2, v1
-	WORD $0x6eb1e422 // fcmgt v2, v1, v17
-	VBIF V2.B16, V17.B16, V1.B16
-	WORD $0x4ebfd482 // fsub v2, v4, v31
-	FMOVQ F4, 480(R2)
-	WORD $0x4ea3d423 // fsub v3, v1, v3
-	FMOVQ F1, 576(R2)
-	WORD $0x4e23d445 // fadd v5, v2, v3
-	WORD $0x6e27dc47 // fmul v7, v2, v7
-	WORD $0x6e3bdc6a // fmul v10, v3, v27
-	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e3cdc42 // fmul v2, v2, v28
-	WORD $0x6e26dc63 // fmul v3, v3, v6
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ 1824(R2), F3
-	WORD $0x6e23dca3 // fmul v3, v5, v3
-	WORD $0x4e23d6e3 // fadd v3, v23, v3
-	FMOVQ 1856(R2), F6
-	WORD $0x6e26dce6 // fmul v6, v7, v6
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 1888(R2), F6
-	WORD $0x6e26dc46 // fmul v6, v2, v6
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 1920(R2), F6
-	WORD $0x6e26dca6 // fmul v6, v5, v6
-	WORD $0x4e26d746 // fadd v6, v26, v6
-	FMOVQ 1952(R2), F10
-	WORD $0x6e2adcea // fmul v10, v7, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 1984(R2), F10
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 2016(R2), F10
-	WORD $0x6e2adcaa // fmul v10, v5, v10
-	WORD $0x4e2ad7aa // fadd v10, v29, v10
-	FMOVQ 2048(R2), F11
-	WORD $0x6e2bdceb // fmul v11, v7, v11
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	FMOVQ 2080(R2), F11
-	WORD $0x6e2bdc4b // fmul v11, v2, v11
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x4e21d48b // fadd v11, v4, v1
-	ADD $212, R0, R6
-	VLD1R (R6), [V14.S4]
-	WORD $0x6e2edd6e // fmul v14, v11, v14
-	FMOVQ 320(R2), F17
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	FMOVQ F14, 320(R2)
-	FMOVQ 704(R2), F14
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	FMOVQ 800(R2), F14
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	WORD $0x4e21d481 // fadd v1, v4, v1
-	FMOVQ 2112(R2), F4
-	WORD $0x6e24dd44 // fmul v4, v10, v4
-	FMOVQ 608(R2), F10
-	WORD $0x4ea4d544 // fsub v4, v10, v4
-	FMOVQ 288(R2), F14
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	WORD $0x6ea0f831 // fneg v17, v1
+	FMOVQ 1696(R2), F4
+	WORD $0x6e24dfe4 // fmul v4, v31, v4
+	WORD $0x4ea4d664 // fsub v4, v19, v4
 	WORD $0x6eb1e493 // fcmgt v19, v4, v17
 	VBIF V19.B16, V17.B16, V4.B16
-	WORD $0x6ea4e431 // fcmgt v17, v1, v4
-	VBIT V17.B16, V4.B16, V1.B16
-	WORD $0x4eaad424 // fsub v4, v1, v10
-	FMOVQ 2144(R2), F10
-	WORD $0x6e2adc8a // fmul v10, v4, v10
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ 2176(R2), F10
-	WORD $0x6e2adc8a // fmul v10, v4, v10
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	FMOVQ 2208(R2), F10
-	WORD $0x6e2adc6a // fmul v10, v3, v10
-	FMOVQ 2240(R2), F17
-	WORD $0x6e31dcd3 // fmul v19, v6, v17
-	WORD $0x4e33d54a // fadd v10, v10, v19
-	FMOVQ 352(R2), F19
-	WORD $0x4eaad66a // fsub v10, v19, v10
-	WORD $0x6e23de23 // fmul v3, v17, v3
-	FMOVQ 2272(R2), F17
-	WORD $0x6e31dcc6 // fmul v6, v6, v17
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 384(R2), F6
-	WORD $0x4ea3d4c3 // fsub v3, v6, v3
-	WORD $0x6e2edd6b // fmul v11, v11, v14
-	WORD $0x6e2add4e // fmul v14, v10, v10
-	WORD $0x6e23dc71 // fmul v17, v3, v3
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x6ea1f9ce // fsqrt v14, v14
-	WORD $0x6eabe5d1 // fcmgt v17, v14, v11
-	WORD $0x6e2efd6b // fdiv v11, v11, v14
-	MOVD $0x3f800000, R6
-	VDUP R6, V14.S4
-	VBIF V17.B16, V14.B16, V11.B16
-	WORD $0x6e2bdd4a // fmul v10, v10, v11
-	WORD $0x6e2bdc63 // fmul v3, v3, v11
-	WORD $0x4eb3d54b // fsub v11, v10, v19
-	FMOVQ F10, 352(R2)
-	WORD $0x4ea6d466 // fsub v6, v3, v6
-	FMOVQ F3, 384(R2)
-	FMOVQ F1, 608(R2)
-	WORD $0x6e25dd21 // fmul v1, v9, v5
-	WORD $0x6e25dde3 // fmul v3, v15, v5
-	WORD $0x6e25de05 // fmul v5, v16, v5
-	WORD $0x6e27ddaa // fmul v10, v13, v7
-	WORD $0x6e27de4e // fmul v14, v18, v7
-	WORD $0x6e27dea7 // fmul v7, v21, v7
-	WORD $0x6e22ded1 // fmul v17, v22, v2
-	WORD $0x4e31d54a // fadd v10, v10, v17
-	WORD $0x6e22df11 // fmul v17, v24, v2
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x6e22dd02 // fmul v2, v8, v2
-	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e2bdda7 // fmul v7, v13, v11
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6e2bde47 // fmul v7, v18, v11
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x6e2bdea7 // fmul v7, v21, v11
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e26dec7 // fmul v7, v22, v6
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	WORD $0x6e26df07 // fmul v7, v24, v6
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6e24dd26 // fmul v6, v9, v4
+	WORD $0x4eaed48e // fsub v14, v4, v14
+	WORD $0x6e2edd4a // fmul v10, v10, v14
+	WORD $0x4eaad421 // fsub v1, v1, v10
+	WORD $0x6eb1e42a // fcmgt v10, v1, v17
+	VBIF V10.B16, V17.B16, V1.B16
+	WORD $0x4ebbd48a // fsub v10, v4, v27
+	FMOVQ F4, 480(R2)
+	WORD $0x4eabd42b // fsub v11, v1, v11
+	FMOVQ F1, 576(R2)
+	WORD $0x4e2bd54e // fadd v14, v10, v11
+	WORD $0x6e27dd47 // fmul v7, v10, v7
+	WORD $0x6e34dd71 // fmul v17, v11, v20
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x6e26dd66 // fmul v6, v11, v6
 	WORD $0x4e26d546 // fadd v6, v10, v6
-	WORD $0x6e24dde7 // fmul v7, v15, v4
-	WORD $0x4e27d5c7 // fadd v7, v14, v7
+	FMOVQ 1792(R2), F10
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x4e2ad6ea // fadd v10, v23, v10
+	FMOVQ 1824(R2), F11
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 1856(R2), F11
+	WORD $0x6e2bdccb // fmul v11, v6, v11
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 1888(R2), F11
+	WORD $0x6e2bddcb // fmul v11, v14, v11
+	WORD $0x4e2bd74b // fadd v11, v26, v11
+	FMOVQ 1920(R2), F17
+	WORD $0x6e31dcf1 // fmul v17, v7, v17
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 1952(R2), F17
+	WORD $0x6e31dcd1 // fmul v17, v6, v17
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 1984(R2), F17
+	WORD $0x6e31ddd1 // fmul v17, v14, v17
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	FMOVQ 2016(R2), F19
+	WORD $0x6e33dcf3 // fmul v19, v7, v19
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 2048(R2), F19
+	WORD $0x6e33dcd3 // fmul v19, v6, v19
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x4e21d493 // fadd v19, v4, v1
+	ADD $212, R0, R6
+	VLD1R (R6), [V20.S4]
+	WORD $0x6e34de74 // fmul v20, v19, v20
+	FMOVQ 320(R2), F23
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ F20, 320(R2)
+	FMOVQ 704(R2), F20
+	WORD $0x6e34dc84 // fmul v4, v4, v20
+	FMOVQ 800(R2), F20
+	WORD $0x6e34dc21 // fmul v1, v1, v20
+	WORD $0x4e21d481 // fadd v1, v4, v1
+	FMOVQ 2080(R2), F4
+	WORD $0x6e24de24 // fmul v4, v17, v4
+	FMOVQ 608(R2), F17
+	WORD $0x4ea4d624 // fsub v4, v17, v4
+	FMOVQ 288(R2), F20
+	WORD $0x6e34dc21 // fmul v1, v1, v20
+	WORD $0x6ea0f837 // fneg v23, v1
+	WORD $0x6eb7e49a // fcmgt v26, v4, v23
+	VBIF V26.B16, V23.B16, V4.B16
+	WORD $0x6ea4e437 // fcmgt v23, v1, v4
+	VBIT V23.B16, V4.B16, V1.B16
+	WORD $0x4eb1d424 // fsub v4, v1, v17
+	FMOVQ 2112(R2), F17
+	WORD $0x6e31dc91 // fmul v17, v4, v17
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	FMOVQ 2144(R2), F17
+	WORD $0x6e31dc91 // fmul v17, v4, v17
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 2176(R2), F17
+	WORD $0x6e31dd51 // fmul v17, v10, v17
+	FMOVQ 2208(R2), F23
+	WORD $0x6e37dd7a // fmul v26, v11, v23
+	WORD $0x4e3ad631 // fadd v17, v17, v26
+	FMOVQ 352(R2), F26
+	WORD $0x4eb1d751 // fsub v17, v26, v17
+	WORD $0x6e2adeea // fmul v10, v23, v10
+	FMOVQ 2240(R2), F23
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 384(R2), F11
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	WORD $0x6e34de73 // fmul v19, v19, v20
+	WORD $0x6e31de34 // fmul v20, v17, v17
+	WORD $0x6e2add57 // fmul v23, v10, v10
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6ea1fa94 // fsqrt v20, v20
+	WORD $0x6eb3e697 // fcmgt v23, v20, v19
+	WORD $0x6e34fe73 // fdiv v19, v19, v20
+	MOVD $0x3f800000, R6
+	VDUP R6, V20.S4
+	VBIF V23.B16, V20.B16, V19.B16
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	WORD $0x6e33dd4a // fmul v10, v10, v19
+	WORD $0x4ebad633 // fsub v19, v17, v26
+	FMOVQ F17, 352(R2)
+	WORD $0x4eabd54b // fsub v11, v10, v11
+	FMOVQ F10, 384(R2)
+	FMOVQ F1, 608(R2)
+	WORD $0x6e2edd21 // fmul v1, v9, v14
+	WORD $0x6e2eddea // fmul v10, v15, v14
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6e27ddb1 // fmul v17, v13, v7
+	WORD $0x6e27de54 // fmul v20, v18, v7
+	WORD $0x6e27dea7 // fmul v7, v21, v7
+	WORD $0x6e26ded7 // fmul v23, v22, v6
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e26df17 // fmul v23, v24, v6
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x4e26d4e6 // fadd v6, v7, v6
+	WORD $0x6e33dda7 // fmul v7, v13, v19
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e33de47 // fmul v7, v18, v19
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x6e33deaa // fmul v10, v21, v19
+	WORD $0x4e2ad5ca // fadd v10, v14, v10
+	WORD $0x6e2bdecd // fmul v13, v22, v11
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	WORD $0x6e2bdf0d // fmul v13, v24, v11
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e2bdd08 // fmul v8, v8, v11
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	WORD $0x6e24dd29 // fmul v9, v9, v4
+	WORD $0x4e29d629 // fadd v9, v17, v9
+	WORD $0x6e24ddea // fmul v10, v15, v4
+	WORD $0x4e2ad68a // fadd v10, v20, v10
 	WORD $0x6e24de04 // fmul v4, v16, v4
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ 1024(R2), F4
-	WORD $0x6e24dc24 // fmul v4, v1, v4
-	FMOVQ 1056(R2), F8
-	WORD $0x6e28dc68 // fmul v8, v3, v8
-	FMOVQ 1088(R2), F9
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	WORD $0x4ea4d7c4 // fsub v4, v30, v4
-	WORD $0x4ea8d400 // fsub v0, v0, v8
-	WORD $0x4ea9d588 // fsub v8, v12, v9
-	WORD $0x6e25df29 // fmul v9, v25, v5
-	FMOVQ 992(R2), F10
-	WORD $0x6e2adc6b // fmul v11, v3, v10
-	WORD $0x4eabd529 // fsub v9, v9, v11
-	WORD $0x6e21dd4a // fmul v10, v10, v1
-	FMOVQ 928(R2), F11
-	WORD $0x6e2bdcac // fmul v12, v5, v11
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	WORD $0x6e23dd6b // fmul v11, v11, v3
-	WORD $0x6e21df2c // fmul v12, v25, v1
-	WORD $0x4eacd56b // fsub v11, v11, v12
-	WORD $0x4e26d529 // fadd v9, v9, v6
-	WORD $0x4e27d54a // fadd v10, v10, v7
-	WORD $0x4e22d56b // fadd v11, v11, v2
-	FMOVQ 1120(R2), F12
-	WORD $0x6e2cdd2c // fmul v12, v9, v12
-	FMOVQ 1152(R2), F13
-	WORD $0x6e2ddd4e // fmul v14, v10, v13
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	FMOVQ 1184(R2), F14
-	WORD $0x6e2edd6f // fmul v15, v11, v14
-	WORD $0x4e2fd58c // fadd v12, v12, v15
-	WORD $0x6e29ddad // fmul v13, v13, v9
-	FMOVQ 1216(R2), F15
-	WORD $0x6e2fdd4f // fmul v15, v10, v15
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	FMOVQ 1248(R2), F15
-	WORD $0x6e2fdd70 // fmul v16, v11, v15
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e29ddc9 // fmul v9, v14, v9
-	WORD $0x6e2addea // fmul v10, v15, v10
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	FMOVQ 1280(R2), F10
-	WORD $0x6e2add6a // fmul v10, v11, v10
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	FMOVQ 192(R5), F10
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	FMOVQ 176(R5), F11
-	WORD $0x4eadd56b // fsub v11, v11, v13
-	FMOVQ 160(R5), F12
-	WORD $0x4ea9d589 // fsub v9, v12, v9
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dc26 // fmul v6, v1, v6
+	FMOVQ 1056(R2), F11
+	WORD $0x6e2bdceb // fmul v11, v7, v11
+	FMOVQ 1088(R2), F13
+	WORD $0x6e2ddd0d // fmul v13, v8, v13
+	WORD $0x4ea6d7c6 // fsub v6, v30, v6
+	WORD $0x4eabd400 // fsub v0, v0, v11
+	WORD $0x4eadd58b // fsub v11, v12, v13
+	WORD $0x6e28df2c // fmul v12, v25, v8
+	FMOVQ 992(R2), F13
+	WORD $0x6e2ddcee // fmul v14, v7, v13
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x6e21ddad // fmul v13, v13, v1
+	FMOVQ 928(R2), F14
+	WORD $0x6e2edd0f // fmul v15, v8, v14
+	WORD $0x4eafd5ad // fsub v13, v13, v15
+	WORD $0x6e27ddce // fmul v14, v14, v7
+	WORD $0x6e21df2f // fmul v15, v25, v1
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	WORD $0x4e29d58c // fadd v12, v12, v9
+	WORD $0x4e2ad5ad // fadd v13, v13, v10
+	WORD $0x4e24d5ce // fadd v14, v14, v4
+	FMOVQ 1120(R2), F15
+	WORD $0x6e2fdd8f // fmul v15, v12, v15
+	FMOVQ 1152(R2), F16
+	WORD $0x6e30ddb1 // fmul v17, v13, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	FMOVQ 1184(R2), F17
+	WORD $0x6e31ddd2 // fmul v18, v14, v17
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	WORD $0x6e2cde10 // fmul v16, v16, v12
+	FMOVQ 1216(R2), F18
+	WORD $0x6e32ddb2 // fmul v18, v13, v18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	FMOVQ 1248(R2), F18
+	WORD $0x6e32ddd3 // fmul v19, v14, v18
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e2cde2c // fmul v12, v17, v12
+	WORD $0x6e2dde4d // fmul v13, v18, v13
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	FMOVQ 1280(R2), F13
+	WORD $0x6e2dddcd // fmul v13, v14, v13
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x4eafd4a5 // fsub v5, v5, v15
+	WORD $0x4eb0d442 // fsub v2, v2, v16
+	WORD $0x4eacd463 // fsub v3, v3, v12
 	FMOVQ 1312(R2), F12
 	WORD $0x6e2cdc2c // fmul v12, v1, v12
 	FMOVQ 1344(R2), F13
-	WORD $0x6e2ddc6d // fmul v13, v3, v13
+	WORD $0x6e2ddced // fmul v13, v7, v13
 	FMOVQ 1376(R2), F14
-	WORD $0x6e2edcae // fmul v14, v5, v14
+	WORD $0x6e2edd0e // fmul v14, v8, v14
 	FMOVQ 96(R5), F15
 	WORD $0x4e2fd58c // fadd v12, v12, v15
 	FMOVQ 80(R5), F15
@@ -20704,47 +20681,47 @@ half:
 	FMOVQ 64(R5), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	FMOVQ 864(R2), F15
-	WORD $0x6e2fdcb0 // fmul v16, v5, v15
+	WORD $0x6e2fdd10 // fmul v16, v8, v15
 	FMOVQ 896(R2), F17
-	WORD $0x6e31dc72 // fmul v18, v3, v17
+	WORD $0x6e31dcf2 // fmul v18, v7, v17
 	WORD $0x4eb2d610 // fsub v16, v16, v18
 	WORD $0x6e21de31 // fmul v17, v17, v1
 	FMOVQ 832(R2), F18
-	WORD $0x6e32dca5 // fmul v5, v5, v18
-	WORD $0x4ea5d625 // fsub v5, v17, v5
-	WORD $0x6e23de43 // fmul v3, v18, v3
+	WORD $0x6e32dd08 // fmul v8, v8, v18
+	WORD $0x4ea8d628 // fsub v8, v17, v8
+	WORD $0x6e27de47 // fmul v7, v18, v7
 	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x4e26d603 // fadd v3, v16, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 1408(R2), F2
-	WORD $0x6e22dc62 // fmul v2, v3, v2
-	FMOVQ 1440(R2), F6
-	WORD $0x6e26dca7 // fmul v7, v5, v6
-	WORD $0x4e27d442 // fadd v2, v2, v7
-	FMOVQ 1472(R2), F7
-	WORD $0x6e27dc2f // fmul v15, v1, v7
-	WORD $0x4e2fd442 // fadd v2, v2, v15
-	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	WORD $0x4ea1d4e1 // fsub v1, v7, v1
+	WORD $0x4e29d607 // fadd v7, v16, v9
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	FMOVQ 1408(R2), F4
+	WORD $0x6e24dce4 // fmul v4, v7, v4
+	FMOVQ 1440(R2), F9
+	WORD $0x6e29dd0a // fmul v10, v8, v9
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	FMOVQ 1472(R2), F10
+	WORD $0x6e2adc2f // fmul v15, v1, v10
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x6e27dd29 // fmul v9, v9, v7
 	FMOVQ 1504(R2), F15
-	WORD $0x6e2fdcaf // fmul v15, v5, v15
-	WORD $0x4e2fd4c6 // fadd v6, v6, v15
+	WORD $0x6e2fdd0f // fmul v15, v8, v15
+	WORD $0x4e2fd529 // fadd v9, v9, v15
 	FMOVQ 1536(R2), F15
 	WORD $0x6e2fdc30 // fmul v16, v1, v15
-	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	WORD $0x6e23dce3 // fmul v3, v7, v3
-	WORD $0x6e25dde5 // fmul v5, v15, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FMOVQ 1568(R2), F5
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FMOVQ 144(R5), F3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ 128(R5), F3
-	WORD $0x4e23d4c3 // fadd v3, v6, v3
-	FMOVQ 112(R5), F5
-	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x4e30d529 // fadd v9, v9, v16
+	WORD $0x6e27dd47 // fmul v7, v10, v7
+	WORD $0x6e28dde8 // fmul v8, v15, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 1568(R2), F8
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	FMOVQ 144(R5), F7
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	FMOVQ 128(R5), F7
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	FMOVQ 112(R5), F8
+	WORD $0x4e28d421 // fadd v1, v1, v8
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 64(R1), R8
@@ -20755,32 +20732,32 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V0.S4, V4.S4, V5.S4
-	VZIP1 V10.S4, V8.S4, V6.S4
-	VZIP2 V0.S4, V4.S4, V0.S4
-	VZIP2 V10.S4, V8.S4, V4.S4
-	VZIP1 V6.D2, V5.D2, V7.D2
-	VZIP2 V6.D2, V5.D2, V5.D2
-	VZIP1 V4.D2, V0.D2, V6.D2
-	VZIP2 V4.D2, V0.D2, V0.D2
-	FMOVQ F7, 0(R8)
-	FMOVQ F5, 0(R9)
-	FMOVQ F6, 0(R10)
+	VZIP1 V0.S4, V6.S4, V8.S4
+	VZIP1 V5.S4, V11.S4, V9.S4
+	VZIP2 V0.S4, V6.S4, V0.S4
+	VZIP2 V5.S4, V11.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V8.D2
+	VZIP1 V5.D2, V0.D2, V9.D2
+	VZIP2 V5.D2, V0.D2, V0.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F8, 0(R9)
+	FMOVQ F9, 0(R10)
 	FMOVQ F0, 0(R11)
-	VZIP1 V9.S4, V11.S4, V0.S4
-	FMOVQ 48(R5), F4
-	FMOVQ 32(R5), F5
-	VZIP1 V5.S4, V4.S4, V6.S4
-	VZIP2 V9.S4, V11.S4, V7.S4
-	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP1 V6.D2, V0.D2, V5.D2
-	VZIP2 V6.D2, V0.D2, V0.D2
-	VZIP1 V4.D2, V7.D2, V6.D2
-	VZIP2 V4.D2, V7.D2, V4.D2
+	VZIP1 V3.S4, V2.S4, V0.S4
+	FMOVQ 48(R5), F5
+	FMOVQ 32(R5), F6
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V6.S4, V5.S4, V3.S4
+	VZIP1 V8.D2, V0.D2, V5.D2
+	VZIP2 V8.D2, V0.D2, V0.D2
+	VZIP1 V3.D2, V2.D2, V6.D2
+	VZIP2 V3.D2, V2.D2, V2.D2
 	FMOVQ F5, 16(R8)
 	FMOVQ F0, 16(R9)
 	FMOVQ F6, 16(R10)
-	FMOVQ F4, 16(R11)
+	FMOVQ F2, 16(R11)
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 96(R1), R8
@@ -20792,25 +20769,25 @@ half:
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
 	VZIP1 V13.S4, V12.S4, V0.S4
-	VZIP1 V2.S4, V14.S4, V4.S4
-	VZIP2 V13.S4, V12.S4, V5.S4
-	VZIP2 V2.S4, V14.S4, V2.S4
-	VZIP1 V4.D2, V0.D2, V6.D2
-	VZIP2 V4.D2, V0.D2, V0.D2
-	VZIP1 V2.D2, V5.D2, V4.D2
-	VZIP2 V2.D2, V5.D2, V2.D2
-	FMOVQ F6, 0(R8)
+	VZIP1 V4.S4, V14.S4, V2.S4
+	VZIP2 V13.S4, V12.S4, V3.S4
+	VZIP2 V4.S4, V14.S4, V4.S4
+	VZIP1 V2.D2, V0.D2, V5.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	VZIP1 V4.D2, V3.D2, V2.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ F5, 0(R8)
 	FMOVQ F0, 0(R9)
-	FMOVQ F4, 0(R10)
-	FMOVQ F2, 0(R11)
-	VZIP1 V1.S4, V3.S4, V0.S4
+	FMOVQ F2, 0(R10)
+	FMOVQ F3, 0(R11)
+	VZIP1 V1.S4, V7.S4, V0.S4
 	FMOVQ 16(R5), F2
-	FMOVQ 0(R5), F4
-	VZIP1 V4.S4, V2.S4, V5.S4
-	VZIP2 V1.S4, V3.S4, V1.S4
-	VZIP2 V4.S4, V2.S4, V2.S4
-	VZIP1 V5.D2, V0.D2, V3.D2
-	VZIP2 V5.D2, V0.D2, V0.D2
+	FMOVQ 0(R5), F3
+	VZIP1 V3.S4, V2.S4, V4.S4
+	VZIP2 V1.S4, V7.S4, V1.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP1 V4.D2, V0.D2, V3.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
 	VZIP1 V2.D2, V1.D2, V4.D2
 	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 16(R8)
@@ -20822,7 +20799,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2272, R2
+	ADD $2240, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -20961,13 +20938,13 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2272, R2
+	ADD $2240, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·prepareContact4Vector(SB), 0, $256-64
+TEXT ·prepareContact4Vector(SB), 0, $368-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -21643,522 +21620,569 @@ half:
 	WORD $0x4e32d472 // fadd v18, v3, v18
 	WORD $0x6e22dd3c // fmul v28, v9, v2
 	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x6e2fdf6f // fmul v15, v27, v15
-	WORD $0x4e2fd48f // fadd v15, v4, v15
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x4e22d5e2 // fadd v2, v15, v2
+	WORD $0x6e2fdf7c // fmul v28, v27, v15
+	WORD $0x4e3cd49c // fadd v28, v4, v28
+	WORD $0x6e22de45 // fmul v5, v18, v2
+	WORD $0x4e25d785 // fadd v5, v28, v5
 	MOVD $0x15f79688, R6
-	VDUP R6, V15.S4
-	WORD $0x6eafe45c // fcmgt v28, v2, v15
+	VDUP R6, V28.S4
+	WORD $0x6ebce4ae // fcmgt v14, v5, v28
 	MOVD $0x3f800000, R6
-	VDUP R6, V5.S4
-	WORD $0x6e22fcae // fdiv v14, v5, v2
-	VBIF V28.B16, V1.B16, V14.B16
-	FMOVQ F14, 2048(R2)
-	FMOVQ F2, 2080(R2)
-	FMOVQ 928(R2), F2
-	WORD $0x6e22df6e // fmul v14, v27, v2
-	WORD $0x4e2ed48e // fadd v14, v4, v14
-	FMOVQ 960(R2), F28
-	WORD $0x6e3cde4d // fmul v13, v18, v28
-	WORD $0x4e2dd5cd // fadd v13, v14, v13
-	FMOVQ F13, 2112(R2)
-	FMOVQ 1024(R2), F13
-	WORD $0x6e2ddf6e // fmul v14, v27, v13
-	WORD $0x4e2ed48e // fadd v14, v4, v14
-	FMOVQ 1056(R2), F30
-	WORD $0x6e3ede5f // fmul v31, v18, v30
-	WORD $0x4e3fd5ce // fadd v14, v14, v31
-	FMOVQ F14, 2144(R2)
-	FMOVQ 1120(R2), F14
-	WORD $0x6e2edf7b // fmul v27, v27, v14
+	VDUP R6, V13.S4
+	WORD $0x6e25fda5 // fdiv v5, v13, v5
+	VBIF V14.B16, V1.B16, V5.B16
+	FMOVQ F5, 2048(R2)
+	FMOVQ 928(R2), F14
+	WORD $0x6e2edf7e // fmul v30, v27, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 960(R2), F31
+	WORD $0x6e3fde40 // fmul v0, v18, v31
+	WORD $0x4e20d7c0 // fadd v0, v30, v0
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ F0, 2080(R2)
+	FMOVQ 1024(R2), F0
+	WORD $0x6e20df7e // fmul v30, v27, v0
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 1056(R2), F16
+	FMOVQ F6, 224(R5)
+	WORD $0x6e30de46 // fmul v6, v18, v16
+	WORD $0x4e26d7c6 // fadd v6, v30, v6
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ F6, 2112(R2)
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26df7b // fmul v27, v27, v6
 	WORD $0x4e3bd484 // fadd v4, v4, v27
 	FMOVQ 1152(R2), F27
 	WORD $0x6e3bde52 // fmul v18, v18, v27
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	FMOVQ F4, 2176(R2)
-	WORD $0x6e22dd84 // fmul v4, v12, v2
-	FMOVQ 192(R5), F18
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ F4, 2144(R2)
+	WORD $0x6e2edd84 // fmul v4, v12, v14
+	FMOVQ 192(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e3fdc72 // fmul v18, v3, v31
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x6e3cdc7f // fmul v31, v3, v28
-	WORD $0x4e3fd484 // fadd v4, v4, v31
-	WORD $0x6e22df1f // fmul v31, v24, v2
-	WORD $0x4e3fd59f // fadd v31, v12, v31
-	WORD $0x6e3cde60 // fmul v0, v19, v28
-	WORD $0x4e20d7e0 // fadd v0, v31, v0
-	WORD $0x6e22de7f // fmul v31, v19, v2
-	WORD $0x4e3fd47f // fadd v31, v3, v31
-	WORD $0x6e3cdd30 // fmul v16, v9, v28
-	WORD $0x4e30d7f0 // fadd v16, v31, v16
-	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x6e2edf12 // fmul v18, v24, v14
+	WORD $0x4e32d592 // fadd v18, v12, v18
+	WORD $0x6e3fde7e // fmul v30, v19, v31
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	WORD $0x6e2ede7e // fmul v30, v19, v14
+	WORD $0x4e3ed47e // fadd v30, v3, v30
+	FMOVQ F8, 240(R5)
+	WORD $0x6e3fdd28 // fmul v8, v9, v31
+	WORD $0x4e28d7c8 // fadd v8, v30, v8
+	WORD $0x6e2ede5e // fmul v30, v18, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F17, 256(R5)
+	WORD $0x6e3fdd11 // fmul v17, v8, v31
+	WORD $0x4e31d7d1 // fadd v17, v30, v17
+	WORD $0x6ebce63e // fcmgt v30, v17, v28
+	WORD $0x6e31fdb1 // fdiv v17, v13, v17
+	VBIF V30.B16, V1.B16, V17.B16
+	FMOVQ F17, 2176(R2)
+	WORD $0x6e2fde5e // fmul v30, v18, v15
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F20, 272(R5)
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x4e34d7d4 // fadd v20, v30, v20
+	WORD $0x6e31de94 // fmul v20, v20, v17
+	FMOVQ F20, 2208(R2)
+	WORD $0x6e20de54 // fmul v20, v18, v0
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e30dd1e // fmul v30, v8, v16
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e31de94 // fmul v20, v20, v17
+	FMOVQ F20, 2240(R2)
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e3bdd08 // fmul v8, v8, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e31dc84 // fmul v4, v4, v17
+	FMOVQ F4, 2272(R2)
+	WORD $0x6e20dd84 // fmul v4, v12, v0
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e30dc68 // fmul v8, v3, v16
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e20df08 // fmul v8, v24, v0
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	WORD $0x6e30de71 // fmul v17, v19, v16
+	WORD $0x4e31d508 // fadd v8, v8, v17
+	WORD $0x6e20de71 // fmul v17, v19, v0
+	WORD $0x4e31d471 // fadd v17, v3, v17
+	WORD $0x6e30dd32 // fmul v18, v9, v16
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x6e20dd12 // fmul v18, v8, v0
+	WORD $0x4e32d492 // fadd v18, v4, v18
+	WORD $0x6e30de34 // fmul v20, v17, v16
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	WORD $0x6ebce654 // fcmgt v20, v18, v28
+	WORD $0x6e32fdb2 // fdiv v18, v13, v18
+	VBIF V20.B16, V1.B16, V18.B16
+	FMOVQ F18, 2304(R2)
+	WORD $0x6e2fdd14 // fmul v20, v8, v15
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e22de3e // fmul v30, v17, v2
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e32de94 // fmul v20, v20, v18
+	FMOVQ F20, 2336(R2)
+	WORD $0x6e2edd14 // fmul v20, v8, v14
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e3fde3e // fmul v30, v17, v31
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e32de94 // fmul v20, v20, v18
+	FMOVQ F20, 2368(R2)
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e3bde28 // fmul v8, v17, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e32dc84 // fmul v4, v4, v18
+	FMOVQ F4, 2400(R2)
+	WORD $0x6e26dd84 // fmul v4, v12, v6
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e3bdc65 // fmul v5, v3, v27
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e26df05 // fmul v5, v24, v6
+	WORD $0x4e25d585 // fadd v5, v12, v5
+	WORD $0x6e3bde68 // fmul v8, v19, v27
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x6e26de68 // fmul v8, v19, v6
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e3bdd28 // fmul v8, v9, v27
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x4e26d486 // fadd v6, v4, v6
+	WORD $0x6e3bdc68 // fmul v8, v3, v27
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6ebce4c8 // fcmgt v8, v6, v28
+	WORD $0x6e26fda6 // fdiv v6, v13, v6
+	VBIF V8.B16, V1.B16, V6.B16
+	FMOVQ F6, 2432(R2)
+	WORD $0x6e2fdca8 // fmul v8, v5, v15
+	WORD $0x4e28d488 // fadd v8, v4, v8
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2464(R2)
+	WORD $0x6e2edca2 // fmul v2, v5, v14
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e3cde1c // fmul v28, v16, v28
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x6eafe45c // fcmgt v28, v2, v15
-	WORD $0x6e22fcbf // fdiv v31, v5, v2
-	VBSL V1.B16, V31.B16, V28.B16
-	FMOVQ F28, 2208(R2)
-	FMOVQ F2, 2240(R2)
-	WORD $0x6e2ddc02 // fmul v2, v0, v13
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e3ede1c // fmul v28, v16, v30
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	FMOVQ F2, 2272(R2)
-	WORD $0x6e2edc00 // fmul v0, v0, v14
+	WORD $0x6e3fdc68 // fmul v8, v3, v31
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2496(R2)
+	WORD $0x6e20dca0 // fmul v0, v5, v0
 	WORD $0x4e20d480 // fadd v0, v4, v0
-	WORD $0x6e3bde02 // fmul v2, v16, v27
+	WORD $0x6e30dc62 // fmul v2, v3, v16
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2304(R2)
-	WORD $0x6e2ddd80 // fmul v0, v12, v13
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x6e3edc62 // fmul v2, v3, v30
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2ddf02 // fmul v2, v24, v13
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x6e3ede64 // fmul v4, v19, v30
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2dde64 // fmul v4, v19, v13
-	WORD $0x4e24d464 // fadd v4, v3, v4
-	WORD $0x6e3edd30 // fmul v16, v9, v30
-	WORD $0x4e30d484 // fadd v4, v4, v16
-	WORD $0x6e2ddc4d // fmul v13, v2, v13
-	WORD $0x4e2dd40d // fadd v13, v0, v13
-	WORD $0x6e3edc90 // fmul v16, v4, v30
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6eafe5b0 // fcmgt v16, v13, v15
-	WORD $0x6e2dfcbc // fdiv v28, v5, v13
-	VBSL V1.B16, V28.B16, V16.B16
-	FMOVQ F16, 2336(R2)
-	FMOVQ F13, 2368(R2)
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e3bdc82 // fmul v2, v4, v27
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2400(R2)
-	WORD $0x6e2edd80 // fmul v0, v12, v14
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x6e3bdc62 // fmul v2, v3, v27
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2edf02 // fmul v2, v24, v14
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x6e3bde64 // fmul v4, v19, v27
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2ede64 // fmul v4, v19, v14
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e3bdd24 // fmul v4, v9, v27
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e3bdc62 // fmul v2, v3, v27
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6eafe402 // fcmgt v2, v0, v15
-	WORD $0x6e20fca3 // fdiv v3, v5, v0
-	VBSL V1.B16, V3.B16, V2.B16
-	FMOVQ F2, 2432(R2)
-	FMOVQ F0, 2464(R2)
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	FMOVQ F0, 2528(R2)
 	FMOVQ 176(R5), F0
 	WORD $0x6e20dd42 // fmul v2, v10, v0
 	FMOVQ 128(R2), F3
 	FMOVQ 160(R5), F4
-	WORD $0x6e24dc69 // fmul v9, v3, v4
-	WORD $0x4e29d442 // fadd v2, v2, v9
-	FMOVQ 144(R5), F9
-	WORD $0x6e29dfac // fmul v12, v29, v9
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	FMOVQ 1344(R2), F12
-	WORD $0x6e2cdfad // fmul v13, v29, v12
-	FMOVQ 1376(R2), F14
-	WORD $0x6e2edc70 // fmul v16, v3, v14
-	WORD $0x4eb0d5ad // fsub v13, v13, v16
-	WORD $0x6e2addd0 // fmul v16, v14, v10
-	FMOVQ 1312(R2), F18
-	WORD $0x6e32dfb3 // fmul v19, v29, v18
-	WORD $0x4eb3d610 // fsub v16, v16, v19
-	WORD $0x6e23de53 // fmul v19, v18, v3
-	WORD $0x6e2add98 // fmul v24, v12, v10
-	WORD $0x4eb8d673 // fsub v19, v19, v24
-	FMOVQ 128(R5), F24
-	WORD $0x6e38ddbb // fmul v27, v13, v24
-	FMOVQ 112(R5), F28
-	WORD $0x6e3cde1e // fmul v30, v16, v28
-	WORD $0x4e3ed77b // fadd v27, v27, v30
-	FMOVQ 48(R5), F30
-	WORD $0x6e3ede7f // fmul v31, v19, v30
-	WORD $0x4e3fd77b // fadd v27, v27, v31
-	WORD $0x4e3bd442 // fadd v2, v2, v27
-	FMOVQ 1248(R2), F27
-	WORD $0x6e3bdfbf // fmul v31, v29, v27
-	FMOVQ 1280(R2), F1
-	WORD $0x6e21dc65 // fmul v5, v3, v1
-	WORD $0x4ea5d7e5 // fsub v5, v31, v5
-	WORD $0x6e2adc3f // fmul v31, v1, v10
-	FMOVQ 1216(R2), F15
-	WORD $0x6e2fdfbd // fmul v29, v29, v15
+	WORD $0x6e24dc65 // fmul v5, v3, v4
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 144(R5), F5
+	WORD $0x6e25dfa6 // fmul v6, v29, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 1344(R2), F6
+	WORD $0x6e26dfa8 // fmul v8, v29, v6
+	FMOVQ 1376(R2), F9
+	WORD $0x6e29dc6c // fmul v12, v3, v9
+	WORD $0x4eacd508 // fsub v8, v8, v12
+	WORD $0x6e2add2c // fmul v12, v9, v10
+	FMOVQ 1312(R2), F14
+	WORD $0x6e2edfaf // fmul v15, v29, v14
+	WORD $0x4eafd58c // fsub v12, v12, v15
+	WORD $0x6e23ddcf // fmul v15, v14, v3
+	WORD $0x6e2adcd0 // fmul v16, v6, v10
+	WORD $0x4eb0d5ef // fsub v15, v15, v16
+	FMOVQ 128(R5), F16
+	WORD $0x6e30dd11 // fmul v17, v8, v16
+	FMOVQ 112(R5), F18
+	WORD $0x6e32dd93 // fmul v19, v12, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 48(R5), F19
+	WORD $0x6e33ddf4 // fmul v20, v15, v19
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x4e31d442 // fadd v2, v2, v17
+	FMOVQ 1248(R2), F17
+	WORD $0x6e31dfb4 // fmul v20, v29, v17
+	FMOVQ 1280(R2), F24
+	WORD $0x6e38dc7b // fmul v27, v3, v24
+	WORD $0x4ebbd694 // fsub v20, v20, v27
+	WORD $0x6e2adf1b // fmul v27, v24, v10
+	FMOVQ 1216(R2), F30
+	WORD $0x6e3edfbf // fmul v31, v29, v30
+	WORD $0x4ebfd77b // fsub v27, v27, v31
+	WORD $0x6e23dfdf // fmul v31, v30, v3
+	WORD $0x6e2ade3d // fmul v29, v17, v10
 	WORD $0x4ebdd7fd // fsub v29, v31, v29
-	WORD $0x6e23ddff // fmul v31, v15, v3
-	WORD $0x6e2adf63 // fmul v3, v27, v10
-	WORD $0x4ea3d7e3 // fsub v3, v31, v3
 	FMOVQ 96(R5), F31
-	WORD $0x6e3fdcaa // fmul v10, v5, v31
-	FMOVQ 64(R5), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	FMOVQ 80(R5), F31
-	WORD $0x6e3fdc7f // fmul v31, v3, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2496(R2)
-	WORD $0x6e2ddec2 // fmul v2, v22, v13
-	WORD $0x6e30dd6a // fmul v10, v11, v16
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e33deea // fmul v10, v23, v19
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e25df4a // fmul v10, v26, v5
-	FMOVQ 208(R5), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x6e23dcff // fmul v31, v7, v3
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2528(R2)
-	WORD $0x6e2ddf22 // fmul v2, v25, v13
-	WORD $0x6e30deaa // fmul v10, v21, v16
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e33de8a // fmul v10, v20, v19
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e25de2a // fmul v10, v17, v5
-	WORD $0x6e3ddd1f // fmul v31, v8, v29
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x6e23dcdf // fmul v31, v6, v3
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2560(R2)
-	FMOVQ 192(R2), F2
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	FMOVQ 224(R2), F10
-	WORD $0x6e2adc84 // fmul v4, v4, v10
+	WORD $0x6e3fde83 // fmul v3, v20, v31
+	FMOVQ 64(R5), F10
+	WORD $0x6e2adf61 // fmul v1, v27, v10
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 80(R5), F3
+	WORD $0x6e23dfad // fmul v13, v29, v3
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ F1, 2560(R2)
+	WORD $0x6e28dec1 // fmul v1, v22, v8
+	WORD $0x6e2cdd62 // fmul v2, v11, v12
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e2fdee2 // fmul v2, v23, v15
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e34df42 // fmul v2, v26, v20
+	FMOVQ 208(R5), F13
+	WORD $0x6e2ddf7c // fmul v28, v27, v13
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x6e3ddcfc // fmul v28, v7, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F1, 2592(R2)
+	WORD $0x6e28df21 // fmul v1, v25, v8
+	WORD $0x6e2cdea2 // fmul v2, v21, v12
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 272(R5), F2
+	WORD $0x6e22ddfc // fmul v28, v15, v2
+	WORD $0x4e3cd421 // fadd v1, v1, v28
+	FMOVQ 256(R5), F28
+	FMOVQ F20, 192(R5)
+	WORD $0x6e3cde94 // fmul v20, v20, v28
+	FMOVQ F15, 288(R5)
+	FMOVQ 240(R5), F15
+	FMOVQ F27, 304(R5)
+	WORD $0x6e2fdf7b // fmul v27, v27, v15
+	WORD $0x4e3bd694 // fadd v20, v20, v27
+	FMOVQ 224(R5), F27
+	FMOVQ F29, 320(R5)
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	WORD $0x4e3dd694 // fadd v20, v20, v29
+	WORD $0x4e34d421 // fadd v1, v1, v20
+	FMOVQ F1, 2624(R2)
+	FMOVQ 192(R2), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ 224(R2), F20
+	WORD $0x6e34dc84 // fmul v4, v4, v20
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	FMOVQ 256(R2), F4
-	WORD $0x6e24dd29 // fmul v9, v9, v4
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e24dd89 // fmul v9, v12, v4
-	WORD $0x6e2adddf // fmul v31, v14, v10
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	WORD $0x6e22ddce // fmul v14, v14, v2
-	WORD $0x6e24de5f // fmul v31, v18, v4
-	WORD $0x4ebfd5ce // fsub v14, v14, v31
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e22dd8c // fmul v12, v12, v2
-	WORD $0x4eacd64c // fsub v12, v18, v12
-	WORD $0x6e29df12 // fmul v18, v24, v9
-	WORD $0x6e2edf9f // fmul v31, v28, v14
-	WORD $0x4e3fd652 // fadd v18, v18, v31
-	WORD $0x6e2cdfdf // fmul v31, v30, v12
-	WORD $0x4e3fd652 // fadd v18, v18, v31
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e24df72 // fmul v18, v27, v4
-	WORD $0x6e2adc3f // fmul v31, v1, v10
-	WORD $0x4ebfd652 // fsub v18, v18, v31
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	WORD $0x6e24ddff // fmul v31, v15, v4
-	WORD $0x4ebfd421 // fsub v1, v1, v31
-	WORD $0x6e2addef // fmul v15, v15, v10
-	WORD $0x6e22df7b // fmul v27, v27, v2
-	WORD $0x4ebbd5ef // fsub v15, v15, v27
-	FMOVQ 96(R5), F27
-	WORD $0x6e3bde5f // fmul v31, v18, v27
-	FMOVQ 64(R5), F4
-	WORD $0x6e24dc2a // fmul v10, v1, v4
-	WORD $0x4e2ad7ea // fadd v10, v31, v10
-	FMOVQ 80(R5), F31
-	WORD $0x6e3fdde2 // fmul v2, v15, v31
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2592(R2)
-	WORD $0x6e29dec0 // fmul v0, v22, v9
-	WORD $0x6e2edd62 // fmul v2, v11, v14
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2cdee2 // fmul v2, v23, v12
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e32df42 // fmul v2, v26, v18
-	FMOVQ 208(R5), F10
-	FMOVQ F3, 192(R5)
-	WORD $0x6e2adc23 // fmul v3, v1, v10
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e2fdce3 // fmul v3, v7, v15
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2624(R2)
-	WORD $0x6e29df20 // fmul v0, v25, v9
-	WORD $0x6e2edea2 // fmul v2, v21, v14
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2cde82 // fmul v2, v20, v12
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e32de22 // fmul v2, v17, v18
-	WORD $0x6e21dd03 // fmul v3, v8, v1
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e2fdcc3 // fmul v3, v6, v15
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e24dca5 // fmul v5, v5, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e24dcc5 // fmul v5, v6, v4
+	WORD $0x6e34dd3d // fmul v29, v9, v20
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x6e24dddd // fmul v29, v14, v4
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	WORD $0x6e34ddce // fmul v14, v14, v20
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x6e25de0e // fmul v14, v16, v5
+	WORD $0x6e29de5d // fmul v29, v18, v9
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x6e26de7d // fmul v29, v19, v6
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e24de2e // fmul v14, v17, v4
+	WORD $0x6e34df1d // fmul v29, v24, v20
+	WORD $0x4ebdd5ce // fsub v14, v14, v29
+	WORD $0x6e21df18 // fmul v24, v24, v1
+	WORD $0x6e24dfdd // fmul v29, v30, v4
+	WORD $0x4ebdd718 // fsub v24, v24, v29
+	WORD $0x6e34dfdd // fmul v29, v30, v20
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	WORD $0x4eb1d7b1 // fsub v17, v29, v17
+	WORD $0x6e2edffd // fmul v29, v31, v14
+	WORD $0x6e38dd5e // fmul v30, v10, v24
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e31dc7e // fmul v30, v3, v17
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
 	FMOVQ F0, 2656(R2)
+	WORD $0x6e25dec0 // fmul v0, v22, v5
+	WORD $0x6e29dd7d // fmul v29, v11, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26defd // fmul v29, v23, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edf5d // fmul v29, v26, v14
+	WORD $0x6e38ddbe // fmul v30, v13, v24
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e31dcfe // fmul v30, v7, v17
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2688(R2)
+	WORD $0x6e25df20 // fmul v0, v25, v5
+	WORD $0x6e29debd // fmul v29, v21, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26dc5d // fmul v29, v2, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edf9d // fmul v29, v28, v14
+	WORD $0x6e38ddfe // fmul v30, v15, v24
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e31df7e // fmul v30, v27, v17
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2720(R2)
 	FMOVQ 0(R2), F0
-	WORD $0x6e20df02 // fmul v2, v24, v0
-	FMOVQ 32(R2), F3
-	WORD $0x6e23df98 // fmul v24, v28, v3
-	WORD $0x4e38d442 // fadd v2, v2, v24
-	FMOVQ 64(R2), F24
-	WORD $0x6e38dfdc // fmul v28, v30, v24
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x6e20df7b // fmul v27, v27, v0
-	WORD $0x6e23dc84 // fmul v4, v4, v3
-	WORD $0x4e24d764 // fadd v4, v27, v4
-	WORD $0x6e38dffb // fmul v27, v31, v24
-	WORD $0x4e3bd484 // fadd v4, v4, v27
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2688(R2)
-	WORD $0x6e20dec2 // fmul v2, v22, v0
-	WORD $0x6e23dd64 // fmul v4, v11, v3
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e38dee4 // fmul v4, v23, v24
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e20df44 // fmul v4, v26, v0
-	WORD $0x6e23dd4a // fmul v10, v10, v3
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x6e38dce7 // fmul v7, v7, v24
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2720(R2)
-	WORD $0x6e20df22 // fmul v2, v25, v0
-	WORD $0x6e23dea4 // fmul v4, v21, v3
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e38de84 // fmul v4, v20, v24
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e20de24 // fmul v4, v17, v0
-	WORD $0x6e23dd07 // fmul v7, v8, v3
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	WORD $0x6e38dcc6 // fmul v6, v6, v24
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2752(R2)
+	WORD $0x6e20de10 // fmul v16, v16, v0
+	FMOVQ 32(R2), F29
+	WORD $0x6e3dde52 // fmul v18, v18, v29
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	FMOVQ 64(R2), F18
+	WORD $0x6e32de73 // fmul v19, v19, v18
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e20dff3 // fmul v19, v31, v0
+	WORD $0x6e3ddd4a // fmul v10, v10, v29
+	WORD $0x4e2ad66a // fadd v10, v19, v10
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x4e23d603 // fadd v3, v16, v3
+	FMOVQ F3, 2752(R2)
+	WORD $0x6e20dec3 // fmul v3, v22, v0
+	WORD $0x6e3ddd6a // fmul v10, v11, v29
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e32deea // fmul v10, v23, v18
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e20df4a // fmul v10, v26, v0
+	WORD $0x6e3dddab // fmul v11, v13, v29
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e32dce7 // fmul v7, v7, v18
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ F3, 2784(R2)
+	WORD $0x6e20df23 // fmul v3, v25, v0
+	WORD $0x6e3ddea7 // fmul v7, v21, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	WORD $0x6e20df83 // fmul v3, v28, v0
+	WORD $0x6e3ddde7 // fmul v7, v15, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e32df67 // fmul v7, v27, v18
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F2, 2816(R2)
 	FMOVQ 1504(R2), F2
-	WORD $0x6e22dc04 // fmul v4, v0, v2
-	FMOVQ 1536(R2), F6
-	WORD $0x6e26dc67 // fmul v7, v3, v6
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	FMOVQ 1568(R2), F7
-	WORD $0x6e27df08 // fmul v8, v24, v7
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x6e20dcc8 // fmul v8, v6, v0
-	FMOVQ 1600(R2), F10
-	WORD $0x6e2adc6b // fmul v11, v3, v10
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	FMOVQ 1632(R2), F11
-	WORD $0x6e2bdf11 // fmul v17, v24, v11
-	WORD $0x4e31d508 // fadd v8, v8, v17
-	WORD $0x6e20dcf1 // fmul v17, v7, v0
-	WORD $0x6e23dd74 // fmul v20, v11, v3
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 1664(R2), F20
-	WORD $0x6e34df15 // fmul v21, v24, v20
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	WORD $0x6e20dc95 // fmul v21, v4, v0
-	WORD $0x6e23dd16 // fmul v22, v8, v3
+	WORD $0x6e22dc03 // fmul v3, v0, v2
+	FMOVQ 1536(R2), F7
+	WORD $0x6e27dfaa // fmul v10, v29, v7
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	FMOVQ 1568(R2), F10
+	WORD $0x6e2ade4b // fmul v11, v18, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e20dceb // fmul v11, v7, v0
+	FMOVQ 1600(R2), F13
+	WORD $0x6e2ddfaf // fmul v15, v29, v13
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1632(R2), F15
+	WORD $0x6e2fde50 // fmul v16, v18, v15
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e20dd50 // fmul v16, v10, v0
+	WORD $0x6e3dddf3 // fmul v19, v15, v29
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	FMOVQ 1664(R2), F19
+	WORD $0x6e33de55 // fmul v21, v18, v19
+	WORD $0x4e35d610 // fadd v16, v16, v21
+	WORD $0x6e20dc75 // fmul v21, v3, v0
+	WORD $0x6e3ddd76 // fmul v22, v11, v29
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
-	WORD $0x6e38de36 // fmul v22, v17, v24
+	WORD $0x6e32de16 // fmul v22, v16, v18
 	WORD $0x4e36d6b5 // fadd v21, v21, v22
 	FMOVQ 1792(R2), F22
 	WORD $0x6e36dc17 // fmul v23, v0, v22
 	FMOVQ 1824(R2), F25
-	WORD $0x6e39dc7a // fmul v26, v3, v25
+	WORD $0x6e39dfba // fmul v26, v29, v25
 	WORD $0x4e3ad6f7 // fadd v23, v23, v26
 	FMOVQ 1856(R2), F26
-	WORD $0x6e3adf1b // fmul v27, v24, v26
+	WORD $0x6e3ade5b // fmul v27, v18, v26
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	WORD $0x6e20df3b // fmul v27, v25, v0
 	FMOVQ 1888(R2), F28
-	WORD $0x6e3cdc7e // fmul v30, v3, v28
+	WORD $0x6e3cdfbe // fmul v30, v29, v28
 	WORD $0x4e3ed77b // fadd v27, v27, v30
 	FMOVQ 1920(R2), F30
-	WORD $0x6e3edf1f // fmul v31, v24, v30
+	WORD $0x6e3ede5f // fmul v31, v18, v30
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x6e20df5f // fmul v31, v26, v0
-	WORD $0x6e23dfde // fmul v30, v30, v3
-	WORD $0x4e3ed7fe // fadd v30, v31, v30
+	WORD $0x6e3ddfc4 // fmul v4, v30, v29
+	WORD $0x4e24d7e4 // fadd v4, v31, v4
 	FMOVQ 1952(R2), F31
-	WORD $0x6e3fdf1f // fmul v31, v24, v31
-	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6e3fde54 // fmul v20, v18, v31
+	WORD $0x4e34d484 // fadd v4, v4, v20
 	WORD $0x6e20dee0 // fmul v0, v23, v0
-	WORD $0x6e23df63 // fmul v3, v27, v3
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	WORD $0x6e38dfc3 // fmul v3, v30, v24
-	WORD $0x4e23d400 // fadd v0, v0, v3
+	WORD $0x6e3ddf74 // fmul v20, v27, v29
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	WORD $0x6e32dc92 // fmul v18, v4, v18
+	WORD $0x4e32d400 // fadd v0, v0, v18
 	WORD $0x4e20d6a0 // fadd v0, v21, v0
 	MOVD $0x15f79688, R6
-	VDUP R6, V3.S4
-	WORD $0x6ea3e415 // fcmgt v21, v0, v3
+	VDUP R6, V18.S4
+	WORD $0x6eb2e414 // fcmgt v20, v0, v18
 	MOVD $0x3f800000, R6
-	VDUP R6, V24.S4
-	WORD $0x6e20ff00 // fdiv v0, v24, v0
+	VDUP R6, V21.S4
+	WORD $0x6e20fea0 // fdiv v0, v21, v0
 	MOVD $0x00000000, R6
-	VDUP R6, V31.S4
-	VBIF V21.B16, V31.B16, V0.B16
-	FMOVQ F0, 2784(R2)
-	WORD $0x6e2ddc80 // fmul v0, v4, v13
-	WORD $0x6e30dd15 // fmul v21, v8, v16
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	WORD $0x6e33de35 // fmul v21, v17, v19
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	WORD $0x6e25def5 // fmul v21, v23, v5
-	WORD $0x6e3ddf7f // fmul v31, v27, v29
-	WORD $0x4e3fd6b5 // fadd v21, v21, v31
-	FMOVQ 192(R5), F31
-	WORD $0x6e3fdfd8 // fmul v24, v30, v31
-	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	WORD $0x4e35d400 // fadd v0, v0, v21
-	FMOVQ F0, 2816(R2)
-	WORD $0x6e29dc80 // fmul v0, v4, v9
-	WORD $0x6e2edd04 // fmul v4, v8, v14
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e2cde24 // fmul v4, v17, v12
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e32dee4 // fmul v4, v23, v18
-	WORD $0x6e21df68 // fmul v8, v27, v1
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x6e2fdfc8 // fmul v8, v30, v15
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e24d400 // fadd v0, v0, v4
+	VDUP R6, V29.S4
+	VBIF V20.B16, V29.B16, V0.B16
 	FMOVQ F0, 2848(R2)
+	WORD $0x6e28dc60 // fmul v0, v3, v8
+	WORD $0x6e2cdd74 // fmul v20, v11, v12
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	FMOVQ 288(R5), F20
+	WORD $0x6e34de1d // fmul v29, v16, v20
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ 192(R5), F29
+	WORD $0x6e3ddef5 // fmul v21, v23, v29
+	FMOVQ 304(R5), F18
+	WORD $0x6e32df61 // fmul v1, v27, v18
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	FMOVQ 320(R5), F21
+	WORD $0x6e35dc9f // fmul v31, v4, v21
+	WORD $0x4e3fd421 // fadd v1, v1, v31
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 2880(R2)
+	WORD $0x6e25dc60 // fmul v0, v3, v5
+	WORD $0x6e29dd61 // fmul v1, v11, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e26de01 // fmul v1, v16, v6
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e2edee1 // fmul v1, v23, v14
+	WORD $0x6e38df63 // fmul v3, v27, v24
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6e31dc83 // fmul v3, v4, v17
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 2912(R2)
 	FMOVQ 96(R2), F0
-	FMOVQ 32(R5), F4
-	WORD $0x6e24dc08 // fmul v8, v0, v4
-	FMOVQ 128(R2), F17
-	FMOVQ 16(R5), F21
-	WORD $0x6e35de37 // fmul v23, v17, v21
-	FMOVQ 160(R2), F24
+	FMOVQ 32(R5), F1
+	WORD $0x6e21dc03 // fmul v3, v0, v1
+	FMOVQ 128(R2), F4
+	FMOVQ 16(R5), F11
+	WORD $0x6e2bdc90 // fmul v16, v4, v11
+	FMOVQ 160(R2), F23
 	FMOVQ 0(R5), F27
-	WORD $0x6e3bdf1e // fmul v30, v24, v27
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x6e31def1 // fmul v17, v23, v17
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e38dfd1 // fmul v17, v30, v24
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e2ddc51 // fmul v17, v2, v13
-	WORD $0x6e30dcd8 // fmul v24, v6, v16
-	WORD $0x4e38d631 // fadd v17, v17, v24
-	WORD $0x6e33dcf8 // fmul v24, v7, v19
-	WORD $0x4e38d631 // fadd v17, v17, v24
-	WORD $0x6e2ddcd8 // fmul v24, v6, v13
-	WORD $0x6e30dd43 // fmul v3, v10, v16
-	WORD $0x4e23d703 // fadd v3, v24, v3
-	WORD $0x6e33dd78 // fmul v24, v11, v19
-	WORD $0x4e38d463 // fadd v3, v3, v24
-	WORD $0x6e2ddcf8 // fmul v24, v7, v13
-	WORD $0x6e30dd6b // fmul v11, v11, v16
-	WORD $0x4e2bd70b // fadd v11, v24, v11
-	WORD $0x6e33de98 // fmul v24, v20, v19
-	WORD $0x4e38d56b // fadd v11, v11, v24
-	WORD $0x6e2dde2d // fmul v13, v17, v13
-	WORD $0x6e30dc70 // fmul v16, v3, v16
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e33dd70 // fmul v16, v11, v19
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x4e2dd400 // fadd v0, v0, v13
-	WORD $0x6e25decd // fmul v13, v22, v5
-	WORD $0x6e3ddf30 // fmul v16, v25, v29
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e3fdf50 // fmul v16, v26, v31
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e25df30 // fmul v16, v25, v5
-	WORD $0x6e3ddf93 // fmul v19, v28, v29
-	WORD $0x4e33d610 // fadd v16, v16, v19
-	FMOVQ 1920(R2), F19
-	WORD $0x6e33dff8 // fmul v24, v31, v19
-	WORD $0x4e38d610 // fadd v16, v16, v24
-	WORD $0x6e25df58 // fmul v24, v26, v5
-	WORD $0x6e3dde73 // fmul v19, v19, v29
-	WORD $0x4e33d713 // fadd v19, v24, v19
-	FMOVQ 1952(R2), F24
-	WORD $0x6e38dff8 // fmul v24, v31, v24
-	WORD $0x4e38d673 // fadd v19, v19, v24
-	WORD $0x6e25dda5 // fmul v5, v13, v5
-	WORD $0x6e3dde18 // fmul v24, v16, v29
-	WORD $0x4e38d4a5 // fadd v5, v5, v24
-	WORD $0x6e3fde78 // fmul v24, v19, v31
-	WORD $0x4e38d4a5 // fadd v5, v5, v24
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 192(R2), F5
-	WORD $0x6e25dd08 // fmul v8, v8, v5
-	FMOVQ 224(R2), F24
-	WORD $0x6e38def7 // fmul v23, v23, v24
-	WORD $0x4e37d508 // fadd v8, v8, v23
-	FMOVQ 256(R2), F23
-	WORD $0x6e37dfdd // fmul v29, v30, v23
-	WORD $0x4e3dd508 // fadd v8, v8, v29
-	WORD $0x6e29de31 // fmul v17, v17, v9
-	WORD $0x6e2edc63 // fmul v3, v3, v14
-	WORD $0x4e23d623 // fadd v3, v17, v3
-	WORD $0x6e2cdd6b // fmul v11, v11, v12
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x4e23d503 // fadd v3, v8, v3
-	WORD $0x6e32dda8 // fmul v8, v13, v18
-	WORD $0x6e21de0b // fmul v11, v16, v1
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	WORD $0x6e2fde6b // fmul v11, v19, v15
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e3bdeff // fmul v31, v23, v27
+	WORD $0x6e20dc60 // fmul v0, v3, v0
+	WORD $0x6e24de04 // fmul v4, v16, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e37dfe4 // fmul v4, v31, v23
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e28dc44 // fmul v4, v2, v8
+	WORD $0x6e2cdcf7 // fmul v23, v7, v12
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e34dd57 // fmul v23, v10, v20
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e28dcf7 // fmul v23, v7, v8
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x4e2dd6ed // fadd v13, v23, v13
+	WORD $0x6e34ddf7 // fmul v23, v15, v20
+	WORD $0x4e37d5ad // fadd v13, v13, v23
+	WORD $0x6e28dd57 // fmul v23, v10, v8
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	WORD $0x6e34de77 // fmul v23, v19, v20
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e28dc88 // fmul v8, v4, v8
+	WORD $0x6e2cddac // fmul v12, v13, v12
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x6e34ddec // fmul v12, v15, v20
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x6e3ddec8 // fmul v8, v22, v29
+	WORD $0x6e32df2c // fmul v12, v25, v18
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x6e35df4c // fmul v12, v26, v21
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x6e3ddf2c // fmul v12, v25, v29
+	WORD $0x6e32df94 // fmul v20, v28, v18
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	WORD $0x6e35dfd4 // fmul v20, v30, v21
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	WORD $0x6e3ddf54 // fmul v20, v26, v29
+	WORD $0x6e32dfd7 // fmul v23, v30, v18
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 1952(R2), F23
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e3ddd17 // fmul v23, v8, v29
+	WORD $0x6e32dd92 // fmul v18, v12, v18
+	WORD $0x4e32d6f2 // fadd v18, v23, v18
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	FMOVQ 192(R2), F18
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	FMOVQ 224(R2), F21
+	WORD $0x6e35de10 // fmul v16, v16, v21
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	FMOVQ 256(R2), F16
+	WORD $0x6e30dff7 // fmul v23, v31, v16
+	WORD $0x4e37d463 // fadd v3, v3, v23
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	WORD $0x6e38dea8 // fmul v8, v21, v24
-	WORD $0x6e37df6b // fmul v11, v27, v23
-	WORD $0x6e25dc84 // fmul v4, v4, v5
-	WORD $0x6e38dd05 // fmul v5, v8, v24
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e37dd65 // fmul v5, v11, v23
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e29dc42 // fmul v2, v2, v9
-	WORD $0x6e2edcc5 // fmul v5, v6, v14
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x6e2cdce5 // fmul v5, v7, v12
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x6e29dcc5 // fmul v5, v6, v9
-	WORD $0x6e2edd46 // fmul v6, v10, v14
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1632(R2), F6
-	WORD $0x6e26dd88 // fmul v8, v12, v6
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x6e2edcc6 // fmul v6, v6, v14
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x6e2cde87 // fmul v7, v20, v12
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e29dc42 // fmul v2, v2, v9
-	WORD $0x6e2edca5 // fmul v5, v5, v14
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x6e2cdcc5 // fmul v5, v6, v12
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e32dec4 // fmul v4, v22, v18
-	WORD $0x6e21df25 // fmul v5, v25, v1
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e2fdf45 // fmul v5, v26, v15
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e32df25 // fmul v5, v25, v18
-	WORD $0x6e21df86 // fmul v6, v28, v1
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1920(R2), F6
-	WORD $0x6e26dde7 // fmul v7, v15, v6
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6e32df47 // fmul v7, v26, v18
-	WORD $0x6e21dcc6 // fmul v6, v6, v1
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	FMOVQ 1952(R2), F7
-	WORD $0x6e27dde7 // fmul v7, v15, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e32dc84 // fmul v4, v4, v18
-	WORD $0x6e21dca1 // fmul v1, v5, v1
-	WORD $0x4e21d481 // fadd v1, v4, v1
-	WORD $0x6e2fdcc4 // fmul v4, v6, v15
+	WORD $0x6e29ddad // fmul v13, v13, v9
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	WORD $0x6e26dded // fmul v13, v15, v6
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x6e38dd88 // fmul v8, v12, v24
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e31de88 // fmul v8, v20, v17
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e32dc21 // fmul v1, v1, v18
+	WORD $0x6e35dd64 // fmul v4, v11, v21
+	WORD $0x6e30df68 // fmul v8, v27, v16
+	WORD $0x6e32dc21 // fmul v1, v1, v18
+	WORD $0x6e35dc84 // fmul v4, v4, v21
 	WORD $0x4e24d421 // fadd v1, v1, v4
-	WORD $0x4e21d441 // fadd v1, v2, v1
+	WORD $0x6e30dd04 // fmul v4, v8, v16
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x6e29dce4 // fmul v4, v7, v9
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e26dd44 // fmul v4, v10, v6
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e25dce4 // fmul v4, v7, v5
+	FMOVQ 1600(R2), F7
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	FMOVQ 1632(R2), F7
+	WORD $0x6e27dcc8 // fmul v8, v6, v7
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e25dd48 // fmul v8, v10, v5
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x4e27d507 // fadd v7, v8, v7
+	WORD $0x6e26de68 // fmul v8, v19, v6
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x6e29dc84 // fmul v4, v4, v9
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e26dce4 // fmul v4, v7, v6
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e2edec2 // fmul v2, v22, v14
+	WORD $0x6e38df24 // fmul v4, v25, v24
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e31df44 // fmul v4, v26, v17
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e2edf24 // fmul v4, v25, v14
+	WORD $0x6e38df85 // fmul v5, v28, v24
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e31dfc5 // fmul v5, v30, v17
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2edf45 // fmul v5, v26, v14
+	WORD $0x6e38dfc6 // fmul v6, v30, v24
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1952(R2), F6
+	WORD $0x6e26de26 // fmul v6, v17, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e2edc42 // fmul v2, v2, v14
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e31dca4 // fmul v4, v5, v17
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e22d421 // fadd v1, v1, v2
 	WORD $0x4e21d402 // fadd v2, v0, v1
 	MOVD $0x15f79688, R6
 	VDUP R6, V4.S4
@@ -22184,15 +22208,15 @@ half:
 	WORD $0x6e22dc63 // fmul v3, v3, v2
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6e22dc00 // fmul v0, v0, v2
-	FMOVQ F1, 2880(R2)
-	FMOVQ F3, 2912(R2)
-	FMOVQ F0, 2944(R2)
+	FMOVQ F1, 2944(R2)
+	FMOVQ F3, 2976(R2)
+	FMOVQ F0, 3008(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2944, R2
+	ADD $3008, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -22514,7 +22538,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2944, R2
+	ADD $3008, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -22695,259 +22719,225 @@ half:
 	WORD $0x6e2ade87 // fmul v7, v20, v10
 	WORD $0x4e27d567 // fadd v7, v11, v7
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	FMOVQ 544(R2), F8
-	WORD $0x6eb8e50b // fcmgt v11, v8, v24
-	VBSL V24.B16, V8.B16, V11.B16
-	WORD $0x6e2edd6b // fmul v11, v11, v14
+	FMOVQ 2048(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	FMOVQ 480(R2), F8
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	FMOVQ 544(R2), F11
 	FMOVQ F6, 176(R5)
-	WORD $0x6eb8e506 // fcmgt v6, v8, v24
-	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6eb8e566 // fcmgt v6, v11, v24
+	VBSL V24.B16, V11.B16, V6.B16
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
 	FMOVQ F0, 192(R5)
-	WORD $0x6eb3e500 // fcmgt v0, v8, v19
-	VBSL V19.B16, V8.B16, V0.B16
-	VBIT V6.B16, V11.B16, V0.B16
-	VBSL V21.B16, V15.B16, V6.B16
-	FMOVQ 928(R2), F8
-	WORD $0x6e28dd2b // fmul v11, v9, v8
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	FMOVQ 960(R2), F28
-	WORD $0x6e3cde99 // fmul v25, v20, v28
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e20d560 // fadd v0, v11, v0
-	FMOVQ 640(R2), F11
-	WORD $0x6eb8e579 // fcmgt v25, v11, v24
-	VBSL V24.B16, V11.B16, V25.B16
-	WORD $0x6e2edf39 // fmul v25, v25, v14
-	WORD $0x6eb8e57b // fcmgt v27, v11, v24
+	WORD $0x6eb8e560 // fcmgt v0, v11, v24
 	WORD $0x6e36dd6b // fmul v11, v11, v22
+	WORD $0x6eb3e57c // fcmgt v28, v11, v19
+	VBIF V28.B16, V19.B16, V11.B16
+	VBIF V0.B16, V11.B16, V6.B16
+	VBSL V21.B16, V15.B16, V0.B16
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdd3c // fmul v28, v9, v11
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 960(R2), F25
+	WORD $0x6e39de9b // fmul v27, v20, v25
+	WORD $0x4e3bd79b // fadd v27, v28, v27
+	WORD $0x4e26d766 // fadd v6, v27, v6
+	FMOVQ 2176(R2), F27
+	WORD $0x6e3bdcc6 // fmul v6, v6, v27
+	FMOVQ 576(R2), F27
+	WORD $0x4ea6d766 // fsub v6, v27, v6
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	FMOVQ 640(R2), F28
 	FMOVQ F4, 208(R5)
-	WORD $0x6eb3e564 // fcmgt v4, v11, v19
-	VBSL V19.B16, V11.B16, V4.B16
-	VBIT V27.B16, V25.B16, V4.B16
-	VMOV V27.B16, V11.B16
-	VBSL V21.B16, V15.B16, V11.B16
-	FMOVQ 1024(R2), F25
-	WORD $0x6e39dd3b // fmul v27, v9, v25
-	WORD $0x4e3bd5bb // fadd v27, v13, v27
+	WORD $0x6eb8e784 // fcmgt v4, v28, v24
+	VBSL V24.B16, V28.B16, V4.B16
+	WORD $0x6e2edc84 // fmul v4, v4, v14
 	FMOVQ F3, 224(R5)
-	FMOVQ 1056(R2), F3
+	WORD $0x6eb8e783 // fcmgt v3, v28, v24
+	WORD $0x6e36df9c // fmul v28, v28, v22
 	FMOVQ F2, 240(R5)
-	WORD $0x6e23de82 // fmul v2, v20, v3
-	WORD $0x4e22d762 // fadd v2, v27, v2
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ 736(R2), F4
-	WORD $0x6eb8e49b // fcmgt v27, v4, v24
-	VBSL V24.B16, V4.B16, V27.B16
-	WORD $0x6e2edf6e // fmul v14, v27, v14
-	WORD $0x6eb8e49b // fcmgt v27, v4, v24
-	WORD $0x6e36dc84 // fmul v4, v4, v22
-	WORD $0x6eb3e496 // fcmgt v22, v4, v19
-	VBIF V22.B16, V19.B16, V4.B16
-	VBIT V27.B16, V14.B16, V4.B16
-	VMOV V27.B16, V14.B16
-	VBSL V21.B16, V15.B16, V14.B16
-	FMOVQ 1120(R2), F15
-	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6eb3e782 // fcmgt v2, v28, v19
+	VBSL V19.B16, V28.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	VBSL V21.B16, V15.B16, V3.B16
+	FMOVQ 1024(R2), F4
+	WORD $0x6e24dd3c // fmul v28, v9, v4
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 1056(R2), F23
+	WORD $0x6e37de81 // fmul v1, v20, v23
+	WORD $0x4e21d781 // fadd v1, v28, v1
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2304(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	FMOVQ 672(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FMOVQ 736(R2), F28
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	VBSL V24.B16, V28.B16, V16.B16
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6eb3e6dc // fcmgt v28, v22, v19
+	VBIT V28.B16, V22.B16, V19.B16
+	VBIF V16.B16, V19.B16, V14.B16
+	VBIF V16.B16, V21.B16, V15.B16
+	FMOVQ 1120(R2), F16
+	WORD $0x6e30dd29 // fmul v9, v9, v16
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	FMOVQ 1152(R2), F13
 	WORD $0x6e2dde93 // fmul v19, v20, v13
 	WORD $0x4e33d529 // fadd v9, v9, v19
-	WORD $0x4e24d524 // fadd v4, v9, v4
-	FMOVQ 2048(R2), F9
-	WORD $0x6e29dcf3 // fmul v19, v7, v9
-	FMOVQ 480(R2), F20
-	WORD $0x4eb3d693 // fsub v19, v20, v19
-	WORD $0x6e25de73 // fmul v19, v19, v5
-	WORD $0x6eb8e675 // fcmgt v21, v19, v24
-	VBIF V21.B16, V24.B16, V19.B16
-	WORD $0x4eb4d675 // fsub v21, v19, v20
-	FMOVQ 2080(R2), F22
-	WORD $0x6e36debb // fmul v27, v21, v22
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	FMOVQ 2112(R2), F27
-	WORD $0x6e3bdeb7 // fmul v23, v21, v27
-	WORD $0x4e37d400 // fadd v0, v0, v23
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 2432(R2), F14
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 768(R2), F14
+	WORD $0x4ea9d5c9 // fsub v9, v14, v9
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6eb8e4f3 // fcmgt v19, v7, v24
+	VBSL V24.B16, V7.B16, V19.B16
+	FMOVQ 2208(R2), F20
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x4ea8d675 // fsub v21, v19, v8
+	WORD $0x6e35de96 // fmul v22, v20, v21
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	FMOVQ 2336(R2), F22
+	WORD $0x6e36dc76 // fmul v22, v3, v22
+	WORD $0x6e35dedc // fmul v28, v22, v21
+	WORD $0x4ebcd421 // fsub v1, v1, v28
+	FMOVQ 2464(R2), F28
+	WORD $0x6e3cddfc // fmul v28, v15, v28
+	WORD $0x6e35df95 // fmul v21, v28, v21
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6eb8e4d5 // fcmgt v21, v6, v24
+	VBSL V24.B16, V6.B16, V21.B16
+	FMOVQ 2368(R2), F30
+	WORD $0x6e3edc7e // fmul v30, v3, v30
+	WORD $0x4ebbd6bf // fsub v31, v21, v27
+	WORD $0x6e3fdfd2 // fmul v18, v30, v31
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	FMOVQ 2496(R2), F18
+	WORD $0x6e32ddf2 // fmul v18, v15, v18
+	WORD $0x6e3fde51 // fmul v17, v18, v31
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	FMOVQ 2080(R2), F17
+	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	WORD $0x6e3fde3f // fmul v31, v17, v31
+	WORD $0x4ebfd4e7 // fsub v7, v7, v31
+	WORD $0x6eb8e43f // fcmgt v31, v1, v24
+	VBSL V24.B16, V1.B16, V31.B16
+	FMOVQ 2528(R2), F29
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x4ea2d7fd // fsub v29, v31, v2
+	WORD $0x6e3dddfa // fmul v26, v15, v29
+	WORD $0x4ebad529 // fsub v9, v9, v26
+	FMOVQ 2112(R2), F26
+	WORD $0x6e3adcba // fmul v26, v5, v26
+	WORD $0x6e3ddf4d // fmul v13, v26, v29
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	FMOVQ 2240(R2), F13
+	WORD $0x6e2ddc0d // fmul v13, v0, v13
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	WORD $0x4ebdd4c6 // fsub v6, v6, v29
+	WORD $0x6eb8e53d // fcmgt v29, v9, v24
+	VBSL V24.B16, V9.B16, V29.B16
 	FMOVQ 2144(R2), F23
-	WORD $0x6e37dea1 // fmul v1, v21, v23
-	WORD $0x4e21d441 // fadd v1, v2, v1
-	FMOVQ 2176(R2), F2
-	WORD $0x6e22deb5 // fmul v21, v21, v2
-	WORD $0x4e35d484 // fadd v4, v4, v21
-	FMOVQ 2208(R2), F21
-	WORD $0x6e35dc10 // fmul v16, v0, v21
-	FMOVQ 576(R2), F30
-	WORD $0x4eb0d7d0 // fsub v16, v30, v16
-	WORD $0x6e26de10 // fmul v16, v16, v6
-	WORD $0x6eb8e61f // fcmgt v31, v16, v24
-	VBIF V31.B16, V24.B16, V16.B16
-	WORD $0x4ebed61f // fsub v31, v16, v30
-	WORD $0x6e3fdf72 // fmul v18, v27, v31
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	FMOVQ 2240(R2), F18
-	WORD $0x6e32dff1 // fmul v17, v31, v18
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	FMOVQ 2272(R2), F17
-	WORD $0x6e31dffd // fmul v29, v31, v17
-	WORD $0x4e3dd421 // fadd v1, v1, v29
-	FMOVQ 2304(R2), F29
-	WORD $0x6e3ddfff // fmul v31, v31, v29
-	WORD $0x4e3fd484 // fadd v4, v4, v31
-	FMOVQ 2336(R2), F31
-	WORD $0x6e3fdc3a // fmul v26, v1, v31
-	FMOVQ 672(R2), F13
-	WORD $0x4ebad5ba // fsub v26, v13, v26
-	WORD $0x6e2bdf5a // fmul v26, v26, v11
-	WORD $0x6eb8e743 // fcmgt v3, v26, v24
-	VBSL V24.B16, V26.B16, V3.B16
-	WORD $0x4eadd47a // fsub v26, v3, v13
-	WORD $0x6e3adefc // fmul v28, v23, v26
-	WORD $0x4e3cd4e7 // fadd v7, v7, v28
-	WORD $0x6e3ade3c // fmul v28, v17, v26
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	FMOVQ 2368(R2), F28
-	WORD $0x6e3cdf4a // fmul v10, v26, v28
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	FMOVQ 2400(R2), F10
-	WORD $0x6e2adf5a // fmul v26, v26, v10
-	WORD $0x4e3ad484 // fadd v4, v4, v26
-	FMOVQ 2432(R2), F26
-	WORD $0x6e3adc8f // fmul v15, v4, v26
-	FMOVQ 768(R2), F25
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	WORD $0x6eb8e5e8 // fcmgt v8, v15, v24
-	VBSL V24.B16, V15.B16, V8.B16
-	WORD $0x4eb9d50f // fsub v15, v8, v25
-	WORD $0x6e2fdc4c // fmul v12, v2, v15
-	WORD $0x4e2cd4e7 // fadd v7, v7, v12
-	WORD $0x6e2fdfac // fmul v12, v29, v15
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x6e2fdd4c // fmul v12, v10, v15
-	WORD $0x4e2cd421 // fadd v1, v1, v12
-	FMOVQ 2464(R2), F12
-	WORD $0x6e2cddef // fmul v15, v15, v12
-	WORD $0x4e2fd484 // fadd v4, v4, v15
-	WORD $0x6e27dd2f // fmul v15, v9, v7
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	WORD $0x6e25ddef // fmul v15, v15, v5
-	WORD $0x6eb8e5f9 // fcmgt v25, v15, v24
-	VBIF V25.B16, V24.B16, V15.B16
-	WORD $0x4eb3d5f3 // fsub v19, v15, v19
-	WORD $0x6e33ded6 // fmul v22, v22, v19
-	WORD $0x4e36d4e7 // fadd v7, v7, v22
-	WORD $0x6e33df76 // fmul v22, v27, v19
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	WORD $0x6e33def6 // fmul v22, v23, v19
-	WORD $0x4e36d421 // fadd v1, v1, v22
-	WORD $0x6e33dc53 // fmul v19, v2, v19
-	WORD $0x4e33d484 // fadd v4, v4, v19
-	WORD $0x6e20deb3 // fmul v19, v21, v0
-	WORD $0x4eb3d613 // fsub v19, v16, v19
-	WORD $0x6e26de73 // fmul v19, v19, v6
-	WORD $0x6eb8e676 // fcmgt v22, v19, v24
-	VBIF V22.B16, V24.B16, V19.B16
-	WORD $0x4eb0d670 // fsub v16, v19, v16
-	WORD $0x6e30df76 // fmul v22, v27, v16
-	WORD $0x4e36d4e7 // fadd v7, v7, v22
-	WORD $0x6e30de52 // fmul v18, v18, v16
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e30de32 // fmul v18, v17, v16
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	WORD $0x6e30dfb0 // fmul v16, v29, v16
-	WORD $0x4e30d484 // fadd v4, v4, v16
-	WORD $0x6e21dff0 // fmul v16, v31, v1
-	WORD $0x4eb0d470 // fsub v16, v3, v16
-	WORD $0x6e2bde10 // fmul v16, v16, v11
-	WORD $0x6eb8e612 // fcmgt v18, v16, v24
-	VBIF V18.B16, V24.B16, V16.B16
-	WORD $0x4ea3d603 // fsub v3, v16, v3
-	WORD $0x6e23def2 // fmul v18, v23, v3
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	WORD $0x6e23de32 // fmul v18, v17, v3
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e23df92 // fmul v18, v28, v3
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	WORD $0x6e23dd43 // fmul v3, v10, v3
-	WORD $0x4e23d483 // fadd v3, v4, v3
-	WORD $0x6e23df44 // fmul v4, v26, v3
-	WORD $0x4ea4d504 // fsub v4, v8, v4
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6eb8e492 // fcmgt v18, v4, v24
-	VBIF V18.B16, V24.B16, V4.B16
-	WORD $0x4ea8d488 // fsub v8, v4, v8
-	WORD $0x6e28dc52 // fmul v18, v2, v8
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	WORD $0x6e28dfb2 // fmul v18, v29, v8
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e28dd52 // fmul v18, v10, v8
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	WORD $0x6e28dd88 // fmul v8, v12, v8
-	WORD $0x4e28d463 // fadd v3, v3, v8
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x4ea7d5e7 // fsub v7, v15, v7
-	WORD $0x6e25dce5 // fmul v5, v7, v5
-	WORD $0x6eb8e4a7 // fcmgt v7, v5, v24
-	VBIF V7.B16, V24.B16, V5.B16
-	WORD $0x4eafd4a7 // fsub v7, v5, v15
-	WORD $0x6e27df68 // fmul v8, v27, v7
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x6e27dee8 // fmul v8, v23, v7
-	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x6e27dc42 // fmul v2, v2, v7
-	WORD $0x4e22d462 // fadd v2, v3, v2
-	WORD $0x6e20dea0 // fmul v0, v21, v0
-	WORD $0x4ea0d660 // fsub v0, v19, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6eb8e403 // fcmgt v3, v0, v24
-	VBIF V3.B16, V24.B16, V0.B16
-	WORD $0x4eb3d403 // fsub v3, v0, v19
-	WORD $0x6e23de26 // fmul v6, v17, v3
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e21dfe1 // fmul v1, v31, v1
-	WORD $0x4ea1d601 // fsub v1, v16, v1
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	WORD $0x6eb8e423 // fcmgt v3, v1, v24
-	VBIF V3.B16, V24.B16, V1.B16
-	WORD $0x4eb0d423 // fsub v3, v1, v16
-	WORD $0x6e23dd43 // fmul v3, v10, v3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x4ea2d482 // fsub v2, v4, v2
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x6eb8e443 // fcmgt v3, v2, v24
-	VBIF V3.B16, V24.B16, V2.B16
-	WORD $0x4eb4d4a3 // fsub v3, v5, v20
-	FMOVQ F5, 480(R2)
-	WORD $0x4ebed404 // fsub v4, v0, v30
+	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x4eaed7b7 // fsub v23, v29, v14
+	WORD $0x6e37dcb9 // fmul v25, v5, v23
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	FMOVQ 2272(R2), F25
+	WORD $0x6e39dc00 // fmul v0, v0, v25
+	WORD $0x6e37dc19 // fmul v25, v0, v23
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	FMOVQ 2400(R2), F25
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e37dc77 // fmul v23, v3, v23
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	WORD $0x6eb8e4f7 // fcmgt v23, v7, v24
+	VBSL V24.B16, V7.B16, V23.B16
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e33de99 // fmul v25, v20, v19
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	WORD $0x6e33ded9 // fmul v25, v22, v19
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e33df93 // fmul v19, v28, v19
+	WORD $0x4eb3d529 // fsub v9, v9, v19
+	WORD $0x6eb8e4d3 // fcmgt v19, v6, v24
+	VBSL V24.B16, V6.B16, V19.B16
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x6e35dfd9 // fmul v25, v30, v21
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e35de59 // fmul v25, v18, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	WORD $0x6eb8e431 // fcmgt v17, v1, v24
+	VBSL V24.B16, V1.B16, V17.B16
+	WORD $0x4ebfd635 // fsub v21, v17, v31
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35df59 // fmul v25, v26, v21
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x6eb8e52d // fcmgt v13, v9, v24
+	VBSL V24.B16, V9.B16, V13.B16
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	WORD $0x6eb8e4a3 // fcmgt v3, v5, v24
+	VBSL V24.B16, V5.B16, V3.B16
+	WORD $0x4eb7d465 // fsub v5, v3, v23
+	WORD $0x6e25de86 // fmul v6, v20, v5
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x6e25dec6 // fmul v6, v22, v5
+	WORD $0x4ea6d421 // fsub v1, v1, v6
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x6eb8e406 // fcmgt v6, v0, v24
+	VBIF V6.B16, V24.B16, V0.B16
+	WORD $0x4eb3d406 // fsub v6, v0, v19
+	WORD $0x6e26dfc7 // fmul v7, v30, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e426 // fcmgt v6, v1, v24
+	VBIF V6.B16, V24.B16, V1.B16
+	WORD $0x4eb1d426 // fsub v6, v1, v17
+	WORD $0x6e26dde6 // fmul v6, v15, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e4a6 // fcmgt v6, v5, v24
+	VBIF V6.B16, V24.B16, V5.B16
+	WORD $0x4ea8d466 // fsub v6, v3, v8
+	FMOVQ F3, 480(R2)
+	WORD $0x4ebbd403 // fsub v3, v0, v27
 	FMOVQ F0, 576(R2)
-	WORD $0x4eadd420 // fsub v0, v1, v13
+	WORD $0x4ea2d420 // fsub v0, v1, v2
 	FMOVQ F1, 672(R2)
-	FMOVQ 768(R2), F1
-	WORD $0x4ea1d441 // fsub v1, v2, v1
-	FMOVQ F2, 768(R2)
-	WORD $0x4e24d462 // fadd v2, v3, v4
+	WORD $0x4eaed4a1 // fsub v1, v5, v14
+	FMOVQ F5, 768(R2)
+	WORD $0x4e23d4c2 // fadd v2, v6, v3
 	WORD $0x4e20d442 // fadd v2, v2, v0
 	WORD $0x4e21d442 // fadd v2, v2, v1
-	FMOVQ 832(R2), F5
-	WORD $0x6e25dc65 // fmul v5, v3, v5
-	FMOVQ 928(R2), F6
-	WORD $0x6e26dc86 // fmul v6, v4, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1024(R2), F6
-	WORD $0x6e26dc06 // fmul v6, v0, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1120(R2), F6
-	WORD $0x6e26dc26 // fmul v6, v1, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 864(R2), F6
-	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x6e2cdcc5 // fmul v5, v6, v12
+	WORD $0x6e2bdc67 // fmul v7, v3, v11
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e30dc25 // fmul v5, v1, v16
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2adcc5 // fmul v5, v6, v10
 	FMOVQ 960(R2), F6
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 1056(R2), F4
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 1056(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
 	WORD $0x4e20d460 // fadd v0, v3, v0
 	FMOVQ 1152(R2), F3
 	WORD $0x6e23dc21 // fmul v1, v1, v3
@@ -22956,31 +22946,31 @@ half:
 	WORD $0x6e21dc41 // fmul v1, v2, v1
 	FMOVQ 32(R2), F3
 	WORD $0x6e23dc43 // fmul v3, v2, v3
-	FMOVQ 64(R2), F4
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	FMOVQ 96(R2), F4
-	WORD $0x6e24dca4 // fmul v4, v5, v4
+	FMOVQ 64(R2), F5
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 96(R2), F5
+	WORD $0x6e25dc85 // fmul v5, v4, v5
 	FMOVQ 128(R2), F6
-	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
 	FMOVQ 160(R2), F7
-	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x6e27dc84 // fmul v4, v4, v7
 	FMOVQ 192(R2), F7
 	WORD $0x6e27dc07 // fmul v7, v0, v7
-	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
 	FMOVQ 224(R2), F7
 	WORD $0x6e27dc07 // fmul v7, v0, v7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	FMOVQ 256(R2), F7
 	WORD $0x6e27dc00 // fmul v0, v0, v7
-	WORD $0x4e20d4a0 // fadd v0, v5, v0
-	FMOVQ 1408(R2), F5
-	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	FMOVQ 1408(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
 	FMOVQ 1440(R2), F7
 	WORD $0x6e27dc67 // fmul v7, v3, v7
 	FMOVQ 1472(R2), F8
 	WORD $0x6e28dc48 // fmul v8, v2, v8
 	FMOVQ 240(R5), F9
-	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x4ea4d524 // fsub v4, v9, v4
 	FMOVQ 224(R5), F9
 	WORD $0x4ea7d527 // fsub v7, v9, v7
 	FMOVQ 208(R5), F9
@@ -22997,7 +22987,7 @@ half:
 	WORD $0x6e23dd8c // fmul v12, v12, v3
 	WORD $0x6e21dd29 // fmul v9, v9, v1
 	WORD $0x4ea9d589 // fsub v9, v12, v9
-	WORD $0x4e24d54a // fadd v10, v10, v4
+	WORD $0x4e25d54a // fadd v10, v10, v5
 	WORD $0x4e26d56b // fadd v11, v11, v6
 	WORD $0x4e20d529 // fadd v9, v9, v0
 	FMOVQ 1504(R2), F12
@@ -23051,24 +23041,24 @@ half:
 	WORD $0x6e23de43 // fmul v3, v18, v3
 	WORD $0x6e21dde1 // fmul v1, v15, v1
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x4e24d603 // fadd v3, v16, v4
+	WORD $0x4e25d603 // fadd v3, v16, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e20d420 // fadd v0, v1, v0
 	FMOVQ 1792(R2), F1
 	WORD $0x6e21dc61 // fmul v1, v3, v1
-	FMOVQ 1824(R2), F4
-	WORD $0x6e24dc46 // fmul v6, v2, v4
+	FMOVQ 1824(R2), F5
+	WORD $0x6e25dc46 // fmul v6, v2, v5
 	WORD $0x4e26d421 // fadd v1, v1, v6
 	FMOVQ 1856(R2), F6
 	WORD $0x6e26dc0f // fmul v15, v0, v6
 	WORD $0x4e2fd421 // fadd v1, v1, v15
-	WORD $0x6e23dc84 // fmul v4, v4, v3
+	WORD $0x6e23dca5 // fmul v5, v5, v3
 	FMOVQ 1888(R2), F15
 	WORD $0x6e2fdc4f // fmul v15, v2, v15
-	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
 	FMOVQ 1920(R2), F15
 	WORD $0x6e2fdc10 // fmul v16, v0, v15
-	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
 	WORD $0x6e23dcc3 // fmul v3, v6, v3
 	WORD $0x6e22dde2 // fmul v2, v15, v2
 	WORD $0x4e22d462 // fadd v2, v3, v2
@@ -23078,7 +23068,7 @@ half:
 	FMOVQ 96(R5), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	FMOVQ 80(R5), F2
-	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
 	FMOVQ 64(R5), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
 	MOVD 0(R0), R6 // Bodies
@@ -23091,18 +23081,18 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V7.S4, V5.S4, V3.S4
-	VZIP1 V10.S4, V8.S4, V4.S4
-	VZIP2 V7.S4, V5.S4, V5.S4
+	VZIP1 V7.S4, V4.S4, V3.S4
+	VZIP1 V10.S4, V8.S4, V5.S4
+	VZIP2 V7.S4, V4.S4, V4.S4
 	VZIP2 V10.S4, V8.S4, V6.S4
-	VZIP1 V4.D2, V3.D2, V7.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	VZIP1 V6.D2, V5.D2, V4.D2
-	VZIP2 V6.D2, V5.D2, V5.D2
+	VZIP1 V5.D2, V3.D2, V7.D2
+	VZIP2 V5.D2, V3.D2, V3.D2
+	VZIP1 V6.D2, V4.D2, V5.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
 	FMOVQ F7, 0(R8)
 	FMOVQ F3, 0(R9)
-	FMOVQ F4, 0(R10)
-	FMOVQ F5, 0(R11)
+	FMOVQ F5, 0(R10)
+	FMOVQ F4, 0(R11)
 	VZIP1 V9.S4, V11.S4, V3.S4
 	FMOVQ 48(R5), F4
 	FMOVQ 32(R5), F5
@@ -23158,7 +23148,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2944, R2
+	ADD $3008, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -23459,267 +23449,235 @@ half:
 	WORD $0x6e3cdddf // fmul v31, v14, v28
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x4e34d774 // fadd v20, v27, v20
-	FMOVQ 544(R2), F27
-	WORD $0x6eb3e77f // fcmgt v31, v27, v19
-	VBIF V31.B16, V19.B16, V27.B16
-	WORD $0x6e37df7b // fmul v27, v27, v23
-	FMOVQ 928(R2), F31
+	FMOVQ 2048(R2), F27
+	WORD $0x6e3bde94 // fmul v20, v20, v27
+	FMOVQ 480(R2), F27
+	WORD $0x4eb4d774 // fsub v20, v27, v20
+	FMOVQ 544(R2), F31
 	FMOVQ F11, 112(R5)
-	WORD $0x6e3fdccb // fmul v11, v6, v31
-	WORD $0x4e2bd4ab // fadd v11, v5, v11
-	FMOVQ F10, 128(R5)
-	FMOVQ 960(R2), F10
-	FMOVQ F4, 144(R5)
-	WORD $0x6e2addc4 // fmul v4, v14, v10
-	WORD $0x4e24d564 // fadd v4, v11, v4
-	WORD $0x4e3bd484 // fadd v4, v4, v27
-	FMOVQ 640(R2), F11
-	WORD $0x6eb3e57b // fcmgt v27, v11, v19
-	VBIF V27.B16, V19.B16, V11.B16
+	WORD $0x6eb3e7eb // fcmgt v11, v31, v19
+	VBSL V19.B16, V31.B16, V11.B16
 	WORD $0x6e37dd6b // fmul v11, v11, v23
-	FMOVQ 1024(R2), F27
+	FMOVQ 928(R2), F31
+	FMOVQ F10, 128(R5)
+	WORD $0x6e3fdcca // fmul v10, v6, v31
+	WORD $0x4e2ad4aa // fadd v10, v5, v10
+	FMOVQ F4, 144(R5)
+	FMOVQ 960(R2), F4
 	FMOVQ F3, 160(R5)
-	WORD $0x6e3bdcc3 // fmul v3, v6, v27
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	WORD $0x6e24ddc3 // fmul v3, v14, v4
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FMOVQ 2176(R2), F10
+	WORD $0x6e2adc63 // fmul v3, v3, v10
+	FMOVQ 576(R2), F10
+	WORD $0x4ea3d543 // fsub v3, v10, v3
+	FMOVQ 640(R2), F11
 	FMOVQ F2, 176(R5)
-	FMOVQ 1056(R2), F2
+	WORD $0x6eb3e562 // fcmgt v2, v11, v19
+	VBSL V19.B16, V11.B16, V2.B16
+	WORD $0x6e37dc42 // fmul v2, v2, v23
+	FMOVQ 1024(R2), F11
 	FMOVQ F1, 192(R5)
-	WORD $0x6e22ddc1 // fmul v1, v14, v2
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FMOVQ 736(R2), F3
-	WORD $0x6eb3e46b // fcmgt v11, v3, v19
-	VBIF V11.B16, V19.B16, V3.B16
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	FMOVQ 1120(R2), F11
-	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	WORD $0x6e2bdcc1 // fmul v1, v6, v11
+	WORD $0x4e21d4a1 // fadd v1, v5, v1
+	FMOVQ 1056(R2), F25
+	FMOVQ F17, 208(R5)
+	WORD $0x6e39ddd1 // fmul v17, v14, v25
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2304(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	FMOVQ 672(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	FMOVQ 736(R2), F17
+	FMOVQ F0, 224(R5)
+	WORD $0x6eb3e620 // fcmgt v0, v17, v19
+	VBSL V19.B16, V17.B16, V0.B16
+	WORD $0x6e37dc00 // fmul v0, v0, v23
+	FMOVQ 1120(R2), F17
+	WORD $0x6e31dcc6 // fmul v6, v6, v17
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 1152(R2), F6
 	WORD $0x6e26ddce // fmul v14, v14, v6
 	WORD $0x4e2ed4a5 // fadd v5, v5, v14
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	FMOVQ 2048(R2), F5
-	WORD $0x6e25de8e // fmul v14, v20, v5
-	FMOVQ 480(R2), F23
-	WORD $0x4eaed6ee // fsub v14, v23, v14
-	WORD $0x6eb3e5d9 // fcmgt v25, v14, v19
-	VBIF V25.B16, V19.B16, V14.B16
-	WORD $0x4eb7d5d9 // fsub v25, v14, v23
-	FMOVQ F17, 208(R5)
-	FMOVQ 2080(R2), F17
-	FMOVQ F0, 224(R5)
-	WORD $0x6e31df20 // fmul v0, v25, v17
-	WORD $0x4e20d680 // fadd v0, v20, v0
-	FMOVQ 2112(R2), F20
+	WORD $0x4e20d4a0 // fadd v0, v5, v0
+	FMOVQ 2432(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ 768(R2), F5
+	WORD $0x4ea0d4a0 // fsub v0, v5, v0
+	WORD $0x6eb3e68e // fcmgt v14, v20, v19
+	VBSL V19.B16, V20.B16, V14.B16
+	WORD $0x4ebbd5d7 // fsub v23, v14, v27
 	FMOVQ F12, 240(R5)
-	WORD $0x6e34df2c // fmul v12, v25, v20
-	WORD $0x4e2cd484 // fadd v4, v4, v12
-	FMOVQ 2144(R2), F12
-	WORD $0x6e2cdf28 // fmul v8, v25, v12
-	WORD $0x4e28d421 // fadd v1, v1, v8
-	FMOVQ 2176(R2), F8
-	WORD $0x6e28df39 // fmul v25, v25, v8
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	FMOVQ 2208(R2), F25
-	WORD $0x6e39dc98 // fmul v24, v4, v25
-	FMOVQ 576(R2), F22
-	WORD $0x4eb8d6d8 // fsub v24, v22, v24
-	WORD $0x6eb3e715 // fcmgt v21, v24, v19
-	VBSL V19.B16, V24.B16, V21.B16
-	WORD $0x4eb6d6b8 // fsub v24, v21, v22
-	WORD $0x6e38de92 // fmul v18, v20, v24
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	FMOVQ 2240(R2), F18
-	WORD $0x6e32df0d // fmul v13, v24, v18
-	WORD $0x4e2dd484 // fadd v4, v4, v13
-	FMOVQ 2272(R2), F13
-	WORD $0x6e2ddf10 // fmul v16, v24, v13
-	WORD $0x4e30d421 // fadd v1, v1, v16
-	FMOVQ 2304(R2), F16
-	WORD $0x6e30df18 // fmul v24, v24, v16
-	WORD $0x4e38d463 // fadd v3, v3, v24
-	FMOVQ 2336(R2), F24
-	WORD $0x6e38dc2f // fmul v15, v1, v24
-	FMOVQ 672(R2), F9
-	WORD $0x4eafd52f // fsub v15, v9, v15
+	FMOVQ 2208(R2), F12
+	WORD $0x6e2cdee8 // fmul v8, v23, v12
+	WORD $0x4ea8d463 // fsub v3, v3, v8
+	FMOVQ 2336(R2), F8
+	WORD $0x6e28def8 // fmul v24, v23, v8
+	WORD $0x4eb8d421 // fsub v1, v1, v24
+	FMOVQ 2464(R2), F24
+	WORD $0x6e38def7 // fmul v23, v23, v24
+	WORD $0x4eb7d400 // fsub v0, v0, v23
+	WORD $0x6eb3e477 // fcmgt v23, v3, v19
+	VBSL V19.B16, V3.B16, V23.B16
+	WORD $0x4eaad6f6 // fsub v22, v23, v10
+	FMOVQ 2368(R2), F21
+	WORD $0x6e35ded2 // fmul v18, v22, v21
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	FMOVQ 2496(R2), F18
+	WORD $0x6e32decd // fmul v13, v22, v18
+	WORD $0x4eadd400 // fsub v0, v0, v13
+	FMOVQ 2080(R2), F13
+	WORD $0x6e2dded6 // fmul v22, v22, v13
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x6eb3e436 // fcmgt v22, v1, v19
+	VBSL V19.B16, V1.B16, V22.B16
+	WORD $0x4ea2d6d0 // fsub v16, v22, v2
+	FMOVQ 2528(R2), F15
+	WORD $0x6e2fde09 // fmul v9, v16, v15
+	WORD $0x4ea9d400 // fsub v0, v0, v9
+	FMOVQ 2112(R2), F9
 	FMOVQ F30, 256(R5)
-	WORD $0x6eb3e5fe // fcmgt v30, v15, v19
-	VBIF V30.B16, V19.B16, V15.B16
-	WORD $0x4ea9d5fe // fsub v30, v15, v9
+	WORD $0x6e29de1e // fmul v30, v16, v9
+	WORD $0x4ebed694 // fsub v20, v20, v30
+	FMOVQ 2240(R2), F30
+	WORD $0x6e3ede10 // fmul v16, v16, v30
+	WORD $0x4eb0d463 // fsub v3, v3, v16
+	WORD $0x6eb3e410 // fcmgt v16, v0, v19
+	VBSL V19.B16, V0.B16, V16.B16
 	FMOVQ F29, 272(R5)
-	WORD $0x6e3edd9d // fmul v29, v12, v30
-	WORD $0x4e3dd400 // fadd v0, v0, v29
-	WORD $0x6e3eddbd // fmul v29, v13, v30
-	WORD $0x4e3dd484 // fadd v4, v4, v29
-	FMOVQ 2368(R2), F29
+	WORD $0x4ea5d61d // fsub v29, v16, v5
 	FMOVQ F26, 288(R5)
-	WORD $0x6e3ddfda // fmul v26, v30, v29
-	WORD $0x4e3ad421 // fadd v1, v1, v26
-	FMOVQ 2400(R2), F26
-	WORD $0x6e3adfde // fmul v30, v30, v26
-	WORD $0x4e3ed463 // fadd v3, v3, v30
-	FMOVQ 2432(R2), F30
-	WORD $0x6e3edc66 // fmul v6, v3, v30
-	FMOVQ 768(R2), F2
-	WORD $0x4ea6d446 // fsub v6, v2, v6
-	WORD $0x6eb3e4ca // fcmgt v10, v6, v19
-	VBIF V10.B16, V19.B16, V6.B16
-	WORD $0x4ea2d4ca // fsub v10, v6, v2
-	WORD $0x6e2add1c // fmul v28, v8, v10
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	WORD $0x6e2ade1c // fmul v28, v16, v10
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x6e2adf5c // fmul v28, v26, v10
-	WORD $0x4e3cd421 // fadd v1, v1, v28
-	FMOVQ 2464(R2), F28
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e20dcaa // fmul v10, v5, v0
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x6eb3e54b // fcmgt v11, v10, v19
-	VBIF V11.B16, V19.B16, V10.B16
-	WORD $0x4eaed54b // fsub v11, v10, v14
-	WORD $0x6e2bde2e // fmul v14, v17, v11
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e2bde8e // fmul v14, v20, v11
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x6e2bdd8e // fmul v14, v12, v11
-	WORD $0x4e2ed421 // fadd v1, v1, v14
-	WORD $0x6e2bdd0b // fmul v11, v8, v11
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e24df2b // fmul v11, v25, v4
-	WORD $0x4eabd6ab // fsub v11, v21, v11
-	WORD $0x6eb3e56e // fcmgt v14, v11, v19
-	VBIF V14.B16, V19.B16, V11.B16
-	WORD $0x4eb5d56e // fsub v14, v11, v21
-	WORD $0x6e2ede91 // fmul v17, v20, v14
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e2ede51 // fmul v17, v18, v14
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e2eddb1 // fmul v17, v13, v14
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x4e2ed463 // fadd v3, v3, v14
-	WORD $0x6e21df0e // fmul v14, v24, v1
-	WORD $0x4eaed5ee // fsub v14, v15, v14
-	WORD $0x6eb3e5d1 // fcmgt v17, v14, v19
-	VBIF V17.B16, V19.B16, V14.B16
-	WORD $0x4eafd5cf // fsub v15, v14, v15
-	WORD $0x6e2fdd91 // fmul v17, v12, v15
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e2fddb1 // fmul v17, v13, v15
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e2fdfb1 // fmul v17, v29, v15
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e2fdf4f // fmul v15, v26, v15
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	WORD $0x6e23dfcf // fmul v15, v30, v3
-	WORD $0x4eafd4cf // fsub v15, v6, v15
-	WORD $0x6eb3e5f1 // fcmgt v17, v15, v19
-	VBIF V17.B16, V19.B16, V15.B16
-	WORD $0x4ea6d5e6 // fsub v6, v15, v6
-	WORD $0x6e26dd11 // fmul v17, v8, v6
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e26de11 // fmul v17, v16, v6
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e26df51 // fmul v17, v26, v6
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e26df86 // fmul v6, v28, v6
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x6e20dca0 // fmul v0, v5, v0
-	WORD $0x4ea0d540 // fsub v0, v10, v0
-	WORD $0x6eb3e405 // fcmgt v5, v0, v19
-	VBIF V5.B16, V19.B16, V0.B16
-	WORD $0x4eaad405 // fsub v5, v0, v10
-	WORD $0x6e25de86 // fmul v6, v20, v5
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x6e25dd86 // fmul v6, v12, v5
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x6e25dd05 // fmul v5, v8, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e24df24 // fmul v4, v25, v4
-	WORD $0x4ea4d564 // fsub v4, v11, v4
-	WORD $0x6eb3e485 // fcmgt v5, v4, v19
-	VBIF V5.B16, V19.B16, V4.B16
-	WORD $0x4eabd485 // fsub v5, v4, v11
-	WORD $0x6e25dda6 // fmul v6, v13, v5
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x6e25de05 // fmul v5, v16, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e21df01 // fmul v1, v24, v1
-	WORD $0x4ea1d5c1 // fsub v1, v14, v1
-	WORD $0x6eb3e425 // fcmgt v5, v1, v19
-	VBIF V5.B16, V19.B16, V1.B16
-	WORD $0x4eaed425 // fsub v5, v1, v14
-	WORD $0x6e25df45 // fmul v5, v26, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e23dfc3 // fmul v3, v30, v3
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
-	WORD $0x6eb3e465 // fcmgt v5, v3, v19
-	VBIF V5.B16, V19.B16, V3.B16
-	WORD $0x4eb7d405 // fsub v5, v0, v23
-	FMOVQ F0, 480(R2)
-	WORD $0x4eb6d486 // fsub v6, v4, v22
-	FMOVQ F4, 576(R2)
-	WORD $0x4ea9d428 // fsub v8, v1, v9
+	FMOVQ 2144(R2), F26
+	WORD $0x6e3adfa6 // fmul v6, v29, v26
+	WORD $0x4ea6d686 // fsub v6, v20, v6
+	FMOVQ 2272(R2), F20
+	WORD $0x6e34dfb9 // fmul v25, v29, v20
+	WORD $0x4eb9d463 // fsub v3, v3, v25
+	FMOVQ 2400(R2), F25
+	WORD $0x6e39dfbd // fmul v29, v29, v25
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	WORD $0x6eb3e4dd // fcmgt v29, v6, v19
+	VBSL V19.B16, V6.B16, V29.B16
+	WORD $0x4eaed7ae // fsub v14, v29, v14
+	WORD $0x6e2edd84 // fmul v4, v12, v14
+	WORD $0x4ea4d463 // fsub v3, v3, v4
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x4ea4d421 // fsub v1, v1, v4
+	WORD $0x6e2edf04 // fmul v4, v24, v14
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x6eb3e464 // fcmgt v4, v3, v19
+	VBSL V19.B16, V3.B16, V4.B16
+	WORD $0x4eb7d48e // fsub v14, v4, v23
+	WORD $0x6e2edeb7 // fmul v23, v21, v14
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	WORD $0x6e2ede57 // fmul v23, v18, v14
+	WORD $0x4eb7d400 // fsub v0, v0, v23
+	WORD $0x6e2eddad // fmul v13, v13, v14
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x6eb3e42d // fcmgt v13, v1, v19
+	VBSL V19.B16, V1.B16, V13.B16
+	WORD $0x4eb6d5ae // fsub v14, v13, v22
+	WORD $0x6e2eddf6 // fmul v22, v15, v14
+	WORD $0x4eb6d400 // fsub v0, v0, v22
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x4ea9d4c6 // fsub v6, v6, v9
+	WORD $0x6e2edfc9 // fmul v9, v30, v14
+	WORD $0x4ea9d463 // fsub v3, v3, v9
+	WORD $0x6eb3e409 // fcmgt v9, v0, v19
+	VBSL V19.B16, V0.B16, V9.B16
+	WORD $0x4eb0d529 // fsub v9, v9, v16
+	WORD $0x6e29df4e // fmul v14, v26, v9
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x6e29de8e // fmul v14, v20, v9
+	WORD $0x4eaed463 // fsub v3, v3, v14
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x6eb3e4c9 // fcmgt v9, v6, v19
+	VBIF V9.B16, V19.B16, V6.B16
+	WORD $0x4ebdd4c9 // fsub v9, v6, v29
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x4eacd463 // fsub v3, v3, v12
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	WORD $0x6e29df08 // fmul v8, v24, v9
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x6eb3e468 // fcmgt v8, v3, v19
+	VBIF V8.B16, V19.B16, V3.B16
+	WORD $0x4ea4d464 // fsub v4, v3, v4
+	WORD $0x6e24dea8 // fmul v8, v21, v4
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	WORD $0x6e24de44 // fmul v4, v18, v4
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x6eb3e424 // fcmgt v4, v1, v19
+	VBIF V4.B16, V19.B16, V1.B16
+	WORD $0x4eadd424 // fsub v4, v1, v13
+	WORD $0x6e24dde4 // fmul v4, v15, v4
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x6eb3e404 // fcmgt v4, v0, v19
+	VBIF V4.B16, V19.B16, V0.B16
+	WORD $0x4ebbd4c4 // fsub v4, v6, v27
+	FMOVQ F6, 480(R2)
+	WORD $0x4eaad468 // fsub v8, v3, v10
+	FMOVQ F3, 576(R2)
+	WORD $0x4ea2d422 // fsub v2, v1, v2
 	FMOVQ F1, 672(R2)
-	WORD $0x4ea2d462 // fsub v2, v3, v2
-	FMOVQ F3, 768(R2)
-	WORD $0x4e26d4a9 // fadd v9, v5, v6
-	WORD $0x4e28d529 // fadd v9, v9, v8
+	WORD $0x4ea5d405 // fsub v5, v0, v5
+	FMOVQ F0, 768(R2)
+	WORD $0x4e28d489 // fadd v9, v4, v8
 	WORD $0x4e22d529 // fadd v9, v9, v2
-	WORD $0x6e27dca7 // fmul v7, v5, v7
-	WORD $0x6e3fdcca // fmul v10, v6, v31
+	WORD $0x4e25d529 // fadd v9, v9, v5
+	WORD $0x6e27dc87 // fmul v7, v4, v7
+	WORD $0x6e3fdd0a // fmul v10, v8, v31
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e3bdd0a // fmul v10, v8, v27
+	WORD $0x6e2bdc4a // fmul v10, v2, v11
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	FMOVQ 1120(R2), F10
-	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x6e31dcaa // fmul v10, v5, v17
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	FMOVQ 864(R2), F10
-	WORD $0x6e2adca5 // fmul v5, v5, v10
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	FMOVQ 960(R2), F10
-	WORD $0x6e2adcc6 // fmul v6, v6, v10
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1056(R2), F6
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1152(R2), F6
-	WORD $0x6e26dc42 // fmul v2, v2, v6
-	WORD $0x4e22d4a2 // fadd v2, v5, v2
-	FMOVQ 2496(R2), F5
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ 1056(R2), F8
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	FMOVQ 1152(R2), F4
+	WORD $0x6e24dca4 // fmul v4, v5, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 2560(R2), F4
+	WORD $0x6e24dd24 // fmul v4, v9, v4
+	FMOVQ 288(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2592(R2), F5
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2624(R2), F5
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2656(R2), F5
 	WORD $0x6e25dd25 // fmul v5, v9, v5
-	FMOVQ 288(R5), F6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 2528(R2), F6
-	WORD $0x6e26dce6 // fmul v6, v7, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 2560(R2), F6
-	WORD $0x6e26dc46 // fmul v6, v2, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 2592(R2), F6
-	WORD $0x6e26dd26 // fmul v6, v9, v6
 	FMOVQ 272(R5), F8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	FMOVQ 2624(R2), F8
-	WORD $0x6e28dce8 // fmul v8, v7, v8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	FMOVQ 2656(R2), F8
-	WORD $0x6e28dc48 // fmul v8, v2, v8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
 	FMOVQ 2688(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 2720(R2), F8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 2752(R2), F8
 	WORD $0x6e28dd28 // fmul v8, v9, v8
 	FMOVQ 256(R5), F10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	FMOVQ 2720(R2), F10
+	FMOVQ 2784(R2), F10
 	WORD $0x6e2adcea // fmul v10, v7, v10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	FMOVQ 2752(R2), F10
+	FMOVQ 2816(R2), F10
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e24d40a // fadd v10, v0, v4
+	WORD $0x4e23d4ca // fadd v10, v6, v3
 	WORD $0x4e21d54a // fadd v10, v10, v1
-	WORD $0x4e23d54a // fadd v10, v10, v3
+	WORD $0x4e20d54a // fadd v10, v10, v0
 	ADD $212, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd4b // fmul v11, v10, v11
@@ -23727,68 +23685,68 @@ half:
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	FMOVQ F11, 320(R2)
 	FMOVQ 896(R2), F11
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
 	FMOVQ 992(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVQ 1088(R2), F4
-	WORD $0x6e24dc21 // fmul v1, v1, v4
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 1184(R2), F1
-	WORD $0x6e21dc61 // fmul v1, v3, v1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 2784(R2), F1
+	WORD $0x6e2bdc63 // fmul v3, v3, v11
+	WORD $0x4e23d4c3 // fadd v3, v6, v3
+	FMOVQ 1088(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1184(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 2848(R2), F1
 	WORD $0x6e21dd01 // fmul v1, v8, v1
 	FMOVQ 800(R2), F3
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	FMOVQ 288(R2), F4
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	FMOVQ 288(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6ea0f808 // fneg v8, v0
 	WORD $0x6ea8e42b // fcmgt v11, v1, v8
 	VBIF V11.B16, V8.B16, V1.B16
 	WORD $0x6ea1e408 // fcmgt v8, v0, v1
 	VBIT V8.B16, V1.B16, V0.B16
 	WORD $0x4ea3d401 // fsub v1, v0, v3
-	FMOVQ 2816(R2), F3
+	FMOVQ 2880(R2), F3
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	FMOVQ 2848(R2), F5
-	WORD $0x6e25dc25 // fmul v5, v1, v5
-	WORD $0x4e25d4c5 // fadd v5, v6, v5
-	FMOVQ 2880(R2), F6
-	WORD $0x6e26dc66 // fmul v6, v3, v6
-	FMOVQ 2912(R2), F8
-	WORD $0x6e28dcab // fmul v11, v5, v8
-	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x4e23d483 // fadd v3, v4, v3
+	FMOVQ 2912(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	FMOVQ 2944(R2), F5
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	FMOVQ 2976(R2), F8
+	WORD $0x6e28dc8b // fmul v11, v4, v8
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
 	FMOVQ 352(R2), F11
-	WORD $0x4ea6d566 // fsub v6, v11, v6
+	WORD $0x4ea5d565 // fsub v5, v11, v5
 	WORD $0x6e23dd03 // fmul v3, v8, v3
-	FMOVQ 2944(R2), F8
-	WORD $0x6e28dca5 // fmul v5, v5, v8
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FMOVQ 384(R2), F5
-	WORD $0x4ea3d4a3 // fsub v3, v5, v3
-	WORD $0x6e24dd44 // fmul v4, v10, v4
-	WORD $0x6e26dcc8 // fmul v8, v6, v6
+	FMOVQ 3008(R2), F8
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 384(R2), F4
+	WORD $0x4ea3d483 // fsub v3, v4, v3
+	WORD $0x6e26dd46 // fmul v6, v10, v6
+	WORD $0x6e25dca8 // fmul v8, v5, v5
 	WORD $0x6e23dc6a // fmul v10, v3, v3
 	WORD $0x4e2ad508 // fadd v8, v8, v10
 	WORD $0x6ea1f908 // fsqrt v8, v8
-	WORD $0x6ea4e50a // fcmgt v10, v8, v4
-	WORD $0x6e28fc84 // fdiv v4, v4, v8
+	WORD $0x6ea6e50a // fcmgt v10, v8, v6
+	WORD $0x6e28fcc6 // fdiv v6, v6, v8
 	MOVD $0x3f800000, R6
 	VDUP R6, V8.S4
-	VBIF V10.B16, V8.B16, V4.B16
-	WORD $0x6e24dcc6 // fmul v6, v6, v4
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	WORD $0x4eabd4c4 // fsub v4, v6, v11
-	FMOVQ F6, 352(R2)
-	WORD $0x4ea5d465 // fsub v5, v3, v5
+	VBIF V10.B16, V8.B16, V6.B16
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4eabd4a6 // fsub v6, v5, v11
+	FMOVQ F5, 352(R2)
+	WORD $0x4ea4d464 // fsub v4, v3, v4
 	FMOVQ F3, 384(R2)
 	FMOVQ F0, 800(R2)
 	FMOVQ 0(R2), F0
 	WORD $0x6e20dd23 // fmul v3, v9, v0
-	FMOVQ 32(R2), F6
-	WORD $0x6e26dd28 // fmul v8, v9, v6
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dd28 // fmul v8, v9, v5
 	FMOVQ 64(R2), F10
 	WORD $0x6e2add29 // fmul v9, v9, v10
 	FMOVQ 96(R2), F11
@@ -23806,21 +23764,21 @@ half:
 	FMOVQ 256(R2), F18
 	WORD $0x6e32dc42 // fmul v2, v2, v18
 	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e24dd67 // fmul v7, v11, v4
+	WORD $0x6e26dd67 // fmul v7, v11, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x6e24dda7 // fmul v7, v13, v4
+	WORD $0x6e26dda7 // fmul v7, v13, v6
 	WORD $0x4e27d507 // fadd v7, v8, v7
-	WORD $0x6e24dde4 // fmul v4, v15, v4
-	WORD $0x4e24d524 // fadd v4, v9, v4
-	WORD $0x6e25de08 // fmul v8, v16, v5
+	WORD $0x6e26dde6 // fmul v6, v15, v6
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x6e24de08 // fmul v8, v16, v4
 	WORD $0x4e28d463 // fadd v3, v3, v8
-	WORD $0x6e25de28 // fmul v8, v17, v5
+	WORD $0x6e24de28 // fmul v8, v17, v4
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	WORD $0x6e25de45 // fmul v5, v18, v5
-	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e24de44 // fmul v4, v18, v4
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	WORD $0x4e20d580 // fadd v0, v12, v0
-	WORD $0x6e21dcc5 // fmul v5, v6, v1
+	WORD $0x6e21dca5 // fmul v5, v5, v1
 	WORD $0x4e25d5c5 // fadd v5, v14, v5
 	WORD $0x6e21dd41 // fmul v1, v10, v1
 	WORD $0x4e21d441 // fadd v1, v2, v1
@@ -24009,7 +23967,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2944, R2
+	ADD $3008, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -24184,13 +24142,13 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2944, R2
+	ADD $3008, R2
 next:
 	SUBS $4, R3
 	BGT half
 	RET
 
-TEXT ·prepareRollingContactVector(SB), 0, $256-64
+TEXT ·prepareRollingContactVector(SB), 0, $368-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -24885,556 +24843,603 @@ half:
 	WORD $0x4e32d472 // fadd v18, v3, v18
 	WORD $0x6e22dd3c // fmul v28, v9, v2
 	WORD $0x4e3cd652 // fadd v18, v18, v28
-	WORD $0x6e30df70 // fmul v16, v27, v16
-	WORD $0x4e30d490 // fadd v16, v4, v16
-	WORD $0x6e22de42 // fmul v2, v18, v2
-	WORD $0x4e22d602 // fadd v2, v16, v2
+	WORD $0x6e30df7c // fmul v28, v27, v16
+	WORD $0x4e3cd49c // fadd v28, v4, v28
+	WORD $0x6e22de45 // fmul v5, v18, v2
+	WORD $0x4e25d785 // fadd v5, v28, v5
 	MOVD $0x15f79688, R6
-	VDUP R6, V16.S4
-	WORD $0x6eb0e45c // fcmgt v28, v2, v16
+	VDUP R6, V28.S4
+	WORD $0x6ebce4ae // fcmgt v14, v5, v28
 	MOVD $0x3f800000, R6
-	VDUP R6, V5.S4
-	WORD $0x6e22fcae // fdiv v14, v5, v2
-	VBIF V28.B16, V1.B16, V14.B16
-	FMOVQ F14, 2176(R2)
-	FMOVQ F2, 2208(R2)
-	FMOVQ 928(R2), F2
-	WORD $0x6e22df6e // fmul v14, v27, v2
-	WORD $0x4e2ed48e // fadd v14, v4, v14
-	FMOVQ 960(R2), F28
-	WORD $0x6e3cde4f // fmul v15, v18, v28
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	FMOVQ F14, 2240(R2)
-	FMOVQ 1024(R2), F14
-	WORD $0x6e2edf6f // fmul v15, v27, v14
-	WORD $0x4e2fd48f // fadd v15, v4, v15
-	FMOVQ 1056(R2), F30
-	WORD $0x6e3ede5f // fmul v31, v18, v30
-	WORD $0x4e3fd5ef // fadd v15, v15, v31
-	FMOVQ F15, 2272(R2)
-	FMOVQ 1120(R2), F15
-	WORD $0x6e2fdf7b // fmul v27, v27, v15
+	VDUP R6, V15.S4
+	WORD $0x6e25fde5 // fdiv v5, v15, v5
+	VBIF V14.B16, V1.B16, V5.B16
+	FMOVQ F5, 2176(R2)
+	FMOVQ 928(R2), F14
+	WORD $0x6e2edf7e // fmul v30, v27, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 960(R2), F31
+	WORD $0x6e3fde40 // fmul v0, v18, v31
+	WORD $0x4e20d7c0 // fadd v0, v30, v0
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ F0, 2208(R2)
+	FMOVQ 1024(R2), F0
+	WORD $0x6e20df7e // fmul v30, v27, v0
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 1056(R2), F17
+	FMOVQ F6, 224(R5)
+	WORD $0x6e31de46 // fmul v6, v18, v17
+	WORD $0x4e26d7c6 // fadd v6, v30, v6
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ F6, 2240(R2)
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26df7b // fmul v27, v27, v6
 	WORD $0x4e3bd484 // fadd v4, v4, v27
 	FMOVQ 1152(R2), F27
 	WORD $0x6e3bde52 // fmul v18, v18, v27
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	FMOVQ F4, 2304(R2)
-	WORD $0x6e22dda4 // fmul v4, v13, v2
-	FMOVQ 192(R5), F18
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ F4, 2272(R2)
+	WORD $0x6e2edda4 // fmul v4, v13, v14
+	FMOVQ 192(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e3fdc72 // fmul v18, v3, v31
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	WORD $0x6e3cdc7f // fmul v31, v3, v28
-	WORD $0x4e3fd484 // fadd v4, v4, v31
-	WORD $0x6e22df5f // fmul v31, v26, v2
-	WORD $0x4e3fd5bf // fadd v31, v13, v31
-	WORD $0x6e3cdea0 // fmul v0, v21, v28
-	WORD $0x4e20d7e0 // fadd v0, v31, v0
-	WORD $0x6e22debf // fmul v31, v21, v2
-	WORD $0x4e3fd47f // fadd v31, v3, v31
-	WORD $0x6e3cdd31 // fmul v17, v9, v28
-	WORD $0x4e31d7f1 // fadd v17, v31, v17
-	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x6e2edf52 // fmul v18, v26, v14
+	WORD $0x4e32d5b2 // fadd v18, v13, v18
+	WORD $0x6e3fdebe // fmul v30, v21, v31
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	WORD $0x6e2edebe // fmul v30, v21, v14
+	WORD $0x4e3ed47e // fadd v30, v3, v30
+	FMOVQ F8, 240(R5)
+	WORD $0x6e3fdd28 // fmul v8, v9, v31
+	WORD $0x4e28d7c8 // fadd v8, v30, v8
+	WORD $0x6e2ede5e // fmul v30, v18, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F19, 256(R5)
+	WORD $0x6e3fdd13 // fmul v19, v8, v31
+	WORD $0x4e33d7d3 // fadd v19, v30, v19
+	WORD $0x6ebce67e // fcmgt v30, v19, v28
+	WORD $0x6e33fdf3 // fdiv v19, v15, v19
+	VBIF V30.B16, V1.B16, V19.B16
+	FMOVQ F19, 2304(R2)
+	WORD $0x6e30de5e // fmul v30, v18, v16
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F20, 272(R5)
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x4e34d7d4 // fadd v20, v30, v20
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2336(R2)
+	WORD $0x6e20de54 // fmul v20, v18, v0
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e31dd1e // fmul v30, v8, v17
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2368(R2)
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e3bdd08 // fmul v8, v8, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	FMOVQ F4, 2400(R2)
+	WORD $0x6e20dda4 // fmul v4, v13, v0
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e31dc68 // fmul v8, v3, v17
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e20df48 // fmul v8, v26, v0
+	WORD $0x4e28d5a8 // fadd v8, v13, v8
+	WORD $0x6e31deb2 // fmul v18, v21, v17
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x6e20deb2 // fmul v18, v21, v0
+	WORD $0x4e32d472 // fadd v18, v3, v18
+	WORD $0x6e31dd33 // fmul v19, v9, v17
+	WORD $0x4e33d652 // fadd v18, v18, v19
+	WORD $0x6e20dd13 // fmul v19, v8, v0
+	WORD $0x4e33d493 // fadd v19, v4, v19
+	WORD $0x6e31de54 // fmul v20, v18, v17
+	WORD $0x4e34d673 // fadd v19, v19, v20
+	WORD $0x6ebce674 // fcmgt v20, v19, v28
+	WORD $0x6e33fdf3 // fdiv v19, v15, v19
+	VBIF V20.B16, V1.B16, V19.B16
+	FMOVQ F19, 2432(R2)
+	WORD $0x6e30dd14 // fmul v20, v8, v16
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e22de5e // fmul v30, v18, v2
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2464(R2)
+	WORD $0x6e2edd14 // fmul v20, v8, v14
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e3fde5e // fmul v30, v18, v31
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2496(R2)
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e3bde48 // fmul v8, v18, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	FMOVQ F4, 2528(R2)
+	WORD $0x6e26dda4 // fmul v4, v13, v6
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e3bdc65 // fmul v5, v3, v27
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e26df45 // fmul v5, v26, v6
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x6e3bdea8 // fmul v8, v21, v27
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x6e26dea8 // fmul v8, v21, v6
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e3bdd28 // fmul v8, v9, v27
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x4e26d486 // fadd v6, v4, v6
+	WORD $0x6e3bdc68 // fmul v8, v3, v27
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6ebce4c8 // fcmgt v8, v6, v28
+	WORD $0x6e26fde6 // fdiv v6, v15, v6
+	VBIF V8.B16, V1.B16, V6.B16
+	FMOVQ F6, 2560(R2)
+	WORD $0x6e30dca8 // fmul v8, v5, v16
+	WORD $0x4e28d488 // fadd v8, v4, v8
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2592(R2)
+	WORD $0x6e2edca2 // fmul v2, v5, v14
 	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e3cde3c // fmul v28, v17, v28
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x6eb0e45c // fcmgt v28, v2, v16
-	WORD $0x6e22fcbf // fdiv v31, v5, v2
-	VBSL V1.B16, V31.B16, V28.B16
-	FMOVQ F28, 2336(R2)
-	FMOVQ F2, 2368(R2)
-	WORD $0x6e2edc02 // fmul v2, v0, v14
-	WORD $0x4e22d482 // fadd v2, v4, v2
-	WORD $0x6e3ede3c // fmul v28, v17, v30
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	FMOVQ F2, 2400(R2)
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	WORD $0x6e3fdc68 // fmul v8, v3, v31
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2624(R2)
+	WORD $0x6e20dca0 // fmul v0, v5, v0
 	WORD $0x4e20d480 // fadd v0, v4, v0
-	WORD $0x6e3bde22 // fmul v2, v17, v27
+	WORD $0x6e31dc62 // fmul v2, v3, v17
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2432(R2)
-	WORD $0x6e2edda0 // fmul v0, v13, v14
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x6e3edc62 // fmul v2, v3, v30
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2edf42 // fmul v2, v26, v14
-	WORD $0x4e22d5a2 // fadd v2, v13, v2
-	WORD $0x6e3edea4 // fmul v4, v21, v30
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2edea4 // fmul v4, v21, v14
-	WORD $0x4e24d464 // fadd v4, v3, v4
-	WORD $0x6e3edd31 // fmul v17, v9, v30
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e2edc4e // fmul v14, v2, v14
-	WORD $0x4e2ed40e // fadd v14, v0, v14
-	WORD $0x6e3edc91 // fmul v17, v4, v30
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x6eb0e5d1 // fcmgt v17, v14, v16
-	WORD $0x6e2efcbc // fdiv v28, v5, v14
-	VBSL V1.B16, V28.B16, V17.B16
-	FMOVQ F17, 2464(R2)
-	FMOVQ F14, 2496(R2)
-	WORD $0x6e2fdc42 // fmul v2, v2, v15
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e3bdc82 // fmul v2, v4, v27
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2528(R2)
-	WORD $0x6e2fdda0 // fmul v0, v13, v15
-	WORD $0x4e20d640 // fadd v0, v18, v0
-	WORD $0x6e3bdc62 // fmul v2, v3, v27
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2fdf42 // fmul v2, v26, v15
-	WORD $0x4e22d5a2 // fadd v2, v13, v2
-	WORD $0x6e3bdea4 // fmul v4, v21, v27
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e2fdea4 // fmul v4, v21, v15
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e3bdd24 // fmul v4, v9, v27
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e2fdc42 // fmul v2, v2, v15
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e3bdc62 // fmul v2, v3, v27
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6eb0e402 // fcmgt v2, v0, v16
-	WORD $0x6e20fca3 // fdiv v3, v5, v0
-	VBSL V1.B16, V3.B16, V2.B16
-	FMOVQ F2, 2560(R2)
-	FMOVQ F0, 2592(R2)
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	FMOVQ F0, 2656(R2)
 	FMOVQ 176(R5), F0
 	WORD $0x6e20dd42 // fmul v2, v10, v0
 	FMOVQ 128(R2), F3
 	FMOVQ 160(R5), F4
-	WORD $0x6e24dc69 // fmul v9, v3, v4
-	WORD $0x4e29d442 // fadd v2, v2, v9
-	FMOVQ 144(R5), F9
-	WORD $0x6e29dfad // fmul v13, v29, v9
-	WORD $0x4e2dd442 // fadd v2, v2, v13
-	FMOVQ 1344(R2), F13
-	WORD $0x6e2ddfae // fmul v14, v29, v13
-	FMOVQ 1376(R2), F15
-	WORD $0x6e2fdc71 // fmul v17, v3, v15
-	WORD $0x4eb1d5ce // fsub v14, v14, v17
-	WORD $0x6e2addf1 // fmul v17, v15, v10
-	FMOVQ 1312(R2), F18
+	WORD $0x6e24dc65 // fmul v5, v3, v4
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 144(R5), F5
+	WORD $0x6e25dfa6 // fmul v6, v29, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 1344(R2), F6
+	WORD $0x6e26dfa8 // fmul v8, v29, v6
+	FMOVQ 1376(R2), F9
+	WORD $0x6e29dc6d // fmul v13, v3, v9
+	WORD $0x4eadd508 // fsub v8, v8, v13
+	WORD $0x6e2add2d // fmul v13, v9, v10
+	FMOVQ 1312(R2), F14
+	WORD $0x6e2edfb0 // fmul v16, v29, v14
+	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	WORD $0x6e23ddd0 // fmul v16, v14, v3
+	WORD $0x6e2adcd1 // fmul v17, v6, v10
+	WORD $0x4eb1d610 // fsub v16, v16, v17
+	FMOVQ 128(R5), F17
+	WORD $0x6e31dd12 // fmul v18, v8, v17
+	FMOVQ 112(R5), F19
+	WORD $0x6e33ddb4 // fmul v20, v13, v19
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	FMOVQ 48(R5), F20
+	WORD $0x6e34de15 // fmul v21, v16, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	FMOVQ 1248(R2), F18
 	WORD $0x6e32dfb5 // fmul v21, v29, v18
-	WORD $0x4eb5d631 // fsub v17, v17, v21
-	WORD $0x6e23de55 // fmul v21, v18, v3
-	WORD $0x6e2addba // fmul v26, v13, v10
-	WORD $0x4ebad6b5 // fsub v21, v21, v26
-	FMOVQ 128(R5), F26
-	WORD $0x6e3adddb // fmul v27, v14, v26
-	FMOVQ 112(R5), F28
-	WORD $0x6e3cde3e // fmul v30, v17, v28
-	WORD $0x4e3ed77b // fadd v27, v27, v30
-	FMOVQ 48(R5), F30
-	WORD $0x6e3edebf // fmul v31, v21, v30
-	WORD $0x4e3fd77b // fadd v27, v27, v31
-	WORD $0x4e3bd442 // fadd v2, v2, v27
-	FMOVQ 1248(R2), F27
-	WORD $0x6e3bdfbf // fmul v31, v29, v27
-	FMOVQ 1280(R2), F1
-	WORD $0x6e21dc65 // fmul v5, v3, v1
-	WORD $0x4ea5d7e5 // fsub v5, v31, v5
-	WORD $0x6e2adc3f // fmul v31, v1, v10
-	FMOVQ 1216(R2), F16
-	WORD $0x6e30dfbd // fmul v29, v29, v16
+	FMOVQ 1280(R2), F26
+	WORD $0x6e3adc7b // fmul v27, v3, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x6e2adf5b // fmul v27, v26, v10
+	FMOVQ 1216(R2), F30
+	WORD $0x6e3edfbf // fmul v31, v29, v30
+	WORD $0x4ebfd77b // fsub v27, v27, v31
+	WORD $0x6e23dfdf // fmul v31, v30, v3
+	WORD $0x6e2ade5d // fmul v29, v18, v10
 	WORD $0x4ebdd7fd // fsub v29, v31, v29
-	WORD $0x6e23de1f // fmul v31, v16, v3
-	WORD $0x6e2adf63 // fmul v3, v27, v10
-	WORD $0x4ea3d7e3 // fsub v3, v31, v3
 	FMOVQ 96(R5), F31
-	WORD $0x6e3fdcaa // fmul v10, v5, v31
-	FMOVQ 64(R5), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	FMOVQ 80(R5), F31
-	WORD $0x6e3fdc7f // fmul v31, v3, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2624(R2)
-	WORD $0x6e2edf02 // fmul v2, v24, v14
-	WORD $0x6e31dd6a // fmul v10, v11, v17
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e35df2a // fmul v10, v25, v21
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e25deea // fmul v10, v23, v5
-	FMOVQ 208(R5), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x6e23dcff // fmul v31, v7, v3
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2656(R2)
-	WORD $0x6e2edd82 // fmul v2, v12, v14
-	WORD $0x6e31deca // fmul v10, v22, v17
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e35de8a // fmul v10, v20, v21
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	WORD $0x6e25de6a // fmul v10, v19, v5
-	WORD $0x6e3ddd1f // fmul v31, v8, v29
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x6e23dcdf // fmul v31, v6, v3
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ F2, 2688(R2)
-	FMOVQ 192(R2), F2
-	WORD $0x6e22dc00 // fmul v0, v0, v2
-	FMOVQ 224(R2), F10
-	WORD $0x6e2adc84 // fmul v4, v4, v10
+	WORD $0x6e3fdea3 // fmul v3, v21, v31
+	FMOVQ 64(R5), F10
+	WORD $0x6e2adf61 // fmul v1, v27, v10
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 80(R5), F3
+	WORD $0x6e23dfaf // fmul v15, v29, v3
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ F1, 2688(R2)
+	WORD $0x6e28df01 // fmul v1, v24, v8
+	WORD $0x6e2ddd62 // fmul v2, v11, v13
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e30df22 // fmul v2, v25, v16
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e35dee2 // fmul v2, v23, v21
+	FMOVQ 208(R5), F15
+	WORD $0x6e2fdf7c // fmul v28, v27, v15
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x6e3ddcfc // fmul v28, v7, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F1, 2720(R2)
+	WORD $0x6e28dd81 // fmul v1, v12, v8
+	WORD $0x6e2ddec2 // fmul v2, v22, v13
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 272(R5), F2
+	WORD $0x6e22de1c // fmul v28, v16, v2
+	WORD $0x4e3cd421 // fadd v1, v1, v28
+	FMOVQ 256(R5), F28
+	FMOVQ F21, 192(R5)
+	WORD $0x6e3cdeb5 // fmul v21, v21, v28
+	FMOVQ F16, 288(R5)
+	FMOVQ 240(R5), F16
+	FMOVQ F27, 304(R5)
+	WORD $0x6e30df7b // fmul v27, v27, v16
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 224(R5), F27
+	FMOVQ F29, 320(R5)
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	FMOVQ F1, 2752(R2)
+	FMOVQ 192(R2), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ 224(R2), F21
+	WORD $0x6e35dc84 // fmul v4, v4, v21
 	WORD $0x4e24d400 // fadd v0, v0, v4
 	FMOVQ 256(R2), F4
-	WORD $0x6e24dd29 // fmul v9, v9, v4
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e24dda9 // fmul v9, v13, v4
-	WORD $0x6e2addff // fmul v31, v15, v10
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	WORD $0x6e22ddef // fmul v15, v15, v2
-	WORD $0x6e24de5f // fmul v31, v18, v4
-	WORD $0x4ebfd5ef // fsub v15, v15, v31
-	WORD $0x6e2ade52 // fmul v18, v18, v10
-	WORD $0x6e22ddad // fmul v13, v13, v2
-	WORD $0x4eadd64d // fsub v13, v18, v13
-	WORD $0x6e29df52 // fmul v18, v26, v9
-	WORD $0x6e2fdf9f // fmul v31, v28, v15
-	WORD $0x4e3fd652 // fadd v18, v18, v31
-	WORD $0x6e2ddfdf // fmul v31, v30, v13
-	WORD $0x4e3fd652 // fadd v18, v18, v31
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e24df72 // fmul v18, v27, v4
-	WORD $0x6e2adc3f // fmul v31, v1, v10
-	WORD $0x4ebfd652 // fsub v18, v18, v31
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	WORD $0x6e24de1f // fmul v31, v16, v4
-	WORD $0x4ebfd421 // fsub v1, v1, v31
-	WORD $0x6e2ade10 // fmul v16, v16, v10
-	WORD $0x6e22df7b // fmul v27, v27, v2
-	WORD $0x4ebbd610 // fsub v16, v16, v27
-	FMOVQ 96(R5), F27
-	WORD $0x6e3bde5f // fmul v31, v18, v27
-	FMOVQ 64(R5), F4
-	WORD $0x6e24dc2a // fmul v10, v1, v4
-	WORD $0x4e2ad7ea // fadd v10, v31, v10
-	FMOVQ 80(R5), F31
-	WORD $0x6e3fde02 // fmul v2, v16, v31
-	WORD $0x4e22d542 // fadd v2, v10, v2
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2720(R2)
-	WORD $0x6e29df00 // fmul v0, v24, v9
-	WORD $0x6e2fdd62 // fmul v2, v11, v15
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2ddf22 // fmul v2, v25, v13
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e32dee2 // fmul v2, v23, v18
-	FMOVQ 208(R5), F10
-	FMOVQ F3, 192(R5)
-	WORD $0x6e2adc23 // fmul v3, v1, v10
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e30dce3 // fmul v3, v7, v16
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 2752(R2)
-	WORD $0x6e29dd80 // fmul v0, v12, v9
-	WORD $0x6e2fdec2 // fmul v2, v22, v15
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e2dde82 // fmul v2, v20, v13
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	WORD $0x6e32de62 // fmul v2, v19, v18
-	WORD $0x6e21dd03 // fmul v3, v8, v1
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e30dcc3 // fmul v3, v6, v16
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e24dca5 // fmul v5, v5, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e24dcc5 // fmul v5, v6, v4
+	WORD $0x6e35dd3d // fmul v29, v9, v21
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x6e24dddd // fmul v29, v14, v4
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	WORD $0x6e35ddce // fmul v14, v14, v21
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x6e25de2e // fmul v14, v17, v5
+	WORD $0x6e29de7d // fmul v29, v19, v9
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x6e26de9d // fmul v29, v20, v6
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e24de4e // fmul v14, v18, v4
+	WORD $0x6e35df5d // fmul v29, v26, v21
+	WORD $0x4ebdd5ce // fsub v14, v14, v29
+	WORD $0x6e21df5a // fmul v26, v26, v1
+	WORD $0x6e24dfdd // fmul v29, v30, v4
+	WORD $0x4ebdd75a // fsub v26, v26, v29
+	WORD $0x6e35dfdd // fmul v29, v30, v21
+	WORD $0x6e21de52 // fmul v18, v18, v1
+	WORD $0x4eb2d7b2 // fsub v18, v29, v18
+	WORD $0x6e2edffd // fmul v29, v31, v14
+	WORD $0x6e3add5e // fmul v30, v10, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32dc7e // fmul v30, v3, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
 	FMOVQ F0, 2784(R2)
+	WORD $0x6e25df00 // fmul v0, v24, v5
+	WORD $0x6e29dd7d // fmul v29, v11, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26df3d // fmul v29, v25, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edefd // fmul v29, v23, v14
+	WORD $0x6e3addfe // fmul v30, v15, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32dcfe // fmul v30, v7, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2816(R2)
+	WORD $0x6e25dd80 // fmul v0, v12, v5
+	WORD $0x6e29dedd // fmul v29, v22, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26dc5d // fmul v29, v2, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edf9d // fmul v29, v28, v14
+	WORD $0x6e3ade1e // fmul v30, v16, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32df7e // fmul v30, v27, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2848(R2)
 	FMOVQ 0(R2), F0
-	WORD $0x6e20df42 // fmul v2, v26, v0
-	FMOVQ 32(R2), F3
-	WORD $0x6e23df9a // fmul v26, v28, v3
-	WORD $0x4e3ad442 // fadd v2, v2, v26
-	FMOVQ 64(R2), F26
-	WORD $0x6e3adfdc // fmul v28, v30, v26
-	WORD $0x4e3cd442 // fadd v2, v2, v28
-	WORD $0x6e20df7b // fmul v27, v27, v0
-	WORD $0x6e23dc84 // fmul v4, v4, v3
-	WORD $0x4e24d764 // fadd v4, v27, v4
-	WORD $0x6e3adffb // fmul v27, v31, v26
-	WORD $0x4e3bd484 // fadd v4, v4, v27
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2816(R2)
-	WORD $0x6e20df02 // fmul v2, v24, v0
-	WORD $0x6e23dd64 // fmul v4, v11, v3
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e3adf24 // fmul v4, v25, v26
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e20dee4 // fmul v4, v23, v0
-	WORD $0x6e23dd4a // fmul v10, v10, v3
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	WORD $0x6e3adce7 // fmul v7, v7, v26
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2848(R2)
-	WORD $0x6e20dd82 // fmul v2, v12, v0
-	WORD $0x6e23dec4 // fmul v4, v22, v3
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e3ade84 // fmul v4, v20, v26
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x6e20de64 // fmul v4, v19, v0
-	WORD $0x6e23dd07 // fmul v7, v8, v3
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	WORD $0x6e3adcc6 // fmul v6, v6, v26
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ F2, 2880(R2)
+	WORD $0x6e20de31 // fmul v17, v17, v0
+	FMOVQ 32(R2), F29
+	WORD $0x6e3dde73 // fmul v19, v19, v29
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 64(R2), F19
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x6e20dff4 // fmul v20, v31, v0
+	WORD $0x6e3ddd4a // fmul v10, v10, v29
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x4e23d623 // fadd v3, v17, v3
+	FMOVQ F3, 2880(R2)
+	WORD $0x6e20df03 // fmul v3, v24, v0
+	WORD $0x6e3ddd6a // fmul v10, v11, v29
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e33df2a // fmul v10, v25, v19
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e20deea // fmul v10, v23, v0
+	WORD $0x6e3dddeb // fmul v11, v15, v29
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ F3, 2912(R2)
+	WORD $0x6e20dd83 // fmul v3, v12, v0
+	WORD $0x6e3ddec7 // fmul v7, v22, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e33dc42 // fmul v2, v2, v19
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	WORD $0x6e20df83 // fmul v3, v28, v0
+	WORD $0x6e3dde07 // fmul v7, v16, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e33df67 // fmul v7, v27, v19
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F2, 2944(R2)
 	FMOVQ 1632(R2), F2
-	WORD $0x6e22dc04 // fmul v4, v0, v2
-	FMOVQ 1664(R2), F6
-	WORD $0x6e26dc67 // fmul v7, v3, v6
-	WORD $0x4e27d484 // fadd v4, v4, v7
-	FMOVQ 1696(R2), F7
-	WORD $0x6e27df48 // fmul v8, v26, v7
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x6e20dcc8 // fmul v8, v6, v0
-	FMOVQ 1728(R2), F10
-	WORD $0x6e2adc6b // fmul v11, v3, v10
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	FMOVQ 1760(R2), F11
-	WORD $0x6e2bdf4c // fmul v12, v26, v11
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x6e20dcec // fmul v12, v7, v0
-	WORD $0x6e23dd73 // fmul v19, v11, v3
-	WORD $0x4e33d58c // fadd v12, v12, v19
-	FMOVQ 1792(R2), F19
-	WORD $0x6e33df54 // fmul v20, v26, v19
-	WORD $0x4e34d58c // fadd v12, v12, v20
-	WORD $0x6e20dc94 // fmul v20, v4, v0
-	WORD $0x6e23dd16 // fmul v22, v8, v3
+	WORD $0x6e22dc03 // fmul v3, v0, v2
+	FMOVQ 1664(R2), F7
+	WORD $0x6e27dfaa // fmul v10, v29, v7
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	FMOVQ 1696(R2), F10
+	WORD $0x6e2ade6b // fmul v11, v19, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e20dceb // fmul v11, v7, v0
+	FMOVQ 1728(R2), F12
+	WORD $0x6e2cdfaf // fmul v15, v29, v12
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1760(R2), F15
+	WORD $0x6e2fde70 // fmul v16, v19, v15
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e20dd50 // fmul v16, v10, v0
+	WORD $0x6e3dddf1 // fmul v17, v15, v29
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	FMOVQ 1792(R2), F17
+	WORD $0x6e31de74 // fmul v20, v19, v17
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x6e20dc74 // fmul v20, v3, v0
+	WORD $0x6e3ddd76 // fmul v22, v11, v29
 	WORD $0x4e36d694 // fadd v20, v20, v22
-	WORD $0x6e3add96 // fmul v22, v12, v26
+	WORD $0x6e33de16 // fmul v22, v16, v19
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	FMOVQ 1920(R2), F22
 	WORD $0x6e36dc17 // fmul v23, v0, v22
 	FMOVQ 1952(R2), F24
-	WORD $0x6e38dc79 // fmul v25, v3, v24
+	WORD $0x6e38dfb9 // fmul v25, v29, v24
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	FMOVQ 1984(R2), F25
-	WORD $0x6e39df5b // fmul v27, v26, v25
+	WORD $0x6e39de7b // fmul v27, v19, v25
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	WORD $0x6e20df1b // fmul v27, v24, v0
 	FMOVQ 2016(R2), F28
-	WORD $0x6e3cdc7e // fmul v30, v3, v28
+	WORD $0x6e3cdfbe // fmul v30, v29, v28
 	WORD $0x4e3ed77b // fadd v27, v27, v30
 	FMOVQ 2048(R2), F30
-	WORD $0x6e3edf5f // fmul v31, v26, v30
+	WORD $0x6e3ede7f // fmul v31, v19, v30
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x6e20df3f // fmul v31, v25, v0
-	WORD $0x6e23dfde // fmul v30, v30, v3
-	WORD $0x4e3ed7fe // fadd v30, v31, v30
+	WORD $0x6e3ddfc4 // fmul v4, v30, v29
+	WORD $0x4e24d7e4 // fadd v4, v31, v4
 	FMOVQ 2080(R2), F31
-	WORD $0x6e3fdf5f // fmul v31, v26, v31
-	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6e3fde75 // fmul v21, v19, v31
+	WORD $0x4e35d484 // fadd v4, v4, v21
 	WORD $0x6e20dee0 // fmul v0, v23, v0
-	WORD $0x6e23df63 // fmul v3, v27, v3
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	WORD $0x6e3adfc3 // fmul v3, v30, v26
-	WORD $0x4e23d400 // fadd v0, v0, v3
+	WORD $0x6e3ddf75 // fmul v21, v27, v29
+	WORD $0x4e35d400 // fadd v0, v0, v21
+	WORD $0x6e33dc93 // fmul v19, v4, v19
+	WORD $0x4e33d400 // fadd v0, v0, v19
 	WORD $0x4e20d680 // fadd v0, v20, v0
 	MOVD $0x15f79688, R6
-	VDUP R6, V3.S4
-	WORD $0x6ea3e414 // fcmgt v20, v0, v3
+	VDUP R6, V19.S4
+	WORD $0x6eb3e414 // fcmgt v20, v0, v19
 	MOVD $0x3f800000, R6
-	VDUP R6, V26.S4
-	WORD $0x6e20ff40 // fdiv v0, v26, v0
+	VDUP R6, V21.S4
+	WORD $0x6e20fea0 // fdiv v0, v21, v0
 	MOVD $0x00000000, R6
-	VDUP R6, V31.S4
-	VBIF V20.B16, V31.B16, V0.B16
-	FMOVQ F0, 2912(R2)
-	WORD $0x6e2edc80 // fmul v0, v4, v14
-	WORD $0x6e31dd14 // fmul v20, v8, v17
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x6e35dd94 // fmul v20, v12, v21
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	WORD $0x6e25def4 // fmul v20, v23, v5
-	WORD $0x6e3ddf7f // fmul v31, v27, v29
-	WORD $0x4e3fd694 // fadd v20, v20, v31
-	FMOVQ 192(R5), F31
-	WORD $0x6e3fdfda // fmul v26, v30, v31
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	FMOVQ F0, 2944(R2)
-	WORD $0x6e29dc80 // fmul v0, v4, v9
-	WORD $0x6e2fdd04 // fmul v4, v8, v15
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e2ddd84 // fmul v4, v12, v13
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	WORD $0x6e32dee4 // fmul v4, v23, v18
-	WORD $0x6e21df68 // fmul v8, v27, v1
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x6e30dfc8 // fmul v8, v30, v16
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x4e24d400 // fadd v0, v0, v4
+	VDUP R6, V29.S4
+	VBIF V20.B16, V29.B16, V0.B16
 	FMOVQ F0, 2976(R2)
+	WORD $0x6e28dc60 // fmul v0, v3, v8
+	WORD $0x6e2ddd74 // fmul v20, v11, v13
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	FMOVQ 288(R5), F20
+	WORD $0x6e34de1d // fmul v29, v16, v20
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ 192(R5), F29
+	WORD $0x6e3ddef5 // fmul v21, v23, v29
+	FMOVQ 304(R5), F19
+	WORD $0x6e33df61 // fmul v1, v27, v19
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	FMOVQ 320(R5), F21
+	WORD $0x6e35dc9f // fmul v31, v4, v21
+	WORD $0x4e3fd421 // fadd v1, v1, v31
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 3008(R2)
+	WORD $0x6e25dc60 // fmul v0, v3, v5
+	WORD $0x6e29dd61 // fmul v1, v11, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e26de01 // fmul v1, v16, v6
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e2edee1 // fmul v1, v23, v14
+	WORD $0x6e3adf63 // fmul v3, v27, v26
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6e32dc83 // fmul v3, v4, v18
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 3040(R2)
 	FMOVQ 96(R2), F0
-	FMOVQ 32(R5), F4
-	WORD $0x6e24dc08 // fmul v8, v0, v4
-	FMOVQ 128(R2), F12
-	FMOVQ 16(R5), F20
-	WORD $0x6e34dd97 // fmul v23, v12, v20
-	FMOVQ 160(R2), F26
+	FMOVQ 32(R5), F1
+	WORD $0x6e21dc03 // fmul v3, v0, v1
+	FMOVQ 128(R2), F4
+	FMOVQ 16(R5), F11
+	WORD $0x6e2bdc90 // fmul v16, v4, v11
+	FMOVQ 160(R2), F23
 	FMOVQ 0(R5), F27
-	WORD $0x6e3bdf5e // fmul v30, v26, v27
-	WORD $0x6e20dd00 // fmul v0, v8, v0
-	WORD $0x6e2cdeec // fmul v12, v23, v12
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x6e3adfcc // fmul v12, v30, v26
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x6e2edc4c // fmul v12, v2, v14
-	WORD $0x6e31dcda // fmul v26, v6, v17
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x6e35dcfa // fmul v26, v7, v21
-	WORD $0x4e3ad58c // fadd v12, v12, v26
-	WORD $0x6e2edcda // fmul v26, v6, v14
-	WORD $0x6e31dd43 // fmul v3, v10, v17
-	WORD $0x4e23d743 // fadd v3, v26, v3
-	WORD $0x6e35dd7a // fmul v26, v11, v21
-	WORD $0x4e3ad463 // fadd v3, v3, v26
-	WORD $0x6e2edcfa // fmul v26, v7, v14
-	WORD $0x6e31dd6b // fmul v11, v11, v17
-	WORD $0x4e2bd74b // fadd v11, v26, v11
-	WORD $0x6e35de7a // fmul v26, v19, v21
-	WORD $0x4e3ad56b // fadd v11, v11, v26
-	WORD $0x6e2edd8e // fmul v14, v12, v14
-	WORD $0x6e31dc71 // fmul v17, v3, v17
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x6e35dd71 // fmul v17, v11, v21
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e25dece // fmul v14, v22, v5
-	WORD $0x6e3ddf11 // fmul v17, v24, v29
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x6e3fdf31 // fmul v17, v25, v31
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	WORD $0x6e25df11 // fmul v17, v24, v5
-	WORD $0x6e3ddf95 // fmul v21, v28, v29
-	WORD $0x4e35d631 // fadd v17, v17, v21
-	FMOVQ 2048(R2), F21
-	WORD $0x6e35dffa // fmul v26, v31, v21
-	WORD $0x4e3ad631 // fadd v17, v17, v26
-	WORD $0x6e25df3a // fmul v26, v25, v5
-	WORD $0x6e3ddeb5 // fmul v21, v21, v29
-	WORD $0x4e35d755 // fadd v21, v26, v21
-	FMOVQ 2080(R2), F26
-	WORD $0x6e3adffa // fmul v26, v31, v26
-	WORD $0x4e3ad6b5 // fadd v21, v21, v26
-	WORD $0x6e25ddc5 // fmul v5, v14, v5
-	WORD $0x6e3dde3a // fmul v26, v17, v29
-	WORD $0x4e3ad4a5 // fadd v5, v5, v26
-	WORD $0x6e3fdeba // fmul v26, v21, v31
-	WORD $0x4e3ad4a5 // fadd v5, v5, v26
-	WORD $0x4e25d400 // fadd v0, v0, v5
-	FMOVQ 192(R2), F5
-	WORD $0x6e25dd08 // fmul v8, v8, v5
-	FMOVQ 224(R2), F26
-	WORD $0x6e3adef7 // fmul v23, v23, v26
-	WORD $0x4e37d508 // fadd v8, v8, v23
-	FMOVQ 256(R2), F23
-	WORD $0x6e37dfdd // fmul v29, v30, v23
-	WORD $0x4e3dd508 // fadd v8, v8, v29
+	WORD $0x6e3bdeff // fmul v31, v23, v27
+	WORD $0x6e20dc60 // fmul v0, v3, v0
+	WORD $0x6e24de04 // fmul v4, v16, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e37dfe4 // fmul v4, v31, v23
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e28dc44 // fmul v4, v2, v8
+	WORD $0x6e2ddcf7 // fmul v23, v7, v13
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e34dd57 // fmul v23, v10, v20
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e28dcf7 // fmul v23, v7, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4e2cd6ec // fadd v12, v23, v12
+	WORD $0x6e34ddf7 // fmul v23, v15, v20
+	WORD $0x4e37d58c // fadd v12, v12, v23
+	WORD $0x6e28dd57 // fmul v23, v10, v8
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	WORD $0x6e34de37 // fmul v23, v17, v20
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e28dc88 // fmul v8, v4, v8
+	WORD $0x6e2ddd8d // fmul v13, v12, v13
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e34dded // fmul v13, v15, v20
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x6e3ddec8 // fmul v8, v22, v29
+	WORD $0x6e33df0d // fmul v13, v24, v19
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e35df2d // fmul v13, v25, v21
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e3ddf0d // fmul v13, v24, v29
+	WORD $0x6e33df94 // fmul v20, v28, v19
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e35dfd4 // fmul v20, v30, v21
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e3ddf34 // fmul v20, v25, v29
+	WORD $0x6e33dfd7 // fmul v23, v30, v19
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 2080(R2), F23
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e3ddd17 // fmul v23, v8, v29
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	WORD $0x4e33d6f3 // fadd v19, v23, v19
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x4e33d400 // fadd v0, v0, v19
+	FMOVQ 192(R2), F19
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	FMOVQ 224(R2), F21
+	WORD $0x6e35de10 // fmul v16, v16, v21
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	FMOVQ 256(R2), F16
+	WORD $0x6e30dff7 // fmul v23, v31, v16
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x6e25dc84 // fmul v4, v4, v5
 	WORD $0x6e29dd8c // fmul v12, v12, v9
-	WORD $0x6e2fdc63 // fmul v3, v3, v15
-	WORD $0x4e23d583 // fadd v3, v12, v3
-	WORD $0x6e2ddd6b // fmul v11, v11, v13
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x4e23d503 // fadd v3, v8, v3
-	WORD $0x6e32ddc8 // fmul v8, v14, v18
-	WORD $0x6e21de2b // fmul v11, v17, v1
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	WORD $0x6e30deab // fmul v11, v21, v16
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	WORD $0x4e28d463 // fadd v3, v3, v8
-	WORD $0x6e25dc84 // fmul v4, v4, v5
-	WORD $0x6e3ade88 // fmul v8, v20, v26
-	WORD $0x6e37df6b // fmul v11, v27, v23
-	WORD $0x6e25dc84 // fmul v4, v4, v5
-	WORD $0x6e3add05 // fmul v5, v8, v26
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e37dd65 // fmul v5, v11, v23
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e29dc45 // fmul v5, v2, v9
-	WORD $0x6e2fdcc8 // fmul v8, v6, v15
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e2ddce8 // fmul v8, v7, v13
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e29dcc8 // fmul v8, v6, v9
-	WORD $0x6e2fdd4b // fmul v11, v10, v15
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	FMOVQ 1760(R2), F11
-	WORD $0x6e2bddac // fmul v12, v13, v11
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x6e26ddec // fmul v12, v15, v6
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x6e3adda8 // fmul v8, v13, v26
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e32de88 // fmul v8, v20, v18
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e35dd64 // fmul v4, v11, v21
+	WORD $0x6e30df68 // fmul v8, v27, v16
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e35dc84 // fmul v4, v4, v21
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e30dd04 // fmul v4, v8, v16
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e25dc44 // fmul v4, v2, v5
+	WORD $0x6e29dce8 // fmul v8, v7, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e26dd48 // fmul v8, v10, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e25dce8 // fmul v8, v7, v5
+	FMOVQ 1728(R2), F11
+	WORD $0x6e2bdd2c // fmul v12, v9, v11
 	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x6e29dcec // fmul v12, v7, v9
-	WORD $0x6e2fdd6e // fmul v14, v11, v15
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e2dde6e // fmul v14, v19, v13
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e29dca5 // fmul v5, v5, v9
-	WORD $0x6e2fdd08 // fmul v8, v8, v15
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e2ddd88 // fmul v8, v12, v13
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 1760(R2), F12
+	WORD $0x6e2cdccd // fmul v13, v6, v12
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e25dd4d // fmul v13, v10, v5
+	WORD $0x6e29dd8f // fmul v15, v12, v9
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e26de2f // fmul v15, v17, v6
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x6e29dd05 // fmul v5, v8, v9
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e32dec5 // fmul v5, v22, v18
-	WORD $0x6e21df08 // fmul v8, v24, v1
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e30df28 // fmul v8, v25, v16
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e32df08 // fmul v8, v24, v18
-	WORD $0x6e21df89 // fmul v9, v28, v1
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	FMOVQ 2048(R2), F9
-	WORD $0x6e29de0c // fmul v12, v16, v9
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x6e32df2c // fmul v12, v25, v18
-	WORD $0x6e21dd2d // fmul v13, v9, v1
-	WORD $0x4e2dd58c // fadd v12, v12, v13
-	FMOVQ 2080(R2), F13
-	WORD $0x6e2dde0e // fmul v14, v16, v13
-	WORD $0x4e2ed58c // fadd v12, v12, v14
-	WORD $0x6e32dca5 // fmul v5, v5, v18
-	WORD $0x6e21dd01 // fmul v1, v8, v1
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	WORD $0x6e30dd85 // fmul v5, v12, v16
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x4e21d481 // fadd v1, v4, v1
+	WORD $0x6e26dda5 // fmul v5, v13, v6
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e2edec4 // fmul v4, v22, v14
+	WORD $0x6e3adf05 // fmul v5, v24, v26
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e32df25 // fmul v5, v25, v18
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2edf05 // fmul v5, v24, v14
+	WORD $0x6e3adf86 // fmul v6, v28, v26
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e32dfc6 // fmul v6, v30, v18
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e2edf26 // fmul v6, v25, v14
+	WORD $0x6e3adfc8 // fmul v8, v30, v26
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2080(R2), F8
+	WORD $0x6e28de49 // fmul v9, v18, v8
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6e3adca5 // fmul v5, v5, v26
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e32dcc5 // fmul v5, v6, v18
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
 	WORD $0x4e21d404 // fadd v4, v0, v1
 	MOVD $0x15f79688, R6
 	VDUP R6, V5.S4
-	WORD $0x6ea5e488 // fcmgt v8, v4, v5
+	WORD $0x6ea5e486 // fcmgt v6, v4, v5
 	MOVD $0x3f800000, R6
-	VDUP R6, V12.S4
-	WORD $0x6e24fd84 // fdiv v4, v12, v4
+	VDUP R6, V9.S4
+	WORD $0x6e24fd24 // fdiv v4, v9, v4
 	MOVD $0x00000000, R6
-	VDUP R6, V14.S4
-	VBIF V8.B16, V14.B16, V4.B16
+	VDUP R6, V13.S4
+	VBIF V6.B16, V13.B16, V4.B16
 	WORD $0x6e24dc00 // fmul v0, v0, v4
 	MOVD $0x38d1b717, R6
-	VDUP R6, V8.S4
-	WORD $0x4e28d400 // fadd v0, v0, v8
+	VDUP R6, V6.S4
+	WORD $0x4e26d400 // fadd v0, v0, v6
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	WORD $0x6e24dc21 // fmul v1, v1, v4
-	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x6e21dc08 // fmul v8, v0, v1
-	WORD $0x6e23dc6f // fmul v15, v3, v3
-	WORD $0x4eafd508 // fsub v8, v8, v15
-	WORD $0x6e28fc84 // fdiv v4, v4, v8
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e21dc06 // fmul v6, v0, v1
+	WORD $0x6e23dc6e // fmul v14, v3, v3
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
 	WORD $0x6e24dc21 // fmul v1, v1, v4
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	FMOVQ F1, 3008(R2)
-	FMOVQ F3, 3040(R2)
-	FMOVQ F0, 3072(R2)
+	FMOVQ F1, 3072(R2)
+	FMOVQ F3, 3104(R2)
+	FMOVQ F0, 3136(R2)
 	WORD $0x4e36d440 // fadd v0, v2, v22
-	WORD $0x4e38d4c1 // fadd v1, v6, v24
-	WORD $0x4e39d4e2 // fadd v2, v7, v25
-	WORD $0x4e3cd543 // fadd v3, v10, v28
-	WORD $0x4e29d564 // fadd v4, v11, v9
-	WORD $0x4e2dd666 // fadd v6, v19, v13
+	WORD $0x4e38d4e1 // fadd v1, v7, v24
+	WORD $0x4e39d542 // fadd v2, v10, v25
+	WORD $0x4e3cd563 // fadd v3, v11, v28
+	WORD $0x4e3ed584 // fadd v4, v12, v30
+	WORD $0x4e28d626 // fadd v6, v17, v8
 	WORD $0x4e23d407 // fadd v7, v0, v3
 	WORD $0x4e26d4e7 // fadd v7, v7, v6
 	MOVD $0x358637bd, R6
@@ -25442,71 +25447,71 @@ half:
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	WORD $0x4e25d4e5 // fadd v5, v7, v5
 	WORD $0x6ea5e407 // fcmgt v7, v0, v5
-	WORD $0x6e20fd88 // fdiv v8, v12, v0
-	VBSL V14.B16, V8.B16, V7.B16
+	WORD $0x6e20fd28 // fdiv v8, v9, v0
+	VBSL V13.B16, V8.B16, V7.B16
 	WORD $0x6e27dc28 // fmul v8, v1, v7
 	WORD $0x6ea0f908 // fneg v8, v8
-	WORD $0x6e27dc49 // fmul v9, v2, v7
-	WORD $0x6ea0f929 // fneg v9, v9
-	WORD $0x6e28dc0a // fmul v10, v0, v8
-	WORD $0x4e21d54a // fadd v10, v10, v1
-	WORD $0x6e28dc2b // fmul v11, v1, v8
-	WORD $0x4e23d56b // fadd v11, v11, v3
-	WORD $0x6e28dc4d // fmul v13, v2, v8
-	WORD $0x4e24d5ad // fadd v13, v13, v4
-	WORD $0x6e28dd4f // fmul v15, v10, v8
-	WORD $0x4e2bd5eb // fadd v11, v15, v11
-	WORD $0x6ea5e56f // fcmgt v15, v11, v5
-	WORD $0x6e2bfd8b // fdiv v11, v12, v11
-	VBIF V15.B16, V14.B16, V11.B16
-	WORD $0x6e2bdd0f // fmul v15, v8, v11
+	WORD $0x6e27dc4a // fmul v10, v2, v7
+	WORD $0x6ea0f94a // fneg v10, v10
+	WORD $0x6e28dc0b // fmul v11, v0, v8
+	WORD $0x4e21d56b // fadd v11, v11, v1
+	WORD $0x6e28dc2c // fmul v12, v1, v8
+	WORD $0x4e23d58c // fadd v12, v12, v3
+	WORD $0x6e28dc4e // fmul v14, v2, v8
+	WORD $0x4e24d5ce // fadd v14, v14, v4
+	WORD $0x6e28dd6f // fmul v15, v11, v8
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	WORD $0x6ea5e58f // fcmgt v15, v12, v5
+	WORD $0x6e2cfd2c // fdiv v12, v9, v12
+	VBIF V15.B16, V13.B16, V12.B16
+	WORD $0x6e2cdd0f // fmul v15, v8, v12
 	WORD $0x6e28ddf0 // fmul v16, v15, v8
 	WORD $0x4e30d4e7 // fadd v7, v7, v16
-	WORD $0x6e29dd4a // fmul v10, v10, v9
-	WORD $0x4e2dd54a // fadd v10, v10, v13
-	WORD $0x6e2bdd4a // fmul v10, v10, v11
-	WORD $0x6e2add08 // fmul v8, v8, v10
-	WORD $0x4ea8d528 // fsub v8, v9, v8
-	WORD $0x6ea0f949 // fneg v9, v10
+	WORD $0x6e2add6b // fmul v11, v11, v10
+	WORD $0x4e2ed56b // fadd v11, v11, v14
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x6e2bdd08 // fmul v8, v8, v11
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	WORD $0x6ea0f96a // fneg v10, v11
 	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e29dc2a // fmul v10, v1, v9
-	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x6e2adc2b // fmul v11, v1, v10
+	WORD $0x4e2bd400 // fadd v0, v0, v11
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x6e2adc63 // fmul v3, v3, v10
 	WORD $0x4e23d421 // fadd v1, v1, v3
 	WORD $0x4e24d421 // fadd v1, v1, v4
 	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e29dc83 // fmul v3, v4, v9
+	WORD $0x6e2adc83 // fmul v3, v4, v10
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x6e28dc00 // fmul v0, v0, v8
-	WORD $0x6e29dc21 // fmul v1, v1, v9
+	WORD $0x6e2adc21 // fmul v1, v1, v10
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x6ea5e401 // fcmgt v1, v0, v5
-	WORD $0x6e20fd80 // fdiv v0, v12, v0
-	VBIF V1.B16, V14.B16, V0.B16
+	WORD $0x6e20fd20 // fdiv v0, v9, v0
+	VBIF V1.B16, V13.B16, V0.B16
 	WORD $0x6e20dd01 // fmul v1, v8, v0
 	WORD $0x6e28dc22 // fmul v2, v1, v8
 	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e29dc23 // fmul v3, v1, v9
+	WORD $0x6e2adc23 // fmul v3, v1, v10
 	WORD $0x4e23d5e3 // fadd v3, v15, v3
-	WORD $0x6e20dd24 // fmul v4, v9, v0
-	WORD $0x6e29dc85 // fmul v5, v4, v9
-	WORD $0x4e25d565 // fadd v5, v11, v5
-	FMOVQ F2, 3104(R2)
-	FMOVQ F3, 3136(R2)
-	FMOVQ F1, 3168(R2)
-	FMOVQ F5, 3200(R2)
-	FMOVQ F4, 3232(R2)
-	FMOVQ F0, 3264(R2)
+	WORD $0x6e20dd44 // fmul v4, v10, v0
+	WORD $0x6e2adc85 // fmul v5, v4, v10
+	WORD $0x4e25d585 // fadd v5, v12, v5
+	FMOVQ F2, 3168(R2)
+	FMOVQ F3, 3200(R2)
+	FMOVQ F1, 3232(R2)
+	FMOVQ F5, 3264(R2)
+	FMOVQ F4, 3296(R2)
+	FMOVQ F0, 3328(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3264, R2
+	ADD $3328, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -25834,7 +25839,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3264, R2
+	ADD $3328, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -26015,259 +26020,225 @@ half:
 	WORD $0x6e2ade87 // fmul v7, v20, v10
 	WORD $0x4e27d567 // fadd v7, v11, v7
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	FMOVQ 544(R2), F8
-	WORD $0x6eb8e50b // fcmgt v11, v8, v24
-	VBSL V24.B16, V8.B16, V11.B16
-	WORD $0x6e2edd6b // fmul v11, v11, v14
+	FMOVQ 2176(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	FMOVQ 480(R2), F8
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	FMOVQ 544(R2), F11
 	FMOVQ F6, 176(R5)
-	WORD $0x6eb8e506 // fcmgt v6, v8, v24
-	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x6eb8e566 // fcmgt v6, v11, v24
+	VBSL V24.B16, V11.B16, V6.B16
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
 	FMOVQ F0, 192(R5)
-	WORD $0x6eb3e500 // fcmgt v0, v8, v19
-	VBSL V19.B16, V8.B16, V0.B16
-	VBIT V6.B16, V11.B16, V0.B16
-	VBSL V21.B16, V15.B16, V6.B16
-	FMOVQ 928(R2), F8
-	WORD $0x6e28dd2b // fmul v11, v9, v8
-	WORD $0x4e2bd5ab // fadd v11, v13, v11
-	FMOVQ 960(R2), F28
-	WORD $0x6e3cde99 // fmul v25, v20, v28
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	WORD $0x4e20d560 // fadd v0, v11, v0
-	FMOVQ 640(R2), F11
-	WORD $0x6eb8e579 // fcmgt v25, v11, v24
-	VBSL V24.B16, V11.B16, V25.B16
-	WORD $0x6e2edf39 // fmul v25, v25, v14
-	WORD $0x6eb8e57b // fcmgt v27, v11, v24
+	WORD $0x6eb8e560 // fcmgt v0, v11, v24
 	WORD $0x6e36dd6b // fmul v11, v11, v22
+	WORD $0x6eb3e57c // fcmgt v28, v11, v19
+	VBIF V28.B16, V19.B16, V11.B16
+	VBIF V0.B16, V11.B16, V6.B16
+	VBSL V21.B16, V15.B16, V0.B16
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdd3c // fmul v28, v9, v11
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 960(R2), F25
+	WORD $0x6e39de9b // fmul v27, v20, v25
+	WORD $0x4e3bd79b // fadd v27, v28, v27
+	WORD $0x4e26d766 // fadd v6, v27, v6
+	FMOVQ 2304(R2), F27
+	WORD $0x6e3bdcc6 // fmul v6, v6, v27
+	FMOVQ 576(R2), F27
+	WORD $0x4ea6d766 // fsub v6, v27, v6
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	FMOVQ 640(R2), F28
 	FMOVQ F4, 208(R5)
-	WORD $0x6eb3e564 // fcmgt v4, v11, v19
-	VBSL V19.B16, V11.B16, V4.B16
-	VBIT V27.B16, V25.B16, V4.B16
-	VMOV V27.B16, V11.B16
-	VBSL V21.B16, V15.B16, V11.B16
-	FMOVQ 1024(R2), F25
-	WORD $0x6e39dd3b // fmul v27, v9, v25
-	WORD $0x4e3bd5bb // fadd v27, v13, v27
+	WORD $0x6eb8e784 // fcmgt v4, v28, v24
+	VBSL V24.B16, V28.B16, V4.B16
+	WORD $0x6e2edc84 // fmul v4, v4, v14
 	FMOVQ F3, 224(R5)
-	FMOVQ 1056(R2), F3
+	WORD $0x6eb8e783 // fcmgt v3, v28, v24
+	WORD $0x6e36df9c // fmul v28, v28, v22
 	FMOVQ F2, 240(R5)
-	WORD $0x6e23de82 // fmul v2, v20, v3
-	WORD $0x4e22d762 // fadd v2, v27, v2
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ 736(R2), F4
-	WORD $0x6eb8e49b // fcmgt v27, v4, v24
-	VBSL V24.B16, V4.B16, V27.B16
-	WORD $0x6e2edf6e // fmul v14, v27, v14
-	WORD $0x6eb8e49b // fcmgt v27, v4, v24
-	WORD $0x6e36dc84 // fmul v4, v4, v22
-	WORD $0x6eb3e496 // fcmgt v22, v4, v19
-	VBIF V22.B16, V19.B16, V4.B16
-	VBIT V27.B16, V14.B16, V4.B16
-	VMOV V27.B16, V14.B16
-	VBSL V21.B16, V15.B16, V14.B16
-	FMOVQ 1120(R2), F15
-	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6eb3e782 // fcmgt v2, v28, v19
+	VBSL V19.B16, V28.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	VBSL V21.B16, V15.B16, V3.B16
+	FMOVQ 1024(R2), F4
+	WORD $0x6e24dd3c // fmul v28, v9, v4
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 1056(R2), F23
+	WORD $0x6e37de81 // fmul v1, v20, v23
+	WORD $0x4e21d781 // fadd v1, v28, v1
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2432(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	FMOVQ 672(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FMOVQ 736(R2), F28
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	VBSL V24.B16, V28.B16, V16.B16
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6eb3e6dc // fcmgt v28, v22, v19
+	VBIT V28.B16, V22.B16, V19.B16
+	VBIF V16.B16, V19.B16, V14.B16
+	VBIF V16.B16, V21.B16, V15.B16
+	FMOVQ 1120(R2), F16
+	WORD $0x6e30dd29 // fmul v9, v9, v16
 	WORD $0x4e29d5a9 // fadd v9, v13, v9
 	FMOVQ 1152(R2), F13
 	WORD $0x6e2dde93 // fmul v19, v20, v13
 	WORD $0x4e33d529 // fadd v9, v9, v19
-	WORD $0x4e24d524 // fadd v4, v9, v4
-	FMOVQ 2176(R2), F9
-	WORD $0x6e29dcf3 // fmul v19, v7, v9
-	FMOVQ 480(R2), F20
-	WORD $0x4eb3d693 // fsub v19, v20, v19
-	WORD $0x6e25de73 // fmul v19, v19, v5
-	WORD $0x6eb8e675 // fcmgt v21, v19, v24
-	VBIF V21.B16, V24.B16, V19.B16
-	WORD $0x4eb4d675 // fsub v21, v19, v20
-	FMOVQ 2208(R2), F22
-	WORD $0x6e36debb // fmul v27, v21, v22
-	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	FMOVQ 2240(R2), F27
-	WORD $0x6e3bdeb7 // fmul v23, v21, v27
-	WORD $0x4e37d400 // fadd v0, v0, v23
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 2560(R2), F14
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 768(R2), F14
+	WORD $0x4ea9d5c9 // fsub v9, v14, v9
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6eb8e4f3 // fcmgt v19, v7, v24
+	VBSL V24.B16, V7.B16, V19.B16
+	FMOVQ 2336(R2), F20
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x4ea8d675 // fsub v21, v19, v8
+	WORD $0x6e35de96 // fmul v22, v20, v21
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	FMOVQ 2464(R2), F22
+	WORD $0x6e36dc76 // fmul v22, v3, v22
+	WORD $0x6e35dedc // fmul v28, v22, v21
+	WORD $0x4ebcd421 // fsub v1, v1, v28
+	FMOVQ 2592(R2), F28
+	WORD $0x6e3cddfc // fmul v28, v15, v28
+	WORD $0x6e35df95 // fmul v21, v28, v21
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6eb8e4d5 // fcmgt v21, v6, v24
+	VBSL V24.B16, V6.B16, V21.B16
+	FMOVQ 2496(R2), F30
+	WORD $0x6e3edc7e // fmul v30, v3, v30
+	WORD $0x4ebbd6bf // fsub v31, v21, v27
+	WORD $0x6e3fdfd2 // fmul v18, v30, v31
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	FMOVQ 2624(R2), F18
+	WORD $0x6e32ddf2 // fmul v18, v15, v18
+	WORD $0x6e3fde51 // fmul v17, v18, v31
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	FMOVQ 2208(R2), F17
+	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	WORD $0x6e3fde3f // fmul v31, v17, v31
+	WORD $0x4ebfd4e7 // fsub v7, v7, v31
+	WORD $0x6eb8e43f // fcmgt v31, v1, v24
+	VBSL V24.B16, V1.B16, V31.B16
+	FMOVQ 2656(R2), F29
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x4ea2d7fd // fsub v29, v31, v2
+	WORD $0x6e3dddfa // fmul v26, v15, v29
+	WORD $0x4ebad529 // fsub v9, v9, v26
+	FMOVQ 2240(R2), F26
+	WORD $0x6e3adcba // fmul v26, v5, v26
+	WORD $0x6e3ddf4d // fmul v13, v26, v29
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	FMOVQ 2368(R2), F13
+	WORD $0x6e2ddc0d // fmul v13, v0, v13
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	WORD $0x4ebdd4c6 // fsub v6, v6, v29
+	WORD $0x6eb8e53d // fcmgt v29, v9, v24
+	VBSL V24.B16, V9.B16, V29.B16
 	FMOVQ 2272(R2), F23
-	WORD $0x6e37dea1 // fmul v1, v21, v23
-	WORD $0x4e21d441 // fadd v1, v2, v1
-	FMOVQ 2304(R2), F2
-	WORD $0x6e22deb5 // fmul v21, v21, v2
-	WORD $0x4e35d484 // fadd v4, v4, v21
-	FMOVQ 2336(R2), F21
-	WORD $0x6e35dc10 // fmul v16, v0, v21
-	FMOVQ 576(R2), F30
-	WORD $0x4eb0d7d0 // fsub v16, v30, v16
-	WORD $0x6e26de10 // fmul v16, v16, v6
-	WORD $0x6eb8e61f // fcmgt v31, v16, v24
-	VBIF V31.B16, V24.B16, V16.B16
-	WORD $0x4ebed61f // fsub v31, v16, v30
-	WORD $0x6e3fdf72 // fmul v18, v27, v31
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	FMOVQ 2368(R2), F18
-	WORD $0x6e32dff1 // fmul v17, v31, v18
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	FMOVQ 2400(R2), F17
-	WORD $0x6e31dffd // fmul v29, v31, v17
-	WORD $0x4e3dd421 // fadd v1, v1, v29
-	FMOVQ 2432(R2), F29
-	WORD $0x6e3ddfff // fmul v31, v31, v29
-	WORD $0x4e3fd484 // fadd v4, v4, v31
-	FMOVQ 2464(R2), F31
-	WORD $0x6e3fdc3a // fmul v26, v1, v31
-	FMOVQ 672(R2), F13
-	WORD $0x4ebad5ba // fsub v26, v13, v26
-	WORD $0x6e2bdf5a // fmul v26, v26, v11
-	WORD $0x6eb8e743 // fcmgt v3, v26, v24
-	VBSL V24.B16, V26.B16, V3.B16
-	WORD $0x4eadd47a // fsub v26, v3, v13
-	WORD $0x6e3adefc // fmul v28, v23, v26
-	WORD $0x4e3cd4e7 // fadd v7, v7, v28
-	WORD $0x6e3ade3c // fmul v28, v17, v26
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	FMOVQ 2496(R2), F28
-	WORD $0x6e3cdf4a // fmul v10, v26, v28
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	FMOVQ 2528(R2), F10
-	WORD $0x6e2adf5a // fmul v26, v26, v10
-	WORD $0x4e3ad484 // fadd v4, v4, v26
-	FMOVQ 2560(R2), F26
-	WORD $0x6e3adc8f // fmul v15, v4, v26
-	FMOVQ 768(R2), F25
-	WORD $0x4eafd72f // fsub v15, v25, v15
-	WORD $0x6e2eddef // fmul v15, v15, v14
-	WORD $0x6eb8e5e8 // fcmgt v8, v15, v24
-	VBSL V24.B16, V15.B16, V8.B16
-	WORD $0x4eb9d50f // fsub v15, v8, v25
-	WORD $0x6e2fdc4c // fmul v12, v2, v15
-	WORD $0x4e2cd4e7 // fadd v7, v7, v12
-	WORD $0x6e2fdfac // fmul v12, v29, v15
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	WORD $0x6e2fdd4c // fmul v12, v10, v15
-	WORD $0x4e2cd421 // fadd v1, v1, v12
-	FMOVQ 2592(R2), F12
-	WORD $0x6e2cddef // fmul v15, v15, v12
-	WORD $0x4e2fd484 // fadd v4, v4, v15
-	WORD $0x6e27dd2f // fmul v15, v9, v7
-	WORD $0x4eafd66f // fsub v15, v19, v15
-	WORD $0x6e25ddef // fmul v15, v15, v5
-	WORD $0x6eb8e5f9 // fcmgt v25, v15, v24
-	VBIF V25.B16, V24.B16, V15.B16
-	WORD $0x4eb3d5f3 // fsub v19, v15, v19
-	WORD $0x6e33ded6 // fmul v22, v22, v19
-	WORD $0x4e36d4e7 // fadd v7, v7, v22
-	WORD $0x6e33df76 // fmul v22, v27, v19
-	WORD $0x4e36d400 // fadd v0, v0, v22
-	WORD $0x6e33def6 // fmul v22, v23, v19
-	WORD $0x4e36d421 // fadd v1, v1, v22
-	WORD $0x6e33dc53 // fmul v19, v2, v19
-	WORD $0x4e33d484 // fadd v4, v4, v19
-	WORD $0x6e20deb3 // fmul v19, v21, v0
-	WORD $0x4eb3d613 // fsub v19, v16, v19
-	WORD $0x6e26de73 // fmul v19, v19, v6
-	WORD $0x6eb8e676 // fcmgt v22, v19, v24
-	VBIF V22.B16, V24.B16, V19.B16
-	WORD $0x4eb0d670 // fsub v16, v19, v16
-	WORD $0x6e30df76 // fmul v22, v27, v16
-	WORD $0x4e36d4e7 // fadd v7, v7, v22
-	WORD $0x6e30de52 // fmul v18, v18, v16
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e30de32 // fmul v18, v17, v16
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	WORD $0x6e30dfb0 // fmul v16, v29, v16
-	WORD $0x4e30d484 // fadd v4, v4, v16
-	WORD $0x6e21dff0 // fmul v16, v31, v1
-	WORD $0x4eb0d470 // fsub v16, v3, v16
-	WORD $0x6e2bde10 // fmul v16, v16, v11
-	WORD $0x6eb8e612 // fcmgt v18, v16, v24
-	VBIF V18.B16, V24.B16, V16.B16
-	WORD $0x4ea3d603 // fsub v3, v16, v3
-	WORD $0x6e23def2 // fmul v18, v23, v3
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	WORD $0x6e23de32 // fmul v18, v17, v3
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e23df92 // fmul v18, v28, v3
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	WORD $0x6e23dd43 // fmul v3, v10, v3
-	WORD $0x4e23d483 // fadd v3, v4, v3
-	WORD $0x6e23df44 // fmul v4, v26, v3
-	WORD $0x4ea4d504 // fsub v4, v8, v4
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6eb8e492 // fcmgt v18, v4, v24
-	VBIF V18.B16, V24.B16, V4.B16
-	WORD $0x4ea8d488 // fsub v8, v4, v8
-	WORD $0x6e28dc52 // fmul v18, v2, v8
-	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	WORD $0x6e28dfb2 // fmul v18, v29, v8
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	WORD $0x6e28dd52 // fmul v18, v10, v8
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	WORD $0x6e28dd88 // fmul v8, v12, v8
-	WORD $0x4e28d463 // fadd v3, v3, v8
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x4ea7d5e7 // fsub v7, v15, v7
-	WORD $0x6e25dce5 // fmul v5, v7, v5
-	WORD $0x6eb8e4a7 // fcmgt v7, v5, v24
-	VBIF V7.B16, V24.B16, V5.B16
-	WORD $0x4eafd4a7 // fsub v7, v5, v15
-	WORD $0x6e27df68 // fmul v8, v27, v7
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	WORD $0x6e27dee8 // fmul v8, v23, v7
-	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x6e27dc42 // fmul v2, v2, v7
-	WORD $0x4e22d462 // fadd v2, v3, v2
-	WORD $0x6e20dea0 // fmul v0, v21, v0
-	WORD $0x4ea0d660 // fsub v0, v19, v0
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	WORD $0x6eb8e403 // fcmgt v3, v0, v24
-	VBIF V3.B16, V24.B16, V0.B16
-	WORD $0x4eb3d403 // fsub v3, v0, v19
-	WORD $0x6e23de26 // fmul v6, v17, v3
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e21dfe1 // fmul v1, v31, v1
-	WORD $0x4ea1d601 // fsub v1, v16, v1
-	WORD $0x6e2bdc21 // fmul v1, v1, v11
-	WORD $0x6eb8e423 // fcmgt v3, v1, v24
-	VBIF V3.B16, V24.B16, V1.B16
-	WORD $0x4eb0d423 // fsub v3, v1, v16
-	WORD $0x6e23dd43 // fmul v3, v10, v3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x4ea2d482 // fsub v2, v4, v2
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x6eb8e443 // fcmgt v3, v2, v24
-	VBIF V3.B16, V24.B16, V2.B16
-	WORD $0x4eb4d4a3 // fsub v3, v5, v20
-	FMOVQ F5, 480(R2)
-	WORD $0x4ebed404 // fsub v4, v0, v30
+	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x4eaed7b7 // fsub v23, v29, v14
+	WORD $0x6e37dcb9 // fmul v25, v5, v23
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	FMOVQ 2400(R2), F25
+	WORD $0x6e39dc00 // fmul v0, v0, v25
+	WORD $0x6e37dc19 // fmul v25, v0, v23
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	FMOVQ 2528(R2), F25
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e37dc77 // fmul v23, v3, v23
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	WORD $0x6eb8e4f7 // fcmgt v23, v7, v24
+	VBSL V24.B16, V7.B16, V23.B16
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e33de99 // fmul v25, v20, v19
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	WORD $0x6e33ded9 // fmul v25, v22, v19
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e33df93 // fmul v19, v28, v19
+	WORD $0x4eb3d529 // fsub v9, v9, v19
+	WORD $0x6eb8e4d3 // fcmgt v19, v6, v24
+	VBSL V24.B16, V6.B16, V19.B16
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x6e35dfd9 // fmul v25, v30, v21
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e35de59 // fmul v25, v18, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	WORD $0x6eb8e431 // fcmgt v17, v1, v24
+	VBSL V24.B16, V1.B16, V17.B16
+	WORD $0x4ebfd635 // fsub v21, v17, v31
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35df59 // fmul v25, v26, v21
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x6eb8e52d // fcmgt v13, v9, v24
+	VBSL V24.B16, V9.B16, V13.B16
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	WORD $0x6eb8e4a3 // fcmgt v3, v5, v24
+	VBSL V24.B16, V5.B16, V3.B16
+	WORD $0x4eb7d465 // fsub v5, v3, v23
+	WORD $0x6e25de86 // fmul v6, v20, v5
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x6e25dec6 // fmul v6, v22, v5
+	WORD $0x4ea6d421 // fsub v1, v1, v6
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x6eb8e406 // fcmgt v6, v0, v24
+	VBIF V6.B16, V24.B16, V0.B16
+	WORD $0x4eb3d406 // fsub v6, v0, v19
+	WORD $0x6e26dfc7 // fmul v7, v30, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e426 // fcmgt v6, v1, v24
+	VBIF V6.B16, V24.B16, V1.B16
+	WORD $0x4eb1d426 // fsub v6, v1, v17
+	WORD $0x6e26dde6 // fmul v6, v15, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e4a6 // fcmgt v6, v5, v24
+	VBIF V6.B16, V24.B16, V5.B16
+	WORD $0x4ea8d466 // fsub v6, v3, v8
+	FMOVQ F3, 480(R2)
+	WORD $0x4ebbd403 // fsub v3, v0, v27
 	FMOVQ F0, 576(R2)
-	WORD $0x4eadd420 // fsub v0, v1, v13
+	WORD $0x4ea2d420 // fsub v0, v1, v2
 	FMOVQ F1, 672(R2)
-	FMOVQ 768(R2), F1
-	WORD $0x4ea1d441 // fsub v1, v2, v1
-	FMOVQ F2, 768(R2)
-	WORD $0x4e24d462 // fadd v2, v3, v4
+	WORD $0x4eaed4a1 // fsub v1, v5, v14
+	FMOVQ F5, 768(R2)
+	WORD $0x4e23d4c2 // fadd v2, v6, v3
 	WORD $0x4e20d442 // fadd v2, v2, v0
 	WORD $0x4e21d442 // fadd v2, v2, v1
-	FMOVQ 832(R2), F5
-	WORD $0x6e25dc65 // fmul v5, v3, v5
-	FMOVQ 928(R2), F6
-	WORD $0x6e26dc86 // fmul v6, v4, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1024(R2), F6
-	WORD $0x6e26dc06 // fmul v6, v0, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1120(R2), F6
-	WORD $0x6e26dc26 // fmul v6, v1, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 864(R2), F6
-	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x6e2cdcc5 // fmul v5, v6, v12
+	WORD $0x6e2bdc67 // fmul v7, v3, v11
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e30dc25 // fmul v5, v1, v16
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2adcc5 // fmul v5, v6, v10
 	FMOVQ 960(R2), F6
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 1056(R2), F4
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 1056(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
 	WORD $0x4e20d460 // fadd v0, v3, v0
 	FMOVQ 1152(R2), F3
 	WORD $0x6e23dc21 // fmul v1, v1, v3
@@ -26276,31 +26247,31 @@ half:
 	WORD $0x6e21dc41 // fmul v1, v2, v1
 	FMOVQ 32(R2), F3
 	WORD $0x6e23dc43 // fmul v3, v2, v3
-	FMOVQ 64(R2), F4
-	WORD $0x6e24dc42 // fmul v2, v2, v4
-	FMOVQ 96(R2), F4
-	WORD $0x6e24dca4 // fmul v4, v5, v4
+	FMOVQ 64(R2), F5
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 96(R2), F5
+	WORD $0x6e25dc85 // fmul v5, v4, v5
 	FMOVQ 128(R2), F6
-	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
 	FMOVQ 160(R2), F7
-	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x6e27dc84 // fmul v4, v4, v7
 	FMOVQ 192(R2), F7
 	WORD $0x6e27dc07 // fmul v7, v0, v7
-	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
 	FMOVQ 224(R2), F7
 	WORD $0x6e27dc07 // fmul v7, v0, v7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	FMOVQ 256(R2), F7
 	WORD $0x6e27dc00 // fmul v0, v0, v7
-	WORD $0x4e20d4a0 // fadd v0, v5, v0
-	FMOVQ 1536(R2), F5
-	WORD $0x6e25dc25 // fmul v5, v1, v5
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	FMOVQ 1536(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
 	FMOVQ 1568(R2), F7
 	WORD $0x6e27dc67 // fmul v7, v3, v7
 	FMOVQ 1600(R2), F8
 	WORD $0x6e28dc48 // fmul v8, v2, v8
 	FMOVQ 240(R5), F9
-	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x4ea4d524 // fsub v4, v9, v4
 	FMOVQ 224(R5), F9
 	WORD $0x4ea7d527 // fsub v7, v9, v7
 	FMOVQ 208(R5), F9
@@ -26317,7 +26288,7 @@ half:
 	WORD $0x6e23dd8c // fmul v12, v12, v3
 	WORD $0x6e21dd29 // fmul v9, v9, v1
 	WORD $0x4ea9d589 // fsub v9, v12, v9
-	WORD $0x4e24d54a // fadd v10, v10, v4
+	WORD $0x4e25d54a // fadd v10, v10, v5
 	WORD $0x4e26d56b // fadd v11, v11, v6
 	WORD $0x4e20d529 // fadd v9, v9, v0
 	FMOVQ 1632(R2), F12
@@ -26371,24 +26342,24 @@ half:
 	WORD $0x6e23de43 // fmul v3, v18, v3
 	WORD $0x6e21dde1 // fmul v1, v15, v1
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	WORD $0x4e24d603 // fadd v3, v16, v4
+	WORD $0x4e25d603 // fadd v3, v16, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4e20d420 // fadd v0, v1, v0
 	FMOVQ 1920(R2), F1
 	WORD $0x6e21dc61 // fmul v1, v3, v1
-	FMOVQ 1952(R2), F4
-	WORD $0x6e24dc46 // fmul v6, v2, v4
+	FMOVQ 1952(R2), F5
+	WORD $0x6e25dc46 // fmul v6, v2, v5
 	WORD $0x4e26d421 // fadd v1, v1, v6
 	FMOVQ 1984(R2), F6
 	WORD $0x6e26dc0f // fmul v15, v0, v6
 	WORD $0x4e2fd421 // fadd v1, v1, v15
-	WORD $0x6e23dc84 // fmul v4, v4, v3
+	WORD $0x6e23dca5 // fmul v5, v5, v3
 	FMOVQ 2016(R2), F15
 	WORD $0x6e2fdc4f // fmul v15, v2, v15
-	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
 	FMOVQ 2048(R2), F15
 	WORD $0x6e2fdc10 // fmul v16, v0, v15
-	WORD $0x4e30d484 // fadd v4, v4, v16
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
 	WORD $0x6e23dcc3 // fmul v3, v6, v3
 	WORD $0x6e22dde2 // fmul v2, v15, v2
 	WORD $0x4e22d462 // fadd v2, v3, v2
@@ -26398,7 +26369,7 @@ half:
 	FMOVQ 96(R5), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	FMOVQ 80(R5), F2
-	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
 	FMOVQ 64(R5), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
 	MOVD 0(R0), R6 // Bodies
@@ -26411,18 +26382,18 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V7.S4, V5.S4, V3.S4
-	VZIP1 V10.S4, V8.S4, V4.S4
-	VZIP2 V7.S4, V5.S4, V5.S4
+	VZIP1 V7.S4, V4.S4, V3.S4
+	VZIP1 V10.S4, V8.S4, V5.S4
+	VZIP2 V7.S4, V4.S4, V4.S4
 	VZIP2 V10.S4, V8.S4, V6.S4
-	VZIP1 V4.D2, V3.D2, V7.D2
-	VZIP2 V4.D2, V3.D2, V3.D2
-	VZIP1 V6.D2, V5.D2, V4.D2
-	VZIP2 V6.D2, V5.D2, V5.D2
+	VZIP1 V5.D2, V3.D2, V7.D2
+	VZIP2 V5.D2, V3.D2, V3.D2
+	VZIP1 V6.D2, V4.D2, V5.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
 	FMOVQ F7, 0(R8)
 	FMOVQ F3, 0(R9)
-	FMOVQ F4, 0(R10)
-	FMOVQ F5, 0(R11)
+	FMOVQ F5, 0(R10)
+	FMOVQ F4, 0(R11)
 	VZIP1 V9.S4, V11.S4, V3.S4
 	FMOVQ 48(R5), F4
 	FMOVQ 32(R5), F5
@@ -26478,7 +26449,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3264, R2
+	ADD $3328, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -26779,267 +26750,235 @@ half:
 	WORD $0x6e3cdddf // fmul v31, v14, v28
 	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x4e34d774 // fadd v20, v27, v20
-	FMOVQ 544(R2), F27
-	WORD $0x6eb3e77f // fcmgt v31, v27, v19
-	VBIF V31.B16, V19.B16, V27.B16
-	WORD $0x6e37df7b // fmul v27, v27, v23
-	FMOVQ 928(R2), F31
+	FMOVQ 2176(R2), F27
+	WORD $0x6e3bde94 // fmul v20, v20, v27
+	FMOVQ 480(R2), F27
+	WORD $0x4eb4d774 // fsub v20, v27, v20
+	FMOVQ 544(R2), F31
 	FMOVQ F11, 112(R5)
-	WORD $0x6e3fdccb // fmul v11, v6, v31
-	WORD $0x4e2bd4ab // fadd v11, v5, v11
-	FMOVQ F10, 128(R5)
-	FMOVQ 960(R2), F10
-	FMOVQ F4, 144(R5)
-	WORD $0x6e2addc4 // fmul v4, v14, v10
-	WORD $0x4e24d564 // fadd v4, v11, v4
-	WORD $0x4e3bd484 // fadd v4, v4, v27
-	FMOVQ 640(R2), F11
-	WORD $0x6eb3e57b // fcmgt v27, v11, v19
-	VBIF V27.B16, V19.B16, V11.B16
+	WORD $0x6eb3e7eb // fcmgt v11, v31, v19
+	VBSL V19.B16, V31.B16, V11.B16
 	WORD $0x6e37dd6b // fmul v11, v11, v23
-	FMOVQ 1024(R2), F27
+	FMOVQ 928(R2), F31
+	FMOVQ F10, 128(R5)
+	WORD $0x6e3fdcca // fmul v10, v6, v31
+	WORD $0x4e2ad4aa // fadd v10, v5, v10
+	FMOVQ F4, 144(R5)
+	FMOVQ 960(R2), F4
 	FMOVQ F3, 160(R5)
-	WORD $0x6e3bdcc3 // fmul v3, v6, v27
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	WORD $0x6e24ddc3 // fmul v3, v14, v4
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FMOVQ 2304(R2), F10
+	WORD $0x6e2adc63 // fmul v3, v3, v10
+	FMOVQ 576(R2), F10
+	WORD $0x4ea3d543 // fsub v3, v10, v3
+	FMOVQ 640(R2), F11
 	FMOVQ F2, 176(R5)
-	FMOVQ 1056(R2), F2
+	WORD $0x6eb3e562 // fcmgt v2, v11, v19
+	VBSL V19.B16, V11.B16, V2.B16
+	WORD $0x6e37dc42 // fmul v2, v2, v23
+	FMOVQ 1024(R2), F11
 	FMOVQ F1, 192(R5)
-	WORD $0x6e22ddc1 // fmul v1, v14, v2
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	FMOVQ 736(R2), F3
-	WORD $0x6eb3e46b // fcmgt v11, v3, v19
-	VBIF V11.B16, V19.B16, V3.B16
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	FMOVQ 1120(R2), F11
-	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	WORD $0x6e2bdcc1 // fmul v1, v6, v11
+	WORD $0x4e21d4a1 // fadd v1, v5, v1
+	FMOVQ 1056(R2), F25
+	FMOVQ F17, 208(R5)
+	WORD $0x6e39ddd1 // fmul v17, v14, v25
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2432(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	FMOVQ 672(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	FMOVQ 736(R2), F17
+	FMOVQ F0, 224(R5)
+	WORD $0x6eb3e620 // fcmgt v0, v17, v19
+	VBSL V19.B16, V17.B16, V0.B16
+	WORD $0x6e37dc00 // fmul v0, v0, v23
+	FMOVQ 1120(R2), F17
+	WORD $0x6e31dcc6 // fmul v6, v6, v17
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	FMOVQ 1152(R2), F6
 	WORD $0x6e26ddce // fmul v14, v14, v6
 	WORD $0x4e2ed4a5 // fadd v5, v5, v14
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	FMOVQ 2176(R2), F5
-	WORD $0x6e25de8e // fmul v14, v20, v5
-	FMOVQ 480(R2), F23
-	WORD $0x4eaed6ee // fsub v14, v23, v14
-	WORD $0x6eb3e5d9 // fcmgt v25, v14, v19
-	VBIF V25.B16, V19.B16, V14.B16
-	WORD $0x4eb7d5d9 // fsub v25, v14, v23
-	FMOVQ F17, 208(R5)
-	FMOVQ 2208(R2), F17
-	FMOVQ F0, 224(R5)
-	WORD $0x6e31df20 // fmul v0, v25, v17
-	WORD $0x4e20d680 // fadd v0, v20, v0
-	FMOVQ 2240(R2), F20
+	WORD $0x4e20d4a0 // fadd v0, v5, v0
+	FMOVQ 2560(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ 768(R2), F5
+	WORD $0x4ea0d4a0 // fsub v0, v5, v0
+	WORD $0x6eb3e68e // fcmgt v14, v20, v19
+	VBSL V19.B16, V20.B16, V14.B16
+	WORD $0x4ebbd5d7 // fsub v23, v14, v27
 	FMOVQ F12, 240(R5)
-	WORD $0x6e34df2c // fmul v12, v25, v20
-	WORD $0x4e2cd484 // fadd v4, v4, v12
-	FMOVQ 2272(R2), F12
-	WORD $0x6e2cdf28 // fmul v8, v25, v12
-	WORD $0x4e28d421 // fadd v1, v1, v8
-	FMOVQ 2304(R2), F8
-	WORD $0x6e28df39 // fmul v25, v25, v8
-	WORD $0x4e39d463 // fadd v3, v3, v25
-	FMOVQ 2336(R2), F25
-	WORD $0x6e39dc98 // fmul v24, v4, v25
-	FMOVQ 576(R2), F22
-	WORD $0x4eb8d6d8 // fsub v24, v22, v24
-	WORD $0x6eb3e715 // fcmgt v21, v24, v19
-	VBSL V19.B16, V24.B16, V21.B16
-	WORD $0x4eb6d6b8 // fsub v24, v21, v22
-	WORD $0x6e38de92 // fmul v18, v20, v24
-	WORD $0x4e32d400 // fadd v0, v0, v18
-	FMOVQ 2368(R2), F18
-	WORD $0x6e32df0d // fmul v13, v24, v18
-	WORD $0x4e2dd484 // fadd v4, v4, v13
-	FMOVQ 2400(R2), F13
-	WORD $0x6e2ddf10 // fmul v16, v24, v13
-	WORD $0x4e30d421 // fadd v1, v1, v16
-	FMOVQ 2432(R2), F16
-	WORD $0x6e30df18 // fmul v24, v24, v16
-	WORD $0x4e38d463 // fadd v3, v3, v24
-	FMOVQ 2464(R2), F24
-	WORD $0x6e38dc2f // fmul v15, v1, v24
-	FMOVQ 672(R2), F9
-	WORD $0x4eafd52f // fsub v15, v9, v15
+	FMOVQ 2336(R2), F12
+	WORD $0x6e2cdee8 // fmul v8, v23, v12
+	WORD $0x4ea8d463 // fsub v3, v3, v8
+	FMOVQ 2464(R2), F8
+	WORD $0x6e28def8 // fmul v24, v23, v8
+	WORD $0x4eb8d421 // fsub v1, v1, v24
+	FMOVQ 2592(R2), F24
+	WORD $0x6e38def7 // fmul v23, v23, v24
+	WORD $0x4eb7d400 // fsub v0, v0, v23
+	WORD $0x6eb3e477 // fcmgt v23, v3, v19
+	VBSL V19.B16, V3.B16, V23.B16
+	WORD $0x4eaad6f6 // fsub v22, v23, v10
+	FMOVQ 2496(R2), F21
+	WORD $0x6e35ded2 // fmul v18, v22, v21
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	FMOVQ 2624(R2), F18
+	WORD $0x6e32decd // fmul v13, v22, v18
+	WORD $0x4eadd400 // fsub v0, v0, v13
+	FMOVQ 2208(R2), F13
+	WORD $0x6e2dded6 // fmul v22, v22, v13
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x6eb3e436 // fcmgt v22, v1, v19
+	VBSL V19.B16, V1.B16, V22.B16
+	WORD $0x4ea2d6d0 // fsub v16, v22, v2
+	FMOVQ 2656(R2), F15
+	WORD $0x6e2fde09 // fmul v9, v16, v15
+	WORD $0x4ea9d400 // fsub v0, v0, v9
+	FMOVQ 2240(R2), F9
 	FMOVQ F30, 256(R5)
-	WORD $0x6eb3e5fe // fcmgt v30, v15, v19
-	VBIF V30.B16, V19.B16, V15.B16
-	WORD $0x4ea9d5fe // fsub v30, v15, v9
+	WORD $0x6e29de1e // fmul v30, v16, v9
+	WORD $0x4ebed694 // fsub v20, v20, v30
+	FMOVQ 2368(R2), F30
+	WORD $0x6e3ede10 // fmul v16, v16, v30
+	WORD $0x4eb0d463 // fsub v3, v3, v16
+	WORD $0x6eb3e410 // fcmgt v16, v0, v19
+	VBSL V19.B16, V0.B16, V16.B16
 	FMOVQ F29, 272(R5)
-	WORD $0x6e3edd9d // fmul v29, v12, v30
-	WORD $0x4e3dd400 // fadd v0, v0, v29
-	WORD $0x6e3eddbd // fmul v29, v13, v30
-	WORD $0x4e3dd484 // fadd v4, v4, v29
-	FMOVQ 2496(R2), F29
+	WORD $0x4ea5d61d // fsub v29, v16, v5
 	FMOVQ F26, 288(R5)
-	WORD $0x6e3ddfda // fmul v26, v30, v29
-	WORD $0x4e3ad421 // fadd v1, v1, v26
-	FMOVQ 2528(R2), F26
-	WORD $0x6e3adfde // fmul v30, v30, v26
-	WORD $0x4e3ed463 // fadd v3, v3, v30
-	FMOVQ 2560(R2), F30
-	WORD $0x6e3edc66 // fmul v6, v3, v30
-	FMOVQ 768(R2), F2
-	WORD $0x4ea6d446 // fsub v6, v2, v6
-	WORD $0x6eb3e4ca // fcmgt v10, v6, v19
-	VBIF V10.B16, V19.B16, V6.B16
-	WORD $0x4ea2d4ca // fsub v10, v6, v2
-	WORD $0x6e2add1c // fmul v28, v8, v10
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	WORD $0x6e2ade1c // fmul v28, v16, v10
-	WORD $0x4e3cd484 // fadd v4, v4, v28
-	WORD $0x6e2adf5c // fmul v28, v26, v10
-	WORD $0x4e3cd421 // fadd v1, v1, v28
-	FMOVQ 2592(R2), F28
-	WORD $0x6e3cdd4a // fmul v10, v10, v28
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	WORD $0x6e20dcaa // fmul v10, v5, v0
-	WORD $0x4eaad5ca // fsub v10, v14, v10
-	WORD $0x6eb3e54b // fcmgt v11, v10, v19
-	VBIF V11.B16, V19.B16, V10.B16
-	WORD $0x4eaed54b // fsub v11, v10, v14
-	WORD $0x6e2bde2e // fmul v14, v17, v11
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e2bde8e // fmul v14, v20, v11
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	WORD $0x6e2bdd8e // fmul v14, v12, v11
-	WORD $0x4e2ed421 // fadd v1, v1, v14
-	WORD $0x6e2bdd0b // fmul v11, v8, v11
-	WORD $0x4e2bd463 // fadd v3, v3, v11
-	WORD $0x6e24df2b // fmul v11, v25, v4
-	WORD $0x4eabd6ab // fsub v11, v21, v11
-	WORD $0x6eb3e56e // fcmgt v14, v11, v19
-	VBIF V14.B16, V19.B16, V11.B16
-	WORD $0x4eb5d56e // fsub v14, v11, v21
-	WORD $0x6e2ede91 // fmul v17, v20, v14
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e2ede51 // fmul v17, v18, v14
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e2eddb1 // fmul v17, v13, v14
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e2ede0e // fmul v14, v16, v14
-	WORD $0x4e2ed463 // fadd v3, v3, v14
-	WORD $0x6e21df0e // fmul v14, v24, v1
-	WORD $0x4eaed5ee // fsub v14, v15, v14
-	WORD $0x6eb3e5d1 // fcmgt v17, v14, v19
-	VBIF V17.B16, V19.B16, V14.B16
-	WORD $0x4eafd5cf // fsub v15, v14, v15
-	WORD $0x6e2fdd91 // fmul v17, v12, v15
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e2fddb1 // fmul v17, v13, v15
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e2fdfb1 // fmul v17, v29, v15
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e2fdf4f // fmul v15, v26, v15
-	WORD $0x4e2fd463 // fadd v3, v3, v15
-	WORD $0x6e23dfcf // fmul v15, v30, v3
-	WORD $0x4eafd4cf // fsub v15, v6, v15
-	WORD $0x6eb3e5f1 // fcmgt v17, v15, v19
-	VBIF V17.B16, V19.B16, V15.B16
-	WORD $0x4ea6d5e6 // fsub v6, v15, v6
-	WORD $0x6e26dd11 // fmul v17, v8, v6
-	WORD $0x4e31d400 // fadd v0, v0, v17
-	WORD $0x6e26de11 // fmul v17, v16, v6
-	WORD $0x4e31d484 // fadd v4, v4, v17
-	WORD $0x6e26df51 // fmul v17, v26, v6
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	WORD $0x6e26df86 // fmul v6, v28, v6
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x6e20dca0 // fmul v0, v5, v0
-	WORD $0x4ea0d540 // fsub v0, v10, v0
-	WORD $0x6eb3e405 // fcmgt v5, v0, v19
-	VBIF V5.B16, V19.B16, V0.B16
-	WORD $0x4eaad405 // fsub v5, v0, v10
-	WORD $0x6e25de86 // fmul v6, v20, v5
-	WORD $0x4e26d484 // fadd v4, v4, v6
-	WORD $0x6e25dd86 // fmul v6, v12, v5
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x6e25dd05 // fmul v5, v8, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e24df24 // fmul v4, v25, v4
-	WORD $0x4ea4d564 // fsub v4, v11, v4
-	WORD $0x6eb3e485 // fcmgt v5, v4, v19
-	VBIF V5.B16, V19.B16, V4.B16
-	WORD $0x4eabd485 // fsub v5, v4, v11
-	WORD $0x6e25dda6 // fmul v6, v13, v5
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x6e25de05 // fmul v5, v16, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e21df01 // fmul v1, v24, v1
-	WORD $0x4ea1d5c1 // fsub v1, v14, v1
-	WORD $0x6eb3e425 // fcmgt v5, v1, v19
-	VBIF V5.B16, V19.B16, V1.B16
-	WORD $0x4eaed425 // fsub v5, v1, v14
-	WORD $0x6e25df45 // fmul v5, v26, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	WORD $0x6e23dfc3 // fmul v3, v30, v3
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
-	WORD $0x6eb3e465 // fcmgt v5, v3, v19
-	VBIF V5.B16, V19.B16, V3.B16
-	WORD $0x4eb7d405 // fsub v5, v0, v23
-	FMOVQ F0, 480(R2)
-	WORD $0x4eb6d486 // fsub v6, v4, v22
-	FMOVQ F4, 576(R2)
-	WORD $0x4ea9d428 // fsub v8, v1, v9
+	FMOVQ 2272(R2), F26
+	WORD $0x6e3adfa6 // fmul v6, v29, v26
+	WORD $0x4ea6d686 // fsub v6, v20, v6
+	FMOVQ 2400(R2), F20
+	WORD $0x6e34dfb9 // fmul v25, v29, v20
+	WORD $0x4eb9d463 // fsub v3, v3, v25
+	FMOVQ 2528(R2), F25
+	WORD $0x6e39dfbd // fmul v29, v29, v25
+	WORD $0x4ebdd421 // fsub v1, v1, v29
+	WORD $0x6eb3e4dd // fcmgt v29, v6, v19
+	VBSL V19.B16, V6.B16, V29.B16
+	WORD $0x4eaed7ae // fsub v14, v29, v14
+	WORD $0x6e2edd84 // fmul v4, v12, v14
+	WORD $0x4ea4d463 // fsub v3, v3, v4
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x4ea4d421 // fsub v1, v1, v4
+	WORD $0x6e2edf04 // fmul v4, v24, v14
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x6eb3e464 // fcmgt v4, v3, v19
+	VBSL V19.B16, V3.B16, V4.B16
+	WORD $0x4eb7d48e // fsub v14, v4, v23
+	WORD $0x6e2edeb7 // fmul v23, v21, v14
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	WORD $0x6e2ede57 // fmul v23, v18, v14
+	WORD $0x4eb7d400 // fsub v0, v0, v23
+	WORD $0x6e2eddad // fmul v13, v13, v14
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x6eb3e42d // fcmgt v13, v1, v19
+	VBSL V19.B16, V1.B16, V13.B16
+	WORD $0x4eb6d5ae // fsub v14, v13, v22
+	WORD $0x6e2eddf6 // fmul v22, v15, v14
+	WORD $0x4eb6d400 // fsub v0, v0, v22
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x4ea9d4c6 // fsub v6, v6, v9
+	WORD $0x6e2edfc9 // fmul v9, v30, v14
+	WORD $0x4ea9d463 // fsub v3, v3, v9
+	WORD $0x6eb3e409 // fcmgt v9, v0, v19
+	VBSL V19.B16, V0.B16, V9.B16
+	WORD $0x4eb0d529 // fsub v9, v9, v16
+	WORD $0x6e29df4e // fmul v14, v26, v9
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x6e29de8e // fmul v14, v20, v9
+	WORD $0x4eaed463 // fsub v3, v3, v14
+	WORD $0x6e29df29 // fmul v9, v25, v9
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x6eb3e4c9 // fcmgt v9, v6, v19
+	VBIF V9.B16, V19.B16, V6.B16
+	WORD $0x4ebdd4c9 // fsub v9, v6, v29
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x4eacd463 // fsub v3, v3, v12
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	WORD $0x6e29df08 // fmul v8, v24, v9
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x6eb3e468 // fcmgt v8, v3, v19
+	VBIF V8.B16, V19.B16, V3.B16
+	WORD $0x4ea4d464 // fsub v4, v3, v4
+	WORD $0x6e24dea8 // fmul v8, v21, v4
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	WORD $0x6e24de44 // fmul v4, v18, v4
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x6eb3e424 // fcmgt v4, v1, v19
+	VBIF V4.B16, V19.B16, V1.B16
+	WORD $0x4eadd424 // fsub v4, v1, v13
+	WORD $0x6e24dde4 // fmul v4, v15, v4
+	WORD $0x4ea4d400 // fsub v0, v0, v4
+	WORD $0x6eb3e404 // fcmgt v4, v0, v19
+	VBIF V4.B16, V19.B16, V0.B16
+	WORD $0x4ebbd4c4 // fsub v4, v6, v27
+	FMOVQ F6, 480(R2)
+	WORD $0x4eaad468 // fsub v8, v3, v10
+	FMOVQ F3, 576(R2)
+	WORD $0x4ea2d422 // fsub v2, v1, v2
 	FMOVQ F1, 672(R2)
-	WORD $0x4ea2d462 // fsub v2, v3, v2
-	FMOVQ F3, 768(R2)
-	WORD $0x4e26d4a9 // fadd v9, v5, v6
-	WORD $0x4e28d529 // fadd v9, v9, v8
+	WORD $0x4ea5d405 // fsub v5, v0, v5
+	FMOVQ F0, 768(R2)
+	WORD $0x4e28d489 // fadd v9, v4, v8
 	WORD $0x4e22d529 // fadd v9, v9, v2
-	WORD $0x6e27dca7 // fmul v7, v5, v7
-	WORD $0x6e3fdcca // fmul v10, v6, v31
+	WORD $0x4e25d529 // fadd v9, v9, v5
+	WORD $0x6e27dc87 // fmul v7, v4, v7
+	WORD $0x6e3fdd0a // fmul v10, v8, v31
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e3bdd0a // fmul v10, v8, v27
+	WORD $0x6e2bdc4a // fmul v10, v2, v11
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	FMOVQ 1120(R2), F10
-	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x6e31dcaa // fmul v10, v5, v17
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	FMOVQ 864(R2), F10
-	WORD $0x6e2adca5 // fmul v5, v5, v10
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	FMOVQ 960(R2), F10
-	WORD $0x6e2adcc6 // fmul v6, v6, v10
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1056(R2), F6
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 1152(R2), F6
-	WORD $0x6e26dc42 // fmul v2, v2, v6
-	WORD $0x4e22d4a2 // fadd v2, v5, v2
-	FMOVQ 2624(R2), F5
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ 1056(R2), F8
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	FMOVQ 1152(R2), F4
+	WORD $0x6e24dca4 // fmul v4, v5, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 2688(R2), F4
+	WORD $0x6e24dd24 // fmul v4, v9, v4
+	FMOVQ 288(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2720(R2), F5
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2752(R2), F5
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2784(R2), F5
 	WORD $0x6e25dd25 // fmul v5, v9, v5
-	FMOVQ 288(R5), F6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 2656(R2), F6
-	WORD $0x6e26dce6 // fmul v6, v7, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 2688(R2), F6
-	WORD $0x6e26dc46 // fmul v6, v2, v6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 2720(R2), F6
-	WORD $0x6e26dd26 // fmul v6, v9, v6
 	FMOVQ 272(R5), F8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	FMOVQ 2752(R2), F8
-	WORD $0x6e28dce8 // fmul v8, v7, v8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	FMOVQ 2784(R2), F8
-	WORD $0x6e28dc48 // fmul v8, v2, v8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
 	FMOVQ 2816(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 2848(R2), F8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 2880(R2), F8
 	WORD $0x6e28dd28 // fmul v8, v9, v8
 	FMOVQ 256(R5), F10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	FMOVQ 2848(R2), F10
+	FMOVQ 2912(R2), F10
 	WORD $0x6e2adcea // fmul v10, v7, v10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	FMOVQ 2880(R2), F10
+	FMOVQ 2944(R2), F10
 	WORD $0x6e2adc4a // fmul v10, v2, v10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x4e24d40a // fadd v10, v0, v4
+	WORD $0x4e23d4ca // fadd v10, v6, v3
 	WORD $0x4e21d54a // fadd v10, v10, v1
-	WORD $0x4e23d54a // fadd v10, v10, v3
+	WORD $0x4e20d54a // fadd v10, v10, v0
 	ADD $212, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd4b // fmul v11, v10, v11
@@ -27047,68 +26986,68 @@ half:
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	FMOVQ F11, 320(R2)
 	FMOVQ 896(R2), F11
-	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
 	FMOVQ 992(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVQ 1088(R2), F4
-	WORD $0x6e24dc21 // fmul v1, v1, v4
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 1184(R2), F1
-	WORD $0x6e21dc61 // fmul v1, v3, v1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 2912(R2), F1
+	WORD $0x6e2bdc63 // fmul v3, v3, v11
+	WORD $0x4e23d4c3 // fadd v3, v6, v3
+	FMOVQ 1088(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1184(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 2976(R2), F1
 	WORD $0x6e21dd01 // fmul v1, v8, v1
 	FMOVQ 800(R2), F3
 	WORD $0x4ea1d461 // fsub v1, v3, v1
-	FMOVQ 288(R2), F4
-	WORD $0x6e24dc00 // fmul v0, v0, v4
+	FMOVQ 288(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
 	WORD $0x6ea0f808 // fneg v8, v0
 	WORD $0x6ea8e42b // fcmgt v11, v1, v8
 	VBIF V11.B16, V8.B16, V1.B16
 	WORD $0x6ea1e408 // fcmgt v8, v0, v1
 	VBIT V8.B16, V1.B16, V0.B16
 	WORD $0x4ea3d401 // fsub v1, v0, v3
-	FMOVQ 2944(R2), F3
+	FMOVQ 3008(R2), F3
 	WORD $0x6e23dc23 // fmul v3, v1, v3
-	WORD $0x4e23d4a3 // fadd v3, v5, v3
-	FMOVQ 2976(R2), F5
-	WORD $0x6e25dc25 // fmul v5, v1, v5
-	WORD $0x4e25d4c5 // fadd v5, v6, v5
-	FMOVQ 3008(R2), F6
-	WORD $0x6e26dc66 // fmul v6, v3, v6
-	FMOVQ 3040(R2), F8
-	WORD $0x6e28dcab // fmul v11, v5, v8
-	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x4e23d483 // fadd v3, v4, v3
+	FMOVQ 3040(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	FMOVQ 3072(R2), F5
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	FMOVQ 3104(R2), F8
+	WORD $0x6e28dc8b // fmul v11, v4, v8
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
 	FMOVQ 352(R2), F11
-	WORD $0x4ea6d566 // fsub v6, v11, v6
+	WORD $0x4ea5d565 // fsub v5, v11, v5
 	WORD $0x6e23dd03 // fmul v3, v8, v3
-	FMOVQ 3072(R2), F8
-	WORD $0x6e28dca5 // fmul v5, v5, v8
-	WORD $0x4e25d463 // fadd v3, v3, v5
-	FMOVQ 384(R2), F5
-	WORD $0x4ea3d4a3 // fsub v3, v5, v3
-	WORD $0x6e24dd44 // fmul v4, v10, v4
-	WORD $0x6e26dcc8 // fmul v8, v6, v6
+	FMOVQ 3136(R2), F8
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 384(R2), F4
+	WORD $0x4ea3d483 // fsub v3, v4, v3
+	WORD $0x6e26dd46 // fmul v6, v10, v6
+	WORD $0x6e25dca8 // fmul v8, v5, v5
 	WORD $0x6e23dc6c // fmul v12, v3, v3
 	WORD $0x4e2cd508 // fadd v8, v8, v12
 	WORD $0x6ea1f908 // fsqrt v8, v8
-	WORD $0x6ea4e50c // fcmgt v12, v8, v4
-	WORD $0x6e28fc84 // fdiv v4, v4, v8
+	WORD $0x6ea6e50c // fcmgt v12, v8, v6
+	WORD $0x6e28fcc6 // fdiv v6, v6, v8
 	MOVD $0x3f800000, R6
 	VDUP R6, V8.S4
-	VBIF V12.B16, V8.B16, V4.B16
-	WORD $0x6e24dcc6 // fmul v6, v6, v4
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	WORD $0x4eabd4c4 // fsub v4, v6, v11
-	FMOVQ F6, 352(R2)
-	WORD $0x4ea5d465 // fsub v5, v3, v5
+	VBIF V12.B16, V8.B16, V6.B16
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4eabd4a6 // fsub v6, v5, v11
+	FMOVQ F5, 352(R2)
+	WORD $0x4ea4d464 // fsub v4, v3, v4
 	FMOVQ F3, 384(R2)
 	FMOVQ F0, 800(R2)
 	FMOVQ 0(R2), F0
 	WORD $0x6e20dd23 // fmul v3, v9, v0
-	FMOVQ 32(R2), F6
-	WORD $0x6e26dd2b // fmul v11, v9, v6
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dd2b // fmul v11, v9, v5
 	FMOVQ 64(R2), F12
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
 	FMOVQ 96(R2), F13
@@ -27126,21 +27065,21 @@ half:
 	FMOVQ 256(R2), F20
 	WORD $0x6e34dc42 // fmul v2, v2, v20
 	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e24dda7 // fmul v7, v13, v4
+	WORD $0x6e26dda7 // fmul v7, v13, v6
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x6e24dde7 // fmul v7, v15, v4
+	WORD $0x6e26dde7 // fmul v7, v15, v6
 	WORD $0x4e27d567 // fadd v7, v11, v7
-	WORD $0x6e24de24 // fmul v4, v17, v4
-	WORD $0x4e24d524 // fadd v4, v9, v4
-	WORD $0x6e25de49 // fmul v9, v18, v5
+	WORD $0x6e26de26 // fmul v6, v17, v6
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x6e24de49 // fmul v9, v18, v4
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	WORD $0x6e25de69 // fmul v9, v19, v5
+	WORD $0x6e24de69 // fmul v9, v19, v4
 	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e25de85 // fmul v5, v20, v5
-	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e24de84 // fmul v4, v20, v4
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	WORD $0x4e20d5c0 // fadd v0, v14, v0
-	WORD $0x6e21dcc5 // fmul v5, v6, v1
+	WORD $0x6e21dca5 // fmul v5, v5, v1
 	WORD $0x4e25d605 // fadd v5, v16, v5
 	WORD $0x6e21dd81 // fmul v1, v12, v1
 	WORD $0x4e21d441 // fadd v1, v2, v1
@@ -27255,27 +27194,27 @@ half:
 	WORD $0x4eacd438 // fsub v24, v1, v12
 	WORD $0x4eafd4bb // fsub v27, v5, v15
 	WORD $0x4eabd41c // fsub v28, v0, v11
-	FMOVQ 3104(R2), F29
+	FMOVQ 3168(R2), F29
 	WORD $0x6e3ddf1d // fmul v29, v24, v29
-	FMOVQ 3136(R2), F30
+	FMOVQ 3200(R2), F30
 	WORD $0x6e3edf7f // fmul v31, v27, v30
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 3168(R2), F31
+	FMOVQ 3232(R2), F31
 	FMOVQ F22, 288(R5)
 	WORD $0x6e3fdf96 // fmul v22, v28, v31
 	WORD $0x4e36d7b6 // fadd v22, v29, v22
 	WORD $0x6e38dfdd // fmul v29, v30, v24
-	FMOVQ 3200(R2), F30
+	FMOVQ 3264(R2), F30
 	WORD $0x6e3edf7e // fmul v30, v27, v30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 3232(R2), F30
+	FMOVQ 3296(R2), F30
 	FMOVQ F18, 272(R5)
 	WORD $0x6e3edf92 // fmul v18, v28, v30
 	WORD $0x4e32d7b2 // fadd v18, v29, v18
 	WORD $0x6e38dff8 // fmul v24, v31, v24
 	WORD $0x6e3bdfdb // fmul v27, v30, v27
 	WORD $0x4e3bd718 // fadd v24, v24, v27
-	FMOVQ 3264(R2), F27
+	FMOVQ 3328(R2), F27
 	WORD $0x6e3bdf9b // fmul v27, v28, v27
 	WORD $0x4e3bd718 // fadd v24, v24, v27
 	FMOVQ 1440(R2), F27
@@ -27419,7 +27358,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3264, R2
+	ADD $3328, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -27612,7 +27551,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $3264, R2
+	ADD $3328, R2
 next:
 	SUBS $4, R3
 	BGT half

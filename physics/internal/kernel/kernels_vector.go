@@ -60,28 +60,28 @@ var vector = set{
 		layout.Relax:   solveGeneralJointVector,
 		layout.Store:   storeGeneralJointVector,
 	}},
-	layout.Contact1: {49, [layout.Stages]function{
+	layout.Contact1: {48, [layout.Stages]function{
 		layout.Prepare: prepareContact1Vector,
 		layout.Warm:    warmContact1Vector,
 		layout.Solve:   solveContact1Vector,
 		layout.Relax:   relaxContact1Vector,
 		layout.Store:   storeContact1Vector,
 	}},
-	layout.Contact2: {72, [layout.Stages]function{
+	layout.Contact2: {71, [layout.Stages]function{
 		layout.Prepare: prepareContact2Vector,
 		layout.Warm:    warmContact2Vector,
 		layout.Solve:   solveContact2Vector,
 		layout.Relax:   relaxContact2Vector,
 		layout.Store:   storeContact2Vector,
 	}},
-	layout.Contact4: {93, [layout.Stages]function{
+	layout.Contact4: {95, [layout.Stages]function{
 		layout.Prepare: prepareContact4Vector,
 		layout.Warm:    warmContact4Vector,
 		layout.Solve:   solveContact4Vector,
 		layout.Relax:   relaxContact4Vector,
 		layout.Store:   storeContact4Vector,
 	}},
-	layout.RollingContact: {103, [layout.Stages]function{
+	layout.RollingContact: {105, [layout.Stages]function{
 		layout.Prepare: prepareRollingContactVector,
 		layout.Warm:    warmRollingContactVector,
 		layout.Solve:   solveRollingContactVector,

@@ -124,9 +124,12 @@ func (c contact) prepare(k builder) {
 			}
 			moved[r] = c.atPoint(k, i, responses)
 		}
-		k.store(lane.At("pointMass", i), effectiveMass(c.atPoint(k, i, moved)))
-		for j := i; j < c.points; j++ {
-			k.store(name2("coupling", i, j), c.atPoint(k, j, moved))
+		mass := effectiveMass(c.atPoint(k, i, moved))
+		k.store(lane.At("pointMass", i), mass)
+		for j := range c.points {
+			if j != i { // how much less impulse point i needs for each unit at point j
+				k.store(name2("relief", i, j), c.atPoint(k, j, moved).Mul(mass))
+			}
 		}
 	}
 	for f, friction := range frictions {
@@ -224,7 +227,7 @@ func (c contact) solvePoints(k builder, motion twist, biased bool) []lane.F {
 	rowSpeeds := project(motion, c.normalRows(k))
 	before := loadAll(k, "impulse", c.points)
 	impulses := slices.Clone(before)
-	var speeds, scales []lane.F
+	var wanted, scales []lane.F // the impulse that would satisfy each point, given the others
 	for i := range impulses {
 		separation := k.load(lane.At("separation", i))
 		bias, scale := separation.Max(k.Const(0)).Mul(k.uniform("InvH")), k.Const(1)
@@ -233,13 +236,15 @@ func (c contact) solvePoints(k builder, motion twist, biased bool) []lane.F {
 			bias = apart.Select(bias, separation.Mul(k.load("rate")).Max(k.uniform("MaxPush").Neg()))
 			scale = apart.Select(scale, k.load("scale"))
 		}
-		speeds, scales = append(speeds, c.atPoint(k, i, rowSpeeds).Add(bias)), append(scales, scale)
+		rigid := impulses[i].Sub(k.load(lane.At("pointMass", i)).Mul(c.atPoint(k, i, rowSpeeds).Add(bias)))
+		wanted, scales = append(wanted, rigid.Mul(scale)), append(scales, scale)
 	}
 	for visit := range c.sweeps() * c.points {
 		i := visit % c.points
-		next := impulses[i].Sub(k.load(lane.At("pointMass", i)).Mul(speeds[i])).Mul(scales[i]).Max(k.Const(0))
-		for j := range speeds {
-			speeds[j] = speeds[j].Add(k.load(name2("coupling", min(i, j), max(i, j))).Mul(next.Sub(impulses[i])))
+		next := wanted[i].Max(k.Const(0))
+		for step := 1; step < c.points; step++ {
+			j := (i + step) % c.points
+			wanted[j] = wanted[j].Sub(k.load(name2("relief", j, i)).Mul(scales[j]).Mul(next.Sub(impulses[i])))
 		}
 		impulses[i] = next
 	}

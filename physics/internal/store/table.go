@@ -96,9 +96,7 @@ func (t *Table[T]) Mut(i int32) *T {
 // Push adds an item and returns its index.
 func (t *Table[T]) Push(item T) int32 {
 	i := len(t.Items)
-	if i == cap(t.Items) {
-		t.Items = slices.Grow(t.Items, i/2+8)
-	}
+	t.Reserve(1)
 	t.Items = append(t.Items, item)
 	if i>>shift[T]() == len(t.chunks) {
 		t.chunks, t.version = append(t.chunks, chunk{}), 0
@@ -121,13 +119,19 @@ func (t *Table[T]) SwapRemove(i int32) {
 }
 
 // Reserve makes room for n more items.
-func (t *Table[T]) Reserve(n int) { t.Items = slices.Grow(t.Items, n) }
+func (t *Table[T]) Reserve(n int) {
+	if length := len(t.Items); length+n > cap(t.Items) {
+		// Unlike append, make leaves pages that are new from the system untouched until they are used.
+		t.Items = append(make([]T, 0, max(length+n+n/8, 2*length, 8)), t.Items...)
+	}
+}
 
 // resize leaves new items unspecified.
 func (t *Table[T]) resize(n int) {
 	old, oldChunks := len(t.Items), len(t.chunks)
 	chunks := (n + 1<<shift[T]() - 1) >> shift[T]()
-	t.Items = slices.Grow(t.Items, max(n-old, 0))[:n]
+	t.Reserve(n - old)
+	t.Items = t.Items[:n]
 	t.chunks = slices.Grow(t.chunks, max(chunks-oldChunks, 0))[:chunks]
 	clear(t.chunks[min(min(old, n)>>shift[T](), chunks):])
 	t.version = 0
