@@ -17,6 +17,7 @@ import (
 	"github.com/takt3d/takt/internal/inputframe"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/profile"
+	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -100,6 +101,7 @@ func New(config Config) *Loop {
 		systems.AddPhysics(l.Schedule)
 	}
 	systems.AddRendering(l.Schedule)
+	scene.AddLevels(l.Schedule)
 	l.draw = l.wantsDrawing
 	return l
 }

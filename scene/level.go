@@ -1,0 +1,205 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/systems"
+)
+
+// Level is a component that holds a group of entities in the world: those of a scene file, or of a
+// glTF file made in Blender. They are spawned at the end of setup or at the start of the next tick,
+// placed by this entity's Transform. Changing Path swaps them for another file's, and despawning the
+// entity takes them away. From update, use [RequestLevel].
+//
+// In a glTF file each node becomes an entity, and the keys of its extras become components, as in a
+// scene file. A name that ends in -col adds a collider, and -colonly one that is not drawn.
+type Level struct {
+	Path string `scene:"path,short"` // empty for none
+	// Loaded is the Path that has been dealt with. Clear it to start the level again.
+	Loaded string `scene:"path"`
+}
+
+// InLevel ties an entity to the level that it came from. Give it to what should go with the level too.
+type InLevel struct{ ecs.Relation }
+
+// LevelLoaded is sent when a [Level] has been spawned. With Err set it could not be read, and the
+// entities that were there before have stayed.
+type LevelLoaded struct {
+	Entity ecs.Entity
+	Path   string
+	Err    string
+}
+
+// maxLevelsAtOnce stops a level that holds itself.
+const maxLevelsAtOnce = 1024
+
+type levelRequest struct {
+	Entity ecs.Entity
+	Path   string
+}
+
+var (
+	levelCommand = input.NewCommand[levelRequest]("takt.level")
+	allLevels    = ecs.NewQuery1(ecs.Read[Level]())
+)
+
+func init() {
+	ecs.Register[InLevel]()
+	ecs.Register[LevelLoaded]()
+	defineComponent[Level]("level")
+	defineComponent[InLevel]("inLevel")
+}
+
+// levelLoader is no part of the state.
+type levelLoader struct {
+	root     fs.FS
+	requests []levelRequest // waiting for their files
+	due      []ecs.Entity
+}
+
+// AddLevels adds the systems behind [Level]. An App has them already.
+func AddLevels(s *ecs.Schedule) {
+	s.Add(ecs.Setup, func(w *ecs.World) {
+		store.Local[levelLoader](store.Of(w)).root = systems.Assets(w).FS()
+		ecs.OnRemove[Level](w, func(w *ecs.World, e ecs.Entity) {
+			for _, member := range ecs.Related[InLevel](w, e) {
+				w.Defer().Despawn(member)
+			}
+		})
+	}, ecs.Named("level hooks"), ecs.Early())
+	s.Add(ecs.Setup, loadLevels, ecs.Named("levels"), ecs.Late())
+	s.Add(ecs.FixedUpdate, changeLevels, ecs.Named("levels"), ecs.Early())
+	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())
+}
+
+// RequestLevel, from update, loads a file in the background and then sets the Path of an entity's
+// [Level] by an input command. So the game does not stall, and the change is on a recorded tick.
+// An empty path unloads the level.
+func RequestLevel(w *ecs.World, level ecs.Entity, path string) {
+	if s := store.Of(w); s.Phase == store.Tick {
+		s.Fail("RequestLevel is for update; a tick sets the Level's Path")
+	}
+	l := store.Local[levelLoader](store.Of(w))
+	l.requests = slices.DeleteFunc(l.requests, func(r levelRequest) bool { return r.Entity == level })
+	l.requests = append(l.requests, levelRequest{level, path})
+}
+
+func sendLevelRequests(w *ecs.World) {
+	l := store.Local[levelLoader](store.Of(w))
+	l.requests = slices.DeleteFunc(l.requests, func(r levelRequest) bool {
+		if isModel(r.Path) {
+			if h := systems.Assets(w).Model(r.Path); h.Get() == nil && h.Err() == nil {
+				return false
+			}
+		}
+		return !errors.Is(levelCommand.Send(w, r), input.ErrQueueFull)
+	})
+}
+
+func isModel(file string) bool {
+	extension := path.Ext(file)
+	return strings.EqualFold(extension, ".glb") || strings.EqualFold(extension, ".gltf")
+}
+
+func changeLevels(w *ecs.World) {
+	for _, r := range levelCommand.Read(w) {
+		if !r.Entity.IsVisual() && ecs.Has[Level](w, r.Entity) {
+			setLevelPath(w, r.Entity, r.Path)
+		}
+	}
+	for reloaded := range ecs.Events[systems.ModelReloaded](w) {
+		allLevels.Each(w, func(e ecs.Entity, level *Level) {
+			if path.Clean(level.Loaded) == reloaded.Path {
+				ecs.Set(w.Defer(), e, Level{Path: level.Path})
+			}
+		})
+	}
+	loadLevels(w)
+}
+
+// setLevelPath starts the level again if it has that path already.
+func setLevelPath(w *ecs.World, e ecs.Entity, file string) {
+	level := ecs.Mut[Level](w, e)
+	if level.Path = file; file != "" {
+		level.Loaded = ""
+	}
+}
+
+func loadLevels(w *ecs.World) {
+	s := store.Of(w)
+	l := store.Local[levelLoader](s)
+	// A level may hold further levels.
+	for loaded := 0; ; {
+		l.due = l.due[:0]
+		allLevels.Each(w, func(e ecs.Entity, level *Level) {
+			if level.Loaded != level.Path && !e.IsVisual() {
+				l.due = append(l.due, e)
+			}
+		})
+		if len(l.due) == 0 {
+			return
+		}
+		for _, e := range l.due {
+			if !ecs.Has[Level](w, e) {
+				continue
+			}
+			level := ecs.Mut[Level](w, e)
+			level.Loaded = level.Path
+			event := LevelLoaded{Entity: e, Path: level.Path}
+			err := fmt.Errorf("%s: more than %d levels load at once, as when one holds itself", level.Path, maxLevelsAtOnce)
+			if loaded++; loaded <= maxLevelsAtOnce {
+				err = l.load(w, e, level.Path)
+			}
+			if err != nil {
+				// The reason may name a folder, or differ by system, so it stays out of the state.
+				event.Err = "it could not be read"
+				if s.Phase != store.Tick && s.Fatal == nil {
+					s.Fatal = err
+				} else if s.Warn != nil {
+					s.Warn(err)
+				}
+			}
+			ecs.Send(w, event)
+		}
+	}
+}
+
+func (l *levelLoader) load(w *ecs.World, level ecs.Entity, file string) (err error) {
+	var scene *Scene
+	var parents []int
+	if isModel(file) {
+		scene, parents, err = l.readModel(w, file)
+	} else if file != "" {
+		scene, err = Read(l.root, path.Clean(file))
+	}
+	if err != nil {
+		return err
+	}
+	for _, member := range slices.Clone(ecs.Related[InLevel](w, level)) {
+		if w.Alive(member) {
+			w.Despawn(member)
+		}
+	}
+	if scene == nil {
+		return nil
+	}
+	place, entities := systems.WorldTransform(w, level), scene.Spawn(w)
+	for i, e := range entities {
+		ecs.Set(w, e, InLevel{ecs.To(level)})
+		if parents != nil && parents[i] >= 0 && !ecs.Has[ecs.Parent](w, e) {
+			ecs.Set(w, e, ecs.ChildOf(entities[parents[i]]))
+		}
+		if !ecs.Has[ecs.Parent](w, e) && place != systems.At(0, 0, 0) {
+			ecs.Set(w, e, place.Mul(ecs.Get[systems.Transform](w, e)))
+		}
+	}
+	return nil
+}

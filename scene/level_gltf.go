@@ -1,0 +1,148 @@
+package scene
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/systems"
+)
+
+// colliderName matches a suffix, before any number that Blender gives a duplicate.
+var colliderName = regexp.MustCompile(`(?i)^(.*)-(conv)?col(only)?(\.\d+)?$`)
+
+// object is a JSON object on its way to being read as an entity.
+type object map[string]any
+
+// readModel rewrites a model as a scene file, so that extras are read and checked as components are
+// everywhere else. It also returns each entity's parent, or -1.
+func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error) {
+	m, err := systems.SimulationModel(w, file)
+	if err != nil {
+		return nil, nil, err
+	}
+	known, world := forms(), m.Compose(nil, nil)
+	var entities []object
+	var parents []int
+	ignored := map[string]bool{}
+	for i := range m.Nodes {
+		n := &m.Nodes[i]
+		entity, parent, transform := extrasOf(n, known, ignored), n.Parent, n.Transform
+		if entity["body"] != nil { // physics moves it in the world, not in its parent's space
+			parent, transform = -1, world[i].Transform()
+		}
+		q := transform.Rotation
+		entity["transform"] = object{"position": triple(transform.Position), "rotation": [4]float64{q.X, q.Y, q.Z, q.W}, "scale": triple(transform.Scale)}
+		describeNode(entity, m, i, path.Base(file))
+		entities, parents = append(entities, entity), append(parents, parent)
+	}
+	if warn := store.Of(w).Warn; warn != nil && len(ignored) > 0 {
+		warn(fmt.Errorf("%s: these extras name no component, and are ignored: %.400s", file, strings.Join(slices.Sorted(maps.Keys(ignored)), ", ")))
+	}
+	text, err := json.Marshal(object{"version": 1, "entities": entities})
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", file, err)
+	}
+	scene, err := parse(memoryFile{bytes.NewReader(text)}, file, assetRoot{fs: l.root, dir: path.Dir(file)})
+	return scene, parents, err
+}
+
+// extrasOf returns a node's extras that name components, by the components' keys.
+func extrasOf(n *assets.Node, known []form, ignored map[string]bool) object {
+	var extras map[string]json.RawMessage
+	_ = json.Unmarshal(n.Extras, &extras) // extras that are no object say nothing to us
+	entity := object{}
+	for _, key := range slices.Sorted(maps.Keys(extras)) {
+		typ := findForm(known, key)
+		if typ == nil {
+			ignored[key] = true
+			continue
+		}
+		// In Blender it is easiest to type an object or a list into a text property.
+		value, text := extras[key], ""
+		if json.Unmarshal(value, &text) == nil && json.Valid([]byte(text)) && strings.ContainsAny(text, "{[") {
+			value = json.RawMessage(text)
+		}
+		entity[known[slices.IndexFunc(known, func(f form) bool { return f.typ == typ })].key] = value
+	}
+	return entity
+}
+
+// describeNode adds the components that come from the node itself, unless its extras have them.
+func describeNode(entity object, m *assets.Model, index int, file string) {
+	n, drawn := &m.Nodes[index], true
+	name := n.Name
+	if match := colliderName.FindStringSubmatch(name); match != nil {
+		name, drawn = match[1]+match[4], match[3] == ""
+		// A mesh has no inside, so what can move gets a hull.
+		addCollider(entity, m, index, match[2] != "" || isDynamic(entity["body"]))
+	}
+	set := func(key string, value any) {
+		if entity[key] == nil {
+			entity[key] = value
+		}
+	}
+	if name != "" {
+		set("name", name)
+	}
+	if len(n.Parts) > 0 && drawn {
+		set("model", object{"path": file, "node": fmt.Sprint("#", index)})
+	} else if entity["collider"] != nil {
+		set("model", object{}) // or it would be drawn as its shape
+	}
+	if l := n.Light; l != nil {
+		set("light", object{
+			"kind": []string{"point", "spot", "directional"}[l.Kind], "color": l.Color, "intensity": l.Intensity, "range": l.Range,
+			"innerAngle": l.InnerAngle, "outerAngle": l.OuterAngle, "shadows": l.Shadows,
+		})
+	}
+	if c := n.Lens; c != nil {
+		set("camera", object{"fov": c.FOV, "height": c.Height, "near": c.Near, "far": c.Far, "off": true})
+	}
+}
+
+func isDynamic(body any) bool {
+	raw, ok := body.(json.RawMessage)
+	lower := bytes.ToLower(raw)
+	return ok && !bytes.Contains(lower, []byte(`"static"`)) && !bytes.Contains(lower, []byte(`"kinematic"`))
+}
+
+// addCollider gives the node's geometry as the shape, beside any friction and the like from its extras.
+func addCollider(entity object, m *assets.Model, index int, hull bool) {
+	collider := object{}
+	if raw, ok := entity["collider"].(json.RawMessage); ok && (json.Unmarshal(raw, &collider) != nil || collider == nil) {
+		return // reading it will say what is wrong
+	}
+	vertices, triangles := m.Geometry(index)
+	points := make([][3]float64, len(vertices))
+	for i, v := range vertices {
+		points[i] = triple(v)
+	}
+	switch {
+	case len(triangles) == 0: // an empty, which Blender shows as a cube of side 2
+		collider["box"] = [3]float64{2, 2, 2}
+	case hull:
+		collider["hull"] = points
+	default:
+		collider["mesh"] = object{"vertices": points, "triangles": triangles}
+	}
+	entity["collider"] = collider
+}
+
+func triple(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+
+// memoryFile is text for parse, which reads to the end what it cannot Stat.
+type memoryFile struct{ *bytes.Reader }
+
+func (memoryFile) Stat() (fs.FileInfo, error) { return nil, fs.ErrInvalid }
+func (memoryFile) Close() error               { return nil }
