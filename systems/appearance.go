@@ -12,7 +12,7 @@ import (
 
 // Mesh draws a mesh at its entity. Entities that share the *assets.Mesh, and whose [Material] differs
 // at most in colour, are drawn in one call. An entity with a collider and no Mesh or Model is drawn as
-// its shape.
+// its shape; a sensor only if it has a Material.
 type Mesh struct {
 	ecs.Presentation
 	Asset *assets.Mesh

@@ -88,7 +88,7 @@ func (f *figures) attach(w *ecs.World) {
 	for _, typ := range appearanceTypes {
 		f.world.OnRemove(typ, f.enqueue)
 	}
-	f.world.OnRemove(drawnShapeType, f.enqueue)
+	f.world.OnRemove(colliderType, f.enqueue)
 	f.world.OnRemove(visibilityType, f.enqueueTree)
 	f.world.OnRemove(parentType, f.enqueue)
 }
@@ -153,7 +153,7 @@ func (f *figures) findChanges() {
 	if f.restores != f.world.Restores() {
 		f.restores = f.world.Restores()
 		for _, p := range f.placed[0] {
-			if p.entity != 0 && f.world.Raw(p.entity, drawnShapeType) == nil {
+			if p.entity != 0 && f.world.Raw(p.entity, colliderType) == nil {
 				f.enqueue(p.entity)
 			}
 		}
@@ -162,7 +162,7 @@ func (f *figures) findChanges() {
 		f.eachLookWritten(typ, since, f.enqueue)
 	}
 	f.eachLookWritten(visibilityType, since, f.enqueueTree)
-	f.eachWritten(drawnShapeType, since, f.enqueue)
+	f.eachWritten(colliderType, since, f.enqueue)
 	if column, _ := f.world.Looks(visibilityType); column.Len() > 0 && since > 0 {
 		f.eachWritten(parentType, since, f.enqueueTree)
 	}

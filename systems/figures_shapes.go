@@ -6,6 +6,7 @@ import (
 	"weak"
 
 	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/physics"
@@ -34,17 +35,32 @@ var (
 )
 
 func (f *figures) wantShape(e store.Entity, s style) {
-	shape, sensor := shapeOf(f.world, e)
-	if shape.Kind() == physics.ShapeNone || sensor && s.material == nil || shape.Validate() != nil {
+	c := (*Collider)(f.world.Raw(e, colliderType))
+	if c == nil || c.Sensor && s.material == nil || c.Shape.Kind() == physics.ShapeNone || c.Shape.Validate() != nil {
 		return
 	}
 	if s.material == nil {
-		if s.paint = stillColor; isMovable(f.world, e) {
-			s.paint = movingColors[uint32(e.Index())*2654435761>>16%uint32(len(movingColors))]
+		s.paint = stillColor
+		if body := f.movingBody(e); body != 0 {
+			s.paint = movingColors[uint32(body.Index())*2654435761>>16%uint32(len(movingColors))]
 		}
 	}
-	mesh, size := f.shapes.of(shape)
+	mesh, size := f.shapes.of(c.Shape)
 	f.want(assets.Part{Mesh: mesh, Material: unpainted}, &s).size = size
+}
+
+// movingBody returns the body that a collider belongs to, if that can move.
+func (f *figures) movingBody(e store.Entity) store.Entity {
+	if body := (*Body)(f.world.Raw(e, bodyType)); body != nil {
+		if body.Type == StaticBody {
+			return 0
+		}
+		return e
+	}
+	if parent := (*ecs.Parent)(f.world.Raw(e, parentType)); parent != nil {
+		return f.movingBody(store.Entity(parent.Target()))
+	}
+	return 0
 }
 
 // of returns a shape's mesh, and the scale to draw it at.

@@ -123,17 +123,30 @@ func (f *figures) firstFrame() (geom.AABB, bool) {
 // movingBounds returns the box around the figures of bodies that can move, among those within a limit.
 func (f *figures) movingBounds(limit geom.AABB) geom.AABB {
 	box := geom.EmptyAABB()
-	eachMovable(f.world, func(e store.Entity) {
-		if p := f.placed.Peek(e); p == nil || p.entity != e {
-			return
+	for _, table := range f.world.Tables() {
+		bodies := store.Rows[Body](table.Column(bodyType))
+		for row := range bodies {
+			if bodies[row].Type != StaticBody {
+				f.includeTree(&box, limit, table.Entities()[row])
+			}
 		}
+	}
+	return box
+}
+
+func (f *figures) includeTree(box *geom.AABB, limit geom.AABB, e store.Entity) {
+	if p := f.placed.Peek(e); p != nil && p.entity == e {
 		for g, i := f.built.At(e), 0; i < g.count; i++ {
 			p := g.piece(i)
 			at := f.instances.Placement(p.id)
 			if one := at.Box(p.Mesh.Bounds()); limit.Contains(one.Center()) {
-				box = box.Union(one)
+				*box = box.Union(one)
 			}
 		}
-	})
-	return box
+	}
+	if has := f.history.hasChildren.Peek(e); has != nil && *has {
+		for _, child := range f.world.Indexed(parentType, uint64(e)) {
+			f.includeTree(box, limit, child)
+		}
+	}
 }
