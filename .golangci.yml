@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [misspell, nolintlint, revive, unconvert]
+  enable: [misspell, nolintlint, revive]
   settings:
     misspell:
       locale: ""

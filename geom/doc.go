@@ -12,4 +12,6 @@
 //
 // Units are metres, kilograms, seconds and radians. Space is right-handed with
 // +Y up, and things face -Z.
+//
+//takt:fixed
 package geom

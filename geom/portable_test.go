@@ -17,6 +17,7 @@ func TestProductsAreRoundedBeforeTheyAreAdded(t *testing.T) {
 		"MulAdd float32": float64(MulAdd(above32, below32, minusOne32)),
 		"AddScaled":      V(minusOne64, 0, 0).AddScaled(V(above64, 0, 0), below64).X,
 		"Scale then Add": V(above64, 0, 0).Scale(below64).Add(V(minusOne64, 0, 0)).X,
+		"a caller's product": V(above64*below64, 0, 0).Add(V(minusOne64, 0, 0)).X,
 		"Dot":            V(minusOne64, above64, 0).Dot(V(1, below64, 0)),
 		"Cross":          V(0, above64, minusOne64).Cross(V(0, minusOne64, below64)).X,
 	} {

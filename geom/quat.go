@@ -98,7 +98,7 @@ func (q Quat) Unrotate(v Vec3) Vec3 { return q.Inverse().Rotate(v) }
 // Nlerp blends towards r along the shortest arc. It is cheaper than
 // [Quat.Slerp], and uneven in speed only over wide angles.
 func (q Quat) Nlerp(r Quat, t float64) Quat {
-	return q.scale(1 - t).add(r.scale(math.Copysign(1, q.Dot(r)) * t)).Normalize()
+	return q.scale(1 - float64(t)).add(r.scale(math.Copysign(1, q.Dot(r)) * t)).Normalize()
 }
 
 // Slerp blends towards r along the shortest arc at constant angular speed.

@@ -7,7 +7,7 @@ const Degree = math.Pi / 180
 
 // MulAdd returns a*b + c with the product rounded first. Written plainly, Go
 // fuses the two on some CPUs and not on others.
-func MulAdd[F float32 | float64](a, b, c F) F { return F(a*b) + c }
+func MulAdd[F float32 | float64](a, b, c F) F { return F(a*b) + F(c) }
 
 // Min returns the smaller value. -0 is below +0, and any NaN gives one NaN pattern.
 func Min(a, b float64) float64 { return canonical(min(a, b)) }
@@ -19,7 +19,7 @@ func Max(a, b float64) float64 { return canonical(max(a, b)) }
 func Clamp(x, low, high float64) float64 { return canonical(min(max(x, low), high)) }
 
 // Lerp returns a at t = 0 and b at t = 1.
-func Lerp(a, b, t float64) float64 { return a + float64((b-a)*t) }
+func Lerp(a, b, t float64) float64 { return float64(a) + float64((float64(b)-float64(a))*t) }
 
 // WrapAngle returns the same angle within -π to π.
 func WrapAngle(angle float64) float64 { return math.Remainder(angle, 2*math.Pi) }

@@ -96,7 +96,10 @@ func Atan2(y, x float64) float64 {
 func Atan(x float64) float64 { return Atan2(x, 1) }
 
 // Asin returns the arcsine, or NaN outside -1 to 1.
-func Asin(x float64) float64 { return Atan2(x, math.Sqrt((1-x)*(1+x))) }
+func Asin(x float64) float64 { return Atan2(x, otherLeg(float64(x))) }
 
 // Acos returns the arccosine, or NaN outside -1 to 1.
-func Acos(x float64) float64 { return Atan2(math.Sqrt((1-x)*(1+x)), x) }
+func Acos(x float64) float64 { return Atan2(otherLeg(float64(x)), x) }
+
+// otherLeg completes a right triangle whose hypotenuse is 1.
+func otherLeg(x float64) float64 { return math.Sqrt((1 - x) * (1 + x)) }

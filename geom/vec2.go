@@ -6,10 +6,10 @@ import "math"
 type Vec2 struct{ X, Y float64 }
 
 // Add returns v + u.
-func (v Vec2) Add(u Vec2) Vec2 { return Vec2{v.X + u.X, v.Y + u.Y} }
+func (v Vec2) Add(u Vec2) Vec2 { return Vec2{float64(v.X) + float64(u.X), float64(v.Y) + float64(u.Y)} }
 
 // Sub returns v - u.
-func (v Vec2) Sub(u Vec2) Vec2 { return Vec2{v.X - u.X, v.Y - u.Y} }
+func (v Vec2) Sub(u Vec2) Vec2 { return Vec2{float64(v.X) - float64(u.X), float64(v.Y) - float64(u.Y)} }
 
 // Scale returns v times s.
 func (v Vec2) Scale(s float64) Vec2 { return Vec2{float64(v.X * s), float64(v.Y * s)} }

@@ -2,6 +2,9 @@ package geom
 
 import "math"
 
+// The conversions in this package that look idle round a value. They stop the
+// compiler from fusing a product, ours or an inlined caller's, with a sum.
+
 // Vec3 is a point or a direction.
 type Vec3 struct{ X, Y, Z float64 }
 
@@ -9,10 +12,14 @@ type Vec3 struct{ X, Y, Z float64 }
 func V(x, y, z float64) Vec3 { return Vec3{x, y, z} }
 
 // Add returns v + u.
-func (v Vec3) Add(u Vec3) Vec3 { return Vec3{v.X + u.X, v.Y + u.Y, v.Z + u.Z} }
+func (v Vec3) Add(u Vec3) Vec3 {
+return Vec3{float64(v.X) + float64(u.X), float64(v.Y) + float64(u.Y), float64(v.Z) + float64(u.Z)}
+}
 
 // Sub returns v - u.
-func (v Vec3) Sub(u Vec3) Vec3 { return Vec3{v.X - u.X, v.Y - u.Y, v.Z - u.Z} }
+func (v Vec3) Sub(u Vec3) Vec3 {
+return Vec3{float64(v.X) - float64(u.X), float64(v.Y) - float64(u.Y), float64(v.Z) - float64(u.Z)}
+}
 
 // Neg returns -v.
 func (v Vec3) Neg() Vec3 { return Vec3{-v.X, -v.Y, -v.Z} }
@@ -24,7 +31,7 @@ func (v Vec3) Scale(s float64) Vec3 {
 
 // AddScaled returns v + u*s.
 func (v Vec3) AddScaled(u Vec3, s float64) Vec3 {
-	return Vec3{v.X + float64(u.X*s), v.Y + float64(u.Y*s), v.Z + float64(u.Z*s)}
+	return Vec3{float64(v.X) + float64(u.X*s), float64(v.Y) + float64(u.Y*s), float64(v.Z) + float64(u.Z*s)}
 }
 
 // Mul multiplies component by component.
@@ -72,7 +79,7 @@ func (v Vec3) ClampLen(limit float64) Vec3 {
 
 // Lerp returns v at t = 0 and u at t = 1.
 func (v Vec3) Lerp(u Vec3, t float64) Vec3 {
-	return Vec3{v.X + float64((u.X-v.X)*t), v.Y + float64((u.Y-v.Y)*t), v.Z + float64((u.Z-v.Z)*t)}
+	return Vec3{Lerp(v.X, u.X, t), Lerp(v.Y, u.Y, t), Lerp(v.Z, u.Z, t)}
 }
 
 // Min returns the smaller of each component.

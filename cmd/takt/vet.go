@@ -1,0 +1,44 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/takt3d/takt/internal/vet"
+)
+
+type vetCommand struct {
+	Fix      bool     `help:"Round the products that could be fused."`
+	Packages []string `arg:"" optional:"" default:"./..." help:"The packages to check."`
+}
+
+// maxFixRounds bounds the fixing of products that only became visible through an earlier fix.
+const maxFixRounds = 4
+
+func (c *vetCommand) Run() error {
+	findings, err := vet.Check("", c.Packages...)
+	for round := 0; err == nil && c.Fix && round < maxFixRounds; round++ {
+		var left []vet.Finding
+		if left, err = vet.Fix(findings); err != nil || len(left) == len(findings) {
+			break
+		}
+		findings, err = vet.Check("", c.Packages...)
+	}
+	if err != nil {
+		return err
+	}
+	for _, f := range findings {
+		fmt.Fprintln(os.Stderr, f)
+	}
+	if len(findings) > 0 {
+		return fmt.Errorf("%d found; mend each, or end its line with //takt:allow and the reason", len(findings))
+	}
+	return nil
+}
+
+// calledByGoVet tells the arguments that go vet -vettool gives its tool.
+func calledByGoVet(args []string) bool {
+	return len(args) > 0 && (args[0] == "-flags" || strings.HasPrefix(args[0], "-V=") ||
+		strings.HasSuffix(args[len(args)-1], "vet.cfg"))
+}
