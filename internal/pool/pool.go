@@ -96,7 +96,7 @@ func (t Team) For(n, grain int, job Job) {
 	work(0)
 	for spins := 1; shared.pending.Load() != 0; spins++ {
 		if spins%yieldSpins == 0 {
-			runtime.Gosched()
+			yieldCore() // the worker that is late may be waiting for this core
 		}
 	}
 	shared.job = nil
@@ -118,7 +118,7 @@ const (
 const (
 	idleSpins  = 1 << 15 // about 20 µs: bridges back-to-back loops
 	heldSpins  = 1 << 21 // about 1 ms: bridges a team's serial work
-	yieldSpins = 1 << 15
+	yieldSpins = 1 << 17
 )
 
 type cacheLine [128]byte
@@ -157,6 +157,7 @@ func serve(id int) {
 				continue
 			}
 			if spins < heldSpins && id < int(shared.holders.Load()) {
+				yieldCore() // if the core is wanted, lose it now rather than in the middle of a chunk
 				continue
 			}
 			self.parked.Store(true)
