@@ -3,7 +3,10 @@ package demos
 
 import (
 	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/demos/character"
+	"github.com/takt3d/takt/demos/joints"
 	"github.com/takt3d/takt/demos/sandbox"
+	"github.com/takt3d/takt/demos/vehicle"
 )
 
 // Demo is a built-in game.
@@ -16,4 +19,7 @@ type Demo struct {
 // All lists the demos. The first is the default.
 var All = []Demo{
 	{"sandbox", "2,000 bodies, a spawner and a force field, to fly through and throw balls at", sandbox.New},
+	{"joints", "a bridge, a wrecking ball, a windmill and more, to pull at with the mouse", joints.New},
+	{"character", "stairs, slopes, moving platforms and crates to walk, jump and crouch through", character.New},
+	{"vehicle", "a car to drive over hills, ice, a ramp and crates", vehicle.New},
 }

@@ -96,21 +96,24 @@ func (b *bridge) moveCharacter(e store.Entity, c *Character) error {
 	if b.store.Raw(e, colliderType) != nil || b.store.Raw(e, bodyType) != nil {
 		return errors.New("the entity has a body or collider too, which would stand in its way: remove it")
 	}
-	pose, state := WorldTransform(b.ecs, ecs.Entity(e)).Pose(), c.State
-	if !(pose.Position.Dist(state.Position) < 1e-9) {
+	pose, state := WorldTransform(b.ecs, ecs.Entity(e)).Pose(), &c.State
+	if err := physics.DefaultBody(physics.Kinematic, pose).Validate(); err != nil {
+		b.place(e, geom.PoseAt(state.Position))
+		return err
+	}
+	if pose.Position.Dist(state.Position) > 1e-9 {
 		state.Position = pose.Position
 	}
 	if state.Body = linkOf(&b.extras, e).character; !b.world.HasBody(state.Body) {
 		state.Grounded = false // After a rebuild the old ground's handle means nothing.
-		if err := b.world.AddCharacterBody(&state, &c.CharacterDef, uint64(e)); err != nil {
+		if err := b.world.AddCharacterBody(state, &c.CharacterDef, uint64(e)); err != nil {
 			return err
 		}
 		mutLink(&b.extras, e).character = state.Body
 	}
-	if err := b.world.MoveCharacter(&state, &c.CharacterDef, c.Input, b.ecs.Dt()); err != nil {
+	if err := b.world.MoveCharacter(state, &c.CharacterDef, c.Input, b.ecs.Dt()); err != nil {
 		return err
 	}
-	c.State = state
 	if state.Turn != 0 {
 		pose.Rotation = geom.AxisAngle(worldUp, state.Turn).Mul(pose.Rotation).Normalize()
 		if ecs.Has[Look](b.ecs, ecs.Entity(e)) {

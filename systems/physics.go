@@ -17,6 +17,7 @@ func AddPhysics(s *ecs.Schedule) {
 	s.Add(ecs.Setup, SyncPhysics, ecs.Named("physics.sync"), ecs.Late())
 	s.Add(ecs.FixedUpdate, SyncPhysics, ecs.Named("physics.sync"), ecs.Early())
 	s.Add(ecs.FixedUpdate, stepPhysics, ecs.Named("physics"), ecs.Late())
+	s.Add(ecs.Render, drawPhysics, ecs.Named("physics.debug"))
 }
 
 // PhysicsSettings is the resource that holds gravity, substeps and the world's other laws. Change it at any time.
