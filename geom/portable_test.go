@@ -13,13 +13,13 @@ var (
 
 func TestProductsAreRoundedBeforeTheyAreAdded(t *testing.T) {
 	for name, got := range map[string]float64{
-		"MulAdd":         MulAdd(above64, below64, minusOne64),
-		"MulAdd float32": float64(MulAdd(above32, below32, minusOne32)),
-		"AddScaled":      V(minusOne64, 0, 0).AddScaled(V(above64, 0, 0), below64).X,
-		"Scale then Add": V(above64, 0, 0).Scale(below64).Add(V(minusOne64, 0, 0)).X,
+		"MulAdd":             MulAdd(above64, below64, minusOne64),
+		"MulAdd float32":     float64(MulAdd(above32, below32, minusOne32)),
+		"AddScaled":          V(minusOne64, 0, 0).AddScaled(V(above64, 0, 0), below64).X,
+		"Scale then Add":     V(above64, 0, 0).Scale(below64).Add(V(minusOne64, 0, 0)).X,
 		"a caller's product": V(above64*below64, 0, 0).Add(V(minusOne64, 0, 0)).X,
-		"Dot":            V(minusOne64, above64, 0).Dot(V(1, below64, 0)),
-		"Cross":          V(0, above64, minusOne64).Cross(V(0, minusOne64, below64)).X,
+		"Dot":                V(minusOne64, above64, 0).Dot(V(1, below64, 0)),
+		"Cross":              V(0, above64, minusOne64).Cross(V(0, minusOne64, below64)).X,
 	} {
 		if got != 0 {
 			t.Errorf("%s gave %g: the multiply and the add were fused", name, got)

@@ -13,12 +13,12 @@ func V(x, y, z float64) Vec3 { return Vec3{x, y, z} }
 
 // Add returns v + u.
 func (v Vec3) Add(u Vec3) Vec3 {
-return Vec3{float64(v.X) + float64(u.X), float64(v.Y) + float64(u.Y), float64(v.Z) + float64(u.Z)}
+	return Vec3{float64(v.X) + float64(u.X), float64(v.Y) + float64(u.Y), float64(v.Z) + float64(u.Z)}
 }
 
 // Sub returns v - u.
 func (v Vec3) Sub(u Vec3) Vec3 {
-return Vec3{float64(v.X) - float64(u.X), float64(v.Y) - float64(u.Y), float64(v.Z) - float64(u.Z)}
+	return Vec3{float64(v.X) - float64(u.X), float64(v.Y) - float64(u.Y), float64(v.Z) - float64(u.Z)}
 }
 
 // Neg returns -v.

@@ -4,10 +4,13 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/alecthomas/kong"
+	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/vet"
 )
 
 // commands has a field for each command, whose type has a method Run() error.
@@ -16,15 +19,24 @@ type commands struct {
 	Run     runCommand     `cmd:"" passthrough:"" help:"Run a scene file."`
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
+	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`
 }
 
-func main() { loop.Exit("takt", execute(os.Args[1:])) }
+func main() {
+	if calledByGoVet(os.Args[1:]) {
+		unitchecker.Main(vet.Analyzer)
+	}
+	loop.Exit("takt", execute(os.Args[1:]))
+}
 
 func execute(args []string) error {
 	parser := kong.Must(new(commands), kong.Name("takt"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Description("Takt is a deterministic 3D game engine for Go."))
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(len(args), 1):], "--help")
+	}
+	if i := slices.Index(args, "-fix"); i > 0 { // as go vet spells it
+		args[i] = "--fix"
 	}
 	context, err := parser.Parse(args)
 	if err != nil {

@@ -13,17 +13,10 @@ type vetCommand struct {
 	Packages []string `arg:"" optional:"" default:"./..." help:"The packages to check."`
 }
 
-// maxFixRounds bounds the fixing of products that only became visible through an earlier fix.
-const maxFixRounds = 4
-
 func (c *vetCommand) Run() error {
 	findings, err := vet.Check("", c.Packages...)
-	for round := 0; err == nil && c.Fix && round < maxFixRounds; round++ {
-		var left []vet.Finding
-		if left, err = vet.Fix(findings); err != nil || len(left) == len(findings) {
-			break
-		}
-		findings, err = vet.Check("", c.Packages...)
+	if err == nil && c.Fix {
+		findings, err = vet.Fix(findings)
 	}
 	if err != nil {
 		return err

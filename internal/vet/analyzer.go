@@ -24,7 +24,7 @@ func analyze(pass *analysis.Pass) (any, error) {
 	if pass.Module == nil || pass.Module.Path == "" || pass.Module.Path == "std" {
 		return nil, nil // the hazards of the standard library are known by name
 	}
-	own, whole := scanPackage(pass.Fset, pass.Pkg, pass.TypesInfo, pass.Files), newGraph()
+	own, whole := scanPackage(pass.Fset, pass.Pkg, pass.TypesInfo, pass.Files, pass.Module.Version != ""), newGraph()
 	whole.Roots = own.Roots
 	whole.merge(own)
 	for _, fact := range pass.AllPackageFacts() {

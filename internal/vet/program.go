@@ -36,13 +36,14 @@ func Check(dir string, patterns ...string) ([]Finding, error) {
 	}
 	whole, local := newGraph(), map[string]bool{}
 	for _, p := range loaded {
-		g := scanPackage(p.Fset, p.Types, p.TypesInfo, p.Syntax)
+		inMain := p.Module == nil || p.Module.Main
+		g := scanPackage(p.Fset, p.Types, p.TypesInfo, p.Syntax, !inMain)
 		whole.merge(g)
 		if slices.ContainsFunc(named, func(other *packages.Package) bool { return other.ID == p.ID }) {
 			whole.Roots = append(whole.Roots, g.Roots...)
 		}
 		for _, file := range p.GoFiles {
-			local[file] = p.Module == nil || p.Module.Main
+			local[file] = inMain
 		}
 	}
 	return whole.findings(func(file string) bool { return local[file] }), nil

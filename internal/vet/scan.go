@@ -29,14 +29,15 @@ func trusted(path string) bool {
 // scanner builds the graph of one package.
 type scanner struct {
 	*Graph
-	fset   *token.FileSet
-	pkg    *types.Package
-	info   *types.Info
-	waived map[int]bool // lines of the present file
+	fset    *token.FileSet
+	pkg     *types.Package
+	info    *types.Info
+	foreign bool         // the package is not in the main module
+	waived  map[int]bool // lines of the present file
 }
 
-func scanPackage(fset *token.FileSet, pkg *types.Package, info *types.Info, files []*ast.File) *Graph {
-	s := &scanner{Graph: newGraph(), fset: fset, pkg: pkg, info: info}
+func scanPackage(fset *token.FileSet, pkg *types.Package, info *types.Info, files []*ast.File, foreign bool) *Graph {
+	s := &scanner{Graph: newGraph(), fset: fset, pkg: pkg, info: info, foreign: foreign}
 	if trusted(pkg.Path()) {
 		return s.Graph
 	}
@@ -100,7 +101,7 @@ func (s *scanner) key(object types.Object) string {
 	switch o := object.(type) {
 	case *types.Func:
 		if recv := o.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
-			return methodKey(o)
+			return s.methodKey(o)
 		}
 		return strings.ReplaceAll(o.Origin().FullName(), " ", "")
 	case *types.Var:
@@ -114,9 +115,10 @@ func (s *scanner) key(object types.Object) string {
 func (s *scanner) keyAt(pos token.Pos) string { return fmt.Sprintf("%s@%d", s.pkg.Path(), pos) }
 
 // methodKey stands for every method that a call through an interface might reach.
-func methodKey(method *types.Func) string {
+// The game's calls are taken to reach the game's methods, and libraries' theirs.
+func (s *scanner) methodKey(method *types.Func) string {
 	signature := method.Signature()
-	return fmt.Sprintf("method.%s/%d/%d", method.Id(), signature.Params().Len(), signature.Results().Len())
+	return fmt.Sprintf("method.%t.%s/%d/%d", s.foreign, method.Id(), signature.Params().Len(), signature.Results().Len())
 }
 
 // made is the key of the functions that a function makes or returns.
@@ -133,7 +135,7 @@ func (s *scanner) declaration(d *ast.FuncDecl, fixed bool) {
 		s.Roots = append(s.Roots, self)
 	}
 	if d.Recv != nil {
-		implementations := s.function(methodKey(object))
+		implementations := s.function(s.methodKey(object))
 		implementations.Uses = append(implementations.Uses, self)
 	}
 	s.signatureFlows(key, object.Signature())

@@ -70,7 +70,7 @@ func TestHazardsOnTicksAreFoundAndProductsAreMended(t *testing.T) {
 func TestTheAnalyzerReportsOtherPackagesAtTheCall(t *testing.T) {
 	dir, want := sampleGame(t)
 	delete(want, "util.go:4")
-	want["rules.go:50"] = "this call leads to " + filepath.Join("util", "util.go") + ":4"
+	want["rules.go:49"] = "this call leads to " + filepath.Join("util", "util.go") + ":4"
 	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadAllSyntax | packages.NeedModule}, "./rules")
 	if err != nil {
 		t.Fatal(err)

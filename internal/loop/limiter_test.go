@@ -1,0 +1,32 @@
+package loop
+
+import (
+	"testing"
+	"time"
+)
+
+const period = time.Second / 60
+
+// pace runs 600 frames of 3 ms on a scripted clock, and returns their length and the time slept.
+func pace(swap func(now time.Duration) time.Duration) (total, slept time.Duration) {
+	var l limiter
+	for range 600 {
+		total = swap(total + 3*time.Millisecond)
+		if wait := l.delay(total, period, true); wait > 0 {
+			total, slept = total+wait+200*time.Microsecond, slept+wait // every sleep runs a little long
+		}
+	}
+	return total, slept
+}
+
+func TestTheLimiterKeepsTheRateWhereVsyncIsIgnored(t *testing.T) {
+	if total, _ := pace(func(now time.Duration) time.Duration { return now }); total < 9700*time.Millisecond || total > 10050*time.Millisecond {
+		t.Errorf("600 frames took %v", total)
+	}
+}
+
+func TestTheLimiterStaysOutOfTheWayOfVsync(t *testing.T) {
+	if total, slept := pace(func(now time.Duration) time.Duration { return (now/period + 1) * period }); slept != 0 || total != 600*period {
+		t.Errorf("600 frames took %v, of which it slept %v", total, slept)
+	}
+}
