@@ -24,8 +24,7 @@ vec3 skyGradient(float y) {
     float haze = 1.0 - abs(y);
     haze *= haze;
     haze *= haze;
-    float below = haze * haze;
-    return y > 0.0 ? mix(skyZenith.rgb, skyHorizon.rgb, haze) : mix(skyGround.rgb, skyHorizon.rgb, below * below);
+    return y > 0.0 ? mix(skyZenith.rgb, skyHorizon.rgb, haze) : mix(skyGround.rgb, skyHorizon.rgb, haze * haze);
 }
 
 vec3 alongShadowAxes(vec3 v) { return v * mat3(shadowAxes[0].xyz, shadowAxes[1].xyz, shadowAxes[2].xyz); }

@@ -89,6 +89,7 @@ func (f *figures) attach(w *ecs.World) {
 		f.world.OnRemove(typ, f.enqueue)
 	}
 	f.world.OnRemove(colliderType, f.enqueue)
+	f.world.OnRemove(characterType, f.enqueue)
 	f.world.OnRemove(visibilityType, f.enqueueTree)
 	f.world.OnRemove(parentType, f.enqueue)
 }
@@ -163,6 +164,7 @@ func (f *figures) findChanges() {
 	}
 	f.eachLookWritten(visibilityType, since, f.enqueueTree)
 	f.eachWritten(colliderType, since, f.enqueue)
+	f.eachWritten(characterType, since, f.enqueue)
 	if column, _ := f.world.Looks(visibilityType); column.Len() > 0 && since > 0 {
 		f.eachWritten(parentType, since, f.enqueueTree)
 	}

@@ -21,13 +21,14 @@ type shapeMeshes struct {
 }
 
 type shapeKey struct {
-	kind physics.ShapeKind
-	id   uint64
+	kind     physics.ShapeKind
+	id       uint64
+	standing bool // a capsule with its foot at the origin, as a character has
 }
 
 // Colliders with no Material get these: one for what stays still, and several for what moves.
 var (
-	stillColor   = assets.Hex(0xa3a39c)
+	stillColor   = assets.Hex(0xb9b6ad)
 	movingColors = [...]assets.Color{
 		assets.Hex(0xe4694e), assets.Hex(0xf2b84b), assets.Hex(0x74b567), assets.Hex(0x4f9ad1), assets.Hex(0xa883c7),
 		assets.Hex(0xe9e2d3), assets.Hex(0x48b3a8),
@@ -36,21 +37,32 @@ var (
 
 func (f *figures) wantShape(e store.Entity, s style) {
 	c := (*Collider)(f.world.Raw(e, colliderType))
-	if c == nil || c.Sensor && s.material == nil || c.Shape.Kind() == physics.ShapeNone || c.Shape.Validate() != nil {
+	var shape physics.Shape
+	character := (*Character)(f.world.Raw(e, characterType))
+	if c != nil && (!c.Sensor || s.material != nil) {
+		shape, character = c.Shape, nil
+	} else if character != nil {
+		shape = physics.Capsule(character.Radius, character.Height)
+	}
+	if shape.Kind() == physics.ShapeNone || shape.Validate() != nil {
 		return
 	}
 	if s.material == nil {
 		s.paint = stillColor
 		if body := f.movingBody(e); body != 0 {
-			s.paint = movingColors[uint32(body.Index())*2654435761>>16%uint32(len(movingColors))]
+			rand := geom.NewRand(uint64(body))
+			s.paint = movingColors[rand.IntN(len(movingColors))]
 		}
 	}
-	mesh, size := f.shapes.of(c.Shape)
+	mesh, size := f.shapes.of(shape, character != nil)
 	f.want(assets.Part{Mesh: mesh, Material: unpainted}, &s).size = size
 }
 
 // movingBody returns the body that a collider belongs to, if that can move.
 func (f *figures) movingBody(e store.Entity) store.Entity {
+	if f.world.Raw(e, characterType) != nil {
+		return e
+	}
 	if body := (*Body)(f.world.Raw(e, bodyType)); body != nil {
 		if body.Type == StaticBody {
 			return 0
@@ -64,8 +76,8 @@ func (f *figures) movingBody(e store.Entity) store.Entity {
 }
 
 // of returns a shape's mesh, and the scale to draw it at.
-func (m *shapeMeshes) of(shape physics.Shape) (*assets.Mesh, geom.Vec3) {
-	key, size, slenderness := shapeKey{kind: shape.Kind()}, shape.Size(), 0.0
+func (m *shapeMeshes) of(shape physics.Shape, standing bool) (*assets.Mesh, geom.Vec3) {
+	key, size, slenderness := shapeKey{kind: shape.Kind(), standing: standing}, shape.Size(), 0.0
 	switch key.kind {
 	case physics.ShapeBox, physics.ShapeSphere, physics.ShapeCylinder:
 	case physics.ShapeCapsule:
@@ -86,6 +98,11 @@ func (m *shapeMeshes) of(shape physics.Shape) (*assets.Mesh, geom.Vec3) {
 			maps.DeleteFunc(m.byKey, func(_ shapeKey, p weak.Pointer[assets.Mesh]) bool { return p.Value() == nil })
 		}
 		m.mesh = buildShapeMesh(shape, slenderness)
+		for mesh := m.mesh; standing && mesh != nil; mesh = mesh.Simpler {
+			for i := range mesh.Positions {
+				mesh.Positions[i][1] += float32(slenderness / 2)
+			}
+		}
 		m.byKey[key] = weak.Make(m.mesh)
 	}
 	return m.mesh, size

@@ -14,8 +14,8 @@ const (
 	framingGrowth = 3
 )
 
-// framingDirection leads from the scene to the supplied camera.
-var framingDirection = geom.V(0.45, 0.42, 1).Normalize()
+// framingDirections lead from the scene to the supplied camera. Later ones see behind and over walls.
+var framingDirections = [...]geom.Vec3{{X: 0.45, Y: 0.42, Z: 1}, {X: -0.45, Y: 0.42, Z: -1}, {X: 0.45, Y: 1.3, Z: 1}, {X: 0.1, Y: 3, Z: 0.3}, {Y: 40, Z: 1}}
 
 // framing runs the camera that is supplied while a world has none. It orbits, and until someone
 // moves it, it keeps all that moves in view.
@@ -25,6 +25,7 @@ type framing struct {
 	shown, limit geom.AABB
 	found        bool // there is something to show
 	frames       int
+	direction    geom.Vec3
 	eye, centre  geom.Vec3 // where it is heading
 }
 
@@ -64,6 +65,7 @@ func (fr *framing) follow(w *ecs.World, f *figures) {
 	jump := !fr.found
 	if fr.frames++; !fr.found {
 		fr.shown, fr.found = f.firstFrame()
+		fr.direction = f.clearestDirection(fr.shown)
 		fr.limit = fr.shown.Expand(float64(fr.shown.Size().Len() * (framingGrowth - 1) / 2))
 	} else if fr.frames%framingPeriod == 0 {
 		if moving := f.movingBounds(fr.limit); !moving.IsEmpty() {
@@ -73,7 +75,7 @@ func (fr *framing) follow(w *ecs.World, f *figures) {
 	screen := ecs.Resource[Screen](w)
 	if screen.Width > 0 && screen.Height > 0 || jump {
 		fr.centre = fr.shown.Center()
-		fr.eye = fr.centre.AddScaled(framingDirection, fitDistance(fr.shown, max(screen.Width, 1)/max(screen.Height, 1)))
+		fr.eye = fr.centre.AddScaled(fr.direction, fitDistance(fr.shown, fr.direction, max(screen.Width, 1)/max(screen.Height, 1)))
 	}
 	eye, centre := fr.eye, fr.centre
 	if !jump && fr.written.Position.Dist(eye) > 1e-3*eye.Dist(centre) {
@@ -89,9 +91,9 @@ func (fr *framing) follow(w *ecs.World, f *figures) {
 }
 
 // fitDistance returns how far from a box's centre the supplied camera sees all of its corners.
-func fitDistance(box geom.AABB, aspect float64) (distance float64) {
+func fitDistance(box geom.AABB, direction geom.Vec3, aspect float64) (distance float64) {
 	const margin = 1.12
-	view, half := geom.LookRotation(framingDirection.Neg(), worldUp), box.Size().Scale(0.5)
+	view, half := geom.LookRotation(direction.Neg(), worldUp), box.Size().Scale(0.5)
 	tan := geom.Tan(framingFOV/2) / margin
 	for i := range 8 {
 		corner := view.Unrotate(half.Mul(geom.V(float64(i&1*2-1), float64(i&2-1), float64(i&4/2-1))))
@@ -99,6 +101,33 @@ func fitDistance(box geom.AABB, aspect float64) (distance float64) {
 		distance = max(distance, corner.Z+side.Y/tan, corner.Z+side.X/(tan*aspect))
 	}
 	return max(distance, 1e-3)
+}
+
+// clearestDirection returns the first direction from which what stands still hides little of what
+// moves; or else the one from which it hides least.
+func (f *figures) clearestDirection(box geom.AABB) geom.Vec3 {
+	const samples = 16
+	var movers []geom.Vec3
+	f.eachMover(func(e store.Entity) { movers = append(movers, f.history.drawnAffine(e).Position) })
+	best, fewest := framingDirections[0].Normalize(), samples+1
+	for _, direction := range framingDirections {
+		direction = direction.Normalize()
+		eye, hidden, rand := box.Center().AddScaled(direction, fitDistance(box, direction, 1)), 0, geom.NewRand(1)
+		for range min(samples, samples*len(movers)) {
+			to := movers[rand.IntN(len(movers))].Sub(eye)
+			hit, ok := f.instances.Raycast(geom.Ray{Origin: eye, Direction: to}, 0)
+			if ok && hit.Distance < to.Len() && int(hit.ID) < len(f.owners) && f.movingBody(f.owners[hit.ID]) == 0 {
+				hidden++
+			}
+		}
+		if hidden < fewest {
+			best, fewest = direction, hidden
+		}
+		if hidden <= samples/8 {
+			break
+		}
+	}
+	return best
 }
 
 // firstFrame returns the box of what moves, down to the ground that it will fall on; or of
@@ -113,7 +142,7 @@ func (f *figures) firstFrame() (geom.AABB, bool) {
 		return all, true
 	}
 	// A small scene is shown whole. Otherwise a margin shows what the bodies stand on.
-	if size := moving.Size().Len(); all.Size().Len() < 2*size+4 {
+	if all.Size().Len() < float64(1.2*moving.Size().Len())+8 {
 		return all, true
 	}
 	moving.Min.Y = all.Min.Y
@@ -123,15 +152,22 @@ func (f *figures) firstFrame() (geom.AABB, bool) {
 // movingBounds returns the box around the figures of bodies that can move, among those within a limit.
 func (f *figures) movingBounds(limit geom.AABB) geom.AABB {
 	box := geom.EmptyAABB()
+	f.eachMover(func(e store.Entity) { f.includeTree(&box, limit, e) })
+	return box
+}
+
+func (f *figures) eachMover(visit func(store.Entity)) {
 	for _, table := range f.world.Tables() {
-		bodies := store.Rows[Body](table.Column(bodyType))
-		for row := range bodies {
-			if bodies[row].Type != StaticBody {
-				f.includeTree(&box, limit, table.Entities()[row])
+		bodies, characters := store.Rows[Body](table.Column(bodyType)), table.Column(characterType) != nil
+		if bodies == nil && !characters {
+			continue
+		}
+		for row, e := range table.Entities() {
+			if characters || bodies[row].Type != StaticBody {
+				visit(e)
 			}
 		}
 	}
-	return box
 }
 
 func (f *figures) includeTree(box *geom.AABB, limit geom.AABB, e store.Entity) {

@@ -48,11 +48,11 @@ func SkyHarmonics(zenith, horizon, ground assets.Color) Harmonics {
 		haze *= haze * haze * haze
 		light := zenith.Lerp(horizon, haze)
 		if y < 0 {
-			light = ground.Lerp(horizon, haze*haze*haze*haze)
+			light = ground.Lerp(horizon, haze*haze)
 		}
 		// Clouds and bounces, which the gradient lacks, make real shade far less blue than the sky.
 		grey := 0.2126*light.R + 0.7152*light.G + 0.0722*light.B
-		h.add(geom.Vec3{Y: y}, light.Lerp(assets.RGB(grey, grey, grey), 0.55), 4*math.Pi/rings)
+		h.add(geom.Vec3{Y: y}, light.Lerp(assets.RGB(grey, grey, grey), 0.65), 4*math.Pi/rings)
 	}
 	return h
 }
