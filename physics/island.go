@@ -22,7 +22,7 @@ func (w *World) listBodies() {
 // listManifolds lists the manifolds of some active contacts. It only reads, so workers can share the work.
 func (w *World) listManifolds(active []activeContact, out *listing) {
 	const blockLen = 256
-	ends, patches, list := w.plan.ends, w.patches.Items, out.constraints[:0]
+	ends, patches, list := w.plan.ends, w.patches.Items, resize(out.constraints, min(len(active), w.patches.Live()))[:0]
 	out.watched, out.drives = out.watched[:0], out.drives[:0]
 	var touching [blockLen]*activeContact
 	for block := range slices.Chunk(active, blockLen) {
@@ -61,7 +61,7 @@ func (w *World) listConstraints() {
 	p := &w.plan
 	p.listings = slices.Grow(p.listings[:0], p.workers)[:p.workers]
 	w.step.run(islandsPhase, p.workers, 1)
-	list := p.constraints[:0]
+	list := resize(p.constraints, w.countListed())[:0]
 	p.watched, p.breakable, p.drives = p.watched[:0], p.breakable[:0], p.drives[:0]
 	for i := range p.listings {
 		part := &p.listings[i]
@@ -84,6 +84,15 @@ func (w *World) listConstraints() {
 	p.constraints, p.joints = list, len(list)-manifolds
 	slices.Sort(p.watched)
 	slices.Sort(p.breakable)
+}
+
+// countListed is at least the number of constraints in the plan.
+func (w *World) countListed() int {
+	n := w.joints.Live()
+	for i := range w.plan.listings {
+		n += len(w.plan.listings[i].constraints)
+	}
+	return n
 }
 
 // listJoints appends the joints of an awake dynamic body, leaving those between two such bodies to B.

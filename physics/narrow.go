@@ -40,7 +40,7 @@ type freshPatch struct {
 // need it. Active contacts from firstNew on have just been made. When a level
 // loads they may be a great many, so they are taken in waves, which bounds the workers' buffers.
 func (w *World) updateContacts(firstNew int) {
-	const waveLen = 4096
+	const waveLen = 1024
 	s, total := &w.step, w.active.Len()
 	w.active.TouchAll()
 	if fresh := total - firstNew; fresh > waveLen {

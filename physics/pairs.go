@@ -125,8 +125,7 @@ func (w *World) applyRefits() {
 
 // findPairs makes a contact for each pair of boxes that has come to overlap.
 func (w *World) findPairs() {
-	w.staticTree.Commit()
-	w.movingTree.Commit()
+	w.Optimize()
 	if w.shifted.Len() == 0 {
 		return
 	}

@@ -144,12 +144,27 @@ func (w *World) SetWorkers(n int) { w.workers = max(1, min(n, pool.MaxWorkers)) 
 // SetRecorder makes the world time each phase of a step, and each worker's share. Nil turns that off.
 func (w *World) SetRecorder(r *profile.Recorder) { w.recorder = r }
 
-// Reserve makes room for about n more bodies of one collider each, which speeds up making many at once.
-func (w *World) Reserve(n int) {
-	n = max(0, min(n, maxObjects))
-	w.bodies.Reserve(n)
-	w.colliders.Reserve(n)
-	w.shifted.Reserve(n)
+// Reserve makes room for more static bodies and moving bodies, of one collider each,
+// and joints. It saves time and memory when making thousands at once, and changes no result.
+func (w *World) Reserve(static, moving, joints int) {
+	static, moving, joints = max(0, min(static, maxObjects)), max(0, min(moving, maxObjects)), max(0, min(joints, maxObjects))
+	w.bodies.Reserve(static + moving)
+	w.colliders.Reserve(static + moving)
+	w.shifted.Reserve(static + moving)
+	w.movers.Reserve(moving)
+	w.motions.Reserve(moving)
+	w.masses.Reserve(moving)
+	w.awake.Reserve(moving)
+	w.joints.Reserve(joints)
+	w.jointRecords.Reserve(joints)
+}
+
+// Optimize indexes the colliders added since the last step, as the next step would.
+// Call it after loading a level: queries before the first step are then fast, and that
+// step is shorter. It changes the hash, so every peer must call it alike.
+func (w *World) Optimize() {
+	w.staticTree.Commit()
+	w.movingTree.Commit()
 }
 
 // Counts is how much a world holds.

@@ -143,6 +143,7 @@ func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 		res.typ.Copy(world.AddResource(res.typ, false), v.Addr().UnsafePointer(), 1)
 	}
 	s.definePrefabs(w, r)
+	const largeTable = 1024
 	var p parts
 	for i, at := range s.entities {
 		r.readEntity(at, &p)
@@ -150,6 +151,10 @@ func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 			panic(fmt.Sprintf("scene: %s was valid when it was read, and now is not: %v", s.file, r.Err))
 		}
 		world.Fill(store.Entity(r.entities[i]), p.list)
+		if table, row := world.Locate(store.Entity(r.entities[i])); row == largeTable {
+			// Growing a large table step by step leaves several times its size as garbage, so guess where it will end.
+			table.ReserveRows(int(min(1.05*largeTable/float64(i+1), 1)*float64(len(s.entities)-i)))
+		}
 	}
 	return r.entities
 }

@@ -154,6 +154,7 @@ func (b *bridge) syncJoints(since uint64) {
 			}
 		}, table.Column(jointType), table.Column(jointAxesType))
 	}
+	b.world.Reserve(0, 0, len(b.suspects)-b.world.Counts().Joints)
 	slices.SortFunc(b.suspects, bySlot)
 	for _, e := range b.suspects {
 		if err := b.syncJoint(e); err != nil {

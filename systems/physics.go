@@ -14,7 +14,7 @@ import (
 // named "physics", so what other systems do takes effect in the same tick.
 func AddPhysics(s *ecs.Schedule) {
 	s.Add(ecs.Setup, setUpPhysics, ecs.Named("physics"), ecs.Early())
-	s.Add(ecs.Setup, SyncPhysics, ecs.Named("physics.sync"), ecs.Late())
+	s.Add(ecs.Setup, loadPhysics, ecs.Named("physics.sync"), ecs.Late())
 	s.Add(ecs.FixedUpdate, SyncPhysics, ecs.Named("physics.sync"), ecs.Early())
 	s.Add(ecs.FixedUpdate, stepPhysics, ecs.Named("physics"), ecs.Late())
 	s.Add(ecs.Render, drawPhysics, ecs.Named("physics.debug"))
@@ -98,6 +98,12 @@ func SyncPhysics(w *ecs.World) {
 	since := b.syncMark
 	b.syncMark = b.store.Mark()
 	b.sync(since)
+}
+
+// loadPhysics gives physics what setup has spawned, and has it indexed before the first tick.
+func loadPhysics(w *ecs.World) {
+	SyncPhysics(w)
+	bridgeOf(w).world.Optimize()
 }
 
 func stepPhysics(w *ecs.World) {

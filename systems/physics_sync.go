@@ -30,11 +30,23 @@ func (b *bridge) sync(since uint64) {
 			b.scanSolids(table, since)
 		}
 	}
-	if newcomers := len(b.suspects) - b.world.Counts().Bodies; newcomers > store.ChunkLen {
-		b.world.Reserve(newcomers)
-	}
+	b.reserveSolids()
 	b.syncSuspects()
 	b.syncJoints(since)
+}
+
+// reserveSolids makes room for the suspects when most of them must be new, as when a level loads.
+func (b *bridge) reserveSolids() {
+	if len(b.suspects) <= 2*b.world.Counts().Bodies+store.ChunkLen {
+		return
+	}
+	moving := 0
+	for _, e := range b.suspects {
+		if b.store.Raw(e, bodyType) != nil {
+			moving++
+		}
+	}
+	b.world.Reserve(len(b.suspects)-moving, moving, 0)
 }
 
 func bySlot(a, b store.Entity) int { return cmp.Compare(a.Index(), b.Index()) }

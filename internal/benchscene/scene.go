@@ -74,7 +74,13 @@ func (s *Scene) World() (*physics.World, []physics.Body, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	w.Reserve(len(s.Bodies))
+	moving := 0
+	for _, b := range s.Bodies {
+		if b.Dynamic {
+			moving++
+		}
+	}
+	w.Reserve(len(s.Bodies)-moving, moving, len(s.Joints))
 	handles := make([]physics.Body, len(s.Bodies))
 	for i, b := range s.Bodies {
 		def, collider := physics.DefaultBody(physics.Static, geom.PoseAt(b.Position)), physics.DefaultCollider(b.Shape)
@@ -97,6 +103,7 @@ func (s *Scene) World() (*physics.World, []physics.Body, error) {
 			return nil, nil, err
 		}
 	}
+	w.Optimize()
 	return w, handles, nil
 }
 

@@ -5,7 +5,6 @@ package paged
 import (
 	"encoding/binary"
 	"errors"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -101,7 +100,11 @@ func resized[T any](s []T, n int) []T {
 	if n <= len(s) {
 		return s[:n]
 	}
-	grown := slices.Grow(s, n-len(s))[:n]
+	if n > cap(s) {
+		// Doubling leaves least garbage, and make leaves spare pages that are new from the system untouched.
+		return append(make([]T, 0, max(n, 2*cap(s))), s...)[:n]
+	}
+	grown := s[:n]
 	clear(grown[len(s):])
 	return grown
 }

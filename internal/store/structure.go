@@ -123,6 +123,9 @@ func (w *World) Reserve(t *Table, n int) {
 	t.reserve(t.entities.n + n)
 }
 
+// ReserveRows makes room in a table for n more entities that already exist.
+func (t *Table) ReserveRows(n int) { t.reserve(t.entities.n + n) }
+
 // Slot returns where e keeps typ, adding it if need be. The caller fills it, and
 // then calls [World.Commit] if commit is true.
 func (w *World) Slot(e Entity, typ *Type) (ptr unsafe.Pointer, added, commit bool) {

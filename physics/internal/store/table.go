@@ -122,7 +122,7 @@ func (t *Table[T]) SwapRemove(i int32) {
 func (t *Table[T]) Reserve(n int) {
 	if length := len(t.Items); length+n > cap(t.Items) {
 		// Unlike append, make leaves pages that are new from the system untouched until they are used.
-		t.Items = append(make([]T, 0, max(length+n+n/8, 2*length, 8)), t.Items...)
+		t.Items = append(make([]T, 0, max(length+n+n/16, 2*length, 8)), t.Items...)
 	}
 }
 
