@@ -82,6 +82,9 @@ func (c *benchCommand) run(out, progress io.Writer) error {
 	}
 	var results []benchResult
 	bar := progressBar{out: progress, total: len(c.Scenes) * len(c.Workers) * c.Runs}
+	if c.Rollback {
+		bar.total *= 2
+	}
 	for _, name := range c.Scenes {
 		scene, err := benchscene.New(name, c.Scale)
 		if err != nil {
@@ -90,7 +93,7 @@ func (c *benchCommand) run(out, progress io.Writer) error {
 		runs := make([][]benchResult, len(c.Workers))
 		for range c.Runs { // interleaved, so that a machine's drift falls on every worker count alike
 			for i, workers := range c.Workers {
-				result, err := timeScene(scene, workers, c.Rollback, &bar)
+				result, err := c.measure(scene, workers, &bar)
 				if err != nil {
 					return fmt.Errorf("%s: %w", name, err)
 				}
@@ -110,6 +113,20 @@ func (c *benchCommand) run(out, progress io.Writer) error {
 		return errors.Join(encoder.Encode(results), c.judge(results))
 	}
 	return errors.Join(c.print(out, results), c.judge(results))
+}
+
+func (c *benchCommand) measure(scene *benchscene.Scene, workers int, bar *progressBar) (benchResult, error) {
+	result, err := timeScene(scene, workers, false, bar)
+	if err != nil || !c.Rollback {
+		return result, err
+	}
+	// Restoring slows the next tick, so it has a run of its own.
+	bar.done++
+	rolled, err := timeScene(scene, workers, true, bar)
+	if result.RollbackMs = rolled.RollbackMs; err == nil && rolled.Hash != result.Hash {
+		err = errors.New("restoring snapshots changed the hash")
+	}
+	return result, err
 }
 
 // judge fails a run whose speed would mean nothing.
@@ -243,18 +260,18 @@ func (r *rollbackTimer) sample(w *ecs.World) error {
 	if !r.started { // the first hash and snapshots cost the whole world
 		r.started = true
 		w.Hash()
-		w.Save(previous)
-		w.Save(latest)
+		w.Snapshot(previous)
+		w.Snapshot(latest)
 		return nil
 	}
-	for i, call := range [...]func(){func() { w.Hash() }, func() { w.Save(latest) }, func() { w.Restore(previous) }} {
+	for i, call := range [...]func(){func() { w.Hash() }, func() { w.Snapshot(latest) }, func() { w.Restore(previous) }} {
 		start := time.Now()
 		call()
 		r.spent[i] += time.Since(start)
 	}
 	r.samples++
 	w.Restore(latest)
-	w.Save(previous)
+	w.Snapshot(previous)
 	return nil
 }
 

@@ -17,6 +17,7 @@ import (
 type commands struct {
 	Demo    demoCommand    `cmd:"" passthrough:"" help:"Run a built-in demo."`
 	Run     runCommand     `cmd:"" passthrough:"" help:"Run a scene file."`
+	Bench   benchCommand   `cmd:"" help:"Time the physics benchmark scenes."`
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
 	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`
