@@ -28,10 +28,11 @@ type Handle[T any] struct {
 }
 
 type attempt[T any] struct {
-	done  chan struct{}
-	value *T
-	err   error
-	files recordingFS
+	done    chan struct{}
+	value   *T
+	err     error
+	files   recordingFS
+	awaited bool
 }
 
 // Path returns the asset's path in the store.
@@ -41,13 +42,15 @@ func (h *Handle[T]) Path() string { return h.path }
 // machine, so a simulation must use Wait.
 func (h *Handle[T]) Get() *T { return h.value }
 
-// Wait blocks until the first attempt to load has ended.
+// Wait blocks until the first attempt to load has ended. A failure that it returns is not told to
+// Store.Report as well.
 func (h *Handle[T]) Wait() (*T, error) {
 	if h.value != nil {
 		return h.value, nil
 	}
 	if h.inFlight != nil {
 		<-h.inFlight.done
+		h.inFlight.awaited = true
 		h.poll()
 	}
 	return h.value, h.err
@@ -109,7 +112,9 @@ func (h *Handle[T]) poll() bool {
 	if a.err != nil {
 		// The files that were not reached this time may be the ones that get mended.
 		a.files.names = append(a.files.names, h.files...)
-		s.report(a.err)
+		if !a.awaited {
+			s.report(a.err)
+		}
 	} else {
 		if h.value != nil {
 			a.value = h.replace(h.value, a.value)

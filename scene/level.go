@@ -52,7 +52,7 @@ var (
 )
 
 func init() {
-	ecs.Register[InLevel]()
+	store.TypeOf[InLevel]().Cascade = true
 	ecs.Register[LevelLoaded]()
 	defineComponent[Level]("level")
 	defineComponent[InLevel]("inLevel")
@@ -69,12 +69,7 @@ type levelLoader struct {
 func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Setup, func(w *ecs.World) {
 		store.Local[levelLoader](store.Of(w)).root = systems.Assets(w).FS()
-		ecs.OnRemove[Level](w, func(w *ecs.World, e ecs.Entity) {
-			for _, member := range ecs.Related[InLevel](w, e) {
-				w.Defer().Despawn(member)
-			}
-		})
-	}, ecs.Named("level hooks"), ecs.Early())
+	}, ecs.Named("level files"), ecs.Early())
 	s.Add(ecs.Setup, loadLevels, ecs.Named("levels"), ecs.Late())
 	s.Add(ecs.FixedUpdate, changeLevels, ecs.Named("levels"), ecs.Early())
 	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())

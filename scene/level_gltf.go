@@ -3,6 +3,7 @@ package scene
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -54,7 +55,10 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 		return nil, nil, fmt.Errorf("%s: %w", file, err)
 	}
 	scene, err := parse(memoryFile{bytes.NewReader(text)}, file, assetRoot{fs: l.root, dir: path.Dir(file)})
-	return scene, parents, err
+	if err != nil { // the line is of text that nobody wrote
+		return nil, nil, errors.New(strings.Replace(err.Error(), "line 1: ", "", 1))
+	}
+	return scene, parents, nil
 }
 
 // extrasOf returns a node's extras that name components, by the components' keys.

@@ -102,6 +102,5 @@ func TestABadLevelEndsSetupWithItsNameAndField(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), "levels/yard.glb: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error about %s, got %v", want, err)
 		}
-		t.Log(err)
 	}
 }

@@ -106,10 +106,11 @@ func (h *poseHistory) blend(e, parent store.Entity, pose, scratch *Transform) *T
 type redrawMark struct{ since uint64 }
 
 // eachRedrawn visits every entity whose drawn pose may differ from the previous
-// call with this mark: those with a Transform and no parent through root, and
-// their descendants through child. Some are visited in vain, and a child perhaps
-// more than once. The pointers are good only during the call.
-func (h *poseHistory) eachRedrawn(mark *redrawMark, root func(store.Entity, *Transform), child func(store.Entity, *assets.Affine)) {
+// call with this mark. Those with a Transform and no parent go to roots, a chunk at a
+// time and with their true poses; settled says that the history holds those same
+// poses. Their descendants go to child. Some are visited in vain, and a child perhaps
+// more than once. The arguments are good only during the call.
+func (h *poseHistory) eachRedrawn(mark *redrawMark, roots func(entities []store.Entity, poses []Transform, settled bool), child func(store.Entity, *assets.Affine)) {
 	// What the latest tick wrote is drawn anew on every frame, and once more after the next tick.
 	since := mark.since
 	mark.since = h.tickMark
@@ -127,20 +128,32 @@ func (h *poseHistory) eachRedrawn(mark *redrawMark, root func(store.Entity, *Tra
 			if !poses.ChunkWrittenSince(lo, since) && !parents.ChunkWrittenSince(lo, since) {
 				continue
 			}
-			for row := lo; row < min(lo+store.ChunkLen, len(entities)); row++ {
-				e := entities[row]
+			hi := min(lo+store.ChunkLen, len(entities))
+			if parents == nil {
+				roots(entities[lo:hi], rows[lo:hi], !table.Visual && !poses.ChunkWrittenSince(lo, h.mark))
+			}
+			for _, e := range entities[lo:hi] {
 				if parents != nil {
-					h.redrawTree(e, h.drawnAffine(e), child)
-					continue
-				}
-				pose := h.blend(e, 0, &rows[row], &h.scratch)
-				root(e, pose)
-				if has := h.hasChildren.Peek(e); has != nil && *has {
-					h.redrawChildren(e, pose.affine(), child)
+					// A parent that is redrawn takes its whole tree with it.
+					if !h.ancestorWrittenSince(e, since) {
+						h.redrawTree(e, h.drawnAffine(e), child)
+					}
+				} else if has := h.hasChildren.Peek(e); has != nil && *has {
+					h.redrawChildren(e, h.drawnAffine(e), child)
 				}
 			}
 		}
 	}
+}
+
+func (h *poseHistory) ancestorWrittenSince(e store.Entity, since uint64) bool {
+	for p := (*ecs.Parent)(h.world.Raw(e, parentType)); p != nil; p = (*ecs.Parent)(h.world.Raw(e, parentType)) {
+		e = store.Entity(p.Target())
+		if table, row := h.world.Locate(e); table != nil && table.Column(transformType).ChunkWrittenSince(row, since) {
+			return true
+		}
+	}
+	return false
 }
 
 func (h *poseHistory) noteParents(since uint64) {

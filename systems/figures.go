@@ -137,7 +137,7 @@ func (f *figures) update(w *ecs.World) {
 			f.pose(p.entity)
 		}
 	}
-	f.history.eachRedrawn(&f.redrawn, f.placeRoot, f.placeChild)
+	f.history.eachRedrawn(&f.redrawn, f.placeRoots, f.placeChild)
 }
 
 func (f *figures) findChanges() {
@@ -194,17 +194,39 @@ func eachRowWritten(column *store.Column, entities []store.Entity, since uint64,
 	}
 }
 
-func (f *figures) placeRoot(e store.Entity, t *Transform) {
-	p := f.placed.Peek(e)
-	if p == nil || p.entity != e {
+// placeRoots is the hot loop of a frame. A lone mesh that turned little in the tick is blended
+// here, straight into its instance; the rest take the general way.
+func (f *figures) placeRoots(entities []store.Entity, poses []Transform, settled bool) {
+	h, table, placed := f.history, (*instances.Table)(f.instances), f.placed[entities[0].Range()]
+	quick, t := settled && h.smoothings.Len() == 0, h.world.Alpha
+	for i, e := range entities {
+		index := e.Index()
+		if index >= len(placed) || placed[index].entity != e {
+			continue
+		}
+		p := &placed[index]
+		if quick && p.sole != 0 && index < len(h.nodes) {
+			n := &h.nodes[index]
+			if a, b := &n.from, &n.to; n.entity == e && n.movedIn == h.step && a.Rotation.Dot(b.Rotation) > nearlyAligned {
+				mix := func(from, to float64) float32 { return float32(geom.Lerp(from, to, t)) }
+				table.PlaceParts(uint32(p.sole)-1,
+					geom.Lerp(a.Position.X, b.Position.X, t), geom.Lerp(a.Position.Y, b.Position.Y, t), geom.Lerp(a.Position.Z, b.Position.Z, t),
+					mix(a.Rotation.X, b.Rotation.X), mix(a.Rotation.Y, b.Rotation.Y), mix(a.Rotation.Z, b.Rotation.Z), mix(a.Rotation.W, b.Rotation.W),
+					mix(a.Scale.X, b.Scale.X)*p.size[0], mix(a.Scale.Y, b.Scale.Y)*p.size[1], mix(a.Scale.Z, b.Scale.Z)*p.size[2])
+				continue
+			}
+		}
+		f.placeRoot(p, h.blend(e, 0, &poses[i], &h.scratch))
+	}
+}
+
+func (f *figures) placeRoot(p *placedFigure, t *Transform) {
+	if p.sole == 0 {
+		f.placeComposite(p.entity, assets.Transform(*t).Affine())
 		return
 	}
-	if p.sole != 0 {
-		scale := geom.V(t.Scale.X*float64(p.size[0]), t.Scale.Y*float64(p.size[1]), t.Scale.Z*float64(p.size[2]))
-		(*instances.Table)(f.instances).Place(uint32(p.sole)-1, &t.Position, &t.Rotation, &scale)
-		return
-	}
-	f.placeComposite(e, assets.Transform(*t).Affine())
+	scale := t.Scale.Mul(geom.Vec3FromMgl(p.size))
+	(*instances.Table)(f.instances).Place(uint32(p.sole)-1, &t.Position, &t.Rotation, &scale)
 }
 
 func (f *figures) placeChild(e store.Entity, a *assets.Affine) {

@@ -138,7 +138,7 @@ func (h *poseHistory) captureRows(table *store.Table, lo, hi int, ticked bool) {
 		switch {
 		case n.entity != e:
 			*n = poseNode{entity: e, parent: parent, to: *pose}
-		case n.to == *pose && n.parent == parent:
+		case n.to.Position == pose.Position && n.to.Rotation == pose.Rotation && n.to.Scale == pose.Scale && n.parent == parent:
 		case !ticked:
 			n.parent, n.to, n.movedIn = parent, *pose, 0
 		case n.parent != parent:
@@ -146,7 +146,8 @@ func (h *poseHistory) captureRows(table *store.Table, lo, hi int, ticked bool) {
 			h.moved = append(h.moved, reparented{node: e.Index(), parent: parent})
 		default:
 			jumped := pose.Position.Sub(n.to.Position).LenSq() > reach*reach && n.surprise(pose, h.step) > reach
-			n.from, n.to, n.movedIn = n.to, *pose, h.step
+			n.from = n.to // apart, since one assignment of both would copy through the stack
+			n.to, n.movedIn = *pose, h.step
 			if jumped {
 				n.movedIn, n.jumpedIn = 0, h.step
 			}

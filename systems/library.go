@@ -153,21 +153,14 @@ func (l *library) waitForFirstFrame(w *ecs.World) {
 	for i := range emitters.Len() {
 		l.image((*Emitter)(emitters.At(i)).Texture)
 	}
-	var faults []error
-	report := l.store.Report
-	l.store.Report = func(err error) { faults = append(faults, err) }
-	_ = l.store.Wait() // faults has each error
-	l.store.Report = report
 	models, _ := s.Looks(modelType)
 	for _, m := range store.Rows[Model](models) {
 		if m.Asset == nil && m.Path != "" && s.Fatal == nil {
 			_, s.Fatal = l.store.Model(m.Path).Wait()
 		}
 	}
-	for _, err := range faults {
-		if s.Fatal == nil && report != nil {
-			report(err)
-		}
+	if s.Fatal == nil {
+		_ = l.store.Wait() // the store reports each failure
 	}
 }
 

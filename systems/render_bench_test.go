@@ -14,9 +14,9 @@ import (
 
 var spinners = ecs.NewQuery1(ecs.Write[systems.Transform]())
 
-// BenchmarkHundredThousandInstances times all that the engine does on the CPU in a frame with one
-// tick: keeping the history, interpolating, and culling and batching for a view that sees most of the
-// instances. It reports that as a multiple of copying their transforms, and the instances to upload.
+// BenchmarkHundredThousandInstances times what the engine does on the CPU in a frame: interpolating,
+// and culling and batching for a view that sees most of the instances. It reports that as a multiple
+// of copying their transforms, without and with what a tick spends on keeping their history.
 func BenchmarkHundredThousandInstances(b *testing.B) {
 	for _, name := range []string{"moving", "static"} {
 		b.Run(name, func(b *testing.B) {
@@ -44,13 +44,15 @@ func BenchmarkHundredThousandInstances(b *testing.B) {
 			}
 			q.Planes[5] = instances.NewPlane(geom.V(0, 0, 1), geom.Vec3{}, 5000)
 			table, visible := (*instances.Table)(&s.list.Instances), instances.Visible{}
-			s.owed = 0.5
 			s.run(3, 60, nil)
 			revision, changed := table.Refresh(), 0
-			var engine, copies []time.Duration
+			var ticks, frames, copies []time.Duration
 			for b.Loop() {
+				tick := time.Now()
+				s.schedule.RunTick(s.World)
 				start := time.Now()
-				s.frame()
+				s.list.Reset()
+				s.schedule.RunFrame(s.World, 1.0/60, 0.5, always)
 				since := revision
 				revision, changed = table.Refresh(), 0
 				for first, end := table.Changed(since, 0); first < end; first, end = table.Changed(since, end) {
@@ -60,14 +62,16 @@ func BenchmarkHundredThousandInstances(b *testing.B) {
 				table.Cull(&q, &visible)
 				middle := time.Now()
 				copy(to, from)
-				engine, copies = append(engine, middle.Sub(start)-game), append(copies, time.Since(middle))
+				ticks, frames, copies = append(ticks, start.Sub(tick)-game), append(frames, middle.Sub(start)), append(copies, time.Since(middle))
 			}
-			slices.Sort(engine)
-			slices.Sort(copies)
-			took, plain := engine[len(engine)/2].Seconds(), copies[len(copies)/2].Seconds()
-			b.ReportMetric(took*1000, "engine-ms")
-			b.ReportMetric(plain*1000, "copy-ms")
-			b.ReportMetric(took/plain, "x-copy")
+			median := func(times []time.Duration) float64 {
+				slices.Sort(times)
+				return times[len(times)/2].Seconds() * 1000
+			}
+			b.ReportMetric(median(frames), "frame-ms")
+			b.ReportMetric(median(copies), "copy-ms")
+			b.ReportMetric(median(frames)/median(copies), "x-copy")
+			b.ReportMetric((median(ticks)+median(frames))/median(copies), "x-copy-with-history")
 			b.ReportMetric(float64(changed), "uploaded")
 			b.ReportMetric(float64(len(visible.Slots)), "visible")
 		})

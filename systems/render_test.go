@@ -193,7 +193,7 @@ func TestTheSuppliedCameraAndSunShowWhatMovesUntilTheGameHasItsOwn(t *testing.T)
 	}
 	s.frame()
 	expectPicked()
-	ecs.Mut[systems.Transform](s.World, balls[0]).Position.X = 25
+	ecs.Mut[systems.Transform](s.World, balls[0]).Position.X = 31
 	s.run(120, 60, nil)
 	if expectPicked(); len(s.list.Lights) != 1 || !s.list.Lights[0].Shadows {
 		t.Errorf("the lights are %+v", s.list.Lights)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -52,16 +51,9 @@ func (c *viewCommand) Run() error {
 }
 
 func (v *viewer) setUp(w *ecs.World) error {
-	// A failure is returned, so the store must not report it as well.
-	store := systems.Assets(w)
-	report := store.Report
-	store.Report = nil
-	m, err := store.Model(v.path).Wait()
-	if store.Report = report; err != nil {
+	m, err := systems.Assets(w).Model(v.path).Wait()
+	if err != nil {
 		return err
-	}
-	for _, warning := range m.Warnings {
-		report(errors.New(warning))
 	}
 	if v.clip != "" && m.FindClip(v.clip) < 0 {
 		return fmt.Errorf("%s has no animation %q; takt inspect lists them", v.path, v.clip)

@@ -8,18 +8,26 @@ import (
 	"github.com/takt3d/takt/geom"
 )
 
-// Place sets an instance's transform. It runs for each moving instance in each frame.
-func (t *Table) Place(slot uint32, position *geom.Vec3, rotation *geom.Quat, scale *geom.Vec3) {
+// Place sets an instance's transform.
+func (t *Table) Place(slot uint32, p *geom.Vec3, q *geom.Quat, scale *geom.Vec3) {
+	t.PlaceParts(slot, p.X, p.Y, p.Z, float32(q.X), float32(q.Y), float32(q.Z), float32(q.W), float32(scale.X), float32(scale.Y), float32(scale.Z))
+}
+
+// PlaceParts is Place with its arguments in registers, since it runs for each moving instance in
+// each frame. The rotation (x, y, z, w) may have any length; zero stands for none.
+func (t *Table) PlaceParts(slot uint32, px, py, pz float64, x, y, z, w, sx, sy, sz float32) {
 	c, bit := t.liveChunk(slot)
 	r := &t.records[slot]
-	x, y, z, w := float32(rotation.X), float32(rotation.Y), float32(rotation.Z), float32(rotation.W)
-	sx, sy, sz := float32(scale.X), float32(scale.Y), float32(scale.Z)
-	x2, y2, z2 := x+x, y+y, z+z
-	xx, yy, zz, xy, xz, yz, wx, wy, wz := x*x2, y*y2, z*z2, x*y2, x*z2, y*z2, w*x2, w*y2, w*z2
-	r.X[0], r.X[1], r.X[2] = (1-yy-zz)*sx, (xy+wz)*sx, (xz-wy)*sx
-	r.Y[0], r.Y[1], r.Y[2] = (xy-wz)*sy, (1-xx-zz)*sy, (yz+wx)*sy
-	r.Z[0], r.Z[1], r.Z[2] = (xz+wy)*sz, (yz-wx)*sz, (1-xx-yy)*sz
-	r.setPosition(position)
+	k := 2 / (x*x + y*y + (z*z + w*w + 1e-30))
+	r.setPosition(px, py, pz)
+	x2, y2, z2 := x*k, y*k, z*k
+	xx, yy, zz, xy, wz := x*x2, y*y2, z*z2, x*y2, w*z2
+	r.X[0], r.Y[1], r.Z[2] = (1-yy-zz)*sx, (1-xx-zz)*sy, (1-xx-yy)*sz
+	r.X[1], r.Y[0] = (xy+wz)*sx, (xy-wz)*sy
+	xz, wy := x*z2, w*y2
+	r.X[2], r.Z[0] = (xz-wy)*sx, (xz+wy)*sz
+	yz, wx := y*z2, w*x2
+	r.Y[2], r.Z[1] = (yz+wx)*sy, (yz-wx)*sz
 
 	c.mirrored &^= bit
 	if sx*sy*sz < 0 {
@@ -38,7 +46,7 @@ func (t *Table) PlaceAffine(slot uint32, a *assets.Affine) {
 	c, bit := t.liveChunk(slot)
 	r := &t.records[slot]
 	r.X, r.Y, r.Z = narrow(a.X), narrow(a.Y), narrow(a.Z)
-	r.setPosition(&a.Position)
+	r.setPosition(a.Position.X, a.Position.Y, a.Position.Z)
 	c.mirrored &^= bit
 	if a.X.Dot(a.Y.Cross(a.Z)) < 0 {
 		c.mirrored |= bit
@@ -53,10 +61,10 @@ func (t *Table) Affine(slot uint32) assets.Affine {
 	return assets.Affine{X: widen(r.X), Y: widen(r.Y), Z: widen(r.Z), Position: position}
 }
 
-func (r *Record) setPosition(p *geom.Vec3) {
-	x, y, z := float32(p.X), float32(p.Y), float32(p.Z)
+func (r *Record) setPosition(px, py, pz float64) {
+	x, y, z := float32(px), float32(py), float32(pz)
 	r.HighX, r.HighY, r.HighZ = x, y, z
-	r.Low[0], r.Low[1], r.Low[2] = float32(p.X-float64(x)), float32(p.Y-float64(y)), float32(p.Z-float64(z))
+	r.Low[0], r.Low[1], r.Low[2] = float32(px-float64(x)), float32(py-float64(y)), float32(pz-float64(z))
 }
 
 func (r *Record) point(p *[3]float32) (x, y, z float32) {
