@@ -59,7 +59,7 @@ func Sphere(radius float64, segments int) *Mesh {
 
 // Capsule returns a capsule whose height includes its ends.
 func Capsule(radius, height float64, segments int) *Mesh {
-	rings, y := max(1, segments/4), max(0, height/2-radius)
+	rings, y := max(1, segments/4), max(0, float64(height/2)-radius)
 	top := arc(nil, 0, y, radius, 0, math.Pi/2, rings)
 	return lathe("capsule", segments, arc(top, 0, -y, radius, math.Pi/2, math.Pi, rings))
 }

@@ -36,7 +36,7 @@ func simulate(t *testing.T, s *scene.Scene, err error) (*ecs.World, func(ticks i
 }
 
 func TestEveryKindOfPhysicsSurvivesSavingInMidMotion(t *testing.T) {
-	s, err := scene.Open("../internal/crosscpu/physics.json", "")
+	s, err := scene.Open("../internal/crosscpu/probe/physics.json", "")
 	original, run := simulate(t, s, err)
 	run(50)
 	var texts [2]string

@@ -153,7 +153,7 @@ func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 		world.Fill(store.Entity(r.entities[i]), p.list)
 		if table, row := world.Locate(store.Entity(r.entities[i])); row == largeTable {
 			// Growing a large table step by step leaves several times its size as garbage, so guess where it will end.
-			table.ReserveRows(int(min(1.05*largeTable/float64(i+1), 1)*float64(len(s.entities)-i)))
+			table.ReserveRows(int(min(1.05*largeTable/float64(i+1), 1) * float64(len(s.entities)-i)))
 		}
 	}
 	return r.entities

@@ -55,7 +55,7 @@ func (s *SpringBone) advance(target geom.Vec3, time float64) {
 	} else if dt > 0 {
 		pace, steps := moved.Scale(1/dt), math.Ceil(dt/springStep)
 		omega, h := 2*math.Pi*min(cmp.Or(s.Frequency, 2), maxSpringFrequency), dt/steps
-		damping := float64(2 * omega * cmp.Or(s.Damping, 0.3))
+		damping := float64(2 * float64(omega*cmp.Or(s.Damping, 0.3)))
 		for range int(steps) {
 			// Damping and drag are implicit, so that no amount of them is unstable.
 			pull := pace.Scale(damping).AddScaled(s.lag, -omega*omega)

@@ -23,6 +23,9 @@ func (l *Loop) Run() (err error) {
 		fmt.Print(l.Schedule)
 		return nil
 	}
+	if err := l.startPulse(); err != nil {
+		return err
+	}
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
 	defer signal.Stop(interrupted)

@@ -1,0 +1,37 @@
+DEMO ?=
+GOLANGCI_LINT := bin/golangci-lint-v2.15.0
+
+.PHONY: run test lint generated build
+
+# Opens the default demo, or DEMO=name. With no display, it draws a few seconds offscreen.
+run: build
+	@if [ "$$(uname -s)" != Linux ] || [ -n "$$DISPLAY" ]; then \
+		bin/takt demo $(DEMO); \
+	else \
+		echo "There is no display, so this draws offscreen."; \
+		bin/takt demo $(DEMO) --offscreen --bot --ticks 300 --timings --screenshot out/demo.png && echo "Wrote out/demo.png"; \
+	fi
+
+build:
+	@scripts/install-packages run
+	go build -o bin/takt ./cmd/takt
+
+test:
+	@scripts/install-packages test
+	go test -timeout 30m ./...
+
+lint: build $(GOLANGCI_LINT)
+	go build ./...
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
+	bin/takt vet ./...
+
+# Fails if a generated file is stale.
+generated:
+	@before=$$(git status --porcelain; git diff | cksum); go generate ./... && go mod tidy && \
+	[ "$$before" = "$$(git status --porcelain; git diff | cksum)" ] || \
+	{ git status --short; echo "Generated files are stale: commit what go generate ./... and go mod tidy wrote."; exit 1; }
+
+$(GOLANGCI_LINT):
+	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	mv bin/golangci-lint $@
