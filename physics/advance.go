@@ -28,7 +28,7 @@ func (w *World) advance(id int32, result *layout.Body, space *workspace) {
 	rotation := quat64(&result.Rotation).Mul(r.pose.Rotation)
 	// One step of Newton's method, from a length that is within rounding of 1.
 	scale := 1.5 - float64(0.5*rotation.Dot(rotation))
-	rotation = geom.Quat{X: rotation.X * scale, Y: rotation.Y * scale, Z: rotation.Z * scale, W: rotation.W * scale}
+	rotation = geom.Quat{X: float64(rotation.X * scale), Y: float64(rotation.Y * scale), Z: float64(rotation.Z * scale), W: float64(rotation.W * scale)}
 	position := r.pose.Position.Add(vec64(&result.Shift))
 	if info.flags&isOffCentre != 0 {
 		position = position.Add(r.pose.Rotation.Rotate(info.centre).Sub(rotation.Rotate(info.centre)))

@@ -19,4 +19,6 @@
 //   - Roll back and compare: [World.Save], [World.Restore], [World.Hash]
 //   - Write to a file or the network: [World.AppendBinary], [World.UnmarshalBinary], [Revision]
 //   - Time a step: [World.SetRecorder]
+//
+//takt:fixed
 package physics

@@ -196,7 +196,7 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	if len(found) == 0 {
 		if c.patch != 0 {
 			space.changes = append(space.changes, change{contact: entry.contact, kind: patchesChanged})
-		} else if gap := space.scratch.Gap; gap <= contactMargin || gap > 2*maxBoxMargin { // unknown, or wide
+		} else if gap := space.scratch.Gap; gap <= contactMargin || gap > contactMargin+2*maxBoxMargin { // unknown, or wide
 			w.checkParted(entry.contact, space)
 		}
 		return slack + float32(min(max(space.scratch.Gap-contactMargin, 0), 1))

@@ -12,7 +12,7 @@ const (
 	// contactMargin is the gap, in metres, within which surfaces get contact points.
 	contactMargin = 0.02
 	// A moving collider's box has room to move: this share of the body's radius, up to maxBoxMargin metres,
-	boxMarginShare, maxBoxMargin = 0.1, 0.05
+	boxMarginShare, maxBoxMargin = 0.05, 0.025
 	// and as far again as it would go in this many steps, up to maxBoxLead metres.
 	boxLeadSteps, maxBoxLead = 4, 2.0
 )
@@ -29,11 +29,7 @@ func (w *World) tightBox(c *collider) geom.AABB {
 	var buffer geom.Pose
 	var shape collide.Shape
 	w.loadShape(&shape, c)
-	box := shape.Bounds(w.poseOf(c, &buffer))
-	if c.flags&isMoving != 0 {
-		return box.Expand(contactMargin)
-	}
-	return box
+	return shape.Bounds(w.poseOf(c, &buffer)).Expand(contactMargin / 2)
 }
 
 func boxMargin(radius float64) float64 { return min(float64(boxMarginShare*radius), maxBoxMargin) }
@@ -86,7 +82,7 @@ func (w *World) checkBoxes(r *body, m *motion, out []refit) []refit {
 		lead := vec64(&m.shift).Scale(boxLeadSteps).ClampLen(maxBoxLead)
 		room := leastRoom(box, tight)
 		excess := box.Size().Sub(tight.Size()).Sub(lead.Abs().Scale(2))
-		if room < 0 || max(excess.X, excess.Y, excess.Z) > 6*maxBoxMargin {
+		if room < 0 || max(excess.X, excess.Y, excess.Z) > 8*maxBoxMargin {
 			box = tight.Union(geom.AABB{Min: tight.Min.Add(lead), Max: tight.Max.Add(lead)}).Expand(margin)
 			out, room = append(out, refit{id, broad.BoxOf(box)}), margin
 		}

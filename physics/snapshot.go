@@ -99,9 +99,9 @@ func (j *copyJob) Run(lo, hi, _ int) {
 	for part := lo; part < hi; part++ {
 		for i, t := range j.to {
 			if j.hashing {
-				t.HashPart(part, j.parts)
+				t.HashPart((part+i)%j.parts, j.parts) // turned, so that small tables fall to different workers
 			} else if t != nil {
-				t.CopyPart(j.from[i], part, j.parts)
+				t.CopyPart(j.from[i], (part+i)%j.parts, j.parts)
 			}
 		}
 	}

@@ -51,6 +51,7 @@ type wordMasks struct {
 	plan    *Plan
 	once    sync.Once
 	pattern []wordMask
+	blocks  []blockMask // the same, four words at a time
 	floats  []floatField
 	padded  bool
 }
@@ -58,6 +59,10 @@ type wordMasks struct {
 // wordMask says which bits of a word are data, and where its floats' exponents
 // are: adding one to an exponent of all ones carries into the sign.
 type wordMask struct{ keep, exponent, one, sign uint64 }
+
+const blockBytes = 32
+
+type blockMask struct{ keep, exponent, one, sign [blockBytes / 8]uint64 }
 
 type floatField struct{ offset, size uintptr }
 
@@ -72,7 +77,7 @@ func (m *wordMasks) build() {
 	m.visit(m.plan, 0, keep)
 	m.padded = slices.Contains(keep, 0)
 	period := size
-	for period%8 != 0 || period < 256 {
+	for period%blockBytes != 0 || period < 256 {
 		period += size
 	}
 	m.pattern = make([]wordMask, period/8)
@@ -89,6 +94,11 @@ func (m *wordMasks) build() {
 			}
 			word.exponent, word.one, word.sign = word.exponent|(sign-one), word.one|one, word.sign|sign
 		}
+	}
+	m.blocks = make([]blockMask, period/blockBytes)
+	for i, word := range m.pattern {
+		b := &m.blocks[i/4]
+		b.keep[i%4], b.exponent[i%4], b.one[i%4], b.sign[i%4] = word.keep, word.exponent, word.one, word.sign
 	}
 }
 
@@ -115,6 +125,9 @@ func (m *wordMasks) visit(p *Plan, offset uintptr, keep []byte) {
 // mayHoldNaN is true if any float is a NaN, and also for infinities and ragged ends.
 func (m *wordMasks) mayHoldNaN(raw []byte) bool {
 	var carried uint64
+	if hasVectors && len(raw) > 0 && len(raw)%blockBytes == 0 { // true of every whole chunk
+		return scanBlocks(raw, m.blocks)
+	}
 	for len(raw) >= 8 {
 		masks := m.pattern[:min(len(m.pattern), len(raw)/8)]
 		base := unsafe.Pointer(unsafe.SliceData(raw))
@@ -128,6 +141,10 @@ func (m *wordMasks) mayHoldNaN(raw []byte) bool {
 }
 
 func (m *wordMasks) copyWithoutPadding(dst, src []byte) {
+	if hasVectors && len(src) > 0 && len(src)%blockBytes == 0 {
+		maskBlocks(dst[:len(src)], src, m.blocks)
+		return
+	}
 	word := 0
 	for ; len(src) >= 8; dst, src = dst[8:], src[8:] {
 		binary.LittleEndian.PutUint64(dst, binary.LittleEndian.Uint64(src)&m.pattern[word].keep)

@@ -28,12 +28,15 @@ type Table[T any] struct {
 	// Items may be written in place, given a Touch before the next copy or hash.
 	Items []T
 
-	chunks  []chunk
-	version uint64 // of the whole; 0 once written
-	hash    uint64 // 0 if unknown
+	// Stamps at three scales, so that finding what changed does not cost the table's size either.
+	chunks, books []stamp
+	stamp
 }
 
-type chunk struct {
+// bookLen is the number of chunks in a book.
+const bookLen = 32
+
+type stamp struct {
 	version uint64 // 0 once written; equal versions mean equal contents, in any two tables
 	hash    uint64 // 0 if unknown
 }
@@ -75,6 +78,7 @@ func (t *Table[T]) Len() int { return len(t.Items) }
 func (t *Table[T]) Touch(i int32) {
 	if v := &t.chunks[i>>shift[T]()].version; atomic.LoadUint64(v) != 0 {
 		atomic.StoreUint64(v, 0)
+		atomic.StoreUint64(&t.books[i>>shift[T]()/bookLen].version, 0)
 		atomic.StoreUint64(&t.version, 0)
 	}
 }
@@ -83,6 +87,7 @@ func (t *Table[T]) Touch(i int32) {
 func (t *Table[T]) TouchAll() {
 	if len(t.chunks) > 0 {
 		clear(t.chunks)
+		clear(t.books)
 		t.version = 0
 	}
 }
@@ -99,7 +104,7 @@ func (t *Table[T]) Push(item T) int32 {
 	t.Reserve(1)
 	t.Items = append(t.Items, item)
 	if i>>shift[T]() == len(t.chunks) {
-		t.chunks, t.version = append(t.chunks, chunk{}), 0
+		t.restamp(i)
 	}
 	t.Touch(int32(i))
 	return int32(i)
@@ -128,24 +133,47 @@ func (t *Table[T]) Reserve(n int) {
 
 // resize leaves new items unspecified.
 func (t *Table[T]) resize(n int) {
-	old, oldChunks := len(t.Items), len(t.chunks)
-	chunks := (n + 1<<shift[T]() - 1) >> shift[T]()
+	old := len(t.Items)
 	t.Reserve(n - old)
 	t.Items = t.Items[:n]
-	t.chunks = slices.Grow(t.chunks, max(chunks-oldChunks, 0))[:chunks]
-	clear(t.chunks[min(min(old, n)>>shift[T](), chunks):])
-	t.version = 0
+	t.restamp(min(old, n))
 }
 
-// Seal gives each written chunk a new version.
+// restamp fits the stamps to a new length, and marks all from the first item that may differ.
+func (t *Table[T]) restamp(first int) {
+	fit := func(stamps []stamp, span int) []stamp {
+		n := (len(t.Items) + span - 1) / span
+		stamps = slices.Grow(stamps, max(n-len(stamps), 0))[:n]
+		clear(stamps[min(first/span, n):])
+		return stamps
+	}
+	t.chunks, t.books, t.version = fit(t.chunks, 1<<shift[T]()), fit(t.books, bookLen<<shift[T]()), 0
+}
+
+// book returns the numbers of a book's chunks.
+func (t *Table[T]) book(b int) (first, end int) {
+	return b * bookLen, min((b+1)*bookLen, len(t.chunks))
+}
+
+// Seal gives whatever was written a new version.
 func (t *Table[T]) Seal() {
 	if t.version != 0 {
 		return
 	}
-	t.version, t.hash = paged.NewVersions(len(t.chunks)+1), 0
-	for c := range t.chunks {
-		if t.chunks[c].version == 0 {
-			t.chunks[c] = chunk{version: t.version + 1 + uint64(c)}
+	next := paged.NewVersions(1 + len(t.books) + len(t.chunks))
+	renew := func(s *stamp) bool {
+		if s.version != 0 {
+			return false
+		}
+		*s, next = stamp{version: next}, next+1
+		return true
+	}
+	renew(&t.stamp)
+	for b := range t.books {
+		if renew(&t.books[b]) {
+			for c, end := t.book(b); c < end; c++ {
+				renew(&t.chunks[c])
+			}
 		}
 	}
 }
@@ -159,7 +187,7 @@ func (t *Table[T]) Match(from Any) bool {
 	if len(t.Items) != len(src.Items) {
 		t.resize(len(src.Items))
 	}
-	t.version, t.hash = src.version, src.hash
+	t.stamp = src.stamp
 	return true
 }
 
@@ -170,23 +198,37 @@ func (t *Table[T]) span(firstChunk, endChunk int) []T {
 // CopyPart implements Any.
 func (t *Table[T]) CopyPart(from Any, part, parts int) {
 	src := from.(*Table[T])
-	for c, end := len(t.chunks)*part/parts, len(t.chunks)*(part+1)/parts; c < end; c++ {
-		first := c
-		for ; c < end && t.chunks[c].version != src.chunks[c].version; c++ {
-			t.chunks[c] = src.chunks[c]
+	for b := part; b < len(t.books); b += parts {
+		if t.books[b].version == src.books[b].version {
+			continue
 		}
-		if c > first {
-			copy(t.span(first, c), src.span(first, c))
+		t.books[b] = src.books[b]
+		for c, end := t.book(b); c < end; c++ {
+			first := c
+			for ; c < end && t.chunks[c].version != src.chunks[c].version; c++ {
+				t.chunks[c] = src.chunks[c]
+			}
+			if c > first {
+				copy(t.span(first, c), src.span(first, c))
+			}
 		}
 	}
 }
 
 // HashPart implements Any.
 func (t *Table[T]) HashPart(part, parts int) {
-	for c, end := len(t.chunks)*part/parts, len(t.chunks)*(part+1)/parts; c < end && t.hash == 0; c++ {
-		if t.chunks[c].hash == 0 {
-			t.chunks[c].hash = xxh3.Hash(bytesOf(t.span(c, c+1))) | 1
+	for b := part; b < len(t.books) && t.hash == 0; b += parts {
+		if t.books[b].hash != 0 {
+			continue
 		}
+		hash := uint64(0)
+		for c, end := t.book(b); c < end; c++ {
+			if t.chunks[c].hash == 0 {
+				t.chunks[c].hash = xxh3.Hash(bytesOf(t.span(c, c+1))) | 1
+			}
+			hash = value.Mix(hash, t.chunks[c].hash)
+		}
+		t.books[b].hash = hash | 1
 	}
 }
 
@@ -195,8 +237,8 @@ func (t *Table[T]) Hash() uint64 {
 	if t.Seal(); t.hash == 0 {
 		t.HashPart(0, 1)
 		hash := uint64(len(t.Items))
-		for _, c := range t.chunks {
-			hash = value.Mix(hash, c.hash)
+		for _, book := range t.books {
+			hash = value.Mix(hash, book.hash)
 		}
 		t.hash = hash | 1
 	}

@@ -9,7 +9,7 @@ import (
 
 type item struct {
 	id     int64
-	values [30]float32
+	values [254]float32 // large, so that a few hundred fill a book
 }
 
 func copyTable(to, from Any, parts int) {
@@ -24,7 +24,7 @@ func TestCopiesAndHashesFollowEveryChange(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var tables [3]Table[item]
 	var models [3][]item
-	for step := range 3000 {
+	for step := range 1500 {
 		i, j := random.IntN(3), random.IntN(3)
 		table, model := &tables[i], &models[i]
 		switch choice, n := random.IntN(6), len(*model); {
@@ -74,7 +74,7 @@ func TestCopyingSkipsUnchangedChunks(t *testing.T) {
 
 func TestDecodingRefusesShortDataAndNaN(t *testing.T) {
 	var table Table[item]
-	table.Push(item{values: [30]float32{29: float32(math.NaN())}})
+	table.Push(item{values: [254]float32{253: float32(math.NaN())}})
 	for _, data := range [][]byte{nil, {255, 255, 255, 255, 0}, table.Append(nil)} {
 		if _, err := new(Table[item]).Decode(data); err == nil {
 			t.Errorf("%d bad bytes were accepted", len(data))
