@@ -151,7 +151,7 @@ type HeightFieldDef struct {
 	CellMaterials []uint8
 }
 
-// Hole, in [HeightFieldDef.CellMaterials], leaves a cell out.
+// Hole is the entry of [HeightFieldDef.CellMaterials] that leaves a cell out.
 const Hole = collide.Hole
 
 // Scaled returns the shape stretched along its own axes; a negative factor mirrors it. The result is exact or refused:

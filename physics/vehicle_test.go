@@ -43,7 +43,7 @@ func TestAVehicleSagsByItsSpringsAndSleeps(t *testing.T) {
 		c := newTestCar(newYard(t, rate, true), geom.Identity())
 		c.run(4, physics.VehicleInput{})
 		for _, wheel := range c.Wheels[:4] {
-			c.expect("sag", wheel.Compression, 9.81/math.Pow(2*math.Pi*1.5, 2), 0.003)
+			c.expect("sag", wheel.Compression, 9.81/(9*math.Pi*math.Pi), 0.003)
 		}
 		if c.IsAwake(c.body) {
 			t.Errorf("at %v Hz a parked car stays awake", rate)

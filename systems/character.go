@@ -48,7 +48,7 @@ func Car() Vehicle { return Vehicle{VehicleDef: physics.DefaultVehicle()} }
 // SetDefaults gives what a scene file's vehicle starts from.
 func (v *Vehicle) SetDefaults() { *v = Car() }
 
-// Wheel, on a child of a [Vehicle], keeps the child's [Transform] where one of the wheels is, with the axle along X.
+// Wheel keeps the [Transform] of a [Vehicle]'s child where one of the wheels is, with the axle along X.
 type Wheel struct {
 	// Index is the wheel's place in the vehicle's Wheels.
 	Index int `scene:"short,keep"`

@@ -36,7 +36,7 @@ type Joint struct {
 	CollideConnected bool
 }
 
-// JointAxes, beside a [Joint], governs all six motions of a six-degree-of-freedom joint, or a ball's three turns. The
+// JointAxes goes beside a [Joint], and governs all six motions of a six-degree-of-freedom joint, or a ball's three turns. The
 // Joint's own Axis, unless zero, takes the place of the first that applies.
 type JointAxes struct {
 	// Slide is along, and Turn about, the joint's X, Y and Z.

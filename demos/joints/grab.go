@@ -35,7 +35,7 @@ func grabbing(app *takt.App) {
 	app.Update(followCursor)
 	app.FixedUpdate(applyPulls)
 	props.Bot(app, func(w *ecs.World, _ *input.Devices) {
-		// It lifts the middle of the bridge, and drops it.
+		// It lifts what lies on the bridge, and drops it.
 		hit, _ := systems.ClosestPoint(w, geom.V(0, 1.5, 4), 5, systems.Filter{SkipStatic: true})
 		switch w.Tick() % 300 {
 		case 120:

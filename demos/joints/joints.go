@@ -23,7 +23,7 @@ func New() *takt.App {
 }
 
 func build(w *ecs.World) {
-	w.SpawnVisual(systems.At(0, 6.5, 15).LookingAt(geom.V(0, 2.5, 0)), systems.Camera{}, systems.FlyCamera{})
+	w.SpawnVisual(systems.At(0, 5.5, 12).LookingAt(geom.V(0, 2.6, 0)), systems.Camera{}, systems.FlyCamera{})
 	w.Spawn(systems.At(0, -0.5, 0), systems.Box(60, 1, 60), props.Grass)
 	w.Spawn(systems.At(0, 7.15, -3), systems.Box(22, 0.3, 0.3), props.Dark)
 	for _, x := range []float64{-11, 11} {

@@ -1,6 +1,10 @@
 package collide
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // bend says how far a surface falls away from a triangle at one of its edges or corners, as 255 times the sine of half
 // the angle. A contact there may lean that far from the triangle's normal and no farther. That is what keeps bodies
@@ -41,16 +45,26 @@ type adjacency struct {
 
 func (a *adjacency) at(vertex uint32) []int32 { return a.corners[a.start[vertex]:a.start[vertex+1]] }
 
-func newAdjacency(vertices []vec, triangles [][3]uint32) *adjacency {
-	first := make(map[vec]uint32, len(vertices))
-	welded := make([]uint32, len(vertices))
-	for i, v := range vertices {
-		same, seen := first[v]
-		if !seen {
-			same, first[v] = uint32(i), uint32(i)
-		}
-		welded[i] = same
+// weld returns, for each vertex, the first one that is at the same place.
+func weld(vertices []vec) []uint32 {
+	order, first := make([]uint32, len(vertices)), make([]uint32, len(vertices))
+	for i := range order {
+		order[i] = uint32(i)
 	}
+	slices.SortFunc(order, func(i, j uint32) int {
+		p, q := &vertices[i], &vertices[j]
+		return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Z, q.Z), cmp.Compare(p.Y, q.Y), cmp.Compare(i, j))
+	})
+	for n, i := range order {
+		if first[i] = i; n > 0 && vertices[i] == vertices[order[n-1]] {
+			first[i] = first[order[n-1]]
+		}
+	}
+	return first
+}
+
+func newAdjacency(vertices []vec, triangles [][3]uint32) *adjacency {
+	welded := weld(vertices)
 	a := &adjacency{vertices: vertices, triangles: make([][3]uint32, len(triangles)), normals: make([]vec, len(triangles))}
 	a.start = make([]int32, len(vertices)+2)
 	for i, t := range triangles {

@@ -168,7 +168,7 @@ func (s *Scratch) triangleCylinder(t *triangle, cylinder *Shape, margin float64)
 		return s.apart(height)
 	}
 	overlap := height
-	if height < -2*Slop || *t.bends != (bends{}) && !t.under(lowest) {
+	if height < -2*Slop || t.bends != (bends{}) && !t.under(lowest) {
 		w := closest(&a, &b)
 		if w.separation > margin {
 			return s.apart(w.separation)

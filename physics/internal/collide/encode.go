@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/takt3d/takt/geom"
 	"github.com/zeebo/xxh3"
@@ -74,6 +75,7 @@ func appendMaterials(b []byte, materials []Material, indices []uint8) []byte {
 }
 
 func appendMesh(b []byte, def *MeshDef) []byte {
+	b = slices.Grow(b, 32+24*len(def.Vertices)+13*len(def.Triangles)+28*len(def.Materials))
 	b = appendCount(appendVecs(append(b, byte(Mesh)), def.Vertices), len(def.Triangles))
 	for _, t := range def.Triangles {
 		for _, index := range t {
@@ -84,6 +86,7 @@ func appendMesh(b []byte, def *MeshDef) []byte {
 }
 
 func appendHeightField(b []byte, def *HeightFieldDef) []byte {
+	b = slices.Grow(b, 48+8*len(def.Heights)+len(def.CellMaterials)+28*len(def.Materials))
 	b = appendFloats(appendCount(append(b, byte(HeightField)), len(def.Heights)), def.Heights...)
 	b = appendFloats(appendCount(b, def.Columns), def.CellX, def.CellZ)
 	return appendMaterials(b, def.Materials, def.CellMaterials)

@@ -46,6 +46,7 @@ type Scratch struct {
 	heights   [2][2 * MaxHullVertices]float64
 	edges     [2][3 * MaxHullVertices]placedEdge
 	parts     []int32
+	triangles []triangle
 }
 
 // patch is the contact of two convex shapes in the frame of the first.

@@ -191,7 +191,7 @@ func (d *Data) index(triangles, perLeaf int) bool {
 		d.bounds = d.bounds.Union(box)
 		items = append(items, bvh.Item{Box: bvh.BoxOf(box), ID: int32(first)})
 	}
-	d.nodes = slices.Clone(bvh.Build(items, nil, 0))
+	d.nodes = bvh.Build(items, nil, 0)
 	return len(items) > 0
 }
 

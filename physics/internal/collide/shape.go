@@ -16,8 +16,10 @@ import (
 const (
 	// Slop is the length, in metres, below which differences in position do not matter.
 	Slop = 0.005
-	// MinSize and MaxSize bound the dimensions and coordinates of a shape, in metres.
-	MinSize, MaxSize = 1e-4, 1e6
+	// MinSize is the least dimension of a shape, in metres.
+	MinSize = 1e-4
+	// MaxSize bounds the dimensions and coordinates of a shape, in metres.
+	MaxSize = 1e6
 )
 
 // Kind tells shapes apart. The convex kinds come first, simplest first.

@@ -9,7 +9,7 @@ import (
 type triangle struct {
 	corners [3]vec
 	plane
-	bends *bends
+	bends bends
 }
 
 // side returns the vector in the triangle that leaves it across edge i, as long as that edge.
@@ -24,6 +24,25 @@ var next3 = [3]int{1, 2, 0}
 func (t *triangle) under(point vec) bool {
 	a, b, c := t.corners[0].Sub(point), t.corners[1].Sub(point), t.corners[2].Sub(point)
 	return a.Cross(b).Dot(t.normal) >= 0 && b.Cross(c).Dot(t.normal) >= 0 && c.Cross(a).Dot(t.normal) >= 0
+}
+
+// outside returns the square of how far two points both are beyond one side of the triangle, or 0 if they are not.
+func (t *triangle) outside(p, q vec) (squared float64) {
+	from := t.corners[2]
+	for _, to := range &t.corners {
+		side := to.Sub(from).Cross(t.normal)
+		out := max(0, min(side.Dot(p.Sub(to)), side.Dot(q.Sub(to))))
+		squared, from = max(squared, square(out)/side.LenSq()), to
+	}
+	return squared
+}
+
+// beyondReach reports whether a rounded shape's core, which is at least a height over the triangle's plane and the root
+// of outside beyond a side, is too far away to touch, or would touch at more of a lean than any of its bends allows.
+func (t *triangle) beyondReach(outside, height, reach float64) bool {
+	// A bend is the sine of half its angle, so twice that bounds the sine of the whole.
+	lean := float64(max(t.bends.corner[0], t.bends.corner[1], t.bends.corner[2])) * (2.0 / 255)
+	return outside+square(max(height, 0)) > square(reach) || outside > square(float64(lean*reach)+float64(0.002*reach))
 }
 
 // bendAt returns the bend at a fraction of the way along an edge.
@@ -51,18 +70,27 @@ func (s *Scratch) solidSurface(solid *Shape, placed, inSurface *frame, surface *
 	scale, m := surface.Size.X, &surface.Data.mesh
 	toSolid.x, toSolid.y, toSolid.z = toSolid.x.Scale(scale), toSolid.y.Scale(scale), toSolid.z.Scale(scale)
 	centre, gap := solid.centre(), margin
-	var t triangle
-	for _, part := range s.parts {
-		a, b, c := m.corners(part)
-		a, b, c = toSolid.apply(a), toSolid.apply(b), toSolid.apply(c)
-		t.corners[0], t.corners[1], t.corners[2], t.bends = a, b, c, &m.bends[part]
+	// Fetching all the triangles first, in a loop with no branch to mispredict, lets their cache misses overlap.
+	s.triangles = slices.Grow(s.triangles[:0], len(s.parts))[:len(s.parts)]
+	for i, part := range s.parts {
+		t := &s.triangles[i]
+		t.corners[0], t.corners[1], t.corners[2] = m.corners(part)
+		t.bends = m.bends[part]
+	}
+	for i := range s.triangles {
+		t := &s.triangles[i]
+		a, b, c := toSolid.apply(t.corners[0]), toSolid.apply(t.corners[1]), toSolid.apply(t.corners[2])
+		t.corners[0], t.corners[1], t.corners[2] = a, b, c
 		t.normal = unitOr(b.Sub(a).Cross(c.Sub(a)), unitY)
 		t.offset = t.normal.Dot(a)
+	}
+	for i, part := range s.parts {
+		t := &s.triangles[i]
 		if t.distance(centre) < 0 {
 			gap = 0
 			continue
 		}
-		if !s.withTriangle(solid, &t, margin) {
+		if !s.withTriangle(solid, t, margin) {
 			gap = min(gap, s.Gap)
 			continue
 		}
@@ -93,7 +121,10 @@ func (s *Scratch) triangleSphere(t *triangle, radius, margin float64) bool {
 	if height-radius > margin {
 		return s.apart(height - radius)
 	}
-	if !t.under(vec{}) {
+	if out := t.outside(vec{}, vec{}); out > 0 {
+		if t.beyondReach(out, height, radius+margin) {
+			return s.apart(0)
+		}
 		nearest, least, limit := vec{}, math.MaxFloat64, bend(0)
 		for i := range 3 {
 			e := t.edge(i)
@@ -121,6 +152,9 @@ func (s *Scratch) triangleCapsule(t *triangle, axis segment, radius, margin floa
 	start, end := t.distance(axis.start), t.distance(axis.end())
 	if gap := min(start, end) - radius; gap > margin {
 		return s.apart(gap)
+	}
+	if t.beyondReach(t.outside(axis.start, axis.end()), min(start, end), radius+margin) {
+		return s.apart(0)
 	}
 	lo, hi := 0.0, 1.0
 	for i := range 3 {
@@ -167,7 +201,7 @@ func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) boo
 	if separation > margin {
 		return s.apart(separation)
 	}
-	if separation > -2*Slop && (*t.bends == bends{} || t.under(p.vertices[vertex])) {
+	if separation > -2*Slop && (t.bends == bends{} || t.under(p.vertices[vertex])) {
 		return s.triangleFace(t, p, vertex, margin)
 	}
 
@@ -182,7 +216,7 @@ func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) boo
 			onSolid.face, onSolid.separation = i, height
 		}
 	}
-	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias)
+	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias, separation > -2*Slop)
 	if crossed && edges.separation > margin {
 		return s.apart(edges.separation)
 	}
@@ -211,7 +245,7 @@ func (s *Scratch) triangleFace(t *triangle, p *polytope, vertex int, margin floa
 // dropFalseDepth removes the points that are far deeper than the shapes' true separation. They belong to a solid that
 // reaches around a sharp or open edge, and so is under the triangle without being inside the surface.
 func (s *Scratch) dropFalseDepth(t *triangle, lowest vec, separation float64) bool {
-	if *t.bends == (bends{}) || separation < 0 && t.under(lowest) && max(t.bends.corner[0], t.bends.corner[1], t.bends.corner[2]) < rightBend {
+	if t.bends == (bends{}) || separation < 0 && t.under(lowest) && max(t.bends.corner[0], t.bends.corner[1], t.bends.corner[2]) < rightBend {
 		return true
 	}
 	return s.dropBelow(min(separation, 0) - Slop)
@@ -235,7 +269,7 @@ func (s *Scratch) solidFace(t *triangle, p *polytope, face int, margin float64) 
 		case v.in < sideLabel || v.out < sideLabel:
 			limit = t.bends.edge[min(v.in, v.out)]
 		}
-		if cos > sameNormal && *t.bends != (bends{}) || limit.allows(cos) {
+		if cos > sameNormal && t.bends != (bends{}) || limit.allows(cos) {
 			kept = append(kept, v)
 		}
 	}
@@ -245,9 +279,13 @@ func (s *Scratch) solidFace(t *triangle, p *polytope, face int, margin float64) 
 }
 
 // triangleEdges returns the edge of the triangle and the edge of the solid with the greatest separation above a least.
-func (s *Scratch) triangleEdges(t *triangle, p *polytope, least float64) (best edgePair, ok bool) {
+// Edges with no bend cannot make a contact, and matter only to measure a deep overlap.
+func (s *Scratch) triangleEdges(t *triangle, p *polytope, least float64, shallow bool) (best edgePair, ok bool) {
 	best.separation = least
 	for i := range 3 {
+		if shallow && t.bends.edge[i] == 0 {
+			continue
+		}
 		// Seen along the triangle's edge, only the solid's outline matters: its edges between a front and a back face.
 		onA, opposite := t.edge(i), t.corners[next3[next3[i]]]
 		var back [2 * MaxHullVertices]uint8
