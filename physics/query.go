@@ -82,14 +82,14 @@ func borrowProbe() *probe {
 	if p == nil {
 		return new(probe)
 	}
-	idleProbes.first = p.next
+	idleProbes.first = p.next //takt:allow working memory, which carries nothing from one query to the next
 	return p
 }
 
 func (p *probe) giveBack() {
 	idleProbes.Lock()
 	defer idleProbes.Unlock()
-	p.next, idleProbes.first = idleProbes.first, p
+	p.next, idleProbes.first = idleProbes.first, p //takt:allow as above
 }
 
 // collidersIn lists in p.found the colliders that pass a filter and may be in a box.

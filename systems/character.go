@@ -28,6 +28,13 @@ func Walker() Character { return Character{CharacterDef: physics.DefaultCharacte
 // SetDefaults gives what a scene file's character starts from.
 func (c *Character) SetDefaults() { *c = Walker() }
 
+func (c *Character) height() float64 {
+	if c.State.Crouching {
+		return min(c.CrouchHeight, c.Height)
+	}
+	return c.Height
+}
+
 // Ground returns what the character stands on, and false if it is in the air.
 func (c Character) Ground() (Hit, bool) { return hitOf(c.State.Ground, c.State.Grounded) }
 

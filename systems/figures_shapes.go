@@ -42,7 +42,7 @@ func (f *figures) wantShape(e store.Entity, s style) {
 	if c != nil && (!c.Sensor || s.material != nil) {
 		shape, character = c.Shape, nil
 	} else if character != nil {
-		shape = physics.Capsule(character.Radius, character.Height)
+		shape = physics.Capsule(character.Radius, character.height())
 	}
 	if shape.Kind() == physics.ShapeNone || shape.Validate() != nil {
 		return

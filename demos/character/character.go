@@ -89,19 +89,14 @@ func buildCourse(w *ecs.World) {
 		ecs.Child{systems.At(0, 0.2, 0), systems.Cylinder(0.4, 0.3).AsSensor(), launchPad{}, systems.Visibility{Hidden: true}})
 }
 
-// figure marks what is drawn for the hero.
-type figure struct{}
-
 func spawnHero(w *ecs.World) {
-	hero := w.Spawn(start, systems.Walker(), systems.Look{Pitch: -0.35}, ecs.Name("hero"))
-	w.Spawn(systems.At(0, 0.9, 0), ecs.ChildOf(hero), figure{}, systems.Mesh{Asset: assets.Capsule(0.3, 1.8, 24)}, props.Red,
-		ecs.Child{systems.At(0, 0.55, -0.2), systems.Mesh{Asset: assets.Box(0.4, 0.14, 0.25)}, props.Dark})
+	hero := w.Spawn(start, systems.Walker(), systems.Look{Pitch: -0.35}, ecs.Name("hero"), props.Red)
+	w.SpawnVisual(systems.At(0, 0.75, -0.2), ecs.ChildOf(hero), systems.Mesh{Asset: assets.Box(0.4, 0.14, 0.25)}, props.Dark) // shows its front
 	w.SpawnVisual(start, systems.Camera{}, systems.FollowCamera{Target: hero, Offset: geom.V(0, 1, 0), Distance: 7, Lag: 0.08})
 }
 
 var (
 	heroes   = ecs.NewQuery3(ecs.Write[systems.Character](), ecs.Read[systems.Look](), ecs.Write[systems.Transform]())
-	figures  = ecs.NewQuery2(ecs.Write[systems.Transform](), ecs.Read[ecs.Parent](), ecs.With[figure]())
 	shuttles = ecs.NewQuery2(ecs.Write[systems.Transform](), ecs.Read[shuttle]())
 )
 
@@ -123,14 +118,6 @@ func control(w *ecs.World) {
 		if t.Position.Y < -20 {
 			systems.Teleport(w, e, start)
 		}
-	})
-	figures.Each(w, func(_ ecs.Entity, t *systems.Transform, hero *ecs.Parent) {
-		c := ecs.Get[systems.Character](w, hero.Target())
-		height := c.Height
-		if c.State.Crouching {
-			height = c.CrouchHeight
-		}
-		t.Position.Y, t.Scale.Y = height/2, height/c.Height
 	})
 }
 

@@ -1,7 +1,12 @@
 package collide
 
-// sameNormal is the cosine within which the contacts of different parts share a manifold: about 5 degrees.
-const sameNormal = 0.996
+const (
+	// sameNormal is the cosine within which a contact counts as lying flat on a face: about 5 degrees.
+	sameNormal = 0.996
+	// sameGroup is the cosine within which the contacts of different parts share a manifold: about 2.5 degrees. Any
+	// wider, and the error in the shared normal keeps bodies on rough ground rocking.
+	sameGroup = 0.999
+)
 
 // groups gathers the patches of a mesh's triangles or a compound's children by their normals.
 type groups struct {
@@ -10,7 +15,8 @@ type groups struct {
 }
 
 type group struct {
-	normal               vec // Of the deepest patch.
+	normal               vec // Of the first patch.
+	blend                vec // Of all the patches' normals, weighted by depth, so that it turns smoothly as the load shifts.
 	deepest              float64
 	points               [24]Point
 	count                int
@@ -51,7 +57,7 @@ func (s *Scratch) composite(a *Shape, fa *frame, b *Shape, fb *frame, margin flo
 	s.Gap = gap
 	for i := range s.groups.count {
 		g, m := &s.groups.list[i], &s.manifolds[i]
-		m.Normal, m.MaterialA, m.MaterialB = g.normal, g.materialA, g.materialB
+		m.Normal, m.MaterialA, m.MaterialB = unitOr(g.blend, g.normal), g.materialA, g.materialB
 		m.Count = copy(m.Points[:], reduce(g.points[:g.count], g.normal))
 	}
 	return s.manifolds[:s.groups.count]
@@ -68,7 +74,7 @@ func (gs *groups) add(p *patch, f *frame, sign float64, id uint32, materialA, ma
 	normal, deepest := f.rotate(p.normal.Scale(sign)), p.deepest()
 	var g *group
 	for i := range gs.list[:gs.count] {
-		if c := &gs.list[i]; c.normal.Dot(normal) > sameNormal && c.materialA == materialA && c.materialB == materialB {
+		if c := &gs.list[i]; c.normal.Dot(normal) > sameGroup && c.materialA == materialA && c.materialB == materialB {
 			g = c
 			break
 		}
@@ -77,10 +83,9 @@ func (gs *groups) add(p *patch, f *frame, sign float64, id uint32, materialA, ma
 		if g = gs.open(deepest); g == nil {
 			return
 		}
-		g.normal, g.deepest, g.count, g.materialA, g.materialB = normal, deepest, 0, materialA, materialB
-	} else if deepest < g.deepest {
-		g.normal, g.deepest = normal, deepest
+		g.normal, g.blend, g.deepest, g.count, g.materialA, g.materialB = normal, vec{}, deepest, 0, materialA, materialB
 	}
+	g.blend, g.deepest = along(g.blend, normal, 1/(Slop*Slop+square(max(0, deepest+Slop)))), min(g.deepest, deepest)
 	for _, point := range reduce(p.points[:p.count], p.normal) {
 		g.add(Point{f.apply(point.Position), point.Separation, point.ID ^ id})
 	}

@@ -31,7 +31,7 @@ func intern(key xxh3.Uint128, data *Data) *Data {
 		return first
 	}
 	data.hash = key.Lo
-	interned.data[key] = weak.Make(data)
+	interned.data[key] = weak.Make(data) //takt:allow a cache keyed by content cannot change a result
 	runtime.AddCleanup(data, forget, key)
 	return data
 }
@@ -40,6 +40,6 @@ func forget(key xxh3.Uint128) {
 	interned.Lock()
 	defer interned.Unlock()
 	if interned.data[key].Value() == nil {
-		delete(interned.data, key)
+		delete(interned.data, key) //takt:allow as above
 	}
 }

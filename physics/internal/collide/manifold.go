@@ -168,11 +168,13 @@ func reduce(points []Point, normal vec) []Point {
 		}
 	}
 	points[0], points[best] = points[best], points[0]
-	a := points[0].Position
+	a, lowest := points[0].Position, points[0].Separation
+	// A point that is still some way off counts for less, so that it does not displace one that bears weight.
+	worth := func(i int) float64 { return 1 / (1 + square((points[i].Separation-lowest)*(1/(2*Slop)))) }
 
 	best, most := 1, 0.0
 	for i := 1; i < len(points); i++ {
-		if d := points[i].Position.Sub(a).LenSq(); d > better*most {
+		if d := points[i].Position.Sub(a).LenSq() * worth(i); d > better*most {
 			best, most = i, d
 		}
 	}
@@ -182,7 +184,7 @@ func reduce(points []Point, normal vec) []Point {
 	across := normal.Cross(b.Sub(a))
 	best, most = 2, 0
 	for i := 2; i < len(points); i++ {
-		if area := square(points[i].Position.Sub(a).Dot(across)); area > better*most {
+		if area := square(points[i].Position.Sub(a).Dot(across)) * worth(i); area > better*most {
 			best, most = i, area
 		}
 	}
@@ -196,7 +198,7 @@ func reduce(points []Point, normal vec) []Point {
 	best, most = -1, -Slop*Slop/25
 	for i := 3; i < len(points); i++ {
 		p := points[i].Position
-		if area := min(p.Sub(a).Dot(across), p.Sub(b).Dot(inBC), p.Sub(c).Dot(inCA)); area < better*most {
+		if area := min(p.Sub(a).Dot(across), p.Sub(b).Dot(inBC), p.Sub(c).Dot(inCA)) * worth(i); area < better*most {
 			best, most = i, area
 		}
 	}

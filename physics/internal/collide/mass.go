@@ -28,7 +28,7 @@ func (s *Shape) unitMass() Mass {
 	tubeAxial, tubeAcross := float64(0.5*tube*rr), tube*(float64(3*rr)+float64(4*hh))/12
 	switch s.Kind {
 	case Sphere:
-		return principal(ball, splat(0.4*ball*rr))
+		return principal(ball, splat(float64(0.4*ball*rr)))
 	case Capsule:
 		across := tubeAcross + float64(ball*(float64(0.4*rr)+hh+float64(0.75*h*r)))
 		return principal(ball+tube, vec{X: across, Y: tubeAxial + float64(0.4*ball*rr), Z: across})

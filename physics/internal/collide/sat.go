@@ -22,7 +22,9 @@ const (
 )
 
 // stamp encodes a separation in half millimetres.
-func stamp(separation float64) uint8 { return uint8(int32(clamp(separation*2000, -128, 127) + 128.5)) }
+func stamp(separation float64) uint8 {
+	return uint8(int32(clamp(float64(separation*2000), -128, 127) + 128.5))
+}
 
 // fresh reports whether the separation along the cached axis is still about what it was when the axis was chosen.
 func (c *Cache) fresh(separation float64) bool {

@@ -43,7 +43,7 @@ func (s *Shape) Scaled(scale geom.Vec3) (Shape, error) {
 		return s.scaledCompound(scale)
 	default:
 		if even && scale == size {
-			scaled.Size.X = s.Size.X * scale.X
+			scaled.Size.X = float64(s.Size.X * scale.X)
 			return scaled, scaled.checkScale()
 		}
 		if s.Kind == Mesh {
