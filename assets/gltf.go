@@ -60,10 +60,10 @@ func LoadModel(fsys fs.FS, name string) (*Model, error) {
 		floats: map[int][]float32{}, vec2s: map[int][]mgl32.Vec2{}, vec3s: map[int][]mgl32.Vec3{},
 	}
 	hash := xxh3.New()
-	hash.Write(data)
+	_, _ = hash.Write(data)
 	l.File, err = gltf.Parse(data, func(relative string) ([]byte, error) {
 		data, err := l.readBeside(relative)
-		hash.Write(data)
+		_, _ = hash.Write(data)
 		return data, err
 	})
 	for _, step := range []func() error{l.checkExtensions, l.loadNodes, l.loadSkins, l.loadClips, l.checkDrawn, l.finishImages} {

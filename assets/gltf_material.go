@@ -156,7 +156,7 @@ func (l *loader) finishImages() error {
 	running := make(chan struct{}, min(runtime.GOMAXPROCS(0), 4))
 	for _, job := range l.decodes {
 		running <- struct{}{}
-		group.Go(func() {
+		group.Go(func() { //takt:allow each fills its own image
 			defer func() { <-running }()
 			var m *Image
 			if job.err == nil {

@@ -82,7 +82,7 @@ func (h *Handle[T]) start() {
 		s.requested++
 	}
 	h.inFlight = a
-	go func() {
+	go func() { //takt:allow a simulation waits for the result
 		defer close(a.done)
 		s.running <- struct{}{}
 		defer func() { <-s.running }()
@@ -101,7 +101,7 @@ func (h *Handle[T]) poll() bool {
 	if a == nil {
 		return true
 	}
-	select {
+	select { //takt:allow a simulation polls only after waiting
 	case <-a.done:
 	default:
 		return false

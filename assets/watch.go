@@ -46,7 +46,7 @@ func (s *Store) watchFiles(files []string) {
 	}
 	for _, file := range files {
 		// A folder that is missing has been reported already, as a missing file.
-		_ = s.watcher.notify.Add(filepath.Join(s.dir, filepath.FromSlash(path.Dir(file))))
+		_ = s.watcher.notify.Add(filepath.Join(s.dir, filepath.FromSlash(path.Dir(file)))) //takt:allow edits reach a simulation by command
 	}
 }
 

@@ -75,7 +75,7 @@ func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())
 }
 
-// RequestLevel, from update, loads a file in the background and then sets the Path of an entity's
+// RequestLevel is for update: it loads a file in the background and then sets the Path of an entity's
 // [Level] by an input command. So the game does not stall, and the change is on a recorded tick.
 // An empty path unloads the level.
 func RequestLevel(w *ecs.World, level ecs.Entity, path string) {

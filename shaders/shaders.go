@@ -1,9 +1,9 @@
 // Package shaders holds the engine's GLSL 4.10, embedded, and assembles its variants. It uses no
 // OpenGL, so tools can compile a game's shaders without a GPU.
-
+//
 //   - Get the text of a program: [Variant.Source].
 //   - List what the renderer can ask for: [Variants].
-
+//
 // A game adds GLSL of its own through assets.Shader, and needs nothing from here.
 package shaders
 
@@ -183,9 +183,10 @@ func blank(text string) string {
 func blankFunction(text string, start int) string {
 	depth := 0
 	for i := start; i < len(text); i++ {
-		if text[i] == '{' {
+		switch text[i] {
+		case '{':
 			depth++
-		} else if text[i] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return text[:start] + blank(text[start:i+1]) + text[i+1:]
 			}

@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -170,5 +171,26 @@ func TestAnEditedModelReachesTheSimulationOnlyByACommand(t *testing.T) {
 	}
 	if g.Ticks(1); reach() != 3 {
 		t.Errorf("after the command the reach is %v", reach())
+	}
+}
+
+func TestASensorOnABoneReportsWhatItHits(t *testing.T) {
+	app := takt.New(takt.Assets(fstest.MapFS{"arm.glb": {Data: armModel(2).GLB()}}))
+	var hitOn uint64
+	app.Setup(func(w *ecs.World) {
+		fighter := w.Spawn(systems.At(0, 0, 0), systems.TickAnimator{Model: "arm.glb", Animation: systems.Animation{Clip: "reach"}})
+		fist := systems.Sphere(0.1)
+		fist.Sensor = true
+		w.Spawn(systems.At(0, 0, 0), ecs.ChildOf(fighter), systems.Bone{Node: "hand"}, fist, systems.Kinematic())
+		w.Spawn(systems.At(1.6, 1, 0), systems.Box(1, 1, 1), systems.Kinematic())
+	})
+	app.FixedUpdate(func(w *ecs.World) {
+		for range ecs.Events[systems.PhysicsEvent](w) {
+			hitOn = cmp.Or(hitOn, w.Tick())
+		}
+	})
+	// The fist covers the metre between them in 30 ticks.
+	if takttest.Start(t, app, "--check").Ticks(40); hitOn < 29 || hitOn > 32 {
+		t.Errorf("the hit came on tick %d", hitOn)
 	}
 }

@@ -37,8 +37,8 @@ func (a *TickAnimator) Validate() error {
 	return nil
 }
 
-// Bone, on a child of an entity with a [TickAnimator], sets its Transform on each tick to that of a
-// node. With a collider it is a hit box.
+// Bone goes on a child of an entity with a [TickAnimator], and sets its Transform on each tick to
+// that of a node. With a collider it is a hit box.
 type Bone struct {
 	Node   string    `scene:"short"`
 	Offset geom.Vec3 // in the node's space

@@ -195,10 +195,11 @@ func eachRowWritten(column *store.Column, entities []store.Entity, since uint64,
 }
 
 // placeRoots is the hot loop of a frame. A lone mesh that turned little in the tick is blended
-// here, straight into its instance; the rest take the general way.
+// straight into its instance; the rest take the general way.
 func (f *figures) placeRoots(entities []store.Entity, poses []Transform, settled bool) {
 	h, table, placed := f.history, (*instances.Table)(f.instances), f.placed[entities[0].Range()]
-	quick, t := settled && h.smoothings.Len() == 0, h.world.Alpha
+	quick, count := settled && h.smoothings.Len() == 0, 0
+	var blends [store.ChunkLen]instances.Blend
 	for i, e := range entities {
 		index := e.Index()
 		if index >= len(placed) || placed[index].entity != e {
@@ -207,17 +208,16 @@ func (f *figures) placeRoots(entities []store.Entity, poses []Transform, settled
 		p := &placed[index]
 		if quick && p.sole != 0 && index < len(h.nodes) {
 			n := &h.nodes[index]
-			if a, b := &n.from, &n.to; n.entity == e && n.movedIn == h.step && a.Rotation.Dot(b.Rotation) > nearlyAligned {
-				mix := func(from, to float64) float32 { return float32(geom.Lerp(from, to, t)) }
-				table.PlaceParts(uint32(p.sole)-1,
-					geom.Lerp(a.Position.X, b.Position.X, t), geom.Lerp(a.Position.Y, b.Position.Y, t), geom.Lerp(a.Position.Z, b.Position.Z, t),
-					mix(a.Rotation.X, b.Rotation.X), mix(a.Rotation.Y, b.Rotation.Y), mix(a.Rotation.Z, b.Rotation.Z), mix(a.Rotation.W, b.Rotation.W),
-					mix(a.Scale.X, b.Scale.X)*p.size[0], mix(a.Scale.Y, b.Scale.Y)*p.size[1], mix(a.Scale.Z, b.Scale.Z)*p.size[2])
+			if n.entity == e && n.movedIn == h.step && n.from.Rotation.Dot(n.to.Rotation) > nearlyAligned {
+				b := &blends[count]
+				b.From, b.To, b.Size, b.Slot = (*assets.Transform)(&n.from), (*assets.Transform)(&n.to), p.size, uint32(p.sole)-1
+				count++
 				continue
 			}
 		}
 		f.placeRoot(p, h.blend(e, 0, &poses[i], &h.scratch))
 	}
+	table.PlaceBlended(blends[:count], h.world.Alpha)
 }
 
 func (f *figures) placeRoot(p *placedFigure, t *Transform) {

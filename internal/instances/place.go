@@ -10,12 +10,12 @@ import (
 
 // Place sets an instance's transform.
 func (t *Table) Place(slot uint32, p *geom.Vec3, q *geom.Quat, scale *geom.Vec3) {
-	t.PlaceParts(slot, p.X, p.Y, p.Z, float32(q.X), float32(q.Y), float32(q.Z), float32(q.W), float32(scale.X), float32(scale.Y), float32(scale.Z))
+	t.place(slot, p.X, p.Y, p.Z, float32(q.X), float32(q.Y), float32(q.Z), float32(q.W), float32(scale.X), float32(scale.Y), float32(scale.Z))
 }
 
-// PlaceParts is Place with its arguments in registers, since it runs for each moving instance in
+// place is Place with its arguments in registers, since it runs for each moving instance in
 // each frame. The rotation (x, y, z, w) may have any length; zero stands for none.
-func (t *Table) PlaceParts(slot uint32, px, py, pz float64, x, y, z, w, sx, sy, sz float32) {
+func (t *Table) place(slot uint32, px, py, pz float64, x, y, z, w, sx, sy, sz float32) {
 	c, bit := t.liveChunk(slot)
 	r := &t.records[slot]
 	k := 2 / (x*x + y*y + (z*z + w*w + 1e-30))
@@ -101,6 +101,9 @@ func (t *Table) measure(c *chunk, base int) {
 			spheres[i] = t.records[base+i].sphere(&centre, &half)
 		}
 		c.remeasure = false
+	}
+	if c.measureWhole(spheres) {
+		return
 	}
 	// Floats are compared as ordered integers, which takes no branches.
 	const most, least = math.MaxInt32, math.MinInt32

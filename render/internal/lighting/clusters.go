@@ -7,8 +7,10 @@ import (
 
 // The grid of clusters: tiles of the screen, in slices of depth. The shaders have the same numbers.
 const (
-	TilesX, TilesY, Slices = 16, 9, 24
-	clusterCount           = TilesX * TilesY * Slices
+	TilesX       = 16
+	TilesY       = 9
+	Slices       = 24
+	clusterCount = TilesX * TilesY * Slices
 	// MaxPerCluster lights reach one cluster; later ones are dropped there.
 	MaxPerCluster = 1<<countBits - 1
 	countBits     = 10
