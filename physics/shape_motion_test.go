@@ -66,9 +66,11 @@ func TestEverySolidComesToRestOnRoughGroundWithoutSinking(t *testing.T) {
 	for b := range y.Bodies() {
 		for c := range y.Colliders(b) {
 			if b != ground {
-				hit, ok := y.ClosestToShape(y.ColliderDef(c).Shape, y.Pose(b), 1, physics.Filter{SkipBody: b})
-				if !ok || math.Abs(hit.Distance) > 0.015 || y.Pose(b).Position.Y < -0.6 {
-					t.Errorf("a %v at %v is %g m from its support", y.ColliderDef(c).Shape.Kind(), y.Pose(b).Position, hit.Distance)
+				shape, at := y.ColliderDef(c).Shape, y.Pose(b)
+				_, supported := y.ClosestToShape(shape, at, 0.015, physics.Filter{SkipBody: b})
+				hit, _ := y.ClosestToShape(shape, at, 10, physics.Filter{SkipDynamic: true})
+				if !supported || hit.Distance < -0.015 || at.Position.Y < -0.6 {
+					t.Errorf("a %v at %v is %g m over the ground, supported: %v", shape.Kind(), at.Position, hit.Distance, supported)
 				}
 			}
 		}

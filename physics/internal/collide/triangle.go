@@ -186,8 +186,10 @@ func (s *Scratch) triangleCapsule(t *triangle, axis segment, radius, margin floa
 	if leans && cos < sameNormal {
 		return s.capsules(nearest, 0, axis, radius, margin)
 	}
-	if lo > hi && cos >= 1-1e-6 {
-		leans = true // Over an edge that counts as flat, but is not quite.
+	if lo > hi && cos >= 1-1e-6 { // Over an edge that counts as flat, but is not quite.
+		touching := s.capsules(nearest, 0, axis, radius, margin)
+		s.patch.normal = t.normal
+		return touching
 	}
 	if s.planeCapsule(&t.plane, axis, lo, hi, radius, margin) && (!leans || s.patch.deepest() < distance-radius+Slop/2) {
 		return true
