@@ -33,3 +33,13 @@ func TestWeldsBreakAndAPullLiftsABodyUntilItLetsGo(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCursorPicksTheColliderUnderIt(t *testing.T) {
+	game := takttest.Start(t, New(), "--offscreen", "--size", "160x90")
+	game.Ticks(1)
+	want, _ := systems.ClosestPoint(game.World, geom.V(-8, 1.5, 3), 1, systems.Filter{})
+	cursor, _ := systems.ScreenPoint(game.World, 0, geom.V(-8, 1.5, 3))
+	if hit, ok := systems.PickCollider(game.World, cursor, systems.Filter{}); !ok || hit.Entity != want.Entity {
+		t.Errorf("at %v the cursor picks %v, not the punch bag %v", cursor, hit.Entity, want.Entity)
+	}
+}
