@@ -26,6 +26,10 @@ func Register[T any](formerNames ...string) {
 	t.Formerly(formerNames...)
 }
 
+// Retire lets saves that hold types which the game no longer has, such as
+// "main.Mana", open without them. Otherwise an unknown type is an error.
+func Retire(names ...string) { store.Retire(names...) }
+
 func init() {
 	store.Describe = describe
 	store.NameType = store.TypeOf[Name]()

@@ -36,8 +36,6 @@ func (l *Loop) checkedTick() (err error) {
 	defer func() { s.AfterSystem = nil }()
 	tick, steps := s.Tick, 0
 	s.Hash()
-	s.Save(&g.start)
-
 	s.AfterSystem = func() {
 		if typ := s.Audit(); typ != nil && err == nil {
 			err = fmt.Errorf("tick %d: system %q wrote %s through a Read term or a kept pointer, which snapshots miss;"+
@@ -50,12 +48,11 @@ func (l *Loop) checkedTick() (err error) {
 		step.system, step.hash, steps = s.System, s.Hash(), steps+1
 		s.Save(step.state)
 	}
-	s.Rehearse(func() { l.Schedule.RunTick(l.World) })
+	s.Rehearse(&g.start, func() { l.Schedule.RunTick(l.World) })
 	if err != nil {
 		return err
 	}
 
-	s.Restore(&g.start)
 	left := g.trail[:steps]
 	s.AfterSystem = func() {
 		switch {

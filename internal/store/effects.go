@@ -16,9 +16,6 @@ func (w *World) RememberEffects(ticks int) {
 	}
 }
 
-// MuteEffects stops ticks from giving events to frames, as when seeking.
-func (w *World) MuteEffects(muted bool) { w.events.muted = muted }
-
 // keyed is an event that stays the same event when its other fields change.
 type keyed interface{ EffectKey() uint64 }
 
@@ -78,10 +75,19 @@ func (q *Queue) insert(i int, src *Column, first int, s stamp) {
 	}
 }
 
-// Rehearse runs ticks that are about to be undone, without telling frames of them.
-func (w *World) Rehearse(run func()) {
+// Silently runs ticks that are no part of play, as when seeking: neither frames
+// nor the hooks around ticks hear of them.
+func (w *World) Silently(run func()) {
 	muted, before, after := w.events.muted, w.BeforeTick, w.AfterTick
 	w.events.muted, w.BeforeTick, w.AfterTick = true, nil, nil
 	defer func() { w.events.muted, w.BeforeTick, w.AfterTick = muted, before, after }()
 	run()
+}
+
+// Rehearse silently runs ticks and undoes them, using s for scratch. Nothing can tell afterwards.
+func (w *World) Rehearse(s *Snapshot, run func()) {
+	w.Save(s)
+	w.Silently(run)
+	w.Restore(s)
+	w.restores--
 }

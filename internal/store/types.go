@@ -43,6 +43,7 @@ var Describe func(*Type)
 var registry struct {
 	sync.Mutex
 	all   []*Type
+	retired []string
 	slots atomic.Pointer[[]typeSlot] // open addressing; replaced whole, so reads take no lock
 }
 
@@ -155,6 +156,19 @@ func (t *Type) Formerly(names ...string) {
 	registry.Lock()
 	defer registry.Unlock()
 	t.former = append(t.former, names...)
+}
+
+// Retire records names of types that files may hold and the program no longer has.
+func Retire(names ...string) {
+	registry.Lock()
+	defer registry.Unlock()
+	registry.retired = append(registry.retired, names...)
+}
+
+func isRetired(name string) bool {
+	registry.Lock()
+	defer registry.Unlock()
+	return slices.Contains(registry.retired, name)
 }
 
 // Named returns the type with a present or former name, or nil.

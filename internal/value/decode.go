@@ -20,11 +20,13 @@ type Decoder struct {
 	Err   error
 
 	depth  int
+	spent, budget int // bytes of memory
 	shared []sharedValue
 }
 
 type sharedValue struct {
 	data []byte
+	digest uint64 // of data, once it has been printed
 	plan *Plan // nil until it is first decoded
 	ptr  unsafe.Pointer
 }
@@ -75,6 +77,21 @@ func (d *Decoder) bounded(n uint64, itemSize int) int {
 		return 0
 	}
 	return int(n)
+}
+
+// A decoder may allocate this many times its input, and this much besides.
+const (
+	maxExpansion = 64
+	baseBudget   = 16 << 20
+)
+
+// Spend accounts for n values of a size that are about to be allocated, and fails
+// past the budget, which follows from the bytes that are left at the first call.
+func (d *Decoder) Spend(n, size int) {
+	d.budget = max(d.budget, baseBudget+maxExpansion*len(d.Bytes))
+	if d.spent += n * size; d.spent > d.budget {
+		d.Fail(errors.New("the data asks for far more memory than its size can justify"))
+	}
 }
 
 // Blob reads bytes that follow their length. They alias the input.
@@ -150,21 +167,30 @@ func (d *Decoder) enter(itemSize int) (n int, ok bool) {
 }
 
 func (d *Decoder) slice(p *Plan, ptr unsafe.Pointer, itemSize int, read func(elem unsafe.Pointer)) {
-	var s sliceHeader
+	*(*sliceHeader)(ptr) = sliceHeader{}
 	if n, ok := d.enter(itemSize); ok {
-		s = sliceHeader{p.Elem.NewArray(n), n, n}
-		for i := 0; i < n && d.Err == nil; i++ {
-			read(p.Elem.Index(s.data, i))
-		}
+		d.fill(p, ptr, n, read)
+	}
+	d.depth--
+}
+
+// fill makes the slice at ptr, of n elements.
+func (d *Decoder) fill(p *Plan, ptr unsafe.Pointer, n int, read func(elem unsafe.Pointer)) {
+	if d.Spend(n, int(p.Elem.Size)+1); d.Err != nil {
+		return
+	}
+	s := sliceHeader{p.Elem.NewArray(n), n, n}
+	for i := 0; i < n && d.Err == nil; i++ {
+		read(p.Elem.Index(s.data, i))
 	}
 	*(*sliceHeader)(ptr) = s
-	d.depth--
 }
 
 func (d *Decoder) mapOf(p *Plan, ptr unsafe.Pointer, itemSize int, read func(key, elem unsafe.Pointer)) {
 	m := reflect.Zero(p.Type)
 	if n, ok := d.enter(itemSize); ok {
 		m = reflect.MakeMap(p.Type)
+		d.Spend(n, int(p.Key.Size+p.Elem.Size)+1)
 		for i := 0; i < n && d.Err == nil; i++ {
 			key, elem := p.Key.New(), p.Elem.New()
 			read(key, elem)

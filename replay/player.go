@@ -1,0 +1,81 @@
+package replay
+
+import (
+	"errors"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/systems"
+)
+
+// Player plays a [Recording].
+type Player struct {
+	player *recording.Player
+	live   *ecs.World
+	before *ecs.Snapshot // what Stop goes back to
+}
+
+// Watch plays the recording in the live world, in place of the players' input,
+// until Stop. The world's Clock pauses it and sets its speed, and it stands still
+// at its end. Update systems run as ever, so the game chooses the camera.
+func (r *Recording) Watch(w *ecs.World, schedule *ecs.Schedule) (*Player, error) {
+	if Watching(w) {
+		return nil, errors.New("another recording is being watched; ask replay.Watching first")
+	}
+	p := &Player{live: w, before: new(ecs.Snapshot)}
+	w.Snapshot(p.before)
+	var err error
+	if p.player, err = recording.NewPlayer(r.file, w, schedule); err != nil {
+		return nil, err
+	}
+	recording.WatchingIn(w).Player = p.player
+	return p, nil
+}
+
+// Watching reports whether the world is playing a recording, by Watch or by --replay.
+func Watching(w *ecs.World) bool { return recording.WatchingIn(w).Player != nil }
+
+// Ghost makes a second world for the recording, by running the game's setup on it.
+// It moves only by Seek. Read it with ecs.Get and systems.Drawn, and draw what you like of it.
+func (r *Recording) Ghost(live *ecs.World, schedule *ecs.Schedule) (*Player, error) {
+	w := ecs.NewWorld()
+	*recording.Identity(w) = *recording.Identity(live)
+	w.SetTickRate(live.TickRate())
+	ecs.SetResource(w, ecs.NewClock(live.TickRate()))
+	systems.SetAssets(w, systems.Assets(live))
+	schedule.RunSetup(w)
+	player, err := recording.NewPlayer(r.file, w, schedule)
+	if err != nil {
+		return nil, err
+	}
+	return &Player{player: player, live: live}, nil
+}
+
+// World returns the world that the recording plays in.
+func (p *Player) World() *ecs.World { return p.player.World }
+
+// Position returns the number of ticks played.
+func (p *Player) Position() int { return int(p.player.Step) }
+
+// Done reports whether the recording has played to its end.
+func (p *Player) Done() bool { return p.player.Done() }
+
+// Inexact returns why this build cannot repeat the recording bit for bit, or nil if
+// it can. Such a recording still plays, and each keyframe puts it back on course.
+func (p *Player) Inexact() error { return p.player.Inexact }
+
+// Seek goes to a position, forwards or back. It fails if a tick gives another
+// result than was recorded. Call it on every frame to keep a ghost in step.
+func (p *Player) Seek(position int) error {
+	store.Of(p.World()).Alpha = store.Of(p.live).Alpha
+	return p.player.Seek(uint64(max(position, 0)))
+}
+
+// Stop ends a Watch, and puts the world back as it was before.
+func (p *Player) Stop() {
+	if watching := recording.WatchingIn(p.live); watching.Player == p.player {
+		watching.Player = nil
+		p.live.Restore(p.before)
+	}
+}

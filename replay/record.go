@@ -1,0 +1,40 @@
+package replay
+
+import (
+	"io"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/recording"
+)
+
+// Recorder is a recording in progress.
+type Recorder struct{ writer *recording.Writer }
+
+// Record writes the world's present state and then every tick's input, to a file
+// or a bytes.Buffer. Another goroutine does the writing: leave to alone until Close.
+func Record(w *ecs.World, to io.Writer) *Recorder { return &Recorder{recording.Start(w, to)} }
+
+// Close ends the recording, and returns the first error that writing it met.
+func (r *Recorder) Close() error { return r.writer.Close() }
+
+// Recording is a recording that has been read.
+type Recording struct{ file *recording.File }
+
+// Open reads a recording from a file. One that was cut short opens with what it has.
+func Open(path string) (*Recording, error) { return wrap(recording.Open(path)) }
+
+// Parse reads a recording from memory, and keeps data.
+func Parse(data []byte) (*Recording, error) { return wrap(recording.Parse("the recording", data)) }
+
+func wrap(file *recording.File, err error) (*Recording, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Recording{file}, nil
+}
+
+// Len returns the number of ticks in the recording.
+func (r *Recording) Len() int { return int(r.file.Steps) }
+
+// Damage returns why the recording ends early, or nil if it is whole.
+func (r *Recording) Damage() error { return r.file.Damage }

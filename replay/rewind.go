@@ -1,0 +1,120 @@
+package replay
+
+import (
+	"math"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/store"
+)
+
+// stride is the ticks between kept snapshots. Those in between are run again
+// when they are needed, which costs a tick for each tick rewound.
+const stride = 16
+
+// Rewind keeps the last seconds of a game that one machine plays, to go back through.
+type Rewind struct {
+	world    *ecs.World
+	schedule *ecs.Schedule
+	ring     []segment
+	first, n int
+	restores uint64 // after our own last one; any other makes the past another game's
+
+	// The state before each tick of the segment that was last rewound into.
+	fine      [stride]ecs.Snapshot
+	fineOf    *segment
+	fineCount int
+}
+
+type segment struct {
+	start  ecs.Snapshot
+	inputs [stride]inputframe.Tick
+	ticks  int
+}
+
+// NewRewind starts keeping at least so many seconds of a world's past. Call it once, in setup.
+func NewRewind(w *ecs.World, schedule *ecs.Schedule, seconds float64) *Rewind {
+	segments := geom.ToInt(math.Ceil(seconds * float64(w.TickRate()) / stride))
+	if segments < 1 || segments > 1<<16 {
+		panic("replay: NewRewind needs a length above 0 and of at most a million ticks")
+	}
+	r, s := &Rewind{world: w, schedule: schedule, ring: make([]segment, segments+1)}, store.Of(w)
+	s.BeforeTick = append(s.BeforeTick, r.note)
+	return r
+}
+
+func (r *Rewind) last() *segment { return &r.ring[(r.first+r.n-1)%len(r.ring)] }
+
+func (r *Rewind) forgetIfRestored() {
+	if restores := store.Of(r.world).Restores(); restores != r.restores {
+		r.restores = restores
+		r.Clear()
+	}
+}
+
+func (r *Rewind) note() {
+	if r.forgetIfRestored(); Watching(r.world) || recording.IsManual(r.world) {
+		r.Clear()
+		return
+	}
+	if r.n == 0 || r.last().ticks == stride {
+		if r.n == len(r.ring) {
+			r.first, r.n = (r.first+1)%len(r.ring), r.n-1
+		}
+		r.n++
+		r.world.Snapshot(&r.last().start)
+		r.last().ticks = 0
+	}
+	last := r.last()
+	last.inputs[last.ticks].CopyFrom(inputframe.Current(r.world))
+	last.ticks, r.fineOf = last.ticks+1, nil
+}
+
+// Len returns how many ticks back the world can go.
+func (r *Rewind) Len() int {
+	if r.forgetIfRestored(); r.n == 0 {
+		return 0
+	}
+	return (r.n-1)*stride + r.last().ticks
+}
+
+// Clear forgets the past, as a new level should. Loading and restoring do so too.
+func (r *Rewind) Clear() { r.n, r.fineOf = 0, nil }
+
+// Back takes the world back by up to so many ticks, and returns how many it went.
+// To scrub, pause the Clock and call it on every frame. During a replay or a
+// network match there is no past to go to.
+func (r *Rewind) Back(ticks int) int {
+	ticks = min(ticks, r.Len())
+	if ticks <= 0 {
+		return 0
+	}
+	left := ticks
+	for ; left > r.last().ticks; r.n-- {
+		left -= r.last().ticks
+	}
+	last := r.last()
+	last.ticks -= left
+	if r.fineOf != last || r.fineCount <= last.ticks {
+		r.runAgain(last)
+	}
+	r.world.Restore(&r.fine[last.ticks])
+	r.restores = store.Of(r.world).Restores()
+	return ticks
+}
+
+func (r *Rewind) runAgain(s *segment) {
+	w := r.world
+	w.Restore(&s.start)
+	w.Snapshot(&r.fine[0])
+	store.Of(w).Silently(func() {
+		for i := range s.ticks {
+			inputframe.Current(w).CopyFrom(&s.inputs[i])
+			r.schedule.RunTick(w)
+			w.Snapshot(&r.fine[i+1])
+		}
+	})
+	r.fineOf, r.fineCount = s, s.ticks+1
+}

@@ -1,0 +1,50 @@
+package replay
+
+import (
+	"fmt"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/atomicfile"
+	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/store"
+)
+
+// Save writes the whole simulation to a file. A crash on the way leaves the old file as it was.
+func Save(w *ecs.World, path string) error {
+	data, err := recording.Marshal(w)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return atomicfile.WriteBytes(path, data)
+}
+
+// Loaded says how well a save fitted this build of the game.
+type Loaded struct {
+	// Exact is true if the state is the saved one bit for bit, as it is with the same
+	// build. Otherwise components were converted, and physics caches start afresh.
+	Exact bool
+	// Dropped lists what the game no longer has a place for, such as "main.Ship.Fuel".
+	Dropped []string
+}
+
+// Load replaces the simulation by a saved one, or by the end of a recording.
+// Fields are matched by name: new ones are zero, or as SetDefaults leaves them.
+// After an error the world is untouched; for a missing file it is fs.ErrNotExist.
+func Load(w *ecs.World, path string) (Loaded, error) {
+	file, err := recording.Open(path)
+	if err != nil {
+		return Loaded{}, err
+	}
+	if file.Damage != nil {
+		return Loaded{}, fmt.Errorf("%s: %w", path, file.Damage)
+	}
+	state, err := file.State(file.Steps)
+	if err != nil {
+		return Loaded{}, err
+	}
+	loaded, err := store.Of(w).Load(state)
+	if err != nil {
+		return Loaded{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return Loaded(loaded), nil
+}
