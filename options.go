@@ -28,6 +28,11 @@ func TickRate(rate int) Option { return Option{func(c *loop.Config) { c.TickRate
 // folder, whose files are then reloaded as they are edited.
 func Assets(root fs.FS) Option { return Option{func(c *loop.Config) { c.Assets = root }} }
 
+// Revision numbers the game's rules. Raise it with each release that changes what
+// a tick does: older recordings then play from their keyframes in place of
+// failing, and netplay refuses older builds.
+func Revision(n int) Option { return Option{func(c *loop.Config) { c.Revision = n }} }
+
 // WithoutPhysics leaves out the physics step and the systems around it.
 func WithoutPhysics() Option { return Option{func(c *loop.Config) { c.NoPhysics = true }} }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt/demos"
 	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/recording"
 )
 
 type demoCommand struct {
@@ -25,6 +26,7 @@ func (c *demoCommand) Run() error {
 		chosen, args = demos.All[slices.Index(names, args[i])], slices.Delete(args, i, i+1)
 	}
 	app := chosen.New()
+	recording.Identity(app.World()).Command = []string{"demo", chosen.Name}
 	if app.Flags().Lookup("bot") == nil {
 		app.Flags().BoolFunc("bot", "let a script play", func(string) error { return fmt.Errorf("the %s demo has no bot", chosen.Name) })
 	}

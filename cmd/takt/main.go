@@ -20,6 +20,7 @@ type commands struct {
 	Bench   benchCommand   `cmd:"" help:"Time the physics benchmark scenes."`
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
+	Replay  replayCommand  `cmd:"" help:"Look into saves and recordings."`
 	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`
 }
 

@@ -31,6 +31,9 @@ type Flags struct {
 	Workers                         int
 	Assets                          string
 	Screenshot, Save, Report        string
+	Record, Replay, Load, SaveState string
+	Seek                            int64
+	Inexact                         bool
 	Check, CheckGL                  bool
 	Systems, Timings                bool
 	Quality                         struct {
@@ -60,6 +63,12 @@ func (f *Flags) define() {
 	s.StringVar(&f.Screenshot, "screenshot", "", "write the last frame to `F.png`")
 	s.StringVar(&f.Save, "save", "", "write the final world as the scene file `F.json`")
 	s.StringVar(&f.Report, "report", "", "write the hash and timings to `F.json`")
+	s.StringVar(&f.Record, "record", "", "record the game to `F`")
+	s.StringVar(&f.Replay, "replay", "", "play the recording `F` to its end; fail at the first tick whose hash differs")
+	s.Func("seek", "start the replay after `N` ticks", count(&f.Seek, 0, 1<<53))
+	s.BoolVar(&f.Inexact, "inexact", false, "play the replay from its keyframes, without checking hashes")
+	s.StringVar(&f.Load, "load", "", "start from the save `F`")
+	s.StringVar(&f.SaveState, "save-state", "", "write the final world, exactly, as the save `F`")
 	s.BoolVar(&f.Timings, "timings", false, "print the hash and timings at the end")
 	s.BoolVar(&f.Check, "check", false, "run each tick twice and watch frame systems; fail on what breaks determinism")
 	s.BoolVar(&f.CheckGL, "check-gl", false, "fail on any OpenGL error")
@@ -119,6 +128,10 @@ func (f *Flags) Parse(args []string) (rest []string, err error) {
 	switch {
 	case f.Headless && f.Offscreen:
 		return nil, Usagef("--headless draws nothing and --offscreen draws; choose one")
+	case f.Replay != "" && (f.Load != "" || f.Replay == f.Record):
+		return nil, Usagef("--replay brings its own state, and must not be overwritten; drop --load, or record to another file")
+	case f.Replay == "" && (f.Seek > 0 || f.Inexact):
+		return nil, Usagef("--seek and --inexact go with --replay")
 	case f.Headless && f.Screenshot != "":
 		return nil, Usagef("--screenshot needs a picture; use --offscreen in place of --headless")
 	}

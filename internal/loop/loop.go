@@ -15,6 +15,7 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/scene"
@@ -39,6 +40,7 @@ type Config struct {
 	TickRate      int
 	Assets        fs.FS  // if nil, AssetDir
 	AssetDir      string // if empty, the working folder
+	Revision      int
 	NoPhysics     bool
 	OnDemand      bool
 }
@@ -48,6 +50,8 @@ type Driver interface {
 	// Advance is given the number of ticks that the clock has made due, already cut
 	// to the --ticks limit. It runs ticks with [Loop.Tick].
 	Advance(l *Loop, due int) error
+	// Ticks returns how many ticks count towards --ticks.
+	Ticks(l *Loop) int64
 	// Done reports whether the game has come to its end.
 	Done(l *Loop) bool
 }
@@ -73,12 +77,15 @@ type Loop struct {
 
 	Display *Display // nil when headless
 	Frames  int
+	// Alpha is this frame's place between the last two ticks. A driver that holds ticks back may change it.
+	Alpha float64
 
 	guard   guard
 	allocs  allocSamples
 	started bool
 	quit    bool
 	draw    func() bool
+	tick    func(*inputframe.Tick) error
 	drawn   bool
 	ticks   int64 // in this frame
 }
@@ -102,7 +109,7 @@ func New(config Config) *Loop {
 	}
 	systems.AddRendering(l.Schedule)
 	scene.AddLevels(l.Schedule)
-	l.draw = l.wantsDrawing
+	l.draw, l.tick = l.wantsDrawing, l.Tick
 	return l
 }
 
@@ -152,6 +159,8 @@ func (l *Loop) Start() error {
 	}
 	w := l.World
 	w.SetWorkers(l.Flags.Workers)
+	identity := recording.Identity(w)
+	identity.Game, identity.GameRevision = l.Config.Title, l.Config.Revision
 	ecs.SetResource(w, ecs.NewClock(w.TickRate()))
 	ecs.SetResource(w, l.firstScreen())
 	l.Schedule.RunSetup(w)
@@ -166,6 +175,9 @@ func (l *Loop) Start() error {
 	}
 	if l.Flags.Check {
 		l.GuardFrames(l.Fail)
+	}
+	if err := l.startFiles(); err != nil {
+		return err
 	}
 	return run(l.OnStart)
 }
@@ -247,25 +259,26 @@ func (l *Loop) frame(elapsed time.Duration) error {
 	if err := run(l.BeforeFrame); err != nil {
 		return err
 	}
+	l.MatchClock()
 	dt, due, alpha := 1/float64(w.TickRate()), 1, 1.0
 	if elapsed != OneTick {
 		dt, due, alpha = min(elapsed, maxFrameTime).Seconds(), clock.Advance(elapsed), clock.Alpha()
 	} else if clock.Paused() {
 		due = clock.Advance(0)
 	}
-	if limit := l.Flags.Ticks; limit >= 0 && int64(w.Tick())+int64(due) >= limit {
+	if left := l.Flags.Ticks - l.Driver.Ticks(l); l.Flags.Ticks >= 0 && int64(due) >= left {
 		// The last picture shows the last tick, whatever the frame times were.
-		due, alpha = int(max(limit-int64(w.Tick()), 0)), 1
+		due, alpha = int(max(left, 0)), 1
 	}
 	inputframe.Poll(w, dt)
 	systems.Assets(w).Update()
 	systems.DrawList(w).Reset()
-	l.ticks, l.drawn = 0, false
+	l.ticks, l.drawn, l.Alpha = 0, false, alpha
 	if err := l.Driver.Advance(l, due); err != nil {
 		return err
 	}
 	l.guard.beginFrame()
-	l.Schedule.RunFrame(w, dt, alpha, l.draw)
+	l.Schedule.RunFrame(w, dt, l.Alpha, l.draw)
 	l.guard.endFrame()
 	l.Recorder.Set(ticksCounter, l.ticks)
 	l.Recorder.Set(droppedCounter, clock.Dropped().Microseconds())
@@ -290,26 +303,3 @@ func (l *Loop) wantsDrawing() bool {
 func (l *Loop) Done() bool {
 	return l.quit || l.Flags.Frames >= 0 && int64(l.Frames) >= l.Flags.Frames || l.Driver.Done(l)
 }
-
-// Local is the driver of a game that one machine plays.
-type Local struct{}
-
-// Advance runs the ticks that are due, on this machine's input.
-func (*Local) Advance(l *Loop, due int) error {
-	in := inputframe.Current(l.World)
-	for range due {
-		inputframe.Gather(l.World, in)
-		if err := l.Tick(in); err != nil {
-			return err
-		}
-		for _, hook := range l.AfterTick {
-			if err := hook(in); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// Done reports whether --ticks have run.
-func (*Local) Done(l *Loop) bool { return l.Flags.Ticks >= 0 && int64(l.World.Tick()) >= l.Flags.Ticks }

@@ -16,7 +16,7 @@ import (
 
 // Report is what --report writes.
 type Report struct {
-	Ticks          uint64         `json:"ticks"`
+	Ticks          int64          `json:"ticks"`
 	Frames         int            `json:"frames"`
 	Hash           string         `json:"hash"`
 	TickMs         Milliseconds   `json:"tick_ms"`
@@ -52,7 +52,7 @@ func (l *Loop) timeOf(label profile.Label) Milliseconds {
 // Report returns the figures of the run so far.
 func (l *Loop) Report() Report {
 	r := Report{
-		Ticks: l.World.Tick(), Frames: l.Frames, Hash: fmt.Sprintf("%016x", l.World.Hash()),
+		Ticks: l.Driver.Ticks(l), Frames: l.Frames, Hash: fmt.Sprintf("%016x", l.World.Hash()),
 		TickMs: l.timeOf(TickLabel), FrameMs: l.timeOf(FrameLabel), DroppedMs: ms(l.Clock().Dropped()),
 		AllocsPerFrame: l.allocs.perFrame,
 	}

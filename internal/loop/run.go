@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 )
@@ -107,6 +108,9 @@ func (l *Loop) writeResults() error {
 	}
 	if path := l.Flags.Save; path != "" {
 		errs = append(errs, scene.Save(l.World, path, l.AssetDir()))
+	}
+	if path := l.Flags.SaveState; path != "" {
+		errs = append(errs, replay.Save(l.World, path))
 	}
 	if l.Flags.Timings {
 		l.printTimings(os.Stdout)

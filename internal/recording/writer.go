@@ -73,6 +73,9 @@ func Start(w *ecs.World, to io.Writer) *Writer {
 // calls [NoteState] and [NoteTick] for those that are confirmed.
 func Manual(w *ecs.World, manual bool) { store.Local[recorders](store.Of(w)).manual = manual }
 
+// IsManual reports whether [Manual] is on, which is to say that a network match is.
+func IsManual(w *ecs.World) bool { return store.Local[recorders](store.Of(w)).manual }
+
 // WantsState reports whether a recorder of w is due a keyframe, or has not got to the state with this hash.
 func WantsState(w *ecs.World, hash uint64) bool {
 	return slices.ContainsFunc(store.Local[recorders](store.Of(w)).list, func(r *Writer) bool { return r.hash != hash || r.due() })

@@ -42,9 +42,9 @@ var Describe func(*Type)
 
 var registry struct {
 	sync.Mutex
-	all   []*Type
+	all     []*Type
 	retired []string
-	slots atomic.Pointer[[]typeSlot] // open addressing; replaced whole, so reads take no lock
+	slots   atomic.Pointer[[]typeSlot] // open addressing; replaced whole, so reads take no lock
 }
 
 type typeSlot struct {

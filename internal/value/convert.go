@@ -159,8 +159,8 @@ func (d *Decoder) Walk(s *Schema, path string, visit func(path, text string)) {
 	case s.Kind == Shared:
 		if entry := d.sharedEntry(); entry != nil && visit != nil {
 			if entry.digest == 0 {
-entry.digest = xxh3.Hash(entry.data)
-}
+				entry.digest = xxh3.Hash(entry.data)
+			}
 			text = fmt.Sprintf("#%016x", entry.digest)
 		}
 	default:

@@ -19,16 +19,16 @@ type Decoder struct {
 	Bytes []byte // what is left
 	Err   error
 
-	depth  int
+	depth         int
 	spent, budget int // bytes of memory
-	shared []sharedValue
+	shared        []sharedValue
 }
 
 type sharedValue struct {
-	data []byte
+	data   []byte
 	digest uint64 // of data, once it has been printed
-	plan *Plan // nil until it is first decoded
-	ptr  unsafe.Pointer
+	plan   *Plan  // nil until it is first decoded
+	ptr    unsafe.Pointer
 }
 
 // Fail records an error, unless one came before.
