@@ -21,18 +21,18 @@ type (
 	Guard struct {
 		MaxHP  int `was:"Life"`
 		Route  []geom.Vec3
-		Loot   map[string]int
+		Purse  map[string]int
 		Leader ecs.Entity
 	}
-	Treasure struct{}
-	Rules    struct{ Par float64 }
+	Loot  struct{}
+	Rules struct{ Par float64 }
 )
 
 func (g *Guard) SetDefaults() { g.MaxHP = 100 }
 
 func init() {
 	ecs.Register[Guard]()
-	ecs.Register[Treasure]()
+	ecs.Register[Loot]()
 	ecs.Register[Rules]()
 }
 
@@ -64,11 +64,11 @@ func TestVersion1OpensWhole(t *testing.T) {
 	w := game.World
 	guard, _ := w.Find("guard")
 	captain, _ := w.Find("captain")
-	want := Guard{MaxHP: 100, Route: []geom.Vec3{{X: 1}, {Z: 2}}, Loot: map[string]int{"Gold": 3, "gold": 4}, Leader: captain}
+	want := Guard{MaxHP: 100, Route: []geom.Vec3{{X: 1}, {Z: 2}}, Purse: map[string]int{"Gold": 3, "gold": 4}, Leader: captain}
 	if got := ecs.Get[Guard](w, guard); !reflect.DeepEqual(got, want) || ecs.Get[Guard](w, captain).MaxHP != 250 {
 		t.Errorf("the guard is %+v", got)
 	}
-	if lamp, ok := w.FindIn(guard, "lämp \"1\""); !ok || !ecs.Has[Treasure](w, lamp) {
+	if lamp, ok := w.FindIn(guard, "lämp \"1\""); !ok || !ecs.Has[Loot](w, lamp) {
 		t.Error("the guard has no lamp")
 	}
 	if game.Ticks(30); w.TickRate() != 30 || ecs.Resource[Rules](w).Par != 12.5 || w.Len() != 8+2 {
