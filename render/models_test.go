@@ -69,7 +69,7 @@ func TestEveryPublicModelIsDrawnWithoutError(t *testing.T) {
 	}
 	side := pick(os.Getenv("TAKT_PICTURES") == "", 64, 144)
 	s, eyes := newStage(t, side, side, draw.Quality{HDR: true}), referenceEyes(t, dir)
-	// The references are lit by this map too.
+	// The references are lit by another map, so brightness and reflections differ.
 	if s.Environment.Image, err = assets.LoadImage(os.DirFS(dir), "hdr/dresden_square_1k.hdr"); err != nil {
 		t.Fatal(err)
 	}

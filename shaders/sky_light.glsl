@@ -21,7 +21,8 @@ vec3 skyAt(vec2 screenUV) {
     vec3 light = skyGradient(direction.y) + sunColor[0].rgb * (sun * saturate(direction.y * 60.0));
 #endif
 #ifdef FOG
-    light = mix(light, fogColor, fogCover(direction * farPlane));
+    // Even fog would hide all of the sky, so it is seen through a layer 20 m deep.
+    light = mix(light, fogColor, fogCover(direction * min(farPlane, 20.0 / max(direction.y, 1e-3))));
 #endif
     return present(mix(light, background.rgb, background.a));
 }

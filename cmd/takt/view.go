@@ -64,9 +64,9 @@ func (v *viewer) setUp(w *ecs.World) error {
 		}
 	}
 	v.entity = w.SpawnVisual(systems.At(0, 0, 0), systems.Model{Path: v.path})
+	box := animatedBounds(m, v.clip)
 	v.playClips(w)
 
-	box := animatedBounds(m, v.clip)
 	radius, screen := max(box.Size().Len()/2, 1e-6), ecs.Resource[systems.Screen](w)
 	const fov = 35 * geom.Degree
 	distance := 1.05 * radius / math.Sin(fov/2) / min(1, max(screen.Width, 1)/max(screen.Height, 1))
