@@ -155,7 +155,7 @@ func (w *World) releasePatches(slot int32, movers [2]int32) {
 
 // No two constraints of one colour share a dynamic body, so they can be solved
 // in any order, in any lanes, on any threads, with the same result. Those of a
-// body that has used every colour overflow, and are solved one by one.
+// body that has used every colour overflow, and one thread solves them in order.
 const (
 	overflowColour = 32
 	colourCount    = overflowColour + 1

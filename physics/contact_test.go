@@ -268,3 +268,24 @@ func TestTrianglesHaveTheirOwnMaterials(t *testing.T) {
 	r.near("speed on ice", r.velocity(onIce).X, 2, 1e-3)
 	r.near("speed on rubber", r.velocity(onRubber).X, 0, 1e-3)
 }
+
+func TestBodiesMadeInOnePlaceSeparateGently(t *testing.T) {
+	r := newRig(t, weightless)
+	random := geom.NewRand(3)
+	var balls []physics.Body
+	for range 150 { // each starts by touching all the others
+		balls = append(balls, r.dynamic(physics.Sphere(0.5), random.Direction().Scale(random.Range(0, 0.2))))
+	}
+	r.run(120)
+	var momentum geom.Vec3
+	for i, a := range balls {
+		momentum = momentum.Add(r.velocity(a))
+		r.near("speed", r.velocity(a).Len(), 0, 25)
+		for _, b := range balls[:i] {
+			if r.at(a).Dist(r.at(b)) < 0.95 {
+				t.Fatalf("two balls are still %.2f m apart", r.at(a).Dist(r.at(b)))
+			}
+		}
+	}
+	r.nearVec("the sum of the velocities", momentum, geom.Vec3{}, 0.01)
+}

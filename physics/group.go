@@ -102,22 +102,52 @@ func (w *World) batch(g *group, space *workspace) {
 			counts[region], at = at, at+count
 		}
 	}
-	order := resize(space.order, (int(g.batches)+len(overflow))*layout.Width)
+	order := resize(space.order, int(g.batches)*layout.Width)
 	for i := range g.constraints {
 		if c := &g.constraints[i]; c.colour != overflowColour {
 			order[next[c.bucket]] = int32(i)
 			next[c.bucket]++
 		}
 	}
+	space.buckets, space.overflow, space.order = next, overflow, order
+	if len(overflow) > 0 {
+		w.batchOverflow(g, space)
+	}
+	g.links = resize(g.links, int(g.batches))
+}
+
+// batchOverflow adds runs for the constraints that have no colour. The result is
+// that of solving them one by one in the order of their records: each goes in the
+// first layer after all the earlier ones that share a body with it.
+func (w *World) batchOverflow(g *group, space *workspace) {
+	overflow := space.overflow
 	slices.SortFunc(overflow, func(i, j int32) int {
 		a, b := &g.constraints[i], &g.constraints[j]
 		return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.record, b.record))
 	})
-	for _, i := range overflow {
-		order[g.addRun(g.constraints[i].class, overflowColour, 1)] = i
+	depths, keys := resize(space.buckets, g.slotCount()), space.layers[:0] // by slot
+	clear(depths)
+	for at, i := range overflow {
+		c := &g.constraints[i]
+		a, _ := w.plan.slotOf(c, 0, 0)
+		b, _ := w.plan.slotOf(c, 1, 0)
+		layer := max(depths[a], depths[b])
+		depths[a], depths[b], depths[layout.Ground] = layer+1, layer+1, 0
+		keys = append(keys, sortKey(layer)<<36|sortKey(c.class)<<32|sortKey(at))
 	}
-	g.links = resize(g.links, int(g.batches))
-	space.buckets, space.overflow, space.order = next, overflow, order
+	slices.Sort(keys)
+	space.buckets, space.layers = depths, keys
+	for len(keys) > 0 {
+		n := 1
+		for n < len(keys) && keys[n]>>32 == keys[0]>>32 {
+			n++
+		}
+		g.addRun(layout.Class(keys[0]>>32&15), overflowColour, int32(n))
+		for i := range int(batchesOf(int32(n))) * layout.Width {
+			space.order = append(space.order, overflow[uint32(keys[min(i, n-1)])])
+		}
+		keys = keys[n:]
+	}
 }
 
 // ghost returns a slot for a body that a constraint cannot move.

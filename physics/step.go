@@ -64,6 +64,7 @@ type workspace struct {
 	fetched uint32 // keeps prefetching from being optimised away
 
 	buckets, order, overflow []int32 // for batching
+	layers                   []sortKey
 
 	found, partners []int32
 	known           []bool // by collider; all false between searches
