@@ -89,7 +89,11 @@ func (o outcome) check(t *testing.T, w *physics.World, when string, tick int) {
 func TestWorkerCountChangesNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(8)) // more threads than cores, so that they are preempted at random
 	var want []outcome
-	for _, workers := range []int{1, 2, 3, 8} {
+	counts, ticks := []int{1, 2, 3, 8}, 300
+	if testing.Short() {
+		counts, ticks = []int{1, 3}, 125
+	}
+	for _, workers := range counts {
 		m := newMedley(t, 500)
 		// One island too large for a single worker.
 		for row := range 36 {
@@ -98,7 +102,7 @@ func TestWorkerCountChangesNothing(t *testing.T) {
 			}
 		}
 		m.SetWorkers(workers)
-		for tick := range 300 {
+		for tick := range ticks {
 			if m.play(m.World, tick); workers == 1 {
 				want = append(want, outcomeOf(m.World))
 			}

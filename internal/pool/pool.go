@@ -9,6 +9,7 @@ package pool
 import (
 	"runtime"
 	"sync/atomic"
+	"time"
 )
 
 // MaxWorkers is the most threads a loop uses, the caller's included.
@@ -94,8 +95,8 @@ func (t Team) For(n, grain int, job Job) {
 	shared.epoch.Add(1)
 	t.Wake()
 	work(0)
-	for spins := 1; shared.pending.Load() != 0; spins++ {
-		if spins%yieldSpins == 0 {
+	for wait := (spinner{}); shared.pending.Load() != 0; {
+		if wait.spin() > patience {
 			yieldCore() // the worker that is late may be waiting for this core
 		}
 	}
@@ -115,11 +116,30 @@ const (
 	maxChunks  = 1 << 20
 )
 
+// How long to spin.
 const (
-	idleSpins  = 1 << 15 // about 20 µs: bridges back-to-back loops
-	heldSpins  = 1 << 21 // about 1 ms: bridges a team's serial work
-	yieldSpins = 1 << 17
+	idleSpin = 20 * time.Microsecond // before a free worker parks: bridges back-to-back loops
+	heldSpin = time.Millisecond      // before a team's worker parks: bridges its serial work
+	patience = 80 * time.Microsecond // before the caller offers its core
 )
+
+// A spinner times a busy wait, without reading the clock in a short one.
+type spinner struct {
+	spins uint
+	start time.Time
+}
+
+// spin returns how long the wait has lasted on every so many calls, and zero on the rest.
+func (s *spinner) spin() time.Duration {
+	const spinsPerLook = 4096
+	switch s.spins++; {
+	case s.spins%spinsPerLook != 0:
+		return 0
+	case s.spins == spinsPerLook:
+		s.start = time.Now()
+	}
+	return time.Since(s.start)
+}
 
 type cacheLine [128]byte
 
@@ -152,11 +172,12 @@ func serve(id int) {
 	for {
 		epoch := shared.epoch.Load()
 		work(id)
-		for spins := 1; shared.epoch.Load() == epoch; spins++ {
-			if spins%idleSpins != 0 {
+		for wait := (spinner{}); shared.epoch.Load() == epoch; {
+			waited := wait.spin()
+			if waited < idleSpin {
 				continue
 			}
-			if spins < heldSpins && id < int(shared.holders.Load()) {
+			if waited < heldSpin && id < int(shared.holders.Load()) {
 				yieldCore() // if the core is wanted, lose it now rather than in the middle of a chunk
 				continue
 			}
