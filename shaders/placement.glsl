@@ -84,7 +84,7 @@ Placed place() {
     p.normal = safeNormalize(turnNormal(model, v.normal));
     p.tangent = vec4(safeNormalize(model * tangent), determinant(model) < 0.0 ? -inTangent.w : inTangent.w);
     vec4 color = unpackUnorm4x8(last.w);
-    p.color = baseColorFactor * vec4(decodeSRGB(color.rgb), color.a);
+    p.color = baseColorFactor * vec4(quickDecodeSRGB(color.rgb), color.a);
 #ifdef BASE_MAP
     p.color *= v.color;
 #endif

@@ -34,6 +34,12 @@ vec3 encodeSRGB(vec3 c) {
     return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
 }
 
+// quickDecodeSRGB avoids pow. It is exact at 0 and 1, and within a tenth of a step of 8-bit sRGB between.
+vec3 quickDecodeSRGB(vec3 c) {
+    vec3 x = c * (1.0 / 1.055) + 0.055 / 1.055, root = sqrt(x);
+    return mix(c * (1.0 / 12.92), x * x * (1.0 + (1.0 - root) * (0.128 * root - 0.918)), greaterThan(c, vec3(0.04045)));
+}
+
 // quickSRGB is a least-squares fit to encodeSRGB, for c from 0 to 1. It is within 0.3/255.
 vec3 quickSRGB(vec3 c) {
     vec3 root = sqrt(c);

@@ -242,7 +242,8 @@ func (t *Table) sortNearFirst(v *Visible, slots []uint32, eye *[3]float32) float
 	}
 	if len(slots) >= 8 && high > low {
 		var starts [257]uint32
-		scale := 255 / (high - low)
+		// Buckets of at least 3% of the distance keep neighbours together, which the rasteriser likes.
+		scale := 1 / max((high-low)/255, low/32)
 		v.buckets = slices.Grow(v.buckets[:0], len(slots))[:len(slots)]
 		for i, d := range v.distances {
 			v.buckets[i] = uint8(int32((d - low) * scale))
