@@ -1,0 +1,14 @@
+// Package netplay plays a game between machines, over QUIC. Only inputs travel, so
+// a game writes no network code: it reads each player's controls in fixedUpdate.
+//
+//	app.Use(netplay.Plugin(netplay.Rollback))
+//
+// That adds --host, --join, --secret, --players and --net-sim.
+//
+//   - Start a match from a menu: [SessionOf], [Session.Host], [Session.Join], [Session.SetReady], [Session.Leave]
+//   - Follow what happens: [Event], [Session.Status], [Session.Peers], [Session.Stats]
+//   - Give each player something to play: input.Players, and the Of method of controls
+//   - Choose how delay is hidden: [Mode]
+//
+// The host's UDP port, 7477 unless given, must be open. docs/netplay.md is the guide.
+package netplay

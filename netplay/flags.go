@@ -1,0 +1,97 @@
+package netplay
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/netplay/internal/match"
+	"github.com/takt3d/takt/netplay/internal/transport"
+)
+
+type flags struct {
+	host, join, secret  string
+	players             int
+	dedicated, spectate bool
+	faults              transport.Faults
+}
+
+func (f *flags) active() bool { return f.host != "" || f.join != "" }
+
+var modeNames = []string{Rollback: "rollback", Lockstep: "lockstep", Server: "server"}
+
+func (f *flags) define(set *flag.FlagSet, s *Session) {
+	set.StringVar(&f.host, "host", "", "host a match on `ADDR`, such as :7477")
+	set.StringVar(&f.join, "join", "", "join the match at `ADDR`")
+	set.StringVar(&f.secret, "secret", "", "the match's secret `S`; a host makes one up if it is not given")
+	set.IntVar(&f.players, "players", 2, "start the match once `N` players are there")
+	set.BoolVar(&f.dedicated, "dedicated", false, "host without playing")
+	set.BoolVar(&f.spectate, "spectate", false, "join without playing")
+	set.IntVar(&s.InputDelay, "input-delay", 0, "hold this machine's input back by at least `N` ticks")
+	set.Func("net-mode", "host in `MODE`: rollback, lockstep or server", func(text string) error {
+		i := slices.Index(modeNames, text)
+		if s.Mode = Mode(i); i < 0 {
+			return errors.New("expected rollback, lockstep or server")
+		}
+		return nil
+	})
+	set.Func("net-sim", "add round-trip delay and loss, as `100ms,5%`", f.parseFaults)
+}
+
+func (f *flags) parseFaults(text string) (err error) {
+	delay, loss, hasLoss := strings.Cut(strings.ReplaceAll(text, " ", ""), ",")
+	if f.faults.RoundTrip, err = time.ParseDuration(delay); err == nil && hasLoss {
+		f.faults.Loss, err = strconv.ParseFloat(strings.TrimSuffix(loss, "%"), 64)
+		f.faults.Loss /= 100
+	}
+	if err != nil || f.faults.RoundTrip < 0 || f.faults.RoundTrip > 2*time.Second || !(f.faults.Loss >= 0 && f.faults.Loss <= 1) {
+		return errors.New("expected a delay of up to 2s and a percentage, as 100ms,5%")
+	}
+	return nil
+}
+
+func (s *Session) startFromFlags() (err error) {
+	switch f := &s.flags; {
+	case f.host != "" && f.join != "":
+		return loop.Usagef("--host and --join do not go together")
+	case f.active() && s.loop.Flags.Replay != "":
+		return loop.Usagef("--replay does not go with --host or --join")
+	case f.players < 1 || f.players > input.MaxPlayers:
+		return loop.Usagef("--players is from 1 to %d", input.MaxPlayers)
+	case f.join != "" && f.secret == "":
+		return loop.Usagef("--join needs --secret, which the host prints")
+	case f.join != "":
+		err = s.Join(JoinOptions{f.join, f.secret, f.spectate})
+	case f.host != "":
+		if err = s.Host(HostOptions{Address: f.host, Secret: f.secret, Players: f.players, Dedicated: f.dedicated}); err == nil {
+			fmt.Fprintf(s.loop.Stderr, "hosting on %s with --secret %s; waiting for %d players\n", s.Address(), s.secret, f.players)
+		}
+	}
+	s.SetReady(true)
+	return err
+}
+
+// narrate tells the terminal of a match that flags began, and ends the run if it went wrong.
+func (s *Session) narrate(e match.Event) {
+	l := s.loop
+	_, hosting := s.match.(*match.Host)
+	switch {
+	case e.Kind == match.PlayerJoined:
+		fmt.Fprintf(l.Stderr, "player %d joins on tick %d\n", e.Player, e.Tick)
+	case e.Kind == match.PlayerLeft:
+		fmt.Fprintf(l.Stderr, "player %d leaves on tick %d\n", e.Player, e.Tick)
+	case e.Err == nil || e.Kind == match.Ended && l.Flags.Ticks >= 0 && int64(e.Tick) >= l.Flags.Ticks:
+	case hosting || errors.Is(e.Err, ErrHostLeft) && l.Flags.Ticks < 0:
+		l.Warn(e.Err)
+	case e.Kind == match.Ended && e.Tick > 0:
+		l.Fail(fmt.Errorf("the match ended on tick %d: %w", e.Tick, e.Err))
+	default:
+		l.Fail(e.Err)
+	}
+}

@@ -1,0 +1,294 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/netplay/internal/wire"
+)
+
+// Client is a peer that follows a [Host].
+type Client struct {
+	timeline
+	// Token, once welcomed, gets this seat back in a later [wire.Hello].
+	Token uint64
+
+	link     Link
+	roster   []wire.Peer
+	welcomed bool
+	ended    bool
+	outbox   outbox
+	packet   wire.Packet
+	heard    time.Duration
+	clock    clockSync
+
+	theirs     [history]struct{ tick, hash uint64 } // the host's hashes
+	checked    uint64
+	desync     *Event // until the host answers
+	desyncedAt time.Duration
+	arrivedAt  time.Duration // at the last tick
+}
+
+// NewClient asks to join over a link.
+func NewClient(game Game, link Link, spectate bool, token uint64) *Client {
+	link.SendReliable(wire.Control{Hello: &wire.Hello{Build: game.Build, Spectate: spectate, Token: token}}.Encode())
+	return &Client{timeline: timeline{Game: game, seat: wire.Spectator}, link: link, desyncedAt: -time.Hour}
+}
+
+// Advance implements [Match].
+func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
+	pace.Speed = 1
+	if c.ended {
+		return pace, nil
+	}
+	if why := c.receive(now); why != nil {
+		return pace, c.lose(why)
+	}
+	if !c.playing {
+		return pace, nil
+	}
+	var jump int
+	if c.seat != wire.Spectator {
+		pace.Speed, jump = c.clock.adjust(now, c.outbox.roundTrip)
+	} else if c.head > c.confirmed+maxPrediction/2 {
+		jump = -due
+	}
+	c.gatherInput(due + jump)
+	if pace.Stalled, err = c.run(due); err != nil {
+		return pace, err
+	}
+	if err := c.compareHashes(now); err != nil {
+		return pace, err
+	}
+	if c.outbox.due(now) {
+		end := c.head
+		if c.seat == wire.Spectator {
+			end = 0
+		}
+		c.outbox.send(now, &wire.Packet{Ack: c.confirmed}, &c.own, end)
+	}
+	// It gives the last hash a moment to arrive.
+	if c.verified < c.limit(c.verified+1) {
+		c.arrivedAt = now
+	} else if c.desync == nil && (c.checked >= c.verified || now-c.arrivedAt > time.Second) {
+		c.Leave()
+	}
+	return pace, nil
+}
+
+// receive takes in what the host has sent. An error ends the match.
+func (c *Client) receive(now time.Duration) error {
+	for message, reliable := c.link.Receive(); message != nil; message, reliable = c.link.Receive() {
+		c.heard = now
+		var err error
+		if reliable && len(message) > 0 && message[0] == wire.KindControl {
+			err = c.control(message)
+		} else {
+			err = c.ticks(message, now)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	// Until its first packet, the host may be waiting for someone else to load.
+	if c.clock.heard && now-c.heard > Timeout {
+		return errors.New("the host stopped answering")
+	}
+	return c.link.Err()
+}
+
+func (c *Client) control(message []byte) error {
+	m, err := wire.DecodeControl(message)
+	switch {
+	case err != nil:
+		return err
+	case m.Welcome != nil && !c.welcomed:
+		if w := m.Welcome; w.Seat < wire.Spectator || w.Seat >= inputframe.MaxPlayers || w.Mode < 0 || w.Mode > int(Server) {
+			return wire.ErrMalformed
+		}
+		c.welcomed, c.seat, c.Token, c.mode = true, m.Welcome.Seat, m.Welcome.Token, Mode(m.Welcome.Mode)
+		c.Notify(Event{Kind: Connected, Player: c.seat})
+	case m.Roster != nil:
+		c.roster = *m.Roster
+		c.Notify(Event{Kind: RosterChanged})
+	case m.State != nil && c.welcomed && (!c.playing || c.desync != nil):
+		return c.load(m.State)
+	default:
+		return wire.ErrMalformed
+	}
+	return nil
+}
+
+func (c *Client) load(state *wire.State) error {
+	file, err := recording.Parse("the host's world", state.Save)
+	if err != nil {
+		return err
+	}
+	encoded, err := file.State(0)
+	if err != nil {
+		return err
+	}
+	if c.playing && c.confirmed > encoded.Tick+history/2 {
+		return wire.ErrMalformed
+	}
+	resuming := c.playing
+	loaded, err := store.Of(c.World).Load(encoded)
+	if err != nil {
+		return fmt.Errorf("the host's world cannot be loaded: %w", err)
+	}
+	c.playing = false // whatever was predicted is void
+	if !loaded.Exact {
+		return errors.New("the host's build has other components or resources")
+	}
+	c.begin()
+	for c.inputs.get(c.confirmed) != nil {
+		c.confirmed++
+	}
+	if c.checked = c.start; resuming {
+		c.desync.Theirs = state.Evidence
+		c.Notify(*c.desync)
+		c.desync = nil
+		return nil
+	}
+	c.outbox.start(c.link, c.start)
+	c.link.SendReliable(wire.Control{Loaded: &c.start}.Encode())
+	c.Notify(Event{Kind: Started, Player: c.seat, Tick: c.start})
+	return nil
+}
+
+func (c *Client) ticks(message []byte, now time.Duration) error {
+	p := &c.packet
+	if err := p.Decode(message); err != nil || !c.playing {
+		return err
+	}
+	if p.First < c.verified+history/2 {
+		c.confirmed = c.inputs.take(p, c.confirmed)
+	}
+	c.outbox.acknowledge(now, p.Ack)
+	c.clock.observe(now, p.Lead)
+	for i, hash := range p.Hashes {
+		tick := p.FirstHash + uint64(i)
+		c.theirs[tick%history].tick, c.theirs[tick%history].hash = tick, uint64(hash)
+	}
+	return nil
+}
+
+// compareHashes checks verified ticks only, so a wrong prediction raises no alarm.
+func (c *Client) compareHashes(now time.Duration) error {
+	if c.desync != nil || now-c.desyncedAt < 2*desyncInterval {
+		return nil
+	}
+	for tick := max(c.checked+1, c.verified-min(c.verified, history/2)); tick <= c.verified; tick++ {
+		theirs := c.theirs[tick%history]
+		if theirs.tick != tick {
+			continue
+		}
+		if c.checked = tick; uint32(theirs.hash) != uint32(c.hashes[tick%history]) {
+			ours, err := c.saveAt(tick)
+			c.desync, c.desyncedAt = &Event{Kind: Desynced, Player: c.seat, Tick: tick, Err: desyncError(tick), Ours: ours}, now
+			c.link.SendReliable(wire.Control{Desync: &tick}.Encode())
+			return err
+		}
+	}
+	return nil
+}
+
+// lose ends a match that the host has left or refused, after running what it confirmed.
+func (c *Client) lose(why error) (err error) {
+	if c.playing {
+		c.head = max(c.head, c.confirmed)
+		for c.LastTick = int64(c.limit(c.confirmed)); err == nil && c.verified < uint64(c.LastTick) && c.head > c.verified; {
+			c.head = uint64(c.LastTick)
+			_, err = c.run(maxCatchUp)
+		}
+	}
+	closed, byHost := errors.AsType[*Closed](why)
+	switch {
+	case byHost && closed.Reason == "":
+		why = ErrHostLeft
+	case byHost && !c.welcomed:
+		why = fmt.Errorf("the host refused: %w", why)
+	case byHost:
+		why = fmt.Errorf("the host dropped this player: %w", why)
+	}
+	c.finish(why, why.Error())
+	return err
+}
+
+// ErrHostLeft is why a match ends when its host leaves in good order.
+var ErrHostLeft = errors.New("the host left")
+
+func (c *Client) finish(why error, reason string) {
+	if c.ended {
+		return
+	}
+	if c.ended = true; c.desync != nil {
+		c.Notify(*c.desync)
+	}
+	c.link.Close(reason)
+	c.end()
+	c.Notify(Event{Kind: Ended, Tick: c.verified, Err: why})
+}
+
+// Leave implements [Match].
+func (c *Client) Leave() { c.finish(nil, "") }
+
+// SetReady implements [Match].
+func (c *Client) SetReady(ready bool) { c.link.SendReliable(wire.Control{Ready: &ready}.Encode()) }
+
+// Roster implements [Match].
+func (c *Client) Roster() []wire.Peer { return c.roster }
+
+// Ended implements [Match].
+func (c *Client) Ended() bool { return c.ended }
+
+// Stats implements [Match].
+func (c *Client) Stats() Stats {
+	stats := c.stats
+	stats.RoundTrip = c.outbox.roundTrip
+	return stats
+}
+
+// clockSync keeps a client's input arriving at the host just before it is needed.
+type clockSync struct {
+	heard       bool
+	lowest      int64 // lead, in this window
+	samples     int
+	windowEnds  time.Duration
+	ignoreUntil time.Duration // reports before this predate the last jump
+	speed       float64
+}
+
+const (
+	syncWindow = 500 * time.Millisecond
+	wantedLead = 1    // ticks, at the worst moment of a window
+	maxNudge   = 0.04 // of the speed
+	jumpBeyond = 4    // ticks of error that are made up at once
+)
+
+func (s *clockSync) observe(now time.Duration, lead int64) {
+	if s.heard = true; now >= s.ignoreUntil {
+		if s.samples == 0 || lead < s.lowest {
+			s.lowest = max(min(lead, history), -history)
+		}
+		s.samples++
+	}
+}
+
+// adjust returns the clock's speed, and ticks to add to this frame.
+func (s *clockSync) adjust(now, roundTrip time.Duration) (speed float64, jump int) {
+	if now >= s.windowEnds && s.samples > 0 {
+		late := float64(wantedLead - s.lowest)
+		s.speed, s.samples, s.windowEnds = math.Max(-maxNudge, math.Min(late/100, maxNudge)), 0, now+syncWindow
+		if late > jumpBeyond {
+			// Half, since the lowest lead may be one burst of loss.
+			jump, s.speed, s.ignoreUntil = min(int(late)/2, maxCatchUp), 0, now+roundTrip+sendInterval
+		}
+	}
+	return 1 + s.speed, jump
+}

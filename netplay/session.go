@@ -1,0 +1,255 @@
+package netplay
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/netplay/internal/match"
+	"github.com/takt3d/takt/netplay/internal/transport"
+	"github.com/takt3d/takt/netplay/internal/wire"
+	"github.com/takt3d/takt/replay"
+)
+
+// Mode is how a match copes with delay. The host's choice holds for all.
+type Mode int
+
+// The modes.
+const (
+	// Rollback shows your input at once, predicts the others', and runs ticks again
+	// when it was wrong. Everyone waits for a player who falls half a second behind.
+	Rollback = Mode(match.Rollback)
+	// Lockstep runs a tick only once it has everyone's input, so input is delayed by
+	// a round trip. It never runs a tick twice, which suits large worlds.
+	Lockstep = Mode(match.Lockstep)
+	// Server waits for nobody: input that is late counts on a later tick. Clients
+	// predict, as in Rollback. Usually its host is Dedicated.
+	Server = Mode(match.Server)
+)
+
+// Spectator is the Player of a peer who only watches.
+const Spectator = wire.Spectator
+
+// Status is where a session has got to.
+type Status uint8
+
+// The statuses.
+const (
+	Offline    Status = iota
+	Connecting        // after Join, until Connected
+	Lobby             // until enough players are ready; the world still runs by itself
+	Playing
+)
+
+// HostOptions configures [Session.Host]. The zero value hosts two players on port 7477.
+type HostOptions struct {
+	Address string // such as ":7477", or "127.0.0.1:0" for this machine only
+	Secret  string // made up if empty: see [Session.Secret]
+	// Players must be there and ready for the match to start: 2 if zero. More may
+	// join later, up to MaxPlayers: 8 if zero.
+	Players, MaxPlayers int
+	// Dedicated hosts without playing.
+	Dedicated bool
+}
+
+// JoinOptions configures [Session.Join].
+type JoinOptions struct {
+	Address  string // such as "192.0.2.7", with ":port" unless it is 7477
+	Secret   string
+	Spectate bool
+}
+
+// Peer is someone in a match.
+type Peer struct {
+	Player int // from 0, or Spectator
+	Ready  bool
+}
+
+// Stats describes how a match is going.
+type Stats struct {
+	RoundTrip time.Duration // to the host; on the host, to the farthest peer
+	// Predicted is how many ticks are shown ahead of the confirmed ones, and Delay
+	// how many this machine's input is held back.
+	Predicted, Delay int
+	Rollbacks        int
+	BytesSent        int64 // with the headers of QUIC, UDP and IPv4
+}
+
+// Session is a game's connection to others. Use it from setup and update.
+type Session struct {
+	// Mode is used by the next Host, and InputDelay by the next Host or Join. A
+	// tick or two of delay makes rollbacks shorter.
+	Mode       Mode
+	InputDelay int
+
+	loop      *loop.Loop
+	local     loop.Driver
+	flags     flags
+	epoch     time.Time
+	match     match.Match
+	endpoint  *transport.Endpoint
+	closing   sync.WaitGroup
+	build     *wire.Build
+	secret    string
+	connected bool
+	tokens    map[string]uint64 // by address, to get a seat back
+	joined    string
+	desyncs   int
+}
+
+// SessionOf returns a game's session.
+func SessionOf(w *ecs.World) *Session {
+	world := store.Of(w)
+	s := store.Local[Session](world)
+	if s.loop == nil || world.Phase == store.Tick {
+		world.Fail("netplay.SessionOf is for setup and update, in a game that has called app.Use(netplay.Plugin(mode))")
+	}
+	return s
+}
+
+func (s *Session) game() (match.Game, error) {
+	if s.match != nil {
+		return match.Game{}, errors.New("a match is going on already; leave it first")
+	}
+	if replay.Watching(s.loop.World) {
+		return match.Game{}, errors.New("a recording is being played")
+	}
+	if s.build == nil {
+		build, err := describeBuild(s.loop)
+		if err != nil {
+			return match.Game{}, err
+		}
+		s.build = &build
+	}
+	last := int64(-1)
+	if s.flags.active() {
+		last = s.loop.Flags.Ticks
+	}
+	return match.Game{
+		World: s.loop.World, Build: *s.build, Tick: s.loop.Tick, Notify: s.notify,
+		InputDelay: min(max(s.InputDelay, 0), maxInputDelay), LastTick: last,
+	}, nil
+}
+
+const maxInputDelay = 30
+
+// Host opens a lobby. When the match starts, everyone gets this machine's world as it then is.
+func (s *Session) Host(o HostOptions) error {
+	o.Players, o.MaxPlayers = cmp.Or(o.Players, 2), cmp.Or(o.MaxPlayers, input.MaxPlayers)
+	if o.Players < 1 || o.Players > o.MaxPlayers || o.MaxPlayers > input.MaxPlayers {
+		return fmt.Errorf("a match has from 1 to %d players, and MaxPlayers is at least Players", input.MaxPlayers)
+	}
+	game, err := s.game()
+	if err != nil {
+		return err
+	}
+	s.closing.Wait() // for the port
+	s.secret = cmp.Or(o.Secret, transport.NewSecret())
+	if s.endpoint, err = transport.Listen(o.Address, s.secret, s.flags.faults); err != nil {
+		return err
+	}
+	s.begin(match.NewHost(game, match.HostConfig{
+		Mode: match.Mode(s.Mode), Players: o.Players, MaxPlayers: o.MaxPlayers, Dedicated: o.Dedicated, Accept: s.endpoint.Accept,
+	}))
+	s.connected = true
+	return nil
+}
+
+// Join starts connecting, and returns at once: Connected or Ended follows. It also
+// joins a match that has started, and after a drop it gets the same seat back.
+func (s *Session) Join(o JoinOptions) error {
+	game, err := s.game()
+	if err != nil {
+		return err
+	}
+	endpoint, link, err := transport.Dial(o.Address, o.Secret, s.flags.faults)
+	if err != nil {
+		return err
+	}
+	s.endpoint, s.secret, s.joined = endpoint, o.Secret, o.Address
+	s.begin(match.NewClient(game, link, o.Spectate, s.tokens[o.Address]))
+	return nil
+}
+
+func (s *Session) begin(m match.Match) {
+	s.match, s.connected, s.loop.Realtime = m, false, true
+	s.loop.GuardFrames(s.loop.Warn)
+}
+
+// SetReady says whether this machine's player is ready for the match to start.
+func (s *Session) SetReady(ready bool) {
+	if s.match != nil {
+		s.match.SetReady(ready)
+	}
+}
+
+// Leave leaves the match, or ends it for all if this is the host. The world stays on the last confirmed tick.
+func (s *Session) Leave() {
+	if s.match != nil {
+		s.match.Leave()
+		s.release()
+	}
+}
+
+func (s *Session) release() {
+	s.closing.Go(s.endpoint.Close)
+	s.match, s.endpoint, s.loop.Realtime = nil, nil, false
+	s.loop.Clock().SetScale(1)
+}
+
+// Status returns where the session has got to.
+func (s *Session) Status() Status {
+	switch {
+	case s.match == nil:
+		return Offline
+	case s.match.Playing():
+		return Playing
+	case s.connected:
+		return Lobby
+	}
+	return Connecting
+}
+
+// Player returns the number by which ticks know this machine's player: 0 when offline.
+func (s *Session) Player() int {
+	if s.match == nil {
+		return 0
+	}
+	return s.match.Seat()
+}
+
+// Peers returns everyone in the match, this machine too: players in order, then spectators.
+func (s *Session) Peers() (peers []Peer) {
+	if s.match != nil {
+		for _, p := range s.match.Roster() {
+			peers = append(peers, Peer{p.Seat, p.Ready})
+		}
+	}
+	return peers
+}
+
+// Secret returns what others need to join.
+func (s *Session) Secret() string { return s.secret }
+
+// Address returns this machine's socket, with its port; "" when offline.
+func (s *Session) Address() string {
+	if s.endpoint == nil {
+		return ""
+	}
+	return s.endpoint.Address()
+}
+
+// Stats returns the figures of the match.
+func (s *Session) Stats() Stats {
+	if s.match == nil {
+		return Stats{}
+	}
+	m := s.match.Stats()
+	return Stats{m.RoundTrip, m.Predicted, m.Delay, m.Rollbacks, s.endpoint.BytesSent()}
+}
