@@ -7,6 +7,7 @@ import (
 	"github.com/takt3d/takt/demos/joints"
 	"github.com/takt3d/takt/demos/sandbox"
 	"github.com/takt3d/takt/demos/vehicle"
+	"github.com/takt3d/takt/netplay"
 )
 
 // Demo is a built-in game.
@@ -18,8 +19,17 @@ type Demo struct {
 
 // All lists the demos. The first is the default.
 var All = []Demo{
-	{"sandbox", "2,000 bodies, a spawner and a force field, to fly through and throw balls at", sandbox.New},
+	{"sandbox", "2,000 bodies, a spawner and a force field, to fly through and throw balls at", networked(sandbox.New)},
 	{"joints", "a bridge, a wrecking ball, a windmill and more, to pull at with the mouse", joints.New},
 	{"character", "stairs, slopes, moving platforms and crates to walk, jump and crouch through", character.New},
 	{"vehicle", "a car to drive over hills, ice, a ramp and crates", vehicle.New},
+}
+
+// networked shows all that it takes to play a game between machines.
+func networked(newGame func() *takt.App) func() *takt.App {
+	return func() *takt.App {
+		app := newGame()
+		app.Use(netplay.Plugin(netplay.Lockstep))
+		return app
+	}
 }

@@ -86,6 +86,15 @@ func (h *poseHistory) drawnLocal(e store.Entity) (local Transform, parent store.
 
 // blend returns an entity's drawn local pose: pose itself, or scratch filled in.
 func (h *poseHistory) blend(e, parent store.Entity, pose, scratch *Transform) *Transform {
+	pose = h.betweenTicks(e, parent, pose, scratch)
+	if fix := h.corrections.of(e); fix != nil {
+		*scratch = Transform{pose.Position.Add(fix.position), fix.rotation.Mul(pose.Rotation), pose.Scale}
+		return scratch
+	}
+	return pose
+}
+
+func (h *poseHistory) betweenTicks(e, parent store.Entity, pose, scratch *Transform) *Transform {
 	n := h.node(e)
 	if n == nil || n.movedIn != h.step || n.parent != parent || n.to != *pose {
 		return pose
@@ -130,7 +139,7 @@ func (h *poseHistory) eachRedrawn(mark *redrawMark, roots func(entities []store.
 			}
 			hi := min(lo+store.ChunkLen, len(entities))
 			if parents == nil {
-				roots(entities[lo:hi], rows[lo:hi], !table.Visual && !poses.ChunkWrittenSince(lo, h.mark))
+				roots(entities[lo:hi], rows[lo:hi], !table.Visual && !poses.ChunkWrittenSince(lo, h.mark) && len(h.corrections.list) == 0)
 			}
 			for _, e := range entities[lo:hi] {
 				if parents != nil {

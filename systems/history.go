@@ -22,14 +22,15 @@ var (
 //
 // It starts at the first use, so a server that draws nothing keeps none.
 type poseHistory struct {
-	world    *store.World
-	active   bool
-	nodes    []poseNode // by entity index
-	step     uint64     // counts ticks seen
-	mark     uint64     // of the latest capture
-	tickMark uint64     // of the start of the latest tick
-	restores uint64
-	moved    []reparented
+	world       *store.World
+	active      bool
+	nodes       []poseNode // by entity index
+	step        uint64     // counts ticks seen
+	mark        uint64     // of the latest capture
+	tickMark    uint64     // of the start of the latest tick
+	restores    uint64
+	moved       []reparented
+	corrections corrections
 
 	scratch       Transform
 	scratchAffine assets.Affine
@@ -55,6 +56,7 @@ func historyOf(w *ecs.World) *poseHistory { return store.Local[poseHistory](stor
 
 func (h *poseHistory) attach(w *ecs.World) {
 	h.world, h.step = store.Of(w), 1
+	h.world.Corrector = h.correct
 	h.smoothings, _ = h.world.Looks(smoothingType)
 	h.world.BeforeTick = append(h.world.BeforeTick, func() {
 		if h.active {
@@ -134,6 +136,9 @@ func (h *poseHistory) captureRows(table *store.Table, lo, hi int, ticked bool) {
 		n, parent := &h.nodes[e.Index()], store.Entity(0)
 		if parents != nil {
 			parent = store.Entity(parents[row].Target())
+		}
+		if h.corrections.open && n.entity == e {
+			h.corrections.note(n)
 		}
 		switch {
 		case n.entity != e:

@@ -80,7 +80,10 @@ func spawnBalls(w *ecs.World) {
 }
 
 func toggleWind(w *ecs.World) {
-	if windKey.Pressed(w) {
+	for player := range input.Players(w) {
+		if !windKey.Of(player).Pressed(w) {
+			continue
+		}
 		fields.Each(w, func(_ ecs.Entity, field *systems.ForceField) {
 			if *field == whirlwind {
 				*field = systems.ForceField{Radius: whirlwind.Radius}

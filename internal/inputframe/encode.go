@@ -77,6 +77,9 @@ func decodeControl(d *value.Decoder) (c Control) {
 			c.Value = math.Float32frombits(binary.LittleEndian.Uint32(bits))
 		}
 	}
+	if c.Value == 0 {
+		c.Value = 0 // and not -0, which Append would not keep
+	}
 	if !geom.IsFinite(float64(c.Value)) {
 		d.Fail(errInput)
 	}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/takt3d/takt/ecs"
@@ -30,8 +31,8 @@ type Control struct {
 
 // Frame is one player's input to one tick.
 type Frame struct {
-	Controls []Control // by ID
-	Commands []byte    // each: a 4-byte ID, a varint length, the payload
+	Controls []Control
+	Commands []byte // each: a 4-byte ID, a varint length, the payload
 }
 
 // Tick is everyone's input to one tick.
@@ -81,6 +82,37 @@ func (f *Frame) Predict(src *Frame) {
 			f.Controls = append(f.Controls, Control{ID: c.ID, Value: c.Value, Held: c.Held})
 		}
 	}
+}
+
+// Absorb makes f the input of a tick that stands for both f and the later next:
+// next's levels, and the presses, movement and commands of both. If they would
+// not fit, it returns false and leaves f as it is.
+func (f *Frame) Absorb(next *Frame) bool {
+	happened := func(c Control) bool { return c.Presses|c.Releases != 0 || c.Relative }
+	if len(f.Commands)+len(next.Commands) > MaxCommandBytes ||
+		len(f.Controls)+len(next.Controls) > MaxControls && slices.ContainsFunc(f.Controls, happened) {
+		return false
+	}
+	f.Controls = slices.DeleteFunc(f.Controls, func(c Control) bool { return !happened(c) })
+	for i := range f.Controls {
+		f.Controls[i].Held = false
+	}
+	earlier := len(f.Controls)
+	for _, c := range next.Controls {
+		i := slices.IndexFunc(f.Controls[:earlier], func(old Control) bool { return old.ID == c.ID })
+		if i < 0 {
+			f.Controls = append(f.Controls, c)
+			continue
+		}
+		old := &f.Controls[i]
+		c.Presses, c.Releases = old.Presses+min(c.Presses, 255-old.Presses), old.Releases+min(c.Releases, 255-old.Releases)
+		if old.Relative {
+			c.Value, c.Relative = min(max(c.Value+old.Value, -math.MaxFloat32), math.MaxFloat32), true
+		}
+		*old = c
+	}
+	f.Commands = append(f.Commands, next.Commands...)
+	return true
 }
 
 // Equal reports whether two frames hold the same input.

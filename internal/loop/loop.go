@@ -70,6 +70,8 @@ type Loop struct {
 
 	// OnStart runs after setup, in order; OnStop runs at the end, in reverse, even after a failure.
 	OnStart, OnStop []func() error
+	// BeforeResults runs after the last frame, ahead of the report and the other files.
+	BeforeResults []func()
 	// BeforeFrame runs ahead of a frame's input and ticks, and AfterFrame behind all its work.
 	BeforeFrame, AfterFrame []func() error
 	// AfterTick runs after each tick of the Local driver, with that tick's input.

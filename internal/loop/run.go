@@ -33,6 +33,9 @@ func (l *Loop) Run() (err error) {
 	if err := l.frames(interrupted); err != nil {
 		return err
 	}
+	for _, hook := range l.BeforeResults {
+		hook()
+	}
 	return l.writeResults()
 }
 

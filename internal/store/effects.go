@@ -91,3 +91,12 @@ func (w *World) Rehearse(s *Snapshot, run func()) {
 	w.Restore(s)
 	w.restores--
 }
+
+// Correct runs a rollback: a restore, and ticks up to the one that the world is on.
+func (w *World) Correct(rollback func()) {
+	if w.Corrector == nil {
+		rollback()
+	} else {
+		w.Corrector(rollback)
+	}
+}

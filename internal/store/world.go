@@ -45,6 +45,8 @@ type World struct {
 	// set, ends the game after this frame.
 	Warn  func(error)
 	Fatal error
+	// Corrector, if set, runs a rollback and smooths over what it changes: see [World.Correct].
+	Corrector func(rollback func())
 	// AfterSystem, if set, runs after each system.
 	AfterSystem func()
 	// BeforeTick and AfterTick run around each tick, as no part of it: they must

@@ -19,7 +19,7 @@ const (
 type outbox struct {
 	link      Link
 	acked     uint64
-	large [history]uint64 // tick + 1, of those too large for a datagram, which go once by the stream
+	large     [history]uint64 // tick + 1, of those too large for a datagram, which go once by the stream
 	roundTrip time.Duration
 	sends     [sendLog]struct {
 		at  time.Duration

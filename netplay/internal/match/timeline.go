@@ -34,7 +34,7 @@ type timeline struct {
 	// early, if set, returns a player's input that is known though not yet confirmed.
 	early func(seat int, tick uint64) *inputframe.Frame
 
-	before  [kept]ecs.Snapshot     // the state before each tick
+	before  [kept]ecs.Snapshot    // the state before each tick
 	guessed [kept]inputframe.Tick // the input that it was run with
 	hashes  [history]uint64       // by the number of ticks run
 	present uint8

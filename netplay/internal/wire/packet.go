@@ -171,7 +171,9 @@ func decodeValues(d *value.Decoder, controls []inputframe.Control) {
 			d.Fail(ErrMalformed)
 			return
 		}
-		if controls[i].Value = math.Float32frombits(binary.LittleEndian.Uint32(word)); !geom.IsFinite(float64(controls[i].Value)) {
+		if controls[i].Value = math.Float32frombits(binary.LittleEndian.Uint32(word)); controls[i].Value == 0 {
+			controls[i].Value = 0 // and not -0, which would not be passed on
+		} else if !geom.IsFinite(float64(controls[i].Value)) {
 			d.Fail(ErrMalformed)
 		}
 	}
