@@ -87,7 +87,7 @@ func (p *plan) invalidateBodies() { p.valid, p.bodiesValid = false, false }
 // resize returns n items of working memory, with unspecified contents.
 func resize[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, max(n+n/16, cap(s)+cap(s)/2)+32)
+		return make([]T, n, max(n+n/16, 2*cap(s))+32)
 	}
 	return s[:n]
 }
