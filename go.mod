@@ -18,6 +18,7 @@ require (
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/image v0.49.0
 	golang.org/x/sys v0.51.0
+	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.54.0
 	pgregory.net/rapid v1.3.0
 )
@@ -33,5 +34,4 @@ require (
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
-	golang.org/x/text v0.45.0 // indirect
 )

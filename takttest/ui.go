@@ -1,0 +1,20 @@
+package takttest
+
+import (
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/systems"
+)
+
+// Click clicks on some text that the last frame showed, such as a button's label,
+// and runs two frames: one that acts on it, and one that shows the result.
+func (g *Game) Click(text string) {
+	g.t.Helper()
+	area, ok := systems.UI(g.World).Find(text)
+	if !ok {
+		g.t.Fatalf("takttest: the last frame did not show %q", text)
+	}
+	g.Input.Feed(input.Event{Kind: input.CursorMoved, Cursor: area.Center()})
+	g.Input.Feed(input.Press(input.MouseLeft))
+	g.Input.Feed(input.Release(input.MouseLeft))
+	g.Ticks(2)
+}

@@ -1,0 +1,144 @@
+package ui
+
+import (
+	"math"
+
+	"github.com/takt3d/takt/assets"
+)
+
+// sliderSteps is how many presses of a key take a slider from end to end.
+const sliderSteps = 20
+
+func (u *UI) controlRadius() float64 { return 0.6 * u.Theme.Radius }
+
+// Button reports whether it was pressed: by a click, or by Enter, Space or a gamepad's A in a menu.
+func (u *UI) Button(label string) bool {
+	b := u.measure(Style{Bold: true, Align: AlignCenter}, 0, label)
+	area := u.reserve(b.width+2*u.Theme.Padding, u.controlHeight())
+	t, fill := u.touch(u.nextID(), area, true), u.Theme.Control
+	if t.lit {
+		fill, b.Color = u.Theme.Accent, u.Theme.OnAccent
+	}
+	if t.held {
+		fill = fill.Scale(0.7)
+	}
+	u.Fill(area, fill, u.controlRadius())
+	u.write(area, &b)
+	return t.clicked
+}
+
+// Item is a row of a list. It reports whether it was pressed.
+func (u *UI) Item(label string, selected bool) bool {
+	b := u.measure(Style{}, 0, label)
+	area := u.reserve(b.width+u.Theme.Padding, u.controlHeight())
+	t := u.touch(u.nextID(), area, true)
+	if selected {
+		u.Fill(area, u.Theme.Accent.WithAlpha(0.18), u.controlRadius())
+		b.Color = u.Theme.Accent
+	}
+	u.highlight(area, t)
+	u.writeClipped(area.inset(u.Theme.Padding/2, 0), &b)
+	return t.clicked
+}
+
+func (u *UI) highlight(area Rect, t touched) {
+	if t.lit {
+		u.Fill(area, u.Theme.Text.WithAlpha(0.1), u.controlRadius())
+	}
+}
+
+func (u *UI) writeClipped(area Rect, b *block) {
+	outer := u.at.clip
+	u.at.clip = outer.intersect(area.inset(-1, 0))
+	u.write(area, b)
+	u.at.clip = outer
+}
+
+// labelled lays out a row with a label on the left, and returns the rest. The control
+// is at least width wide, and with grow it is half of the row.
+func (u *UI) labelled(label string, width float64, grow bool) (key id, control Rect, t touched) {
+	b, side := u.measure(Style{Shadow: u.at.plain}, 0, label), u.Theme.Padding/2
+	wanted := b.width + width + 3*side
+	if grow {
+		wanted = max(wanted, 2*b.width+4*side)
+	}
+	row := u.reserve(wanted, u.controlHeight())
+	key, control = u.nextID(), row
+	t = u.touch(key, row, true)
+	if label == "" {
+		return key, control, t
+	}
+	if u.highlight(row, t); t.lit {
+		b.Color = u.Theme.Accent
+	}
+	if control = row.inset(side, 0); grow {
+		width = min(max(width, control.W/2), control.W*0.65)
+	}
+	u.writeClipped(Rect{control.X, row.Y, control.W - width, row.H}, &b)
+	return key, Rect{control.X + control.W - width, row.Y, width, row.H}, t
+}
+
+// Checkbox shows a switch, and reports whether it changed.
+func (u *UI) Checkbox(label string, on *bool) bool {
+	height := math.Round(1.2 * u.Theme.Size)
+	_, area, t := u.labelled(label, 1.8*height, false)
+	if t.clicked {
+		*on = !*on
+	}
+	track, fill, knob := Rect{area.X, area.Y + (area.H-height)/2, 1.8 * height, height}, u.Theme.Control, u.Theme.Faint
+	disc := Rect{track.X, track.Y, height, height}
+	if *on {
+		fill, knob, disc.X = u.Theme.Accent, u.Theme.OnAccent, track.X+track.W-height
+	}
+	u.Fill(track, fill, height)
+	u.Fill(disc.inset(3, 3), knob, height)
+	return t.clicked
+}
+
+// Slider shows a number from low to high, and reports whether it changed.
+func (u *UI) Slider(label string, value *float64, low, high float64) bool {
+	size, before := u.Theme.Size, *value
+	_, area, t := u.labelled(label, 8*size, true)
+	u.targets[len(u.targets)-1].adjustable = true
+	track := area.inset(size/2, area.H/2-3)
+	if t.held && u.now.pressed && !area.inset(-size/2, 0).Contains(u.now.press) {
+		u.active, t.held = 0, false // a click on the label
+	}
+	if t.held && track.W > 0 {
+		*value = low + (high-low)*min(max((u.now.drag.X-track.X)/track.W, 0), 1)
+	} else if t.steps != 0 {
+		*value = min(max(*value+float64(t.steps)*(high-low)/sliderSteps, low), high)
+	}
+	filled := track
+	if filled.W = 0; high > low && *value > low {
+		filled.W = track.W * min((*value-low)/(high-low), 1)
+	}
+	u.Fill(track, u.Theme.Control, 3)
+	u.Fill(filled, u.Theme.Accent, 3)
+	u.Fill(Rect{math.Round(track.X + filled.W - size/2), area.Center().Y - size/2, size, size}, u.Theme.Text, size)
+	return (t.held || t.steps != 0) && *value != before
+}
+
+// Choice steps through some options, and reports whether the chosen one changed.
+func (u *UI) Choice(label string, chosen *int, options ...string) bool {
+	widest, before := 0.0, *chosen
+	for _, option := range options {
+		widest = max(widest, u.measure(Style{}, 0, option).width)
+	}
+	_, area, t := u.labelled(label, widest+3*u.Theme.Size, true)
+	u.targets[len(u.targets)-1].adjustable = true
+	if len(options) == 0 {
+		return false
+	}
+	if back := (Rect{area.X, area.Y, area.W / 3, area.H}); t.clicked && t.held && back.Contains(u.now.press) {
+		t.steps--
+	} else if t.clicked {
+		t.steps++
+	}
+	*chosen = ((*chosen+t.steps)%len(options) + len(options)) % len(options)
+	arrow := func(align Align, color assets.Color) Style { return Style{Align: align, Color: color, Bold: true} }
+	u.TextIn(area, arrow(AlignLeft, u.Theme.Faint), " ‹")
+	u.TextIn(area, arrow(AlignRight, u.Theme.Faint), "› ")
+	u.TextIn(area, Style{Align: AlignCenter}, options[*chosen])
+	return *chosen != before
+}
