@@ -44,10 +44,19 @@ const maxLevelsAtOnce = 1024
 type levelRequest struct {
 	Entity ecs.Entity
 	Path   string
+	Answer bool // it only says that this player has the file that another asked for
+}
+
+// levelChange waits on a Level's entity until every player has the file.
+type levelChange struct {
+	Path  string
+	Since uint64 // the tick
+	Have  uint8  // a bit for each player
 }
 
 var (
 	levelCommand = input.NewCommand[levelRequest]("takt.level")
+	changing     = ecs.NewQuery1(ecs.Read[levelChange]())
 	allLevels    = ecs.NewQuery1(ecs.Read[Level]())
 )
 
@@ -63,12 +72,13 @@ type levelLoader struct {
 	root     fs.FS
 	requests []levelRequest // waiting for their files
 	due      []ecs.Entity
+	answered map[ecs.Entity]uint64 // the Since, plus 1, of the last change that was answered
 }
 
 // AddLevels adds the systems behind [Level]. An App has them already.
 func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Setup, func(w *ecs.World) {
-		store.Local[levelLoader](store.Of(w)).root = systems.Assets(w).FS()
+		*store.Local[levelLoader](store.Of(w)) = levelLoader{root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}}
 	}, ecs.Named("level files"), ecs.Early())
 	s.Add(ecs.Setup, loadLevels, ecs.Named("levels"), ecs.Late())
 	s.Add(ecs.FixedUpdate, changeLevels, ecs.Named("levels"), ecs.Early())
@@ -76,26 +86,40 @@ func AddLevels(s *ecs.Schedule) {
 }
 
 // RequestLevel is for update: it loads a file in the background and then sets the Path of an entity's
-// [Level] by an input command. So the game does not stall, and the change is on a recorded tick.
-// An empty path unloads the level.
+// [Level] by an input command. So the game does not stall, and the change is on a recorded tick:
+// in a network match, the one on which the last player has the file. An empty path unloads the level.
 func RequestLevel(w *ecs.World, level ecs.Entity, path string) {
 	if s := store.Of(w); s.Phase == store.Tick {
 		s.Fail("RequestLevel is for update; a tick sets the Level's Path")
 	}
 	l := store.Local[levelLoader](store.Of(w))
 	l.requests = slices.DeleteFunc(l.requests, func(r levelRequest) bool { return r.Entity == level })
-	l.requests = append(l.requests, levelRequest{level, path})
+	l.requests = append(l.requests, levelRequest{Entity: level, Path: path})
 }
 
 func sendLevelRequests(w *ecs.World) {
 	l := store.Local[levelLoader](store.Of(w))
+	if changing.Count(w) == 0 {
+		clear(l.answered)
+	}
+	changing.Each(w, func(e ecs.Entity, change *levelChange) {
+		if l.answered[e] != change.Since+1 {
+			l.answered[e], l.requests = change.Since+1, append(l.requests, levelRequest{e, change.Path, true})
+		}
+	})
 	l.requests = slices.DeleteFunc(l.requests, func(r levelRequest) bool {
 		if isModel(r.Path) {
 			if h := systems.Assets(w).Model(r.Path); h.Get() == nil && h.Err() == nil {
 				return false
 			}
 		}
-		return !errors.Is(levelCommand.Send(w, r), input.ErrQueueFull)
+		for _, player := range input.DevicesOf(w).Players() {
+			if errors.Is(levelCommand.Of(player).Send(w, r), input.ErrQueueFull) {
+				return false
+			}
+			r.Answer = true
+		}
+		return true
 	})
 }
 
@@ -104,12 +128,32 @@ func isModel(file string) bool {
 	return strings.EqualFold(extension, ".glb") || strings.EqualFold(extension, ".gltf")
 }
 
-func changeLevels(w *ecs.World) {
-	for _, r := range levelCommand.Read(w) {
-		if !r.Entity.IsVisual() && ecs.Has[Level](w, r.Entity) {
-			setLevelPath(w, r.Entity, r.Path)
+// agreeOnLevels changes a requested level on the tick when the last player says that they have it.
+func agreeOnLevels(w *ecs.World) {
+	for player, r := range levelCommand.Read(w) {
+		if r.Entity.IsVisual() || !ecs.Has[Level](w, r.Entity) {
+			continue
+		}
+		if change, ok := ecs.Try[levelChange](w, r.Entity); ok && change.Path == r.Path {
+			ecs.Mut[levelChange](w, r.Entity).Have |= 1 << player
+		} else if !r.Answer {
+			ecs.Set(w, r.Entity, levelChange{r.Path, w.Tick(), 1 << player})
 		}
 	}
+	changing.Each(w, func(e ecs.Entity, change *levelChange) {
+		for player := range input.Players(w) {
+			if change.Have>>player&1 == 0 {
+				return
+			}
+		}
+		if ecs.Remove[levelChange](w.Defer(), e); ecs.Has[Level](w, e) {
+			setLevelPath(w, e, change.Path)
+		}
+	})
+}
+
+func changeLevels(w *ecs.World) {
+	agreeOnLevels(w)
 	for reloaded := range ecs.Events[systems.ModelReloaded](w) {
 		allLevels.Each(w, func(e ecs.Entity, level *Level) {
 			if path.Clean(level.Loaded) == reloaded.Path {

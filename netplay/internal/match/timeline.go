@@ -94,18 +94,20 @@ func (t *timeline) gatherInput(n int) {
 		if own.Present = 1; t.head >= t.confirmed {
 			inputframe.Gather(t.World, &t.gather)
 			own.Players[0].CopyFrom(&t.gather.Players[0])
+			wire.Coarsen(&own.Players[0])
 		}
 	}
 }
 
 // target returns the tick that the world should be shown on.
-func (t *timeline) target() uint64 {
+func (t *timeline) target(due int) uint64 {
 	ahead := float64(t.head - min(t.confirmed, t.head))
 	if t.mode == Lockstep || t.seat == wire.Spectator {
-		// The delay jumps to cover the slowest arrival, and creeps back by a tick every few seconds.
-		t.delay = max(t.delay-0.004, ahead)
+		// The delay jumps to cover the slowest arrival, and eases back over some seconds.
+		const easing = 0.002 // a tick
+		t.delay = min(max(t.delay-(t.delay-ahead)*easing*float64(due), ahead), maxPrediction)
 	}
-	t.stats.Delay = max(int(t.delay+0.999), t.InputDelay)
+	t.stats.Delay = max(int(t.delay+0.5), t.InputDelay)
 	target := t.head - min(uint64(t.stats.Delay), t.head)
 	if t.head == t.limit(t.head+1) {
 		target = t.head // no more input will come to push it on
@@ -127,7 +129,7 @@ func (t *timeline) run(due int) (stalled bool, err error) {
 	if t.mode != Lockstep && t.seat != wire.Spectator {
 		reach += maxPrediction
 	}
-	for target := min(t.target(), reach, was+uint64(due+maxCatchUp)); err == nil && w.Tick() < target; {
+	for target := min(t.target(due), reach, was+uint64(due+maxCatchUp)); err == nil && w.Tick() < target; {
 		err = t.step(true)
 	}
 	t.stats.Predicted = int(w.Tick() - t.verified)

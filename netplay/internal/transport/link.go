@@ -20,7 +20,7 @@ import (
 // Queues between the game's goroutine and the network's, in messages.
 const (
 	datagramsIn  = 4096
-	datagramsOut = 64
+	datagramsOut = 16 // few, as an old datagram is worse than a lost one
 	reliableIn   = 16
 	reliableOut  = 4096
 )

@@ -68,7 +68,7 @@ func (p *Packet) AppendHead(b []byte) []byte {
 const (
 	formWhole     = iota
 	formRepeat    // the same controls, and no commands
-	formNewValues // the same but for some values: a mask of them follows, then each
+	formNewValues // the same but for some values: a mask of them follows, then the high half of each
 )
 
 var noInput inputframe.Tick
@@ -91,12 +91,23 @@ func AppendTick(b []byte, t, previous *inputframe.Tick) []byte {
 			b = binary.AppendUvarint(append(b, formNewValues), mask)
 			for i, c := range f.Controls {
 				if mask>>i&1 == 1 {
-					b = binary.LittleEndian.AppendUint32(b, math.Float32bits(c.Value))
+					b = binary.LittleEndian.AppendUint16(b, uint16(math.Float32bits(c.Value)>>16))
 				}
 			}
 		}
 	}
 	return b
+}
+
+// Coarsen rounds a frame's values to eight significant bits, which is finer than a
+// hand can aim in one tick, so that each takes two bytes.
+func Coarsen(f *inputframe.Frame) {
+	for i := range f.Controls {
+		c := &f.Controls[i]
+		if rounded := math.Float32frombits((math.Float32bits(c.Value) + 0x8000) &^ 0xffff); rounded != 0 && geom.IsFinite(float64(rounded)) {
+			c.Value = rounded
+		}
+	}
 }
 
 func changedValues(now, old []inputframe.Control) (mask uint64, alike bool) {
@@ -105,7 +116,9 @@ func changedValues(now, old []inputframe.Control) (mask uint64, alike bool) {
 	}
 	for i, c := range now {
 		if c.Value != old[i].Value {
-			mask |= 1 << i
+			if mask |= 1 << i; math.Float32bits(c.Value)&0xffff != 0 {
+				return 0, false
+			}
 		}
 		if c.Value = old[i].Value; c != old[i] {
 			return 0, false
@@ -166,12 +179,12 @@ func decodeValues(d *value.Decoder, controls []inputframe.Control) {
 		if mask>>i&1 == 0 {
 			continue
 		}
-		word := d.Take(4)
+		word := d.Take(2)
 		if word == nil || i >= len(controls) {
 			d.Fail(ErrMalformed)
 			return
 		}
-		if controls[i].Value = math.Float32frombits(binary.LittleEndian.Uint32(word)); controls[i].Value == 0 {
+		if controls[i].Value = math.Float32frombits(uint32(binary.LittleEndian.Uint16(word)) << 16); controls[i].Value == 0 {
 			controls[i].Value = 0 // and not -0, which would not be passed on
 		} else if !geom.IsFinite(float64(controls[i].Value)) {
 			d.Fail(ErrMalformed)
