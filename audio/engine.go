@@ -1,0 +1,214 @@
+package audio
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/takt3d/takt/audio/internal/mixer"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/systems"
+)
+
+// engine joins a world to a mixer.
+type engine struct {
+	world   *ecs.World
+	mixer   mixer.Mixer
+	on      bool // sounds are mixed, for a device or a file
+	volumes map[Group]float64
+	clips   map[string]*loaded
+	voices  []playing
+	ears    []ear
+
+	sources   map[ecs.Entity]*attached
+	frame     uint64
+	music     mixer.ID
+	musicPath string
+}
+
+type loaded struct {
+	clip   *mixer.Clip
+	err    error
+	warned bool
+}
+
+type playing struct {
+	Sound
+	motion
+	id             mixer.ID
+	placed, paused bool
+	faded, fading  float64 // how far it is faded out, from 0 to 1, and how fast that falls
+}
+
+// attached is the voice of a Source.
+type attached struct {
+	path  string
+	voice mixer.ID
+	seen  uint64 // the frame
+}
+
+func engineOf(w *ecs.World) *engine {
+	s := store.Of(w)
+	if s.Phase == store.Tick {
+		s.Fail("a tick may run twice, so fixedUpdate cannot play sounds; ecs.Send an event, and play it in update")
+	}
+	e := store.Local[engine](s)
+	if e.world == nil {
+		s.Fail("sound needs its plugin; call app.Use(audio.Plugin)")
+	}
+	return e
+}
+
+func (e *engine) clip(path string) (*mixer.Clip, error) {
+	if e.clips[path] == nil {
+		clip, err := decode(systems.Assets(e.world).FS(), path)
+		if err != nil {
+			err = fmt.Errorf("sound %s: %w", path, err)
+		}
+		e.clips[path] = &loaded{clip: clip, err: err}
+	}
+	return e.clips[path].clip, e.clips[path].err
+}
+
+func decode(root fs.FS, path string) (*mixer.Clip, error) {
+	file, err := root.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, mixer.MaxFileSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > mixer.MaxFileSize {
+		return nil, fmt.Errorf("it is over the limit of %d MiB", mixer.MaxFileSize>>20)
+	}
+	return mixer.Decode(data)
+}
+
+func (e *engine) play(p playing) Voice {
+	if !e.on {
+		return Voice{}
+	}
+	clip, err := e.clip(p.Path)
+	if err != nil {
+		if l, warn := e.clips[p.Path], store.Of(e.world).Warn; !l.warned && warn != nil {
+			l.warned = true
+			warn(err)
+		}
+		return Voice{}
+	}
+	if p.id = e.mixer.Play(clip, e.controls(&p)); p.id != 0 {
+		e.voices = append(e.voices, p)
+	}
+	return Voice{e, p.id}
+}
+
+func (e *engine) find(id mixer.ID) *playing {
+	if i := slices.IndexFunc(e.voices, func(p playing) bool { return p.id == id }); i >= 0 {
+		return &e.voices[i]
+	}
+	return nil
+}
+
+func (e *engine) volume(g Group) float64 {
+	if volume, set := e.volumes[g]; set {
+		return volume
+	}
+	return 1
+}
+
+// within clamps x, and takes NaN for the least, since one NaN would silence the whole mix.
+func within(x, low, high float64) float64 {
+	if x >= low {
+		return min(x, high)
+	}
+	return low
+}
+
+func (e *engine) controls(p *playing) mixer.Controls {
+	left, right, shift := 1.0, 1.0, 1.0
+	if p.placed {
+		left, right, shift = hear(e.ears, &p.motion, p.Near)
+	}
+	gain := cmp.Or(p.Volume, 1) * e.volume(p.Group) * e.volume(Master) * (1 - p.faded)
+	return mixer.Controls{
+		Left: float32(within(left*gain, 0, 16)), Right: float32(within(right*gain, 0, 16)),
+		Pitch: within(cmp.Or(p.Pitch, 1)*shift, 1.0/16, 16), Mono: p.placed, Loop: p.Loop, Paused: p.paused,
+	}
+}
+
+var (
+	sources   = ecs.NewQuery1(ecs.Read[Source]())
+	listeners = ecs.NewQuery(ecs.With[Listener]())
+	cameras   = ecs.NewQuery1(ecs.Read[systems.Camera]())
+)
+
+func (e *engine) update(w *ecs.World) {
+	e.placeEars(w)
+	e.followSources(w)
+	kept := e.voices[:0]
+	for _, p := range e.voices {
+		if p.faded = geom.Clamp(p.faded-p.fading*w.Dt(), 0, 1); p.faded == 1 && p.fading < 0 {
+			e.mixer.Stop(p.id)
+		}
+		if e.mixer.Set(p.id, e.controls(&p)) {
+			kept = append(kept, p)
+		}
+	}
+	e.voices = kept
+}
+
+func (e *engine) placeEars(w *ecs.World) {
+	n := 0
+	place := func(at systems.Transform) {
+		if n++; n > len(e.ears) {
+			e.ears = append(e.ears, ear{})
+		}
+		e.ears[n-1].moveTo(at.Position, w.Dt())
+		e.ears[n-1].right = at.Right()
+	}
+	for entity := range listeners.Entities(w) {
+		place(systems.Drawn(w, entity))
+	}
+	if n == 0 {
+		cameras.Each(w, func(entity ecs.Entity, c *systems.Camera) {
+			if !c.Off && !c.Stacked && c.Target == nil {
+				place(systems.Drawn(w, entity))
+			}
+		})
+	}
+	e.ears = e.ears[:max(n, 1)]
+}
+
+func (e *engine) followSources(w *ecs.World) {
+	e.frame++
+	sources.Each(w, func(entity ecs.Entity, s *Source) {
+		at, a := systems.Drawn(w, entity).Position, e.sources[entity]
+		if a == nil {
+			a = new(attached)
+			e.sources[entity] = a
+		}
+		// A loop that lost its voice to louder ones gets another when it can.
+		if a.seen = e.frame; a.path != s.Path || s.Loop && s.Path != "" && e.find(a.voice) == nil {
+			e.mixer.Stop(a.voice)
+			if a.path, a.voice = s.Path, 0; s.Path != "" {
+				a.voice = e.play(playing{Sound: s.Sound, placed: true, paused: s.Paused, motion: motion{position: at}}).id
+			}
+		}
+		if p := e.find(a.voice); p != nil {
+			p.Sound, p.paused = s.Sound, s.Paused
+			p.moveTo(at, w.Dt())
+		}
+	})
+	for entity, a := range e.sources {
+		if a.seen != e.frame {
+			e.mixer.Stop(a.voice)
+			delete(e.sources, entity)
+		}
+	}
+}

@@ -1,0 +1,2 @@
+// Package device plays a mixer on the default sound device.
+package device
