@@ -1,7 +1,9 @@
 package ecs
 
 import (
+	"context"
 	"fmt"
+	"runtime/trace"
 	"strings"
 
 	"github.com/takt3d/takt/internal/store"
@@ -144,13 +146,28 @@ func (s *Schedule) run(w *World, stage Stage, firstPosition int) {
 		if !sys.due(w) {
 			continue
 		}
-		span := w.s.Recorder.Begin(sys.label)
-		sys.run(w)
-		w.s.Flush()
-		span.End()
+		sys.timed(w)
 		w.s.EndSystem()
 	}
 	w.s.System, w.s.Position, w.s.Period = "", 0, 1
 	whole.End()
 	finished = true
+}
+
+// timed runs a system under the eyes of the profilers.
+func (s *system) timed(w *World) {
+	if trace.IsEnabled() {
+		defer trace.StartRegion(context.Background(), s.name).End()
+	}
+	probe := w.s.Probe
+	if probe != nil {
+		probe.Enter(s.label)
+	}
+	span := w.s.Recorder.Begin(s.label)
+	s.run(w)
+	w.s.Flush()
+	span.End()
+	if probe != nil {
+		probe.Exit(s.label)
+	}
 }

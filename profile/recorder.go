@@ -1,17 +1,23 @@
 // Package profile times what a frame does. It knows nothing of what it times.
 //
-//   - Time a piece of code: [NewLabel], [Recorder.Begin]
+//   - Time a piece of code: [Recorder.Scope]; in a hot loop, [NewLabel] and [Recorder.Begin]
 //   - Sample a figure: [NewCounter], [Recorder.Set]
-//   - Read the results: [Recorder.Stats], [Recorder.Count]
+//   - Read the results: [Recorder.Stats], [Recorder.Count], [Recorder.Counters], [Recorder.Read]
+//   - Learn what broke a budget: [Overrun], from the App's OnOverrun
 package profile
 
-import "time"
+import (
+	"iter"
+	"time"
+)
 
 const (
 	// MaxWorkers is how many workers have a track; later ones are not timed.
 	MaxWorkers = 64
 
-	gpuTrack  = MaxWorkers
+	// GPUTrack is the track of [Recorder.AddGPU]. Those below it are the workers', from the main goroutine's 0.
+	GPUTrack = MaxWorkers
+
 	trackSize = 1 << 14 // spans kept on each track
 )
 
@@ -23,17 +29,20 @@ type Recorder struct {
 	tracks [MaxWorkers + 1]*track
 	stats  []*histogram // by Label, for the main and GPU tracks
 	counts []int64      // by Counter
+	scopes map[string]Label
+	gpuEnd time.Duration
 }
 
 // track is a ring of finished spans that one goroutine writes.
 type track struct {
-	spans [trackSize]record
+	spans [trackSize]Record
 	next  uint64
 }
 
-type record struct {
-	label      Label
-	start, end time.Duration
+// Record is a finished span, in the time of its recorder's clock.
+type Record struct {
+	Label      Label
+	Start, End time.Duration
 }
 
 // NewRecorder returns a recorder that reads a clock; nil means the real one.
@@ -42,7 +51,7 @@ func NewRecorder(clock func() time.Duration) *Recorder {
 		epoch := time.Now()
 		clock = func() time.Duration { return time.Since(epoch) }
 	}
-	return &Recorder{now: clock}
+	return &Recorder{now: clock, scopes: map[string]Label{}}
 }
 
 // Span is a stretch of time being measured.
@@ -56,10 +65,24 @@ type Span struct {
 // Begin starts a span: defer r.Begin(label).End().
 func (r *Recorder) Begin(label Label) Span { return r.BeginOn(0, label) }
 
+// Scope starts a span of the category "game" by name: defer w.Profiler().Scope("pathfinding").End().
+// Each distinct name is kept for good, so do not put an entity or a number in it.
+func (r *Recorder) Scope(name string) Span {
+	if r == nil {
+		return Span{}
+	}
+	label, ok := r.scopes[name]
+	if !ok {
+		label = NewLabel("game", name)
+		r.scopes[name] = label
+	}
+	return r.Begin(label)
+}
+
 // BeginOn starts a span on a worker's track, where worker 0 is the main
 // goroutine. Different workers may call it at the same time.
 func (r *Recorder) BeginOn(worker int, label Label) Span {
-	if r == nil || worker >= MaxWorkers {
+	if r == nil || uint(worker) >= MaxWorkers {
 		return Span{}
 	}
 	return Span{r, r.now(), label, uint32(worker)}
@@ -68,19 +91,20 @@ func (r *Recorder) BeginOn(worker int, label Label) Span {
 // End finishes the span.
 func (s Span) End() {
 	if r := s.recorder; r != nil {
-		r.add(s.track, record{s.label, s.start, r.now()})
+		r.add(s.track, Record{s.label, s.start, r.now()})
 	}
 }
 
 // AddGPU records time that the GPU spent, which is known some frames later.
 func (r *Recorder) AddGPU(label Label, took time.Duration) {
 	if r != nil {
-		now := r.now()
-		r.add(gpuTrack, record{label, now - took, now})
+		start := max(r.now()-took, r.gpuEnd) // passes follow one another
+		r.gpuEnd = start + took
+		r.add(GPUTrack, Record{label, start, r.gpuEnd})
 	}
 }
 
-func (r *Recorder) add(on uint32, span record) {
+func (r *Recorder) add(on uint32, span Record) {
 	t := r.tracks[on]
 	if t == nil {
 		t = new(track)
@@ -88,16 +112,16 @@ func (r *Recorder) add(on uint32, span record) {
 	}
 	t.spans[t.next%trackSize] = span
 	t.next++
-	if on != 0 && on != gpuTrack {
+	if on != 0 && on != GPUTrack {
 		return
 	}
-	for int(span.label) >= len(r.stats) {
+	for int(span.Label) >= len(r.stats) {
 		r.stats = append(r.stats, nil)
 	}
-	if r.stats[span.label] == nil {
-		r.stats[span.label] = new(histogram)
+	if r.stats[span.Label] == nil {
+		r.stats[span.Label] = new(histogram)
 	}
-	r.stats[span.label].add(span.end - span.start)
+	r.stats[span.Label].add(span.End - span.Start)
 }
 
 // Stats summarises every span with a label on the main goroutine or the GPU.
@@ -125,4 +149,26 @@ func (r *Recorder) Count(c Counter) int64 {
 		return 0
 	}
 	return r.counts[c]
+}
+
+// Counters yields the value of every counter, up to the newest that has been set.
+func (r *Recorder) Counters() iter.Seq2[Counter, int64] {
+	return func(yield func(Counter, int64) bool) {
+		for c := 0; r != nil && c < len(r.counts) && yield(Counter(c), r.counts[c]); c++ {
+		}
+	}
+}
+
+// Read appends a track's spans to dst in the order that they ended, and moves a cursor past
+// them. A cursor of 0 reads all that are kept: the last 16,384. No worker may be running.
+func (r *Recorder) Read(dst []Record, track int, cursor *uint64) []Record {
+	if r == nil || r.tracks[track] == nil {
+		return dst
+	}
+	t := r.tracks[track]
+	for i := max(*cursor, t.next-min(t.next, trackSize)); i < t.next; i++ {
+		dst = append(dst, t.spans[i%trackSize])
+	}
+	*cursor = t.next
+	return dst
 }

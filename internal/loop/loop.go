@@ -14,7 +14,9 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/devtools"
 	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/perf"
 	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/profile"
@@ -24,8 +26,8 @@ import (
 
 // The labels of the spans that hold all others.
 var (
-	FrameLabel = profile.NewLabel("loop", "frame") // all work, without the wait for the display
-	TickLabel  = profile.NewLabel("loop", "tick")
+	FrameLabel = perf.FrameLabel // all work, without the wait for the display
+	TickLabel  = perf.TickLabel
 	waitLabel  = profile.NewLabel("loop", "wait")
 
 	ticksCounter    = profile.NewCounter("ticks")
@@ -77,6 +79,9 @@ type Loop struct {
 	// AfterTick runs after each tick of the Local driver, with that tick's input.
 	AfterTick []func(in *inputframe.Tick) error
 
+	Profiling Profiling
+	Tools     devtools.Tools
+
 	Display *Display // nil when headless
 	Frames  int
 	// Alpha is this frame's place between the last two ticks. A driver that holds ticks back may change it.
@@ -102,9 +107,13 @@ func New(config Config) *Loop {
 		Recorder: profile.NewRecorder(nil), Driver: new(Local), Stderr: os.Stderr,
 	}
 	l.Flags.define()
+	l.Profiling.define(l.Flags.Set)
+	l.Flags.Set.BoolVar(&l.Tools.ShowOverlay, "overlay", false, "start with the profiler's overlay open, as F3 does")
+	l.Flags.Set.BoolVar(&l.Tools.ShowInspector, "inspector", false, "start with the inspector open, as F2 does")
 	l.World.SetTickRate(config.TickRate)
 	l.World.SetProfiler(l.Recorder)
 	l.Store().Warn = l.Warn
+	l.Tools.Install(l.World, l.Schedule)
 	systems.AddCore(l.Schedule)
 	if !config.NoPhysics {
 		systems.AddPhysics(l.Schedule)
@@ -181,6 +190,12 @@ func (l *Loop) Start() error {
 	if err := l.startFiles(); err != nil {
 		return err
 	}
+	if err := l.startProfiling(); err != nil {
+		return err
+	}
+	if l.Tools.Monitor = l.Profiling.Monitor; l.Display != nil {
+		l.Tools.RenderErr = l.Display.Renderer.Err
+	}
 	return run(l.OnStart)
 }
 
@@ -250,6 +265,7 @@ func (l *Loop) Frame(elapsed time.Duration) error {
 	span := l.Recorder.Begin(FrameLabel)
 	err := l.frame(elapsed)
 	span.End()
+	l.endProfiledFrame()
 	if l.Frames++; err != nil {
 		return err
 	}
@@ -278,6 +294,9 @@ func (l *Loop) frame(elapsed time.Duration) error {
 	l.ticks, l.drawn, l.Alpha = 0, false, alpha
 	if err := l.Driver.Advance(l, due); err != nil {
 		return err
+	}
+	if l.Tools.Stepped {
+		l.Alpha = 1
 	}
 	l.guard.beginFrame()
 	l.Schedule.RunFrame(w, dt, l.Alpha, l.draw)

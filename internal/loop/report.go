@@ -11,27 +11,30 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/atomicfile"
+	"github.com/takt3d/takt/internal/perf"
 	"github.com/takt3d/takt/profile"
 )
 
 // Report is what --report writes.
 type Report struct {
-	Ticks          int64          `json:"ticks"`
-	Frames         int            `json:"frames"`
-	Hash           string         `json:"hash"`
-	TickMs         Milliseconds   `json:"tick_ms"`
-	FrameMs        Milliseconds   `json:"frame_ms"`
-	DroppedMs      float64        `json:"dropped_ms"`
-	AllocsPerFrame float64        `json:"allocs_per_frame"`
-	DrawCalls      int            `json:"draw_calls"`
-	Systems        []SystemReport `json:"systems"`
+	Ticks          int64           `json:"ticks"`
+	Frames         int             `json:"frames"`
+	Hash           string          `json:"hash"`
+	TickMs         Milliseconds    `json:"tick_ms"`
+	FrameMs        Milliseconds    `json:"frame_ms"`
+	DroppedMs      float64         `json:"dropped_ms"`
+	AllocsPerFrame float64         `json:"allocs_per_frame"`
+	DrawCalls      int             `json:"draw_calls"`
+	Systems        []SystemReport  `json:"systems"`
+	Overruns       []OverrunReport `json:"overruns"`
 }
 
 // SystemReport is the time of one system.
 type SystemReport struct {
-	Name  string       `json:"name"`
-	Stage string       `json:"stage"`
-	Ms    Milliseconds `json:"ms"`
+	Name   string            `json:"name"`
+	Stage  string            `json:"stage"`
+	Ms     Milliseconds      `json:"ms"`
+	Allocs *perf.Allocations `json:"allocs,omitempty"` // with --allocs
 }
 
 // Milliseconds summarises a set of times.
@@ -54,14 +57,15 @@ func (l *Loop) Report() Report {
 	r := Report{
 		Ticks: l.Driver.Ticks(l), Frames: l.Frames, Hash: fmt.Sprintf("%016x", l.World.Hash()),
 		TickMs: l.timeOf(TickLabel), FrameMs: l.timeOf(FrameLabel), DroppedMs: ms(l.Clock().Dropped()),
-		AllocsPerFrame: l.allocs.perFrame,
+		AllocsPerFrame: l.allocs.perFrame, Overruns: l.overrunReports(),
 	}
 	if l.Display != nil {
 		r.DrawCalls = l.Display.Renderer.Stats().DrawCalls
 	}
 	for _, stage := range []ecs.Stage{ecs.FixedUpdate, ecs.Update, ecs.Render, ecs.Setup} {
 		for _, name := range l.Schedule.Systems(stage) {
-			r.Systems = append(r.Systems, SystemReport{name, stage.String(), l.timeOf(profile.NewLabel(stage.String(), name))})
+			label := profile.NewLabel(stage.String(), name)
+			r.Systems = append(r.Systems, SystemReport{name, stage.String(), l.timeOf(label), l.Profiling.probe.Allocations(label)})
 		}
 	}
 	return r

@@ -92,6 +92,7 @@ func (l *Loop) wait(pace *limiter, start time.Time) {
 	if !windowed && !l.Realtime && (l.Flags.Headless || len(l.Flags.FrameTimes) > 0) {
 		return
 	}
+	defer l.countWait(time.Now())
 	span := l.Recorder.Begin(waitLabel)
 	synced := windowed && l.drawn
 	if synced {
@@ -118,7 +119,13 @@ func (l *Loop) writeResults() error {
 	if l.Flags.Timings {
 		l.printTimings(os.Stdout)
 	}
-	return errors.Join(errs...)
+	if l.Profiling.probe.Count {
+		l.printAllocations(os.Stdout)
+	}
+	if r, reproducing := l.Driver.(*repeater); reproducing {
+		r.printSummary(l, os.Stdout)
+	}
+	return cmp.Or(errors.Join(errs...), l.gate())
 }
 
 // The exit statuses.

@@ -41,6 +41,11 @@ type World struct {
 	Pass
 	Workers  int
 	Recorder *profile.Recorder
+	// Probe, if set, is told as each system starts and ends.
+	Probe interface {
+		Enter(profile.Label)
+		Exit(profile.Label)
+	}
 	// Warn, if set, is told of a fault that the game can run on with. Fatal, once
 	// set, ends the game after this frame.
 	Warn  func(error)
