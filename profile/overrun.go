@@ -33,7 +33,7 @@ type Overrun struct {
 type Share struct {
 	Label Label
 	Calls int
-	// Usual is the median of the run so far, times Calls.
+	// Usual is the median of the run so far, times Calls; 0 if these are its first calls.
 	Took, Usual time.Duration
 }
 

@@ -115,18 +115,26 @@ func (r *Recorder) add(on uint32, span Record) {
 	if on != 0 && on != GPUTrack {
 		return
 	}
-	for int(span.Label) >= len(r.stats) {
+	r.Reserve(span.Label)
+	r.stats[span.Label].add(span.End - span.Start)
+}
+
+// Reserve allocates now the 9 kB that a label's first span otherwise would.
+func (r *Recorder) Reserve(label Label) {
+	if r == nil {
+		return
+	}
+	for int(label) >= len(r.stats) {
 		r.stats = append(r.stats, nil)
 	}
-	if r.stats[span.Label] == nil {
-		r.stats[span.Label] = new(histogram)
+	if r.stats[label] == nil {
+		r.stats[label] = new(histogram)
 	}
-	r.stats[span.Label].add(span.End - span.Start)
 }
 
 // Stats summarises every span with a label on the main goroutine or the GPU.
 func (r *Recorder) Stats(label Label) Stats {
-	if r == nil || int(label) >= len(r.stats) || r.stats[label] == nil {
+	if r == nil || int(label) >= len(r.stats) || r.stats[label] == nil || r.stats[label].count == 0 {
 		return Stats{}
 	}
 	return r.stats[label].stats()

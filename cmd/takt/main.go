@@ -21,6 +21,7 @@ type commands struct {
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
 	Replay  replayCommand  `cmd:"" help:"Look into saves and recordings."`
+	Profile profileCommand `cmd:"" help:"Summarise and compare traces."`
 	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`
 }
 

@@ -44,6 +44,7 @@ func (l *Loop) setBudgets() error {
 	for _, stage := range budgetStages {
 		for _, name := range l.Schedule.Systems(stage) {
 			label, full := profile.NewLabel(stage.String(), name), stage.String()+"/"+name
+			l.Recorder.Reserve(label) // so that a system which first runs late does not seem to allocate
 			known[name], known[full] = append(known[name], label), []profile.Label{label}
 		}
 	}

@@ -126,7 +126,9 @@ func (m *Monitor) add(s profile.Record) {
 func (m *Monitor) choose(over time.Duration) profile.Share {
 	var largest, strangest profile.Share
 	for _, s := range m.shares {
-		s.Usual = m.Recorder.Stats(s.Label).P50 * time.Duration(s.Calls)
+		if stats := m.Recorder.Stats(s.Label); stats.Count > int64(s.Calls) {
+			s.Usual = stats.P50 * time.Duration(s.Calls)
+		}
 		if s.Took > largest.Took {
 			largest = s
 		}
