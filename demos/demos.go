@@ -6,6 +6,7 @@ import (
 	"github.com/takt3d/takt/demos/character"
 	"github.com/takt3d/takt/demos/joints"
 	"github.com/takt3d/takt/demos/sandbox"
+	"github.com/takt3d/takt/demos/topple"
 	"github.com/takt3d/takt/demos/vehicle"
 	"github.com/takt3d/takt/netplay"
 )
@@ -19,6 +20,7 @@ type Demo struct {
 
 // All lists the demos. The first is the default.
 var All = []Demo{
+	{"topple", "a whole game: bring down towers against the clock, alone, on a split screen or online", topple.New},
 	{"sandbox", "2,000 bodies, a spawner and a force field, to fly through and throw balls at", networked(sandbox.New)},
 	{"joints", "a bridge, a wrecking ball, a windmill and more, to pull at with the mouse", joints.New},
 	{"character", "stairs, slopes, moving platforms and crates to walk, jump and crouch through", character.New},

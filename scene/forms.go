@@ -2,6 +2,8 @@ package scene
 
 import (
 	"cmp"
+	"go/token"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -59,7 +61,8 @@ func isGameType(t *store.Type) bool {
 }
 
 // forms returns the stock forms, then the game's. A game's type goes by its bare
-// name where that is free, and by its full name otherwise.
+// name where that is free, and by its full name otherwise. An exported type keeps its bare name from
+// unexported ones, so that linking another package's private types breaks no file.
 func forms() []form {
 	game := slices.DeleteFunc(store.Types(), func(t *store.Type) bool { return !isGameType(t) })
 	slices.SortFunc(game, func(a, b *store.Type) int { return cmp.Compare(a.Name, b.Name) })
@@ -67,13 +70,20 @@ func forms() []form {
 	for _, f := range stock {
 		uses[strings.ToLower(f.key)]++
 	}
+	exportedUses := maps.Clone(uses)
 	for _, t := range game {
-		uses[strings.ToLower(t.Type.Name())]++
+		name := strings.ToLower(t.Type.Name())
+		if uses[name]++; token.IsExported(t.Type.Name()) {
+			exportedUses[name]++
+		}
 	}
 	all := slices.Clone(stock)
 	for _, t := range game {
-		key := lowerCamel(t.Type.Name())
-		if uses[strings.ToLower(key)] > 1 {
+		key, rivals := lowerCamel(t.Type.Name()), uses
+		if token.IsExported(t.Type.Name()) {
+			rivals = exportedUses
+		}
+		if rivals[strings.ToLower(key)] > 1 {
 			key = t.Name
 		}
 		all = append(all, form{key, t})

@@ -1,0 +1,106 @@
+package topple
+
+import (
+	"math"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/demos/topple/rules"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/ui"
+)
+
+var (
+	gold, cyan, red = assets.Hex(0xffd23f), assets.Hex(0x50f0ff), assets.Hex(0xff5a4a)
+	shade           = assets.Hex(0x101828).WithAlpha(0.72)
+)
+
+func centred(size float64, color assets.Color) ui.Style {
+	return ui.Style{Size: size, Color: color, Bold: true, Align: ui.AlignCenter, Shadow: true}
+}
+
+func (g *game) showHUD(w *ecs.World) {
+	u, round := systems.UI(w), roundOf(w)
+	screen := u.Screen()
+	banner := func(y, size float64, color assets.Color, text string) {
+		u.TextIn(ui.Rect{Y: screen.H * y, W: screen.W, H: size * 1.4}, centred(size, color), "%s", text)
+	}
+	switch {
+	case g.time.player != nil:
+		u.Fill(ui.Rect{W: screen.W, H: screen.H * 0.1}, assets.Black, 0)
+		u.Fill(ui.Rect{Y: screen.H * 0.9, W: screen.W, H: screen.H * 0.1}, assets.Black, 0)
+		banner(0.025, 28, red, "● REPLAY")
+		u.TextIn(ui.Rect{Y: screen.H * 0.9, W: screen.W, H: screen.H * 0.1}, centred(16, assets.White), "%s skips", keyOf(w, rules.Jump, 1))
+		return
+	case round.Phase == rules.Waiting || g.time.over || g.menu.page != mainPage:
+		return
+	case g.time.rewinding:
+		u.Fill(screen, assets.Hex(0x3050c0).WithAlpha(0.2), 0)
+		banner(0.25, 44, cyan, "◄◄ REWIND")
+	case round.Phase == rules.Won:
+		banner(0.25, 64, gold, "TOPPLED!")
+	case round.Phase == rules.Lost:
+		banner(0.25, 64, red, "TIME'S UP")
+	case round.Age(w) < 4:
+		banner(0.15, 40, assets.White, rules.Levels[round.Level].Name)
+		banner(0.24, 20, assets.White, rules.Levels[round.Level].Hint)
+	}
+	showRound(u, round)
+	heroes, n := g.localHeroes(w)
+	for i, hero := range heroes[:n] {
+		part := viewport(i, n)
+		showHero(w, hero, ui.Rect{X: part.X * screen.W, W: part.Width * screen.W, H: screen.H})
+	}
+	if round.Level == 0 && round.Age(w) < 12 && !g.botOn {
+		u.TextIn(ui.Rect{Y: screen.H - 40, W: screen.W, H: 30}, centred(16, assets.White), "%s%s%s%s run    %s jumps    %s throws    hold %s to rewind",
+			keyOf(w, rules.Advance, 1), keyOf(w, rules.Strafe, -1), keyOf(w, rules.Advance, -1), keyOf(w, rules.Strafe, 1),
+			keyOf(w, rules.Jump, 1), keyOf(w, rules.Throw, 1), keyOf(w, rewindKey, 1))
+	}
+}
+
+func showRound(u *ui.UI, round *rules.Round) {
+	width, seconds, color := u.Screen().W, int(math.Ceil(round.Seconds)), assets.White
+	if seconds <= 10 {
+		color = red
+	}
+	clock, score := ui.Rect{X: width/2 - 65, Y: 16, W: 130, H: 54}, ui.Rect{X: width - 166, Y: 16, W: 150, H: 44}
+	u.Fill(clock, shade, 14)
+	u.TextIn(clock, centred(36, color), "%d:%02d", seconds/60, seconds%60)
+	u.Fill(score, shade, 14)
+	u.TextIn(score, centred(26, gold), "%d", round.Score)
+	if round.Multiplier() > 1 {
+		u.TextIn(ui.Rect{X: score.X, Y: 64, W: score.W, H: 32}, centred(24, assets.White), "chain ×%d", round.Multiplier())
+	}
+	u.Fill(ui.Rect{X: 16, Y: 16, W: 22 + 28*float64(round.Gems), H: 44}, shade, 14)
+	for i := range round.Gems {
+		pip := assets.White.WithAlpha(0.15)
+		if i < round.Taken {
+			pip = cyan
+		}
+		u.Fill(ui.Rect{X: 31 + 28*float64(i), Y: 28, W: 20, H: 20}, pip, 10)
+	}
+}
+
+func showHero(w *ecs.World, hero ecs.Entity, area ui.Rect) {
+	u, h, middle := systems.UI(w), ecs.Get[rules.Hero](w, hero), area.Center()
+	color := assets.White
+	if _, inRange := rules.Aim(w, hero); inRange {
+		color = gold
+	}
+	u.Fill(ui.Rect{X: middle.X - 6, Y: middle.Y - 6, W: 12, H: 12}, shade, 6)
+	u.Fill(ui.Rect{X: middle.X - 4, Y: middle.Y - 4, W: 8, H: 8}, color, 4)
+	if h.Bombs > 0 {
+		bombs := ui.Rect{X: area.X + 16, Y: area.H - 60, W: 140, H: 44}
+		u.Fill(bombs, shade, 14)
+		u.TextIn(bombs, centred(22, red), "Bombs %d", h.Bombs)
+	}
+	if _, near := rules.CartInReach(w, ecs.Get[systems.Transform](w, hero).Position); near {
+		u.TextIn(ui.Rect{X: area.X, Y: area.H * 0.82, W: area.W, H: 30}, centred(22, assets.White), "%s drives", keyOf(w, rules.Use, 1))
+	}
+}
+
+// keyOf names the key or mouse button that gives a control a sign.
+func keyOf(w *ecs.World, control input.Control, sign float64) string {
+	return boundName(input.DevicesOf(w), control, sign, false)
+}

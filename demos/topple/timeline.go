@@ -1,0 +1,100 @@
+package topple
+
+import (
+	"bytes"
+
+	"github.com/takt3d/takt/demos/topple/rules"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/netplay"
+	"github.com/takt3d/takt/replay"
+)
+
+// Lengths of time, in seconds.
+const (
+	rewindSeconds = 10
+	cheerSeconds  = 2.5 // between the end of a round and its replay
+	replaySeconds = 7
+)
+
+// rewindSpeed is how much faster time runs backwards than forwards.
+const rewindSpeed = 2
+
+// timeline records each round, rewinds it and replays its end.
+type timeline struct {
+	round     int // the Number that the rest belongs to
+	over      bool
+	past      *replay.Rewind
+	rewinding bool
+	owed      float64 // ticks to go back
+	tape      bytes.Buffer
+	recorder  *replay.Recorder
+	player    *replay.Player
+}
+
+// spectating reports whether --replay is playing, in which case the recording makes every choice.
+func (g *game) spectating(w *ecs.World) bool { return replay.Watching(w) && g.time.player == nil }
+
+func (g *game) followRound(w *ecs.World) {
+	t, round := &g.time, *roundOf(w)
+	switch {
+	case g.spectating(w):
+	case t.player != nil:
+		if t.player.Done() || menuKey.Pressed(w) || rules.Jump.Pressed(w) {
+			t.player.Stop()
+			t.player = nil
+		}
+	case round.Number != t.round:
+		g.closeTape()
+		t.round, t.over, g.menu.page, g.profile.beaten = round.Number, false, mainPage, false
+		t.past.Clear()
+		if round.Phase == rules.Playing && netplay.SessionOf(w).Status() == netplay.Offline {
+			t.tape.Reset()
+			t.recorder = replay.Record(w, &t.tape)
+		}
+	case round.Phase >= rules.Won && round.Age(w) >= cheerSeconds && !t.over:
+		t.over, g.menu.page = true, mainPage
+		if round.Phase == rules.Won {
+			g.profile.score(rules.Levels[round.Level].Name, round.Score)
+		}
+		if g.closeTape() && !online(w) {
+			g.app.Fail(g.watchEnding(w))
+		}
+	}
+}
+
+// closeTape stops recording, and reports whether there was a recording.
+func (g *game) closeTape() bool {
+	recorder := g.time.recorder
+	if recorder != nil {
+		g.app.Fail(recorder.Close())
+		g.time.recorder = nil
+	}
+	return recorder != nil
+}
+
+func (g *game) watchEnding(w *ecs.World) error {
+	recording, err := replay.Parse(g.time.tape.Bytes())
+	if err != nil {
+		return err
+	}
+	if g.time.player, err = recording.Watch(w, g.app.Schedule()); err != nil {
+		return err
+	}
+	return g.time.player.Seek(max(recording.Len()-replaySeconds*w.TickRate(), 0))
+}
+
+func (g *game) rewind(w *ecs.World) {
+	t, held := &g.time, false
+	for _, player := range input.DevicesOf(w).Players() {
+		held = held || rewindKey.Of(player).Down(w)
+	}
+	t.rewinding = held && !t.over && g.menu.page == mainPage && roundOf(w).Phase != rules.Waiting && !online(w) && !replay.Watching(w)
+	if t.rewinding {
+		t.owed += rewindSpeed * w.Dt() * float64(w.TickRate())
+		ticks := geom.ToInt(t.owed)
+		t.owed -= float64(ticks)
+		t.past.Back(ticks)
+	}
+}
