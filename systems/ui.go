@@ -13,6 +13,7 @@ type screenUI struct {
 	ui      *ui.UI
 	world   *store.World
 	devices *input.Devices
+	redraws int    // frames still to draw: what a widget changes shows in the one after
 	ends    uint64 // the count of finished frames, once the frame that it was last used in is over
 }
 
@@ -44,6 +45,9 @@ func (h *screenUI) beginFrame(w *ecs.World) {
 		h.ui.Take(input.Event{Kind: input.FocusLost})
 		h.ui.BeginFrame(frame)
 	}
+	if h.redraws > 0 {
+		h.redraws, screen.Redraw = h.redraws-1, true
+	}
 	cursor := h.devices.Cursor()
 	if h.devices.CursorCaptured() {
 		cursor = geom.Vec2{X: -1, Y: -1}
@@ -58,5 +62,9 @@ func (h *screenUI) take(e input.Event) bool {
 	if h.ends != h.world.Frames || mouse && h.devices.CursorCaptured() && (e.Kind != input.Changed || e.Value != 0) {
 		return false
 	}
-	return h.ui.Take(e)
+	taken := h.ui.Take(e)
+	if taken {
+		h.redraws = 3
+	}
+	return taken
 }

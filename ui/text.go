@@ -100,8 +100,9 @@ func (u *UI) write(area Rect, b *block) {
 		return
 	}
 	u.runes = u.runes[:0]
-	for _, r := range string(u.text) {
-		u.runes = append(u.runes, r)
+	for rest := u.text; len(rest) > 0; {
+		r, size := utf8.DecodeRune(rest)
+		u.runes, rest = append(u.runes, r), rest[size:]
 	}
 	color := b.Color.SRGB()
 	if b.Shadow {

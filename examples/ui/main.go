@@ -15,7 +15,9 @@ var (
 	drop       = input.NewCommand[float64]("drop") // from a height
 )
 
-func main() {
+func main() { newApp().Main() }
+
+func newApp() *takt.App {
 	app := takt.New(takt.Title("UI"))
 	app.Setup(func(w *ecs.World) { w.Spawn(systems.At(0, -0.5, 0), systems.Box(20, 1, 20)) })
 	app.FixedUpdate(func(w *ecs.World) {
@@ -54,5 +56,5 @@ func main() {
 			})
 		})
 	})
-	app.Main()
+	return app
 }

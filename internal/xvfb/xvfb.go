@@ -142,3 +142,10 @@ func (g *Game) AwaitFrames(n int) {
 	target := count() + int64(n) + 1
 	g.Until("frames are drawn", func() bool { return count() >= target })
 }
+
+// Interrupt asks the game to end, as Ctrl+C does.
+func (g *Game) Interrupt() {
+	if err := g.cmd.Process.Signal(os.Interrupt); err != nil {
+		g.t.Fatal(err)
+	}
+}

@@ -1,0 +1,70 @@
+package profile_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/takt3d/takt/profile"
+)
+
+var work = profile.NewLabel("test", "work")
+
+func ExampleRecorder_Scope() {
+	var now time.Duration
+	r := profile.NewRecorder(func() time.Duration { return now }) // in a game, w.Profiler()
+	findPath := func() {
+		defer r.Scope("pathfinding").End()
+		now += 3 * time.Millisecond
+	}
+	findPath()
+	fmt.Println(r.Stats(profile.NewLabel("game", "pathfinding")).Max)
+	// Output: 3ms
+}
+
+func TestPercentilesAreWithinOnePercent(t *testing.T) {
+	var now time.Duration
+	r := profile.NewRecorder(func() time.Duration { return now })
+	for i := range time.Duration(1000) {
+		span := r.Begin(work)
+		now += (i + 1) * time.Microsecond
+		span.End()
+	}
+	s := r.Stats(work)
+	near := func(got time.Duration, want float64) bool { return math.Abs(float64(got)/want-1) < 0.01 }
+	if s.Count != 1000 || s.Mean != 500500 || s.Max != time.Millisecond || !near(s.P50, 500e3) || !near(s.P99, 990e3) {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestReadGivesEachKeptSpanOnce(t *testing.T) {
+	var now time.Duration
+	r := profile.NewRecorder(func() time.Duration { now++; return now })
+	for range 20000 {
+		r.Begin(work).End()
+	}
+	var cursor uint64
+	if spans := r.Read(nil, 0, &cursor); len(spans) != 16384 || spans[16383].End != now {
+		t.Fatalf("%d spans are kept", len(spans))
+	}
+	r.Begin(work).End()
+	if spans := r.Read(nil, 0, &cursor); len(spans) != 1 || spans[0].End != now {
+		t.Errorf("then came %v", spans)
+	}
+}
+
+func TestSpansDoNotAllocate(t *testing.T) {
+	r := profile.NewRecorder(nil)
+	if n := testing.AllocsPerRun(50000, func() { r.Scope("a").End(); r.BeginOn(3, work).End() }); n != 0 {
+		t.Errorf("%v allocations", n)
+	}
+}
+
+func BenchmarkSpan(b *testing.B) {
+	r := profile.NewRecorder(nil)
+	b.ReportAllocs()
+	for b.Loop() {
+		r.Begin(work).End()
+	}
+}
