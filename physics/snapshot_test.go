@@ -111,6 +111,18 @@ func TestWorkerCountChangesNothing(t *testing.T) {
 	}
 }
 
+// The hash was recorded on amd64. It must be the same on every CPU and back end.
+// If the simulation is changed on purpose, raise Revision and record it again.
+func TestTheSimulationGivesTheRecordedBits(t *testing.T) {
+	m := newMedley(t, 200)
+	for tick := range 300 {
+		m.play(m.World, tick)
+	}
+	if got, want := m.Hash(), uint64(0xb3bb5756b152c88e); got != want {
+		t.Errorf("the hash is %#x, want %#x", got, want)
+	}
+}
+
 func TestRestoringAnyTickGivesTheUnbrokenRun(t *testing.T) {
 	const ticks = 600
 	m := newMedley(t, 15)
