@@ -68,3 +68,11 @@ func BenchmarkSpan(b *testing.B) {
 		r.Begin(work).End()
 	}
 }
+
+// BenchmarkClock is the floor under a span: two readings of the system's clock.
+func BenchmarkClock(b *testing.B) {
+	epoch := time.Now()
+	for b.Loop() {
+		_, _ = time.Since(epoch), time.Since(epoch)
+	}
+}

@@ -95,3 +95,18 @@ func TestABrokenAssetShowsOnScreen(t *testing.T) {
 		t.Error("nothing is shown")
 	}
 }
+
+func TestTheOverlaySortsByAColumnAndLeavesTheGameAlone(t *testing.T) {
+	g, plain := start(t, newGame()), takttest.Start(t, newGame())
+	tap(g, input.KeyF3)
+	g.Click("system")
+	u := systems.UI(g.World)
+	first, ok1 := u.Find("animation")
+	second, ok2 := u.Find("cameras")
+	if !ok1 || !ok2 || first.Y >= second.Y {
+		t.Errorf("by name, animation is at %v and cameras at %v", first, second)
+	}
+	if plain.Ticks(int(g.World.Tick())); plain.World.Hash() != g.World.Hash() {
+		t.Error(takttest.Diff(plain.World, g.World))
+	}
+}

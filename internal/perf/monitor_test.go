@@ -172,3 +172,12 @@ func BenchmarkEndFrame(b *testing.B) {
 		m.EndFrame(collector.Sample(m.Recorder))
 	}
 }
+
+func TestTheCollectorsPausesAreCounted(t *testing.T) {
+	r, c := profile.NewRecorder(nil), new(Collector)
+	c.Sample(r)
+	runtime.GC()
+	if took := c.Sample(r); took <= 0 || r.Count(pauseCounter) > took.Microseconds() {
+		t.Errorf("a collection took %v, and paused for %d µs", took, r.Count(pauseCounter))
+	}
+}
