@@ -1,0 +1,69 @@
+package main
+
+import (
+	"archive/zip"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func inDir(t *testing.T, dir, program string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return string(out)
+}
+
+func TestANewGamePassesItsTestsAndPackages(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the engine again, so it is tested without -short")
+	}
+	parent := t.TempDir()
+	dir := filepath.Join(parent, "My Game")
+	succeed(t, parent, "new", "My Game")
+	if status, out := command(t, parent, "new", "My Game"); status != 1 || !strings.Contains(out, "is not empty") {
+		t.Errorf("a second time: exit %d, %s", status, out)
+	}
+	succeed(t, dir, "new", "--upgrade", ".")
+	inDir(t, dir, "go", "test", ".")
+	inDir(t, dir, os.Args[0], "vet", "./...")
+
+	writeFile(t, dir, "level.json", falling)
+	writeFile(t, dir, "level.go", `package main
+
+import (
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
+)
+
+func init() { extra = func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Level{Path: "level.json"}) } }
+`)
+	source, _ := os.ReadFile(filepath.Join(dir, "main.go"))
+	writeFile(t, dir, "main.go", strings.Replace(string(source), "\treturn app\n", "\tapp.Setup(extra)\n\treturn app\n", 1)+"\nvar extra func(*ecs.World)\n")
+	succeed(t, dir, "build", "--server")
+	bundle := "my-game-" + runtime.GOOS + "-" + runtime.GOARCH + "-server"
+	// From another folder, it must still find its level.
+	inDir(t, parent, filepath.Join(dir, "dist", bundle, "my-game"), "--headless", "--ticks", "2")
+	archive, err := zip.OpenReader(filepath.Join(dir, "dist", bundle+".zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer archive.Close()
+	if len(archive.File) != 3 { // the folder, the program and the level
+		t.Errorf("the archive holds %d files", len(archive.File))
+	}
+}
+
+func TestDoctorFindsThisMachineFit(t *testing.T) {
+	if out := succeed(t, t.TempDir(), "doctor"); !strings.Contains(out, "OpenGL") {
+		t.Error(out)
+	}
+}
