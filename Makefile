@@ -1,7 +1,10 @@
 DEMO ?=
 GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 
-.PHONY: run test lint generated build
+VERSION ?= $(shell git describe --tags --always 2>/dev/null || echo dev)
+RELEASE = takt-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+
+.PHONY: run test lint generated build dist
 
 # Opens the default demo, or DEMO=name. With no display, it draws a few seconds offscreen.
 run: build
@@ -31,6 +34,16 @@ generated:
 	@before=$$(git status --porcelain; git diff | cksum); go generate ./... && go mod tidy && \
 	[ "$$before" = "$$(git status --porcelain; git diff | cksum)" ] || \
 	{ git status --short; echo "Generated files are stale: commit what go generate ./... and go mod tidy wrote."; exit 1; }
+
+# The release archive: the command, its static twin for servers and for takt doctor, and the manual.
+dist:
+	@scripts/install-packages run
+	rm -rf dist/$(RELEASE)
+	go build -ldflags '-s -w' -o dist/$(RELEASE)/takt ./cmd/takt
+	CGO_ENABLED=0 go build -ldflags '-s -w' -o dist/$(RELEASE)/takt-headless ./cmd/takt
+	cp -R README.md LICENSE docs examples dist/$(RELEASE)/
+	rm dist/$(RELEASE)/docs/*.go
+	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)
 
 $(GOLANGCI_LINT):
 	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0

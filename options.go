@@ -24,7 +24,8 @@ func Size(width, height int) Option {
 func TickRate(rate int) Option { return Option{func(c *loop.Config) { c.TickRate = rate }} }
 
 // Assets sets where models, images, sounds and scenes come from, such as an
-// embed.FS. Unless set, it is the working folder. --assets overrides it with a
+// embed.FS. Unless set, it is the working folder, or in a game that takt build has
+// packaged, the program's own. --assets overrides it with a
 // folder, whose files are then reloaded as they are edited.
 func Assets(root fs.FS) Option { return Option{func(c *loop.Config) { c.Assets = root }} }
 

@@ -106,3 +106,21 @@ func (p *prefabs) spawn(w *ecs.World, spawner ecs.Entity, s *Spawner) {
 		ecs.Send(w, Spawned{e, spawner})
 	}
 }
+
+// expireVisualLifetimes counts in frames' time, since ticks never see visual entities.
+func expireVisualLifetimes(w *ecs.World) {
+	s := store.Of(w)
+	for _, table := range s.Matching(mortalTables) {
+		if !table.Visual {
+			continue
+		}
+		column := table.Column(lifetimeType)
+		for row, e := range table.Entities() {
+			life := &store.Rows[Lifetime](column)[row]
+			if column.Touch(row, s.Now()); life.Seconds <= 0 {
+				w.Defer().Despawn(ecs.Entity(e))
+			}
+			life.Seconds -= w.Dt()
+		}
+	}
+}

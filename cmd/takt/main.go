@@ -22,6 +22,9 @@ type commands struct {
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
 	Replay  replayCommand  `cmd:"" help:"Look into saves and recordings."`
 	Profile profileCommand `cmd:"" help:"Summarise and compare traces."`
+	New     newCommand     `cmd:"" help:"Make a small game to start from."`
+	Build   buildCommand   `cmd:"" help:"Package a game with its assets."`
+	Doctor  doctorCommand  `cmd:"" help:"Check the compiler, the libraries, OpenGL and sound."`
 	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`
 }
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/takt3d/takt/assets"
@@ -143,6 +144,9 @@ func (l *Loop) Fail(err error) {
 	}
 }
 
+// packaged is set by takt build, which puts a game's assets beside it.
+var packaged string
+
 // AssetDir returns the folder that assets come from, or "" if they are built in.
 func (l *Loop) AssetDir() string {
 	switch {
@@ -152,6 +156,9 @@ func (l *Loop) AssetDir() string {
 		return ""
 	case l.Config.AssetDir != "":
 		return l.Config.AssetDir
+	}
+	if program, err := os.Executable(); err == nil && packaged != "" {
+		return filepath.Dir(program)
 	}
 	return "."
 }

@@ -1,0 +1,83 @@
+// Package docs tests the manual.
+package docs
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/scene"
+)
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func blocks(t *testing.T, page, language string) (found []string) {
+	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(read(t, page), -1) {
+		found = append(found, match[1])
+	}
+	return found
+}
+
+// goTest runs the tests among some files, as a game outside the checkout.
+func goTest(t *testing.T, files map[string]string) {
+	module := fstest.MapFS{}
+	for name, text := range files {
+		module[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	cmd := exec.Command("go", "test", "-v", ".")
+	cmd.Dir = testenv.Module(t, "example.com/game", module)
+	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+func TestTheGuideToSystemsRuns(t *testing.T) {
+	source := "package game\nimport \"math\"\nimport \"testing\"\nimport \"github.com/takt3d/takt\"\n"
+	for _, name := range []string{"assets", "ecs", "geom", "input", "systems", "takttest"} {
+		source += `import "github.com/takt3d/takt/` + name + "\"\n"
+	}
+	source += strings.Join(blocks(t, "systems.md", "go"), "") + strings.Join(blocks(t, "input.md", "go"), "")
+	goTest(t, map[string]string{"guide_test.go": source})
+}
+
+func TestTheTutorialRuns(t *testing.T) {
+	const starter = "../internal/starter/template/"
+	files := map[string]string{
+		"main.go":      strings.Replace(read(t, starter+"main.go.tmpl"), "app.Setup(addPlayer)", "app.Use(throwing, multiplayer)", 1),
+		"main_test.go": read(t, starter+"main_test.go.tmpl"),
+	}
+	for _, block := range blocks(t, "tutorial.md", "go") {
+		name, _, _ := strings.Cut(strings.TrimPrefix(block, "// "), "\n")
+		files[name] = block
+	}
+	goTest(t, files)
+}
+
+func TestTheSampleSceneReads(t *testing.T) {
+	if _, err := scene.Read(fstest.MapFS{"s.json": {Data: []byte(blocks(t, "scene-file.md", "json")[0])}}, "s.json"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob("*.md")
+	for _, page := range append(pages, "../README.md") {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png|jpg))`).FindAllStringSubmatch(read(t, page), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
