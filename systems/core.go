@@ -9,6 +9,7 @@ func AddCore(s *ecs.Schedule) {
 	s.Add(ecs.FixedUpdate, expireLifetimes, ecs.Named("lifetimes"), ecs.Early())
 	s.Add(ecs.FixedUpdate, runSpawners, ecs.Named("spawners"), ecs.Early())
 	s.Add(ecs.Update, func(w *ecs.World) { historyOf(w).fadeCorrections(w.Dt()) }, ecs.Named("corrections"), ecs.Early())
+	s.Add(ecs.Update, expireVisualLifetimes, ecs.Named("lifetimes"), ecs.Early())
 	s.Add(ecs.Update, runTweens, ecs.Named("tweens"), ecs.Late())
 	s.Add(ecs.Update, moveCameras, ecs.Named("cameras"), ecs.Late())
 }

@@ -9,12 +9,17 @@ import (
 	"github.com/takt3d/takt/internal/store"
 )
 
-// Lifetime is a component that despawns its entity when Seconds have run out.
+// Lifetime is a component that despawns its entity when Seconds have run out: of
+// ticks, or for a visual entity, of frames.
 type Lifetime struct {
 	Seconds float64 `scene:"short,keep"`
 }
 
-var mortal = ecs.NewQuery1(ecs.Write[Lifetime]())
+var (
+	mortal       = ecs.NewQuery1(ecs.Write[Lifetime]())
+	lifetimeType = store.TypeOf[Lifetime]()
+	mortalTables = store.NewQuery([]store.Term{{Type: lifetimeType, Access: store.With}})
+)
 
 func expireLifetimes(w *ecs.World) {
 	dt := w.Dt()

@@ -17,6 +17,7 @@ func TestSpawnersKeepTheirRateAndLifetimesTheirLength(t *testing.T) {
 	w := game.World
 	systems.DefinePrefab(w, "spark", systems.Lifetime{Seconds: 0.5}, systems.At(0, 1, 0))
 	spawner := w.Spawn(systems.At(10, 0, 0), systems.Spawner{Prefab: "spark", Rate: 20, Spread: geom.V(2, 0, 2), Limit: 50})
+	w.SpawnVisual(systems.At(0, 0, 0), systems.Lifetime{Seconds: 1})
 	game.Ticks(120)
 	sparks := ecs.NewQuery1(ecs.Read[systems.Transform](), ecs.With[systems.Lifetime]())
 	if spawned := ecs.Get[systems.Spawner](w, spawner).Spawned; spawned != 40 || sparks.Count(w) != 10 {
