@@ -118,14 +118,17 @@ func walkTo(w *ecs.World, hero ecs.Entity, goal geom.Vec3) intent {
 		return ok
 	}
 	wants := intent{lookAt: at.AddScaled(way, 12).Add(geom.V(0, 2, 0))}
+	pace := 1.0
 	if c.State.Grounded && !firm(0.9, false) {
 		if wants.jump = firm(4.6, true); !wants.jump {
 			return wants
 		}
+	} else if c.State.Momentum.Y <= 0 && firm(0, false) && !firm(0.9+7*w.Dt(), false) {
+		pace = min(0.07/w.Dt(), 1) // so that one long frame does not carry it over the edge
 	}
 	blocked := c.Input.Move.Len() > 5 && c.State.Velocity.Len() < 1.5
 	wants.jump = wants.jump || blocked
-	wants.strafe, wants.advance = way.Dot(look.Walk(1, 0)), way.Dot(look.Walk(0, 1))
+	wants.strafe, wants.advance = pace*way.Dot(look.Walk(1, 0)), pace*way.Dot(look.Walk(0, 1))
 	return wants
 }
 

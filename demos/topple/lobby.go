@@ -13,7 +13,7 @@ func (g *game) followMatch(w *ecs.World) {
 	for e := range ecs.Events[netplay.Event](w) {
 		switch e.Kind {
 		case netplay.Started:
-			m.page = mainPage
+			m.page, g.time.round = mainPage, 0 // It is another world, whatever its round's number.
 			if roundOf(w).Phase == rules.Waiting && netplay.SessionOf(w).Player() == 0 {
 				start(w, m.level)
 			}

@@ -17,19 +17,19 @@ type saved struct {
 	Effects float64        `json:"effects"`
 }
 
-// profile is the player's scores and settings.
-type profile struct {
+// playerProfile is the player's scores and settings.
+type playerProfile struct {
 	saved
 	dir    string // empty if nothing is to be written
 	err    error  // of the last load or save, for the title to show
 	beaten bool   // by the round that has just ended
 }
 
-func newProfile() profile {
-	return profile{saved: saved{Best: map[string]int{}, Music: 0.5, Effects: 1}}
+func newProfile() playerProfile {
+	return playerProfile{saved: saved{Best: map[string]int{}, Music: 0.5, Effects: 1}}
 }
 
-func (p *profile) open(devices *input.Devices) {
+func (p *playerProfile) open(devices *input.Devices) {
 	if dir, err := prefs.Dir("topple"); err != nil {
 		p.err = err
 	} else {
@@ -37,7 +37,7 @@ func (p *profile) open(devices *input.Devices) {
 	}
 }
 
-func (p *profile) load(dir string, devices *input.Devices) {
+func (p *playerProfile) load(dir string, devices *input.Devices) {
 	_, err := prefs.Load(filepath.Join(dir, "profile.json"), profileVersion, &p.saved)
 	if p.Best == nil {
 		p.Best = map[string]int{}
@@ -48,19 +48,19 @@ func (p *profile) load(dir string, devices *input.Devices) {
 	}
 }
 
-func (p *profile) save() {
+func (p *playerProfile) save() {
 	if p.dir != "" {
 		p.err = prefs.Save(filepath.Join(p.dir, "profile.json"), profileVersion, p.saved)
 	}
 }
 
-func (p *profile) saveBindings(devices *input.Devices) {
+func (p *playerProfile) saveBindings(devices *input.Devices) {
 	if p.dir != "" {
 		p.err = devices.SaveBindings(filepath.Join(p.dir, "bindings.json"))
 	}
 }
 
-func (p *profile) score(level string, points int) {
+func (p *playerProfile) score(level string, points int) {
 	if p.beaten = points > p.Best[level]; p.beaten {
 		p.Best[level] = points
 		p.save()

@@ -7,7 +7,6 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/netplay"
 	"github.com/takt3d/takt/replay"
 )
 
@@ -31,6 +30,8 @@ type timeline struct {
 	tape      bytes.Buffer
 	recorder  *replay.Recorder
 	player    *replay.Player
+	twins     twins   // online only
+	playhead  float64 // ticks
 }
 
 // spectating reports whether --replay is playing, in which case the recording makes every choice.
@@ -40,26 +41,28 @@ func (g *game) followRound(w *ecs.World) {
 	t, round := &g.time, *roundOf(w)
 	switch {
 	case g.spectating(w):
-	case t.player != nil:
-		if t.player.Done() || menuKey.Pressed(w) || rules.Jump.Pressed(w) {
-			t.player.Stop()
-			t.player = nil
-		}
 	case round.Number != t.round:
 		g.closeTape()
-		t.round, t.over, g.menu.page, g.profile.beaten = round.Number, false, mainPage, false
+		t.endReplay(w)
+		t.round, t.over, g.profile.beaten = round.Number, false, false
 		t.past.Clear()
-		if round.Phase == rules.Playing && netplay.SessionOf(w).Status() == netplay.Offline {
+		if round.Phase == rules.Playing {
 			t.tape.Reset()
-			t.recorder = replay.Record(w, &t.tape)
+			t.recorder, g.menu.page = replay.Record(w, &t.tape), mainPage
 		}
+	case t.player != nil && (t.player.Done() || menuKey.Pressed(w) || rules.Jump.Pressed(w)):
+		t.endReplay(w)
+	case t.twins != nil:
+		t.playhead += w.Dt() * float64(w.TickRate())
+		g.app.Fail(t.player.Seek(geom.ToInt(t.playhead)))
+		t.twins.mirror(w, t.player.World())
 	case round.Phase >= rules.Won && round.Age(w) >= cheerSeconds && !t.over:
 		t.over, g.menu.page = true, mainPage
 		if round.Phase == rules.Won {
 			g.profile.score(rules.Levels[round.Level].Name, round.Score)
 		}
-		if g.closeTape() && !online(w) {
-			g.app.Fail(g.watchEnding(w))
+		if g.closeTape() {
+			g.app.Fail(g.beginReplay(w))
 		}
 	}
 }
@@ -74,15 +77,41 @@ func (g *game) closeTape() bool {
 	return recorder != nil
 }
 
-func (g *game) watchEnding(w *ecs.World) error {
-	recording, err := replay.Parse(g.time.tape.Bytes())
+func (g *game) beginReplay(w *ecs.World) error {
+	t := &g.time
+	recording, err := replay.Parse(t.tape.Bytes())
 	if err != nil {
 		return err
 	}
-	if g.time.player, err = recording.Watch(w, g.app.Schedule()); err != nil {
+	if online(w) {
+		t.player, err = recording.Ghost(w, g.app.Schedule())
+		t.twins = twins{}
+	} else {
+		t.player, err = recording.Watch(w, g.app.Schedule())
+	}
+	if err != nil {
 		return err
 	}
-	return g.time.player.Seek(max(recording.Len()-replaySeconds*w.TickRate(), 0))
+	t.playhead = float64(max(recording.Len()-replaySeconds*w.TickRate(), 0))
+	return t.player.Seek(geom.ToInt(t.playhead))
+}
+
+func (t *timeline) endReplay(w *ecs.World) {
+	if t.player != nil {
+		t.player.Stop()
+	}
+	for _, twin := range t.twins {
+		w.Despawn(twin)
+	}
+	t.player, t.twins = nil, nil
+}
+
+// shown returns the world that is on the screen.
+func (t *timeline) shown(live *ecs.World) *ecs.World {
+	if t.twins != nil {
+		return t.player.World()
+	}
+	return live
 }
 
 func (g *game) rewind(w *ecs.World) {

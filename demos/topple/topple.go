@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/audio"
 	"github.com/takt3d/takt/demos/topple/rules"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
@@ -30,7 +31,7 @@ type game struct {
 	app     *takt.App
 	botOn   bool
 	bot     bot
-	profile profile
+	profile playerProfile
 	time    timeline
 	view    view
 	menu    menu
@@ -45,16 +46,17 @@ func newGame() *game {
 	app := takt.New(takt.Title("Topple"), takt.Assets(data))
 	g := &game{app: app}
 	app.Flags().BoolVar(&g.botOn, "bot", false, "let a script play")
-	app.Use(rules.Plugin, netplay.Plugin(netplay.Rollback))
+	app.Use(rules.Plugin, audio.Plugin, netplay.Plugin(netplay.Rollback))
 	app.Setup(g.setUp)
 	app.Update(g.followRound)
-	app.Update(g.bot.play, ecs.RunIf(func(w *ecs.World) bool { return g.botOn && !replay.Watching(w) }))
+	app.Update(g.bot.play, ecs.RunIf(func(w *ecs.World) bool { return g.botOn && g.time.player == nil && !replay.Watching(w) }))
 	app.Update(g.rewind)
 	app.Update(g.showMenus)
 	app.Update(g.placeCameras)
 	app.Update(g.showHUD)
 	app.Update(animateHeroes)
 	app.Update(g.effects.burst)
+	app.Update(g.playSounds)
 	return g
 }
 
@@ -74,6 +76,9 @@ func (g *game) setUp(w *ecs.World) {
 	} else {
 		rules.Begin(w, rules.Title)
 	}
+	if w != g.app.World() {
+		return // A replay's ghost needs only the simulation.
+	}
 	bindSecondPlayer(input.DevicesOf(w))
 	g.profile = newProfile()
 	// Only a person at a window has scores and settings.
@@ -82,6 +87,7 @@ func (g *game) setUp(w *ecs.World) {
 	}
 	g.time.past = replay.NewRewind(w, g.app.Schedule(), rewindSeconds)
 	g.view.setUp(w)
+	g.loadSounds(w)
 	g.menu.listen, g.menu.address = ":7477", "127.0.0.1"
 }
 

@@ -34,7 +34,7 @@ func (v *view) setUp(w *ecs.World) {
 	for i := range v.players {
 		v.players[i] = w.SpawnVisual(origin, systems.Camera{Off: true, Order: i}, systems.FollowCamera{Offset: geom.V(0, rules.EyeHeight, 0), Lag: 0.04})
 	}
-	sun.ShadowDistance = 60
+	sun.ShadowDistance, sun.Intensity = 60, 3.6
 	v.cinema, v.sun = w.SpawnVisual(origin, systems.Camera{}), w.SpawnVisual(origin, sun)
 }
 
@@ -69,33 +69,37 @@ func (g *game) placeCameras(w *ecs.World) {
 			continue
 		}
 		lens.Viewport = viewport(i, n)
-		follow, distance := ecs.Mut[systems.FollowCamera](w, camera), 5.0
+		follow, distance := ecs.Mut[systems.FollowCamera](w, camera), 6.0
 		if ecs.Get[rules.Hero](w, heroes[i]).Cart != 0 {
 			distance = 8
 		}
-		follow.Target, follow.Distance = heroes[i], geom.Lerp(max(follow.Distance, 5), distance, min(4*w.Dt(), 1))
+		follow.Target, follow.Distance = heroes[i], geom.Lerp(max(follow.Distance, 6), distance, min(4*w.Dt(), 1))
 	}
-	ecs.Mut[systems.Camera](w, v.cinema).Off = n > 0
+	cinema := systems.Camera{Off: n > 0}
+	if g.time.twins != nil {
+		cinema.Layers = ghostLayer
+	}
+	ecs.Set(w, v.cinema, cinema)
 	if n == 0 {
-		v.film(w, round.Phase == rules.Waiting)
+		v.film(w, g.time.shown(w), round.Phase == rules.Waiting)
 	}
 	v.filming = n == 0
 
 	sky, env := weather[round.Level], ecs.Resource[systems.Environment](w)
 	env.Sky = draw.Sky{Zenith: assets.Hex(sky.zenith), Horizon: assets.Hex(sky.horizon), Ground: assets.Hex(sky.horizon).Scale(0.6)}
-	env.Fog.Density = 0.0035
+	env.Fog.Density = 0.0025
 	ecs.Mut[systems.Light](w, v.sun).Color = assets.Hex(sky.sun)
 	ecs.Set(w, v.sun, systems.AtPoint(sky.sunAt).LookingAt(geom.Vec3{}))
 }
 
 // film swings about the first island, or about the action: between a hero and the nearest tower.
-func (v *view) film(w *ecs.World, title bool) {
+func (v *view) film(w, shown *ecs.World, title bool) {
 	v.seconds += w.Dt()
-	focus, angle := geom.V(-3, 3, -12), 0.25+0.3*geom.Sin(v.seconds/6)
-	if hero, ok := rules.Heroes.First(w); ok && !title {
-		focus, angle = systems.Drawn(w, hero).Position.Add(geom.V(0, 2, 0)), 0.9*geom.Sin(v.seconds/4)
-		if gem, ok := nearestGem(w, focus); ok {
-			focus = focus.Add(ecs.Get[systems.Transform](w, gem).Position.Sub(focus).ClampLen(16).Scale(0.5))
+	focus, angle := geom.V(-3, 2.5, -9), 0.25+0.3*geom.Sin(v.seconds/6)
+	if hero, ok := rules.Heroes.First(shown); ok && !title {
+		focus, angle = systems.WorldTransform(shown, hero).Position.Add(geom.V(0, 2, 0)), 0.9*geom.Sin(v.seconds/4)
+		if gem, ok := nearestGem(shown, focus); ok {
+			focus = focus.Add(ecs.Get[systems.Transform](shown, gem).Position.Sub(focus).ClampLen(16).Scale(0.5))
 		} else if v.filming {
 			focus = v.focus
 		}

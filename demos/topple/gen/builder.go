@@ -27,9 +27,9 @@ type builder struct {
 }
 
 var (
-	tile, boulder  = bevelled(1, 1, 1, 0.02), faceted(assets.Sphere(1, 6))
+	tile, boulder  = bevelled(1, 1, 1, 0.02), faceted(assets.Sphere(1, 9))
 	spike, post    = faceted(assets.Cone(1, 1, 6)), faceted(assets.Cylinder(1, 1, 5))
-	bark, vapour   = matte(0x7a4b2c), glowing(0xffffff, 0.35)
+	bark, vapour   = matte(0x7a4b2c), glowing(0xffffff, 0.55)
 	blockModel     = systems.Model{Path: "block.glb"}
 	hidden, spin   = systems.Visibility{Hidden: true}, systems.Play("spin")
 	plank, granite = uint32(0xc98f52), []uint32{0x9aa3b5, 0xb7bfcc, 0x848da1}
@@ -160,7 +160,7 @@ func (b *builder) keg(x, y, z float64) {
 
 // glass is a row of panes, two high, that shields what is behind it.
 func (b *builder) glass(foot geom.Vec3, panes int) {
-	pane, clear := systems.Box(1.9, 1.9, 0.15), systems.Material{Color: assets.Hex(0x9fe6ff).WithAlpha(0.4), Roughness: 0.1}
+	pane, clear := systems.Box(rules.PaneSize.X, rules.PaneSize.Y, rules.PaneSize.Z), systems.Material{Color: assets.Hex(0x9fe6ff).WithAlpha(0.4), Roughness: 0.1}
 	pane.Events = true
 	for i := range 2 * panes {
 		b.Spawn(systems.AtPoint(foot.Add(geom.V(float64(i/2*2+1-panes), float64(i%2*2+1), 0))), pane, clear, rules.Fragile{})

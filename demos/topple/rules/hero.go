@@ -37,6 +37,7 @@ var (
 const (
 	EyeHeight  = 2.5 // of the point that the camera circles, and that aiming starts from
 	ThrowRange = 17
+	BallRadius = 0.28
 	runSpeed   = 7
 	jumpSpeed  = 8.5
 	ballSpeed  = 26
@@ -148,7 +149,7 @@ func throwBalls(w *ecs.World) {
 		seconds := max(target.Dist(from)/ballSpeed, 0.05)
 		body := systems.Dynamic().Moving(target.Sub(from).Scale(1/seconds).AddScaled(up, float64(Gravity*seconds)/2))
 		body.Mass, body.Bullet, body.AngularDamping = 14, true, 1
-		shape, paint := systems.Sphere(0.28), systems.Material{Color: assets.Hex(0xff5a3c), Roughness: 0.25}
+		shape, paint := systems.Sphere(BallRadius), systems.Material{Color: assets.Hex(0xff5a3c), Roughness: 0.25}
 		shape.Layer, shape.Mask, shape.Restitution, shape.Events = ballLayer, ^uint32(heroLayer), 0.3, true
 		ball := Ball{Bomb: h.Bombs > 0}
 		if ball.Bomb {

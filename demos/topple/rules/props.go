@@ -18,6 +18,9 @@ type Shuttle struct {
 // Fragile marks what breaks when it is hit hard: glass, or a keg that explodes.
 type Fragile struct{ Keg bool }
 
+// PaneSize is that of a pane of glass, in metres.
+var PaneSize = geom.V(1.9, 1.9, 0.15)
+
 // Fuse blows its entity up when it has burnt down.
 type Fuse struct{ Burns ecs.Timer }
 

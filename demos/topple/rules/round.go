@@ -15,9 +15,9 @@ type Level struct {
 
 // Levels lists the levels in the order of play.
 var Levels = [...]Level{
-	{"Orchard", "orchard.json", "Knock the gem off every tower. Red kegs explode.", 75},
-	{"Quarry", "quarry.json", "Stone is too heavy for a ball. Try the cart.", 90},
-	{"Skyway", "skyway.json", "Ride the ferry, and mind the windmills.", 110},
+	{"Orchard", "orchard.json", "Knock the gem off every tower. Red kegs explode.", 60},
+	{"Quarry", "quarry.json", "Stone is too heavy for a ball. Try the cart.", 75},
+	{"Skyway", "skyway.json", "Ride the ferry, and mind the windmill.", 90},
 }
 
 // Phase is how far a round has got.
