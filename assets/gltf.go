@@ -36,6 +36,7 @@ type loader struct {
 	nodes []int // from the file's node index to the model's
 
 	meshes    map[int][]Part
+	geometry  map[string]*Mesh // by geometryKey
 	materials map[int]*Material
 	images    map[int]*Image
 	floats    map[int][]float32
@@ -56,7 +57,7 @@ func LoadModel(fsys fs.FS, name string) (*Model, error) {
 	}
 	l := &loader{
 		fsys: fsys, model: &Model{Name: name},
-		meshes: map[int][]Part{}, materials: map[int]*Material{}, images: map[int]*Image{},
+		meshes: map[int][]Part{}, geometry: map[string]*Mesh{}, materials: map[int]*Material{}, images: map[int]*Image{},
 		floats: map[int][]float32{}, vec2s: map[int][]mgl32.Vec2{}, vec3s: map[int][]mgl32.Vec3{},
 	}
 	hash := xxh3.New()

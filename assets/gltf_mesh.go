@@ -58,6 +58,10 @@ func (l *loader) primitive(name string, p *gltf.Primitive) (part Part, err error
 	if part.Material, err = l.material(p.Material); err != nil {
 		return part, err
 	}
+	key := geometryKey(p, part.Material)
+	if part.Mesh = l.geometry[key]; part.Mesh != nil {
+		return part, nil
+	}
 	if err := l.readAttributes(m, p); err != nil {
 		return part, err
 	}
@@ -88,8 +92,18 @@ func (l *loader) primitive(name string, p *gltf.Primitive) (part Part, err error
 	if needTangents {
 		m.generateTangents(normalMap.UVSet)
 	}
-	m.measure() // now, so that readers on other goroutines never write
+	m.measure()              // now, so that readers on other goroutines never write
+	if len(p.Targets) == 0 { // Targets take their names from the mesh that lists them.
+		l.geometry[key] = m
+	}
 	return part, nil
+}
+
+// geometryKey is the same for primitives that give the same Mesh. Exporters repeat a primitive for
+// each material or node, and sharing it lets the copies be drawn together.
+func geometryKey(p *gltf.Primitive, material *Material) string {
+	normalMap := material.NormalTexture
+	return fmt.Sprint(p.Attributes, gltf.Or(p.Indices, -1), p.Indices == nil, gltf.Or(p.Mode, modeTriangles), len(p.Targets), normalMap.Image != nil, normalMap.UVSet)
 }
 
 // dropUnusedVertices keeps primitives that share one large accessor from each uploading it all.

@@ -69,7 +69,13 @@ func (p *Player) Inexact() error { return p.player.Inexact }
 // result than was recorded. Call it on every frame to keep a ghost in step.
 func (p *Player) Seek(position int) error {
 	store.Of(p.World()).Alpha = store.Of(p.live).Alpha
-	return p.player.Seek(uint64(max(position, 0)))
+	if p.World() != p.live {
+		return p.player.Seek(uint64(max(position, 0)))
+	}
+	// In the live world a seek is a jump: no tick on the way is heard, recorded or counted.
+	var err error
+	store.Of(p.live).Silently(func() { err = p.player.Seek(uint64(max(position, 0))) })
+	return err
 }
 
 // Stop ends a Watch, and puts the world back as it was before.

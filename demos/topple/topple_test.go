@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/demos/topple/rules"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
 )
@@ -71,6 +72,11 @@ func TestARecordingThroughAReplayAndALevelChangePlaysBack(t *testing.T) {
 	}
 	if diff := takttest.Diff(played.World(), again.World()); diff != "" || roundOf(again.World()).Number < 2 {
 		t.Errorf("it ends with %+v\n%s", *roundOf(again.World()), diff)
+	}
+	if recording, err := replay.Open(path); err != nil {
+		t.Error(err)
+	} else if recording.Len() != 2800 {
+		t.Errorf("it has %d ticks", recording.Len())
 	}
 }
 

@@ -25,7 +25,10 @@ type encoder struct {
 	buffer    []byte
 	materials map[*assets.Material]int
 	geometry  map[*assets.Mesh]object
+	glows     bool // whether emissiveStrength is used
 }
+
+const emissiveStrength = "KHR_materials_emissive_strength"
 
 // Encode returns a model as the bytes of a .glb file; the same bytes for the same model.
 func Encode(m *assets.Model) ([]byte, error) {
@@ -42,6 +45,9 @@ func Encode(m *assets.Model) ([]byte, error) {
 	document := object{
 		"asset": object{"version": "2.0", "generator": "Takt"}, "scene": 0,
 		"scenes": []object{{"name": m.Name, "nodes": children(m, -1)}}, "buffers": []object{{"byteLength": len(e.buffer)}},
+	}
+	if e.glows {
+		document["extensionsUsed"] = []string{emissiveStrength}
 	}
 	for name, list := range e.lists {
 		document[name] = list
@@ -142,12 +148,17 @@ func (e *encoder) mesh(m *assets.Mesh) object {
 func (e *encoder) material(m *assets.Material) int {
 	if _, known := e.materials[m]; !known {
 		c, glow := m.BaseColor, m.Emissive
-		e.materials[m] = e.add("materials", object{
-			"name": m.Name, "doubleSided": m.DoubleSided, "emissiveFactor": []float32{min(glow.R, 1), min(glow.G, 1), min(glow.B, 1)},
+		strength := max(glow.R, glow.G, glow.B, 1)
+		material := object{
+			"name": m.Name, "doubleSided": m.DoubleSided, "emissiveFactor": []float32{glow.R / strength, glow.G / strength, glow.B / strength},
 			"pbrMetallicRoughness": object{
 				"baseColorFactor": []float32{c.R, c.G, c.B, c.A}, "metallicFactor": m.Metallic, "roughnessFactor": m.Roughness,
 			},
-		})
+		}
+		if strength > 1 {
+			material["extensions"], e.glows = object{emissiveStrength: object{"emissiveStrength": strength}}, true
+		}
+		e.materials[m] = e.add("materials", material)
 	}
 	return e.materials[m]
 }
