@@ -18,6 +18,14 @@
 //   - Transforms, bodies, models, cameras and lights: package systems
 //   - Actions and commands: package input
 //   - Vectors and portable mathematics: package geom
-//   - Scene files: package scene
+//   - Meshes, images, models and colours: package assets
+//   - HUDs and menus: package ui
+//   - Sound and music: package audio
+//   - Scene files and levels: package scene
+//   - Saves, recordings, ghosts and rewind: package replay
+//   - Settings and best scores: package prefs
+//   - Playing over a network: package netplay
+//   - Frame budgets and timing your own code: [App.Budget], [App.OnOverrun], package profile
 //   - Testing a game: package takttest
+//   - Without the ECS: package physics simulates, and packages render and render/draw draw
 package takt

@@ -134,9 +134,9 @@ func (m *Mesh) DeformedVertex(i uint32, joints []Affine, weights []float32) geom
 	return sum
 }
 
-// Raycast returns the least t at which origin + t*direction, in the mesh's own space, meets
+// RayCast returns the least t at which origin + t*direction, in the mesh's own space, meets
 // either side of a triangle. joints and weights deform the mesh, and may be nil.
-func (m *Mesh) Raycast(origin, direction geom.Vec3, joints []Affine, weights []float32) (t float64, normal geom.Vec3, ok bool) {
+func (m *Mesh) RayCast(origin, direction geom.Vec3, joints []Affine, weights []float32) (t float64, normal geom.Vec3, ok bool) {
 	t = math.Inf(1)
 	if m.Validate() != nil {
 		return t, normal, false

@@ -1,6 +1,6 @@
 // Package assets holds art as plain data, and loads it. It uses no OpenGL and no ECS.
 //
-//   - Make a mesh: [Box], [Sphere], [Capsule], [Cylinder], [Cone], [Torus], [Plane], [Heightfield],
+//   - Make a mesh: [Box], [Sphere], [Capsule], [Cylinder], [Cone], [Torus], [Plane], [HeightField],
 //     or fill in a [Mesh]. After changing one, call [Mesh.Touch].
 //   - Describe a surface: [NewMaterial], [Texture], [Color]. Add GLSL of your own with a [Shader].
 //   - Make or read a picture: [NewImage], [DecodeImage], [LoadImage]; draw into one: [NewTarget].

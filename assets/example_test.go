@@ -26,7 +26,7 @@ func ExampleStore() {
 }
 
 func ExampleMesh_SmoothNormals() {
-	water := assets.Heightfield(10, 10, 32, 32, func(_, _ float64) float64 { return 0 })
+	water := assets.HeightField(10, 10, 32, 32, func(_, _ float64) float64 { return 0 })
 
 	// In each frame: move the vertices, and the new shape is drawn.
 	water.Positions[100][1] = 0.5

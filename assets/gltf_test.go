@@ -254,7 +254,7 @@ func useModel(t *testing.T, data []byte) {
 			joints = m.Skins[skin].Matrices(nil, nodes)
 		}
 		part.Mesh.DeformedBounds(joints, p.Weights[node])
-		part.Mesh.Raycast(geom.V(0, 0, 5), geom.V(0, 0, -1), joints, p.Weights[node])
+		part.Mesh.RayCast(geom.V(0, 0, 5), geom.V(0, 0, -1), joints, p.Weights[node])
 	})
 }
 

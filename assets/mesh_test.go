@@ -69,7 +69,7 @@ func TestAMatrixSplitsIntoTheTransformThatMakesIt(t *testing.T) {
 }
 
 func TestAMeshThatChangesEachFrameAllocatesNothing(t *testing.T) {
-	m := Heightfield(4, 4, 8, 8, func(x, _ float64) float64 { return x })
+	m := HeightField(4, 4, 8, 8, func(x, _ float64) float64 { return x })
 	if allocs := testing.AllocsPerRun(10, func() {
 		m.Positions[0][1] += 10
 		m.SmoothNormals()

@@ -31,13 +31,13 @@ func Box(x, y, z float64) *Mesh {
 
 // Plane returns a rectangle that faces +Y.
 func Plane(x, z float64) *Mesh {
-	m := Heightfield(x, z, 1, 1, func(_, _ float64) float64 { return 0 })
+	m := HeightField(x, z, 1, 1, func(_, _ float64) float64 { return 0 })
 	m.Name = "plane"
 	return m
 }
 
-// Heightfield returns a grid of cellsX by cellsZ cells over a rectangle of size x by z.
-func Heightfield(x, z float64, cellsX, cellsZ int, height func(x, z float64) float64) *Mesh {
+// HeightField returns a grid of cellsX by cellsZ cells over a rectangle of size x by z.
+func HeightField(x, z float64, cellsX, cellsZ int, height func(x, z float64) float64) *Mesh {
 	if cellsX < 1 || cellsZ < 1 {
 		panic(fmt.Sprintf("assets: a heightfield cannot have %dx%d cells: give at least one each way", cellsX, cellsZ))
 	}

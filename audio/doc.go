@@ -1,13 +1,15 @@
 // Package audio plays WAV, MP3 and FLAC files from a game's assets.
 //
-//		app.Use(audio.Plugin)
+//	app.Use(audio.Plugin)
 //
-//	  - Play a sound once: [Play], or [PlayAt] a place
-//	  - Attach one to an entity, with live pitch and Doppler: [Source]
-//	  - Play music: [PlayMusic]
-//	  - Set volumes: [SetVolume], [Group]
-//	  - Choose where the ears are: [Listener]
-//	  - Decode ahead of time: [Load]
+// By task:
+//
+//   - Play a sound once: [Play], or [PlayAt] a place
+//   - Attach one to an entity, with live pitch and Doppler: [Source]
+//   - Play music: [PlayMusic]
+//   - Set volumes: [SetVolume], [Group]
+//   - Choose where the ears are: [Listener]
+//   - Decode ahead of time: [Load]
 //
 // Sound is presentation: play it from update, on events that ticks send. Headless
 // nothing plays, and with no sound device a game runs silent and says so once.

@@ -36,11 +36,11 @@ func Events[E any](w *World) iter.Seq[E] {
 	}
 }
 
-// Cancelled yields, in update, events that [Events] gave earlier and that a
+// Canceled yields, in update, events that [Events] gave earlier and that a
 // rollback then showed never happened, so that their sounds and effects can stop.
-func Cancelled[E any](w *World) iter.Seq[E] {
+func Canceled[E any](w *World) iter.Seq[E] {
 	return func(yield func(E) bool) {
-		for q, i, end := w.s.Cancelled(store.TypeOf[E]()); i < end && yield(*(*E)(q.Values.At(i))); {
+		for q, i, end := w.s.Canceled(store.TypeOf[E]()); i < end && yield(*(*E)(q.Values.At(i))); {
 			i++
 		}
 	}

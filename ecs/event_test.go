@@ -81,7 +81,7 @@ func TestEffectsNeitherRepeatNorGoMissingOnARollback(t *testing.T) {
 	})
 	s.Add(ecs.Update, collect(&played))
 	s.Add(ecs.Update, func(w *ecs.World) {
-		for e := range ecs.Cancelled[Score](w) {
+		for e := range ecs.Canceled[Score](w) {
 			cancelled = append(cancelled, e.Total)
 		}
 	})

@@ -16,9 +16,9 @@
 //   - Walk a character: [DefaultCharacter], [World.MoveCharacter], [World.AddCharacterBody]
 //   - Drive a vehicle: [DefaultVehicle], [World.DriveVehicle]
 //   - Draw the world for debugging: [World.DebugLines], [Shape.Triangulate]
-//   - Roll back and compare: [World.Save], [World.Restore], [World.Hash]
+//   - Roll back and compare: [World.Snapshot], [World.Restore], [World.Hash]
 //   - Write to a file or the network: [World.AppendBinary], [World.UnmarshalBinary], [Revision]
-//   - Time a step: [World.SetRecorder]
+//   - Time a step: [World.SetProfiler]
 //
 //takt:fixed
 package physics

@@ -59,12 +59,12 @@ func ExampleWorld_AddJoint() {
 }
 
 // Roll back, and get the same bits again.
-func ExampleWorld_Save() {
+func ExampleWorld_Snapshot() {
 	world := check(physics.NewWorld(physics.DefaultSettings()))
 	check(world.AddBody(physics.DefaultBody(physics.Dynamic, geom.Pose{})))
 
 	var snapshot physics.Snapshot
-	world.Save(&snapshot)
+	world.Snapshot(&snapshot)
 	world.Step(1.0 / 60)
 	first := world.Hash()
 

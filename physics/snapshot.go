@@ -9,15 +9,15 @@ import (
 )
 
 // A Snapshot is a world's whole state, in memory. The zero value is ready for
-// [World.Save]. Reuse it: saving again copies only what differs, and does not allocate.
+// [World.Snapshot]. Reuse it: saving again copies only what differs, and does not allocate.
 type Snapshot struct {
 	tables                 tables
 	staticTree, movingTree broad.Snapshot
 	shapes                 []collide.Shape
 }
 
-// Save copies the world's state into s.
-func (w *World) Save(s *Snapshot) {
+// Snapshot copies the world's state into s.
+func (w *World) Snapshot(s *Snapshot) {
 	if w.copyTables(&s.tables, &w.tables) {
 		s.shapes = append(s.shapes[:0], w.shapes...)
 	}
@@ -29,7 +29,7 @@ func (w *World) Save(s *Snapshot) {
 // Handles of that time are valid again. The last step's events and moved bodies are forgotten.
 func (w *World) Restore(s *Snapshot) {
 	if s.tables.settings.Len() == 0 {
-		panic("physics: Restore from an empty Snapshot; fill it with World.Save first")
+		panic("physics: Restore from an empty Snapshot; fill it with World.Snapshot first")
 	}
 	if w.copyTables(&w.tables, &s.tables) {
 		w.shapes = append(w.shapes[:0], s.shapes...)

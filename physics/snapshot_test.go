@@ -131,7 +131,7 @@ func TestRestoringAnyTickGivesTheUnbrokenRun(t *testing.T) {
 	var encoded [][]byte
 	for tick := range ticks {
 		if tick < len(snapshots) {
-			m.Save(&snapshots[tick])
+			m.Snapshot(&snapshots[tick])
 			data, err := m.MarshalBinary()
 			m.ok(err)
 			encoded = append(encoded, data)
@@ -209,7 +209,7 @@ func TestRandomUseKeepsTheStateSoundAndEveryWriteIsTracked(t *testing.T) {
 				meddle(m.rig, &random)
 			}
 			m.run(tick % 2)
-			m.Save(&snapshot)
+			m.Snapshot(&snapshot)
 			mirror.Restore(&snapshot)
 			if m.Hash(); tick%8 < 6 {
 				continue
@@ -347,12 +347,12 @@ func TestASteadyStepAndRollbackAllocateNothing(t *testing.T) {
 	m.SetWorkers(2)
 	m.run(60)
 	var start, snapshot physics.Snapshot
-	m.Save(&start)
+	m.Snapshot(&start)
 	if n := testing.AllocsPerRun(1, func() { // its first run, which is not counted, grows the buffers
 		m.Restore(&start)
 		for range 60 {
 			m.Step(tickLength)
-			m.Save(&snapshot)
+			m.Snapshot(&snapshot)
 			m.Hash()
 		}
 	}); n != 0 {

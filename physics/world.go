@@ -141,8 +141,8 @@ func (w *World) SetSettings(s Settings) error {
 // SetWorkers sets how many threads a step may use, the caller's included. It never changes a result.
 func (w *World) SetWorkers(n int) { w.workers = max(1, min(n, pool.MaxWorkers)) }
 
-// SetRecorder makes the world time each phase of a step, and each worker's share. Nil turns that off.
-func (w *World) SetRecorder(r *profile.Recorder) { w.recorder = r }
+// SetProfiler makes the world time each phase of a step, and each worker's share. Nil turns that off.
+func (w *World) SetProfiler(r *profile.Recorder) { w.recorder = r }
 
 // Reserve makes room for more static bodies and moving bodies, of one collider each,
 // and joints. It saves time and memory when making thousands at once, and changes no result.

@@ -4,7 +4,7 @@
 //   - Start: [New], with the context's function loader.
 //   - Draw a frame: [Renderer.Draw]. It culls, sorts and instances by itself.
 //   - Read the picture back: [Renderer.Screenshot].
-//   - See what a frame cost: [Renderer.Stats], and [Options.Profile] for time by pass.
+//   - See what a frame cost: [Renderer.Stats], and [Options.Profiler] for time by pass.
 //   - Fail on any OpenGL error: [Options.CheckErrors].
 //
 // Without cgo the package still builds, and New returns an error.
@@ -17,9 +17,9 @@ import (
 
 // Options configures a Renderer. The zero value is fine.
 type Options struct {
-	// Profile, if set, gets CPU spans (category "render"), GPU time for each pass (category "gpu",
+	// Profiler, if set, gets CPU spans (category "render"), GPU time for each pass (category "gpu",
 	// a few frames late), and counters for draw calls, triangles, GPU memory and GL objects.
-	Profile *profile.Recorder
+	Profiler *profile.Recorder
 	// CheckErrors makes Draw return any OpenGL error, and any fault that it would tell Report.
 	CheckErrors bool
 	// Report, if set, is told once of each fault that drawing goes on without: a shader that does not

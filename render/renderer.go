@@ -135,12 +135,12 @@ func (r *Renderer) Draw(list *draw.List, width, height int) error {
 }
 
 func (r *Renderer) beginFrame(list *draw.List) {
-	defer r.options.Profile.Begin(uploadLabel).End()
+	defer r.options.Profiler.Begin(uploadLabel).End()
 	r.frame++
 	r.list, r.table, r.fault = list, (*instances.Table)(&list.Instances), nil
 	r.quality = r.chooseQuality(list.Quality)
 	r.stats.Quality = r.quality
-	if p := r.options.Profile; p != nil {
+	if p := r.options.Profiler; p != nil {
 		r.timer.BeginFrame(func(pass int, took time.Duration) { p.AddGPU(passLabels[pass], took) })
 	}
 	r.sweep()
@@ -151,7 +151,7 @@ func (r *Renderer) beginFrame(list *draw.List) {
 func (r *Renderer) endFrame() {
 	r.timer.EndFrame()
 	r.list, r.table = nil, nil
-	p := r.options.Profile
+	p := r.options.Profiler
 	if !r.hasWindow {
 		span := p.Begin(waitLabel)
 		gl.Finish()

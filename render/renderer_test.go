@@ -76,7 +76,7 @@ func TestThePictureIsTheSameAHundredKilometresOut(t *testing.T) {
 
 func TestTenThousandSpinningCubesTakeFewCallsAndNoAllocation(t *testing.T) {
 	c := newSpinningCubes(newStage(t, 64, 36, everything()), 1)
-	c.renderer.options.Profile = profile.NewRecorder(nil)
+	c.renderer.options.Profiler = profile.NewRecorder(nil)
 	c.Views[0].Bloom = 0.04
 	for range 3 {
 		c.frame()
@@ -85,7 +85,7 @@ func TestTenThousandSpinningCubesTakeFewCallsAndNoAllocation(t *testing.T) {
 	if allocs := testing.AllocsPerRun(3, func() { c.spin(); stats = c.frame() }); allocs != 0 || stats.DrawCalls > 40 || stats.Instances != 10000 {
 		t.Errorf("%v allocations, %d draw calls, %d instances", allocs, stats.DrawCalls, stats.Instances)
 	}
-	p := c.renderer.options.Profile
+	p := c.renderer.options.Profiler
 	for _, pass := range []int{passShadows, passOcclusion, passOpaque, passBloom, passPost} {
 		if p.Stats(passLabels[pass]).Count == 0 {
 			t.Errorf("no GPU time for %s", passLabels[pass].Name())

@@ -91,7 +91,7 @@ func (r *Renderer) drawToImage(views []draw.View) {
 // drawGroup draws a view and those stacked on it, and returns the finished picture.
 func (r *Renderer) drawGroup(views []draw.View, size image.Point) *gpu.Target {
 	r.plan(views, size)
-	defer r.options.Profile.Begin(submitLabel).End()
+	defer r.options.Profiler.Begin(submitLabel).End()
 	r.uploadVisible()
 	base := &r.group[0]
 	hdr := r.quality.HDR || len(base.Post) > 0
@@ -115,7 +115,7 @@ func (r *Renderer) drawGroup(views []draw.View, size image.Point) *gpu.Target {
 
 // plan culls for every pass of a group, so that their slots go to the GPU together.
 func (r *Renderer) plan(views []draw.View, size image.Point) {
-	defer r.options.Profile.Begin(cullLabel).End()
+	defer r.options.Profiler.Begin(cullLabel).End()
 	r.visible.Reset()
 	r.group = r.group[:0]
 	for i := range views {

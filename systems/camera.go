@@ -132,7 +132,7 @@ func Pick(w *ecs.World, at geom.Vec2) (Picked, bool) {
 	if !ok || f.instances == nil {
 		return Picked{}, false
 	}
-	hit, ok := f.instances.Raycast(v.Ray(at.X, at.Y, screen.Width, screen.Height), v.Layers)
+	hit, ok := f.instances.RayCast(v.Ray(at.X, at.Y, screen.Width, screen.Height), v.Layers)
 	if !ok || int(hit.ID) >= len(f.owners) || !f.world.Alive(f.owners[hit.ID]) {
 		return Picked{}, false
 	}

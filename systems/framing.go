@@ -115,7 +115,7 @@ func (f *figures) clearestDirection(box geom.AABB) geom.Vec3 {
 		eye, hidden, rand := box.Center().AddScaled(direction, fitDistance(box, direction, 1)), 0, geom.NewRand(1)
 		for range min(samples, samples*len(movers)) {
 			to := movers[rand.IntN(len(movers))].Sub(eye)
-			hit, ok := f.instances.Raycast(geom.Ray{Origin: eye, Direction: to}, 0)
+			hit, ok := f.instances.RayCast(geom.Ray{Origin: eye, Direction: to}, 0)
 			if ok && hit.Distance < to.Len() && int(hit.ID) < len(f.owners) && f.movingBody(f.owners[hit.ID]) == 0 {
 				hidden++
 			}

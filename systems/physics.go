@@ -116,7 +116,7 @@ func stepPhysics(w *ecs.World) {
 	b.applyFields()
 	b.driveVehicles()
 	b.world.SetWorkers(w.Workers())
-	b.world.SetRecorder(w.Profiler())
+	b.world.SetProfiler(w.Profiler())
 	b.world.Step(w.Dt())
 	b.writeBack()
 	b.placeWheels()

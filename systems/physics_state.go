@@ -70,7 +70,7 @@ func (s *physicsState) SaveState(reuse any) any {
 		saved = new(savedPhysics)
 	}
 	if saved.started = s.world != nil; saved.started {
-		s.world.Save(&saved.world)
+		s.world.Snapshot(&saved.world)
 	}
 	saved.copyFrom(&s.links)
 	return saved

@@ -1,14 +1,16 @@
 // Package takttest runs a game headless inside a Go test.
 //
-//		game := takttest.Start(t, newGame())
-//		game.Tap(jump)
-//		game.Ticks(30)
-//		game.Golden("testdata/jump.trace")
+//	game := takttest.Start(t, newGame())
+//	game.Tap(jump)
+//	game.Ticks(30)
+//	game.Golden("testdata/jump.trace")
 //
-//	  - Let time pass: [Game.Ticks], [Game.Frame]
-//	  - Script the input: [Game.Tap], and [Game.Input]'s Hold, Tilt, Move and Feed
-//	  - Look at the result: [Game.World], [Game.Golden], [Diff]
-//	  - Check determinism as it goes: pass "--check" to [Start]
+// By task:
+//
+//   - Let time pass: [Game.Ticks], [Game.Frame]
+//   - Script the input: [Game.Tap], and [Game.Input]'s Hold, Tilt, Move and Feed
+//   - Look at the result: [Game.World], [Game.Golden], [Diff]
+//   - Check determinism as it goes: pass "--check" to [Start]
 package takttest
 
 import (

@@ -29,7 +29,7 @@ func main() {
 		}
 		w.Spawn(systems.At(0, -0.5, 0), systems.Box(30, 1, 30))
 
-		cloth := assets.Heightfield(2.4, 1.4, 48, 4, func(_, _ float64) float64 { return 0 })
+		cloth := assets.HeightField(2.4, 1.4, 48, 4, func(_, _ float64) float64 { return 0 })
 		w.Spawn(systems.At(-1.4, 2, 0).Rotated(geom.V(1, 0, 0), math.Pi/2), systems.Mesh{Asset: cloth},
 			systems.Material{Shader: "flag.glsl", DoubleSided: true})
 		w.Spawn(systems.At(-2.6, 1.4, 0), systems.Cylinder(0.04, 2.8), systems.Material{Metallic: 1, Roughness: 0.3})

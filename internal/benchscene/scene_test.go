@@ -85,7 +85,7 @@ func BenchmarkRollback(b *testing.B) {
 				for range scene.Ticks {
 					timed(0, func() { world.Step(1.0 / 60) })
 					timed(1, func() { world.Hash() })
-					timed(2, func() { world.Save(&snapshot) })
+					timed(2, func() { world.Snapshot(&snapshot) })
 					world.Step(1.0 / 60)
 					timed(3, func() { world.Restore(&snapshot) })
 				}

@@ -8,9 +8,9 @@ import (
 	"github.com/takt3d/takt/geom"
 )
 
-// Raycast returns the nearest shown instance on the given layers whose triangles the ray meets.
+// RayCast returns the nearest shown instance on the given layers whose triangles the ray meets.
 // The direction has unit length, and levels of detail are those seen from the ray's origin.
-func (t *Table) Raycast(origin, direction geom.Vec3, layers uint32) (slot uint32, distance float64, normal geom.Vec3, ok bool) {
+func (t *Table) RayCast(origin, direction geom.Vec3, layers uint32) (slot uint32, distance float64, normal geom.Vec3, ok bool) {
 	t.Refresh()
 	distance = math.Inf(1)
 	eye := narrow(origin)
@@ -48,7 +48,7 @@ func (t *Table) raycastMesh(c *chunk, slot uint32, origin, direction geom.Vec3) 
 	if c.deformations != nil {
 		d = c.deformations[slot%ChunkSize]
 	}
-	distance, n, ok := c.batch.Mesh.Raycast(inverse.Vector(origin.Sub(placed.Position)), inverse.Vector(direction), d.Joints, d.Weights)
+	distance, n, ok := c.batch.Mesh.RayCast(inverse.Vector(origin.Sub(placed.Position)), inverse.Vector(direction), d.Joints, d.Weights)
 	// Normals go by the inverse transpose; the result faces the ray.
 	n = geom.Vec3{X: inverse.X.Dot(n), Y: inverse.Y.Dot(n), Z: inverse.Z.Dot(n)}
 	return distance, n.Scale(math.Copysign(1/math.Sqrt(n.Dot(n)), -n.Dot(direction))), ok

@@ -56,7 +56,7 @@ func (l *Loop) openDisplay() error {
 		d.window, procAddress, closeContext = win, win.ProcAddress, win.Close
 		d.Period = time.Second / time.Duration(cmp.Or(win.RefreshRate(), defaultRefresh))
 	}
-	renderer, err := render.New(procAddress, render.Options{Profile: l.Recorder, Report: l.Warn, CheckErrors: l.Flags.CheckGL})
+	renderer, err := render.New(procAddress, render.Options{Profiler: l.Recorder, Report: l.Warn, CheckErrors: l.Flags.CheckGL})
 	if err != nil {
 		closeContext()
 		return err

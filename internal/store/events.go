@@ -168,8 +168,8 @@ func (w *World) Unread(typ *Type, topic Topic) (q *Queue, lo, hi int) {
 	return c.ticks.since(w.tickStamp(), uint64(w.Period))
 }
 
-// Cancelled is [World.Unread] for events that frames were given and a rollback took back.
-func (w *World) Cancelled(typ *Type) (q *Queue, lo, hi int) {
+// Canceled is [World.Unread] for events that frames were given and a rollback took back.
+func (w *World) Canceled(typ *Type) (q *Queue, lo, hi int) {
 	if w.Phase == Tick {
 		w.Fail("fixedUpdate cannot know of rollbacks; read cancelled events in update")
 	}

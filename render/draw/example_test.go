@@ -19,7 +19,7 @@ func Example() {
 	list.Lights = append(list.Lights, draw.DefaultSun())
 
 	// What is in the middle of the screen?
-	hit, _ := list.Instances.Raycast(list.Views[0].Ray(400, 300, 800, 600), draw.AllLayers)
+	hit, _ := list.Instances.RayCast(list.Views[0].Ray(400, 300, 800, 600), draw.AllLayers)
 	fmt.Println(hit.ID == crate, hit.Distance)
 	// Output: true 4
 }

@@ -83,10 +83,10 @@ type Hit struct {
 	Point, Normal geom.Vec3
 }
 
-// Raycast returns the nearest triangle along a ray, of the instances as they are drawn.
-func (s *Instances) Raycast(ray geom.Ray, layers Layers) (Hit, bool) {
+// RayCast returns the nearest triangle along a ray, of the instances as they are drawn.
+func (s *Instances) RayCast(ray geom.Ray, layers Layers) (Hit, bool) {
 	direction := ray.Direction.Normalize()
-	slot, distance, normal, ok := s.table().Raycast(ray.Origin, direction, uint32(layers.OrDefault()))
+	slot, distance, normal, ok := s.table().RayCast(ray.Origin, direction, uint32(layers.OrDefault()))
 	if !ok {
 		return Hit{}, false
 	}

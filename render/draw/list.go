@@ -10,7 +10,7 @@
 //   - Draw particles: [List.AddParticles].
 //   - Draw in 2D, over everything: [Overlay].
 //   - Trade looks for speed: [List.Quality].
-//   - Find what is under the cursor: [View.Ray], then [Instances.Raycast].
+//   - Find what is under the cursor: [View.Ray], then [Instances.RayCast].
 package draw
 
 import (

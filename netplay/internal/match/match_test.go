@@ -175,7 +175,7 @@ func TestEachEffectPlaysOnceDespiteRollbacks(t *testing.T) {
 			for thud := range ecs.Events[Thud](w) {
 				heard[thud]++
 			}
-			for thud := range ecs.Cancelled[Thud](w) {
+			for thud := range ecs.Canceled[Thud](w) {
 				t.Errorf("%+v was cancelled, though every press is certain", thud)
 			}
 		})
