@@ -190,3 +190,17 @@ func TestCompressedFormatsDecode(t *testing.T) {
 		h.expect(t, name+warnings, 0.15, 0.45, 1, 1, 440)
 	}
 }
+
+func TestASilentGameStillWarnsOnceOfAMissingFile(t *testing.T) {
+	app, warnings := takt.New(takt.Assets(files)), new(strings.Builder)
+	app.Use(audio.Plugin)
+	app.Update(func(w *ecs.World) {
+		audio.Play(w, audio.Sound{Path: "a.wav"})
+		audio.Play(w, audio.Sound{Path: "absent.wav"})
+	})
+	loop.Of(app).Stderr = warnings
+	err := app.Run("--headless", "--frames", "3")
+	if text := warnings.String(); err != nil || strings.Count(text, "\n") != 1 || !strings.Contains(text, "absent.wav") {
+		t.Errorf("%v, %q", err, text)
+	}
+}

@@ -21,6 +21,7 @@ type engine struct {
 	on      bool // sounds are mixed, for a device or a file
 	volumes map[Group]float64
 	clips   map[string]*loaded
+	sought  map[string]bool // the files that a silent game has looked for; nil in a ghost
 	voices  []playing
 	ears    []ear
 
@@ -90,8 +91,21 @@ func decode(root fs.FS, path string) (*mixer.Clip, error) {
 	return mixer.Decode(data)
 }
 
+// seek warns once of a missing file, without the cost of decoding one that nobody will hear.
+func (e *engine) seek(path string) {
+	if e.sought == nil || e.sought[path] {
+		return
+	}
+	e.sought[path] = true
+	_, err := fs.Stat(systems.Assets(e.world).FS(), path)
+	if warn := store.Of(e.world).Warn; err != nil && warn != nil {
+		warn(fmt.Errorf("sound %s: %w", path, err))
+	}
+}
+
 func (e *engine) play(p playing) Voice {
 	if !e.on {
+		e.seek(p.Path)
 		return Voice{}
 	}
 	clip, err := e.clip(p.Path)

@@ -26,8 +26,11 @@ func Plugin(app *takt.App) {
 		e := store.Local[engine](store.Of(w))
 		e.world, e.volumes, e.clips, e.sources = w, map[Group]float64{}, map[string]*loaded{}, map[ecs.Entity]*attached{}
 		e.ears = []ear{{right: geom.V(1, 0, 0)}}
+		if w != l.World {
+			return // a ghost is silent
+		}
+		e.sought = map[string]bool{}
 		switch {
-		case w != l.World: // a ghost is silent
 		case *out != "":
 			e.on = true
 			capture(l, e, *out)
