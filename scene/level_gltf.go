@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,7 +49,8 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 		entities, parents = append(entities, entity), append(parents, parent)
 	}
 	if warn := store.Of(w).Warn; warn != nil && len(ignored) > 0 {
-		warn(fmt.Errorf("%s: these extras name no component, and are ignored: %.400s", file, strings.Join(slices.Sorted(maps.Keys(ignored)), ", ")))
+		warn(fmt.Errorf("%s: these extras name no component, and are ignored: %.400s; ecs.Register makes a game's own component known",
+			file, strings.Join(slices.Sorted(maps.Keys(ignored)), ", ")))
 	}
 	text, err := json.Marshal(object{"version": 1, "entities": entities})
 	if err != nil {
@@ -77,9 +79,26 @@ func extrasOf(n *assets.Node, known []form, ignored map[string]bool) object {
 		if json.Unmarshal(value, &text) == nil && json.Valid([]byte(text)) && strings.ContainsAny(text, "{[") {
 			value = json.RawMessage(text)
 		}
+		// A new property in Blender is the number 1, so that will do for a tag.
+		if on, ok := switchOf(value); ok && typ.Type.Kind() == reflect.Struct && len(fieldsOf(typ.Type)) == 0 {
+			if !on {
+				continue
+			}
+			value = json.RawMessage("true")
+		}
 		entity[known[slices.IndexFunc(known, func(f form) bool { return f.typ == typ })].key] = value
 	}
 	return entity
+}
+
+// switchOf reads a boolean or a number as on or off.
+func switchOf(value json.RawMessage) (on, ok bool) {
+	var number float64
+	if json.Unmarshal(value, &on) == nil {
+		return on, true
+	}
+	err := json.Unmarshal(value, &number)
+	return number != 0, err == nil
 }
 
 // describeNode adds the components that come from the node itself, unless its extras have them.

@@ -10,6 +10,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/gltftest"
+	"github.com/takt3d/takt/internal/loop"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
@@ -17,7 +18,12 @@ import (
 
 type Treasure struct{ Gold int }
 
-func init() { ecs.Register[Treasure]() }
+type Breakable struct{}
+
+func init() {
+	ecs.Register[Treasure]()
+	ecs.Register[Breakable]()
+}
 
 // yard is a floor whose top is at floorTop, with a crate over it, as Blender would export them.
 func yard(floorTop float64, extras gltftest.Object) *fstest.MapFile {
@@ -102,5 +108,24 @@ func TestABadLevelEndsSetupWithItsNameAndField(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), "levels/yard.glb: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error about %s, got %v", want, err)
 		}
+	}
+}
+
+func TestATagIsSwitchedByABooleanOrANumber(t *testing.T) {
+	for value, want := range map[any]bool{true: true, 1: true, 0.5: true, "{}": true, false: false, 0: false} {
+		files := fstest.MapFS{"levels/yard.glb": yard(0, gltftest.Object{"breakable": value})}
+		w := takttest.Start(t, levelApp(files, new(ecs.Entity))).World
+		if crate, _ := w.Find("Crate.001"); ecs.Has[Breakable](w, crate) != want {
+			t.Errorf("with %v, want the tag: %v", value, want)
+		}
+	}
+}
+
+func TestAnUnknownPropertyWarnsWithTheRemedy(t *testing.T) {
+	app := levelApp(fstest.MapFS{"levels/yard.glb": yard(0, gltftest.Object{"dragon": true})}, new(ecs.Entity))
+	var warnings strings.Builder
+	loop.Of(app).Stderr = &warnings
+	if err := app.Run("--headless", "--ticks", "1"); err != nil || !strings.Contains(warnings.String(), "dragon; ecs.Register") {
+		t.Errorf("%v, %q", err, warnings.String())
 	}
 }
