@@ -90,7 +90,10 @@ func describeModel(out io.Writer, m *assets.Model, box geom.AABB) {
 
 func describeNode(n *assets.Node) (text string) {
 	for _, part := range n.Parts {
-		text += fmt.Sprintf(", %d triangles of %q", part.Mesh.TriangleCount(), part.Material.Name)
+		text += fmt.Sprintf(", %d triangles", part.Mesh.TriangleCount())
+		if part.Material.Name != "" {
+			text += fmt.Sprintf(" of %q", part.Material.Name)
+		}
 	}
 	for _, has := range []struct {
 		is   bool

@@ -16,7 +16,7 @@ import (
 // commands has a field for each command, whose type has a method Run() error.
 type commands struct {
 	Demo    demoCommand    `cmd:"" passthrough:"" help:"Run a built-in demo."`
-	Run     runCommand     `cmd:"" passthrough:"" help:"Run a scene file."`
+	Run     runCommand     `cmd:"" passthrough:"" help:"Run a scene file or a glTF level."`
 	Bench   benchCommand   `cmd:"" help:"Time the physics benchmark scenes."`
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`

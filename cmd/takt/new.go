@@ -44,9 +44,13 @@ func (c *buildCommand) Run() error {
 	if c.Out == "" {
 		c.Out = filepath.Join(c.Dir, "dist")
 	}
-	archive, err := starter.Build(c.Dir, c.Out, starter.Target{OS: c.OS, Arch: c.Arch, Server: c.Server})
-	if err == nil {
-		fmt.Println("Wrote", archive)
+	archive, assets, err := starter.Build(c.Dir, c.Out, starter.Target{OS: c.OS, Arch: c.Arch, Server: c.Server})
+	if err != nil {
+		return err
 	}
-	return err
+	for _, name := range assets {
+		fmt.Println("Packed", name)
+	}
+	fmt.Println("Wrote", archive)
+	return nil
 }

@@ -48,7 +48,13 @@ func init() { extra = func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Le
 `)
 	source, _ := os.ReadFile(filepath.Join(dir, "main.go"))
 	writeFile(t, dir, "main.go", strings.Replace(string(source), "\treturn app\n", "\tapp.Setup(extra)\n\treturn app\n", 1)+"\nvar extra func(*ecs.World)\n")
-	succeed(t, dir, "build", "--server")
+	for _, stray := range []string{".keys.json", "desync-7-host.takt"} {
+		writeFile(t, dir, stray, "{}")
+	}
+	succeed(t, dir, "run", "level.json", "--headless", "--ticks", "1", "--report", "out/report.json")
+	if out := succeed(t, dir, "build", "--server"); !strings.HasPrefix(out, "Packed level.json\nWrote") {
+		t.Errorf("it should list the level alone:\n%s", out)
+	}
 	bundle := "my-game-" + runtime.GOOS + "-" + runtime.GOARCH + "-server"
 	// From another folder, it must still find its level.
 	inDir(t, parent, filepath.Join(dir, "dist", bundle, "my-game"), "--headless", "--ticks", "2")

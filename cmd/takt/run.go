@@ -3,16 +3,18 @@ package main
 import (
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/loop"
 	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
 )
 
 type runCommand struct {
-	Args []string `arg:"" optional:"" name:"scene" help:"The scene file, and the standard flags."`
+	Args []string `arg:"" optional:"" name:"scene" help:"The scene file or glTF level, and the standard flags."`
 }
 
 func (c *runCommand) Run() error {
@@ -29,6 +31,9 @@ func addScene(app *takt.App, path string) error {
 	l := loop.Of(app)
 	l.Config.Title, l.Config.AssetDir = filepath.Base(path)+" - Takt", filepath.Dir(path)
 	recording.Identity(l.World).Command = []string{"run", path, l.AssetDir()}
+	if kind := strings.ToLower(filepath.Ext(path)); kind == ".gltf" || kind == ".glb" {
+		return addLevel(app, path)
+	}
 	s, err := scene.Open(path, l.AssetDir())
 	if err != nil {
 		return err
@@ -38,5 +43,15 @@ func addScene(app *takt.App, path string) error {
 		s = nil
 		debug.FreeOSMemory() // the file's text may be larger than the world
 	}, ecs.Named("scene"))
+	return nil
+}
+
+// addLevel plays a glTF file with its colliders and bodies, as a game would.
+func addLevel(app *takt.App, path string) error {
+	_, name, err := pathInRoot(path, loop.Of(app).AssetDir())
+	if err != nil {
+		return err
+	}
+	app.Setup(func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Level{Path: name}) }, ecs.Named("scene"))
 	return nil
 }

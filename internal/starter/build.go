@@ -30,23 +30,24 @@ type Target struct {
 var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ttf .otf .takt .txt")
 
 // Build compiles the game in dir, and writes a folder and a zip file of it, with
-// the assets that it does not embed, under out. It returns the zip file's path.
-func Build(dir, out string, target Target) (string, error) {
+// the assets that it does not embed, under out. It returns the zip file's path,
+// and the names of those assets.
+func Build(dir, out string, target Target) (archive string, assets []string, err error) {
 	goos, arch := cmp.Or(target.OS, runtime.GOOS), cmp.Or(target.Arch, runtime.GOARCH)
 	env, err := environment(goos, arch, target.Server)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	listing, err := goTool(dir, env, "list", "-json=Name,ImportPath,EmbedFiles", ".")
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	var game struct {
 		Name, ImportPath string
 		EmbedFiles       []string
 	}
 	if json.Unmarshal(listing, &game) != nil || game.Name != "main" {
-		return "", fmt.Errorf("%s holds no main package; name the folder of a game", dir)
+		return "", nil, fmt.Errorf("%s holds no main package; name the folder of a game", dir)
 	}
 	name := path.Base(game.ImportPath)
 	program, bundle := name, fmt.Sprintf("%s-%s-%s", name, goos, arch)
@@ -60,20 +61,21 @@ func Build(dir, out string, target Target) (string, error) {
 		program += ".exe"
 	}
 	if out, err = filepath.Abs(out); err != nil {
-		return "", err
+		return "", nil, err
 	}
 	stage, err := os.MkdirTemp("", "takt-build-")
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	defer os.RemoveAll(stage)
 	if _, err := goTool(dir, env, "build", "-ldflags", linker, "-o", filepath.Join(stage, bundle, program), "."); err != nil {
-		return "", err
+		return "", nil, err
 	}
-	if err := copyAssets(dir, filepath.Join(stage, bundle), out, game.EmbedFiles); err != nil {
-		return "", err
+	if assets, err = copyAssets(dir, filepath.Join(stage, bundle), out, game.EmbedFiles); err != nil {
+		return "", nil, err
 	}
-	return publish(stage, out, bundle)
+	archive, err = publish(stage, out, bundle)
+	return archive, assets, err
 }
 
 func environment(goos, arch string, server bool) ([]string, error) {
@@ -104,8 +106,15 @@ func goTool(dir string, env []string, args ...string) ([]byte, error) {
 	return out, nil
 }
 
-func copyAssets(dir, to, out string, embedded []string) error {
-	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+// isAsset leaves out hidden files, which may hold secrets, and the states that a desync writes.
+func isAsset(name string) bool {
+	base := path.Base(name)
+	desync, _ := path.Match("desync-*.takt", base)
+	return base[0] != '.' && !desync && slices.Contains(assetKinds, strings.ToLower(path.Ext(base)))
+}
+
+func copyAssets(dir, to, out string, embedded []string) (copied []string, err error) {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		source := filepath.Join(dir, filepath.FromSlash(name))
 		if err != nil || name == "." {
 			return err
@@ -113,20 +122,22 @@ func copyAssets(dir, to, out string, embedded []string) error {
 		if entry.IsDir() {
 			absolute, _ := filepath.Abs(source)
 			_, notModule := os.Stat(filepath.Join(source, "go.mod"))
-			if base := entry.Name(); notModule == nil || absolute == out || base[0] == '.' || base == "testdata" || name == "dist" {
+			if base := entry.Name(); notModule == nil || absolute == out || base[0] == '.' || base == "testdata" || name == "dist" || name == "out" {
 				return fs.SkipDir
 			}
 			return nil
 		}
-		if !slices.Contains(assetKinds, strings.ToLower(path.Ext(name))) || slices.Contains(embedded, name) {
+		if !isAsset(name) || slices.Contains(embedded, name) {
 			return nil
 		}
 		data, err := os.ReadFile(source)
 		if err != nil {
 			return err
 		}
+		copied = append(copied, name)
 		return atomicfile.WriteBytes(filepath.Join(to, filepath.FromSlash(name)), data)
 	})
+	return copied, err
 }
 
 // publish replaces an earlier build's folder and zip file.
