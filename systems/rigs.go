@@ -27,7 +27,8 @@ type OrbitCamera struct {
 }
 
 // FirstPersonCamera looks from an entity's eyes, along its [Look] if it has one.
-// The view answers the mouse on every frame, whatever the tick rate.
+// The view answers the mouse on every frame, whatever the tick rate. A target
+// with a model would be seen from inside: hide it with [Visibility].
 type FirstPersonCamera struct {
 	ecs.Presentation
 	Target ecs.Entity
