@@ -8,7 +8,7 @@ import (
 	"github.com/takt3d/takt/internal/store"
 )
 
-// Relation, embedded in a component, links its entity to a target:
+// Relation is embedded in a component to link its entity to a target:
 //
 //	type Follows struct{ ecs.Relation }
 //	ecs.Set(w, dog, Follows{ecs.To(player)})

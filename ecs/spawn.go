@@ -12,7 +12,7 @@ import (
 // other prefabs and [Child] entries.
 type Prefab []any
 
-// Child, given to a spawn or put in a [Prefab], spawns a child with these components.
+// Child is the components of a child to spawn too. Give it to a spawn, or put it in a [Prefab].
 type Child []any
 
 // Spawn makes a simulation entity from components, prefabs and children. Of two

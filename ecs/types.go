@@ -9,7 +9,7 @@ import (
 	"github.com/takt3d/takt/internal/store"
 )
 
-// Presentation, embedded in a component, resource or event, keeps it out of the
+// Presentation is embedded in a component, resource or event to keep it out of the
 // simulation. Such a type may hold anything, pointers too. It is not hashed, and
 // fixedUpdate may set it on an entity but never read it.
 type Presentation struct{}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/takt3d/takt/internal/loop"
 	"github.com/takt3d/takt/internal/xvfb"
 )
 
@@ -44,5 +45,22 @@ func TestTheSandboxAnswersRealKeysInARealWindow(t *testing.T) {
 	}
 	if picture := readPicture(t, dir, "s.png"); picture.Bounds().Size() != image.Pt(400, 240) || colours(picture) < 20 {
 		t.Errorf("the last picture is %v, with %d colours", picture.Bounds().Size(), colours(picture))
+	}
+}
+
+func TestAReplayPausesSeeksAndFreesItsCameraByKeys(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "s.json", falling)
+	succeed(t, dir, "run", "s.json", "--headless", "--ticks", "2000", "--record", "r.takt")
+	// At this frame length a tick takes 16,000 frames, so only the keys move it.
+	game := xvfb.Start(t, "s.json", os.Args[0], "run", filepath.Join(dir, "s.json"), "--size", "160x90", "--frame-times", "0.001", "--check-gl",
+		"--replay", filepath.Join(dir, "r.takt"), "--seek", "700", "--report", filepath.Join(dir, "report.json"))
+	for _, key := range []string{"space", "Right", "Right", "Left", "c", "period"} {
+		game.Do("key", key)
+		game.AwaitFrames(2)
+	}
+	game.Interrupt()
+	if r := readJSON[loop.Report](t, dir, "report.json"); r.Ticks != 700+300+1 {
+		t.Errorf("it stopped on tick %d", r.Ticks)
 	}
 }

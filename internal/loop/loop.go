@@ -264,7 +264,7 @@ func (l *Loop) Tick(in *inputframe.Tick) error {
 	return nil
 }
 
-// OneTick, as a frame's length, runs exactly one tick unless the game is paused.
+// OneTick is a frame's length that runs exactly one tick unless the game is paused.
 const OneTick time.Duration = -1
 
 // Frame runs one frame that follows the previous by elapsed.

@@ -2,7 +2,7 @@ package loop
 
 import "os"
 
-// PulseVariable, in the environment, names a file that a game adds a byte to after
+// PulseVariable is the environment variable that names a file that a game adds a byte to after
 // each frame. A test that drives a real window waits on that, and not on the clock.
 const PulseVariable = "TAKT_PULSE"
 
