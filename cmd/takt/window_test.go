@@ -60,6 +60,7 @@ func TestAReplayPausesSeeksAndFreesItsCameraByKeys(t *testing.T) {
 		game.AwaitFrames(2)
 	}
 	game.Interrupt()
+	game.Wait()
 	if r := readJSON[loop.Report](t, dir, "report.json"); r.Ticks != 700+300+1 {
 		t.Errorf("it stopped on tick %d", r.Ticks)
 	}

@@ -149,12 +149,3 @@ func (g *Game) Interrupt() {
 		g.t.Fatal(err)
 	}
 }
-
-// Interrupt is Ctrl-C, and then [Game.Wait].
-func (g *Game) Interrupt() string {
-	g.t.Helper()
-	if err := g.cmd.Process.Signal(os.Interrupt); err != nil {
-		g.t.Fatal(err)
-	}
-	return g.Wait()
-}

@@ -116,9 +116,9 @@ type Pace struct {
 
 // Stats describes how a match is going.
 type Stats struct {
-	RoundTrip                time.Duration
-	Predicted, Delay         int // ticks
-	Rollbacks, TicksRunAgain int
+	RoundTrip        time.Duration
+	Predicted, Delay int // ticks
+	Rollbacks        int
 }
 
 const (

@@ -13,6 +13,7 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/inputframe"
 	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/netplay/internal/wire"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/scene"
@@ -68,6 +69,30 @@ func TestFourPlayersAgreeOverABadNetwork(t *testing.T) {
 			t.Errorf("the match took %v", n.now)
 		}
 	})
+}
+
+func TestASlowMachineGivesUpPredictionAndKeepsUp(t *testing.T) {
+	n := &network{t: t, delay: 100 * ms, lastTick: 1800}
+	host := n.host(HostConfig{Mode: Server, Players: 2})
+	var slow *peer
+	// Each tick that it runs costs it 8 ms, so a rollback over the round trip would take 120.
+	slow = n.join(false, 0, func(app *takt.App) {
+		cost := time.Duration(0)
+		app.FixedUpdate(func(*ecs.World) { cost += 8 * ms })
+		app.Update(func(*ecs.World) {
+			slow.period, cost = max(cost, 16*ms), 0
+			slow.next = n.now + slow.period
+		})
+	})
+	host.bot, slow.bot = fidget, fidget
+	n.runFor(10 * time.Second)
+	frames := store.Of(slow.World).Frames
+	n.runFor(10 * time.Second)
+	frames = store.Of(slow.World).Frames - frames
+	n.runToEnd()
+	if n.agree(host, slow); frames < 150 {
+		t.Errorf("it drew %d frames in 10 s", frames)
+	}
 }
 
 func TestEightPlayersFitAndANinthIsRefused(t *testing.T) {

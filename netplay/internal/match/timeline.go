@@ -34,15 +34,16 @@ type timeline struct {
 	// early, if set, returns a player's input that is known though not yet confirmed.
 	early func(seat int, tick uint64) *inputframe.Frame
 
-	before  [kept]ecs.Snapshot    // the state before each tick
-	guessed [kept]inputframe.Tick // the input that it was run with
-	hashes  [history]uint64       // by the number of ticks run
-	present uint8
-	delay   float64 // ticks; adapts in lockstep
-	scratch *ecs.World
-	gather  inputframe.Tick
-	stats   Stats
-	playing bool
+	before   [kept]ecs.Snapshot    // the state before each tick
+	guessed  [kept]inputframe.Tick // the input that it was run with
+	hashes   [history]uint64       // by the number of ticks run
+	present  uint8
+	delay    float64 // ticks; adapts in lockstep
+	holdBack float64 // ticks of prediction that this machine is too slow for
+	scratch  *ecs.World
+	gather   inputframe.Tick
+	stats    Stats
+	playing  bool
 }
 
 // begin takes over the world as it now is. Confirmed input that is already known is kept.
@@ -118,7 +119,7 @@ func (t *timeline) target(due int) uint64 {
 // run brings the world to its target, first undoing any wrong prediction.
 func (t *timeline) run(due int) (stalled bool, err error) {
 	w := t.World
-	was := w.Tick()
+	was, rollbacks := w.Tick(), t.stats.Rollbacks
 	for ; t.verified < min(t.confirmed, was); t.verify() {
 		if !sameInput(t.inputs.get(t.verified), &t.guessed[t.verified%kept]) {
 			err = t.rollBack(was)
@@ -127,7 +128,7 @@ func (t *timeline) run(due int) (stalled bool, err error) {
 	}
 	reach := t.confirmed
 	if t.mode != Lockstep && t.seat != wire.Spectator {
-		reach += maxPrediction
+		reach += uint64(t.affordable(due, t.stats.Rollbacks > rollbacks))
 	}
 	for target := min(t.target(due), reach, was+uint64(due+maxCatchUp)); err == nil && w.Tick() < target; {
 		err = t.step(true)
@@ -143,8 +144,22 @@ func (t *timeline) run(due int) (stalled bool, err error) {
 	return w.Tick() < was+uint64(due), err
 }
 
+// affordable returns how far to predict. Deep rollbacks make long frames, which make
+// deeper rollbacks, so a slow machine gives up prediction for input delay.
+func (t *timeline) affordable(due int, rolledBack bool) int {
+	const slowFrame, recovery = 0.06, 2 // seconds; ticks of prediction a second
+	if seconds := float64(due) / float64(t.World.TickRate()); rolledBack && due > 1 && seconds > slowFrame {
+		t.holdBack += (maxPrediction - t.holdBack) / 4
+	} else {
+		t.holdBack = max(t.holdBack-seconds*recovery, 0)
+	}
+	return maxPrediction - int(t.holdBack+0.5)
+}
+
 func (t *timeline) rollBack(to uint64) (err error) {
-	t.stats.Rollbacks, t.stats.TicksRunAgain = t.stats.Rollbacks+1, t.stats.TicksRunAgain+int(to-t.verified)
+	t.stats.Rollbacks++
+	// A machine that is holding back does not run again what it should not have predicted.
+	to = min(to, t.confirmed+maxPrediction-uint64(t.holdBack+0.5))
 	store.Of(t.World).Correct(func() {
 		t.World.Restore(&t.before[t.verified%kept])
 		for fresh := false; err == nil && t.World.Tick() < to; fresh = true {
