@@ -61,7 +61,7 @@ func (b *bot) play(w *ecs.World) {
 // turnTowards moves the view as a mouse would, and reports whether it has arrived.
 func turnTowards(w *ecs.World, hero ecs.Entity, point geom.Vec3) bool {
 	d, look := input.DevicesOf(w), ecs.Get[systems.Look](w, hero)
-	to := point.Sub(ecs.Get[systems.Transform](w, hero).Position.Add(geom.V(0, rules.EyeHeight, 0))).Normalize()
+	to := point.Sub(ecs.Get[systems.Transform](w, hero).Position.Add(rules.Shoulder(look))).Normalize()
 	yaw := geom.WrapAngle(geom.Atan2(-to.X, -to.Z) - look.Yaw - systems.LookYaw.Pending(w))
 	pitch := geom.Asin(to.Y) - look.Pitch - systems.LookPitch.Pending(w)
 	share := min(7*w.Dt(), 1)
@@ -73,10 +73,11 @@ func turnTowards(w *ecs.World, hero ecs.Entity, point geom.Vec3) bool {
 func decide(w *ecs.World, hero ecs.Entity) intent {
 	at := ecs.Get[systems.Transform](w, hero).Position
 	var gem rules.Gem
+	var velocity geom.Vec3
 	top := geom.V(0, 0, math.Inf(-1))
-	rules.Gems.Each(w, func(_ ecs.Entity, g *rules.Gem, t *systems.Transform) {
+	rules.Gems.Each(w, func(e ecs.Entity, g *rules.Gem, t *systems.Transform) {
 		if t.Position.Z > top.Z {
-			gem, top = *g, t.Position
+			gem, top, velocity = *g, t.Position, ecs.Get[systems.Body](w, e).Velocity
 		}
 	})
 	if !top.IsFinite() {
@@ -92,6 +93,9 @@ func decide(w *ecs.World, hero ecs.Entity) intent {
 			return wants
 		}
 	}
+	if velocity.Len() > 5 {
+		return intent{lookAt: top} // It is on its way down.
+	}
 	distance, wants := geom.V(top.X-at.X, 0, top.Z-at.Z).Len(), intent{}
 	if distance > botRange-3 && math.Abs(top.Z-at.Z) > 3 {
 		wants = walkTo(w, hero, geom.V(0, at.Y, at.Z+math.Copysign(4, top.Z-at.Z)))
@@ -102,7 +106,7 @@ func decide(w *ecs.World, hero ecs.Entity) intent {
 	// It tries the tower's legs, its middle and the gem in turn, leading a moving one.
 	turn := w.Tick() / 45
 	drop, side := [...]float64{0.85, 0.55, 0.3, 0.05, 0}[turn%5], float64(turn%2*2)-1
-	wants.lookAt = top.Add(geom.V(side*drop, 0, 0))
+	wants.lookAt = top.Add(geom.V(side*drop, 0, 0)).AddScaled(velocity, 0.7)
 	wants.lookAt.Y = max(top.Y-drop*gem.Height, 0.6)
 	wants.throw = distance < botRange+1
 	return wants

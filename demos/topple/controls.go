@@ -1,6 +1,7 @@
 package topple
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -77,19 +78,18 @@ func (g *game) showOptions(w *ecs.World) {
 		}
 		return
 	}
-	u.Panel("options", ui.Box{Anchor: ui.Center, Width: 460, Menu: true, Dim: true}, func() {
+	u.Panel("options", ui.Box{Anchor: ui.Center, Width: min(760, u.Screen().W-40), Menu: true, Dim: true}, func() {
 		u.Title("Options")
 		u.Slider("Music", &g.profile.Music, 0, 1)
 		u.Slider("Effects", &g.profile.Effects, 0, 1)
 		u.Checkbox("Full screen", &ecs.Resource[systems.Screen](w).Fullscreen)
-		for i, r := range rows {
-			u.Columns(2, func() {
-				if u.Button(r.name) {
+		u.Columns(2, func() {
+			for i, r := range rows {
+				if u.Button(fmt.Sprintf("%s:  %s, %s", r.name, boundName(d, r.control, r.sign, false), boundName(d, r.control, r.sign, true))) {
 					m.listening = &rows[i]
 				}
-				u.Text("%s, %s", boundName(d, r.control, r.sign, false), boundName(d, r.control, r.sign, true))
-			})
-		}
+			}
+		})
 		if u.Button("Reset controls") {
 			d.ResetBindings()
 			bindSecondPlayer(d)

@@ -19,13 +19,13 @@ var bursts = [rules.CueKinds][]systems.Emitter{
 	rules.Knocked:   {{Burst: 4, Lifetime: 0.5, Spread: 2, Drag: 4, Size: 0.3, EndSize: 0.9, Vary: 0.5, Color: dust}},
 	rules.Shattered: {{Burst: 70, Radius: 0.9, Spread: 4, Gravity: falling, Size: 0.16, EndSize: 0.1, Vary: 0.6, Color: assets.RGB(1.2, 2, 2.4)}},
 	rules.Exploded: {
-		{Burst: 24, Lifetime: 1.6, Radius: 1, Spread: 5, Drag: 3, Gravity: rising, Size: 1.2, EndSize: 3, Vary: 0.5, Color: assets.Hex(0x504844).WithAlpha(0.5)},
-		{Burst: 40, Lifetime: 0.55, Radius: 0.5, Spread: 11, Drag: 4, Size: 1.8, EndSize: 0.8, Vary: 0.5, Color: assets.RGB(5, 1.6, 0.25), Additive: true},
+		{Burst: 16, Lifetime: 1.6, Radius: 1, Spread: 7, Drag: 3, Gravity: rising, Size: 0.3, EndSize: 3.5, Vary: 0.5, Color: assets.Hex(0x504844).WithAlpha(0.5)},
+		{Burst: 60, Lifetime: 0.7, Radius: 0.5, Spread: 14, Drag: 4, Size: 1.5, EndSize: 1, Vary: 0.6, Color: assets.RGB(1.5, 0.9, 0.04), EndColor: assets.RGB(1, 0.03, 0).WithAlpha(0)},
 		{Burst: 70, Lifetime: 1.1, Spread: 15, Drag: 1, Gravity: falling, Size: 0.18, EndSize: 0.05, Color: assets.RGB(9, 5, 1), Additive: true},
 	},
 	rules.Splashed:  {{Burst: 24, Radius: 0.6, Velocity: geom.V(0, 7, 0), Spread: 2.5, Gravity: falling, Size: 0.4, EndSize: 0.7, Vary: 0.5}},
 	rules.Collected: {{Burst: 24, Lifetime: 0.6, Spread: 4, Drag: 3, Gravity: rising, Size: 0.22, EndSize: 0.02, Color: assets.RGB(5, 3.5, 0.6), Additive: true}},
-	rules.Toppled:   {{Burst: 140, Lifetime: 1.5, Velocity: geom.V(0, 8, 0), Spread: 8, Drag: 1.5, Gravity: falling.Scale(0.4), Size: 0.3, EndSize: 0.04, Vary: 0.5, Color: assets.RGB(0.5, 3.5, 5), Additive: true}},
+	rules.Toppled:   {{Burst: 140, Lifetime: 1.5, Velocity: geom.V(0, 8, 0), Spread: 8, Drag: 1.5, Gravity: falling.Scale(0.4), Size: 0.3, EndSize: 0.04, Vary: 0.5, Color: assets.RGB(0.1, 1.3, 2), Additive: true}},
 }
 
 // maxBursts bounds the emitters of one frame.

@@ -24,30 +24,33 @@ func (g *game) showHUD(w *ecs.World) {
 	u, round := systems.UI(w), roundOf(w)
 	screen := u.Screen()
 	banner := func(y, size float64, color assets.Color, text string) {
-		u.TextIn(ui.Rect{Y: screen.H * y, W: screen.W, H: size * 1.4}, centred(size, color), "%s", text)
+		u.TextIn(ui.Rect{Y: y, W: screen.W, H: size * 1.4}, centred(size, color), "%s", text)
 	}
 	switch {
 	case g.time.player != nil:
 		u.Fill(ui.Rect{W: screen.W, H: screen.H * 0.1}, assets.Black, 0)
 		u.Fill(ui.Rect{Y: screen.H * 0.9, W: screen.W, H: screen.H * 0.1}, assets.Black, 0)
-		banner(0.025, 28, red, "● REPLAY")
+		banner(screen.H*0.05-20, 28, red, "● REPLAY")
 		u.TextIn(ui.Rect{Y: screen.H * 0.9, W: screen.W, H: screen.H * 0.1}, centred(16, assets.White), "%s skips", keyOf(w, rules.Jump, 1))
 		return
 	case round.Phase == rules.Waiting || g.time.over || g.menu.page != mainPage:
 		return
 	case g.time.rewinding:
 		u.Fill(screen, assets.Hex(0x3050c0).WithAlpha(0.2), 0)
-		banner(0.25, 44, cyan, "◄◄ REWIND")
+		banner(110, 44, cyan, "◄◄ REWIND")
 	case round.Phase == rules.Won:
-		banner(0.25, 64, gold, "TOPPLED!")
+		banner(110, 64, gold, "TOPPLED!")
 	case round.Phase == rules.Lost:
-		banner(0.25, 64, red, "TIME'S UP")
+		banner(110, 64, red, "TIME'S UP")
 	case round.Age(w) < 4:
-		banner(0.15, 40, assets.White, rules.Levels[round.Level].Name)
-		banner(0.24, 20, assets.White, rules.Levels[round.Level].Hint)
+		banner(80, 40, assets.White, rules.Levels[round.Level].Name)
+		banner(136, 20, assets.White, rules.Levels[round.Level].Hint)
+	}
+	heroes, n := g.localHeroes(w)
+	if n > 1 {
+		u.Fill(ui.Rect{X: screen.W/2 - 2, Y: 70, W: 4, H: screen.H}, shade, 0)
 	}
 	showRound(u, round)
-	heroes, n := g.localHeroes(w)
 	for i, hero := range heroes[:n] {
 		part := viewport(i, n)
 		showHero(w, hero, ui.Rect{X: part.X * screen.W, W: part.Width * screen.W, H: screen.H})

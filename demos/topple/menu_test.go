@@ -68,7 +68,7 @@ func TestRebindingOneDirectionKeepsTheOthersAndIsSaved(t *testing.T) {
 	g.profile.load(dir, game.Input)
 	game.Ticks(2)
 	game.Click("Options")
-	game.Click("Forward")
+	game.Click("Forward:  W, PadLeftY")
 	tap(game, input.KeyT)
 
 	g, game = launch(t)

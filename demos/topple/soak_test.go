@@ -39,7 +39,7 @@ func TestHeapGoroutinesAndGLObjectsStayFlat(t *testing.T) {
 		now := usage{int(memory.HeapAlloc >> 10), runtime.NumGoroutine(), int(game.World.Profiler().Count(profile.NewCounter("GL objects")))}
 		laps = append(laps, now)
 		t.Logf("after %v and %d rounds: %+v", played, roundOf(game.World).Number-1, now)
-		if first := laps[0]; now.heapKB > first.heapKB*5/4 || now.goroutines > first.goroutines+2 || now.glObjects > first.glObjects+8 || now.glObjects == 0 {
+		if first := laps[0]; now.heapKB > first.heapKB*5/4 || now.goroutines > first.goroutines+2 || now.glObjects > first.glObjects*11/10 || now.glObjects == 0 {
 			t.Fatalf("it has grown from %+v", first)
 		}
 	}

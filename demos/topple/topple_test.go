@@ -26,10 +26,10 @@ func TestTheBotClearsEveryLevelWithARewindACartAndReplays(t *testing.T) {
 	for level := range rules.Levels {
 		var rewound, replayed, drove bool
 		var last rules.Round
-		for frames := 0; roundOf(game.World).Number == level+1; frames++ {
-			if last = *roundOf(game.World); last.Phase == rules.Lost || frames > 20000 {
-				hero, _ := rules.HeroOf(game.World, 0)
-				t.Fatalf("level %d was not cleared: %+v, %+v", level, last, ecs.Get[rules.Hero](game.World, hero))
+		// It tries a level again when the clock beats it; this is time for about three tries.
+		for frames := 0; roundOf(game.World).Level == level; frames++ {
+			if last = *roundOf(game.World); frames > 18000 {
+				t.Fatalf("level %d was not cleared: %+v", level, last)
 			}
 			game.Ticks(1)
 			rewound, replayed = rewound || g.time.rewinding, replayed || g.time.player != nil

@@ -32,7 +32,7 @@ type view struct {
 func (v *view) setUp(w *ecs.World) {
 	origin, sun := systems.At(0, 0, 0), systems.Sun()
 	for i := range v.players {
-		v.players[i] = w.SpawnVisual(origin, systems.Camera{Off: true, Order: i}, systems.FollowCamera{Offset: geom.V(0, rules.EyeHeight, 0), Lag: 0.04})
+		v.players[i] = w.SpawnVisual(origin, systems.Camera{Off: true, Order: i}, systems.FollowCamera{Lag: 0.04})
 	}
 	sun.ShadowDistance, sun.Intensity = 60, 3.6
 	v.cinema, v.sun = w.SpawnVisual(origin, systems.Camera{}), w.SpawnVisual(origin, sun)
@@ -73,6 +73,7 @@ func (g *game) placeCameras(w *ecs.World) {
 		if ecs.Get[rules.Hero](w, heroes[i]).Cart != 0 {
 			distance = 8
 		}
+		follow.Offset = rules.Shoulder(ecs.Get[systems.Look](w, heroes[i]))
 		follow.Target, follow.Distance = heroes[i], geom.Lerp(max(follow.Distance, 6), distance, min(4*w.Dt(), 1))
 	}
 	cinema := systems.Camera{Off: n > 0}

@@ -10,10 +10,10 @@ import (
 	"github.com/takt3d/takt/systems"
 )
 
-// Densities, in kg/m³. They are a toy's, so that a ball of 14 kg matters.
+// Densities, in kg/m³. They are a toy's, so that a ball of 26 kg matters.
 const (
 	timber = 28
-	stone  = 170
+	stone  = 190
 )
 
 // builder makes a level: a world for what can be touched, and a model for the scenery.

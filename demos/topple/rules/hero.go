@@ -35,7 +35,6 @@ var (
 
 // Sizes and speeds, in metres and seconds.
 const (
-	EyeHeight  = 2.5 // of the point that the camera circles, and that aiming starts from
 	ThrowRange = 17
 	BallRadius = 0.28
 	runSpeed   = 7
@@ -124,12 +123,13 @@ func isInland(w *ecs.World, at geom.Vec3) bool {
 	return true
 }
 
+// Shoulder returns, from a hero's feet, the point that the camera looks through and aiming starts from.
+func Shoulder(look systems.Look) geom.Vec3 { return look.Walk(1, 0).Scale(1.1).AddScaled(up, 2.5) }
+
 // Aim returns the point under a hero's crosshair, and whether something is there within range.
 func Aim(w *ecs.World, hero ecs.Entity) (geom.Vec3, bool) {
-	ray := geom.Ray{
-		Origin:    ecs.Get[systems.Transform](w, hero).Position.AddScaled(up, EyeHeight),
-		Direction: ecs.Get[systems.Look](w, hero).Direction(),
-	}
+	look := ecs.Get[systems.Look](w, hero)
+	ray := geom.Ray{Origin: ecs.Get[systems.Transform](w, hero).Position.Add(Shoulder(look)), Direction: look.Direction()}
 	if hit, ok := systems.RayCast(w, ray, ThrowRange, systems.Filter{SkipLayers: heroLayer | ballLayer, Skip: ecs.Get[Hero](w, hero).Cart}); ok {
 		return hit.Point, true
 	}
@@ -148,7 +148,7 @@ func throwBalls(w *ecs.World) {
 		from := t.Position.AddScaled(up, 1.5).AddScaled(look.Walk(1, 0), 0.4)
 		seconds := max(target.Dist(from)/ballSpeed, 0.05)
 		body := systems.Dynamic().Moving(target.Sub(from).Scale(1/seconds).AddScaled(up, float64(Gravity*seconds)/2))
-		body.Mass, body.Bullet, body.AngularDamping = 14, true, 1
+		body.Mass, body.Bullet, body.AngularDamping = 26, true, 1
 		shape, paint := systems.Sphere(BallRadius), systems.Material{Color: assets.Hex(0xff5a3c), Roughness: 0.25}
 		shape.Layer, shape.Mask, shape.Restitution, shape.Events = ballLayer, ^uint32(heroLayer), 0.3, true
 		ball := Ball{Bomb: h.Bombs > 0}

@@ -43,6 +43,8 @@ var (
 const (
 	breakSpeed   = 6 // m/s
 	blastRadius  = 4.5
+	bombPressure = 600 // N·s/m²
+	kegPressure  = 1300
 	fallPenalty  = 5 // seconds
 	pickupRadius = 1.4
 )
@@ -96,14 +98,17 @@ func burnFuses(w *ecs.World) {
 		if !f.Burns.Done(w) {
 			return
 		}
-		at := t.Position
+		at, pressure := t.Position, float64(bombPressure)
+		if ecs.Has[Fragile](w, e) {
+			pressure = kegPressure
+		}
 		w.Defer().Despawn(e)
-		w.Defer().Do(func(w *ecs.World) { explode(w, at) })
+		w.Defer().Do(func(w *ecs.World) { explode(w, at, pressure) })
 	})
 }
 
-func explode(w *ecs.World, at geom.Vec3) {
-	systems.Explode(w, at, blastRadius, 700)
+func explode(w *ecs.World, at geom.Vec3, pressure float64) {
+	systems.Explode(w, at, blastRadius, pressure)
 	cue(w, Exploded, at)
 	fragiles.Each(w, func(e ecs.Entity, f *Fragile, t *systems.Transform) {
 		if t.Position.Dist(at) < blastRadius {
