@@ -36,7 +36,7 @@ type FirstPersonCamera struct {
 }
 
 // FollowCamera trails an entity: behind its [Look] if it has one, and otherwise
-// behind its heading.
+// behind its heading. It moves in closer when a collider would hide its target.
 type FollowCamera struct {
 	ecs.Presentation
 	Target   ecs.Entity
