@@ -17,7 +17,8 @@ func NewTimer(w *World, seconds float64) Timer {
 	return Timer{w.Tick(), uint64(max(geom.ToInt(math.Round(seconds*float64(w.TickRate()))), 1))}
 }
 
-func (t Timer) elapsed(w *World) uint64 { return w.Tick() - min(t.Start, w.Tick()) }
+// elapsed subtracts with a sign, since a timer from a scene file may have started before tick 0.
+func (t Timer) elapsed(w *World) uint64 { return uint64(max(int64(w.Tick()-t.Start), 0)) }
 
 // Done reports whether the time has run out.
 func (t Timer) Done(w *World) bool { return t.elapsed(w) >= t.Ticks }

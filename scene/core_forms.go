@@ -34,6 +34,7 @@ func init() {
 	defineCodec(func(r *reader, e *ecs.Entity) { *e = r.entity() }, func(w *writer, e *ecs.Entity) { w.entity(*e) })
 	defineCodec(func(r *reader, to *ecs.Relation) { *to = ecs.To(r.entity()) },
 		func(w *writer, to *ecs.Relation) { w.entity(to.Target()) })
+	defineCodec(readTimer, writeTimer)
 	defineEnum[systems.SmoothingMode]("interpolated", "stepped", "extrapolated")
 
 	defineComponent[ecs.Name]("name")
@@ -67,6 +68,29 @@ func defineEnum[T ~uint8 | ~int](names ...string) {
 		}
 		w.text(names[*v])
 	})
+}
+
+// timerForm is an [ecs.Timer] in a file, which has no tick of its own to count from.
+type timerForm struct {
+	Ticks   uint64
+	Elapsed int64
+}
+
+func readTimer(r *reader, t *ecs.Timer) {
+	var form timerForm
+	if read(r, &form); form.Ticks == 0 {
+		*t = ecs.Timer{}
+		return
+	}
+	*t = ecs.Timer{Start: r.tick - uint64(form.Elapsed), Ticks: form.Ticks}
+}
+
+func writeTimer(w *writer, t *ecs.Timer) {
+	var form timerForm
+	if t.Ticks > 0 {
+		form = timerForm{t.Ticks, int64(w.world.Tick() - t.Start)}
+	}
+	write(w, &form)
 }
 
 // unitSlack is how far from length 1 a rotation may be and still be read bit for bit.

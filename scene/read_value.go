@@ -17,6 +17,7 @@ type reader struct {
 	*jsonc.Reader
 	scene    *Scene
 	entities []ecs.Entity // by place in the file; nil while checking
+	tick     uint64       // on which they are spawned
 	inPrefab bool
 	scratch  []reflect.Value // by Type.ID: where a component is read into
 }

@@ -30,6 +30,7 @@ func Save(w *ecs.World, name, assetDir string) error {
 		}
 		return asset
 	}
+	warnOfPrefabChildren(w, name)
 	return atomicfile.Write(name, func(file io.Writer) error {
 		out := &writer{world: w, names: map[ecs.Entity]string{}, relPath: relPath}
 		// The first pass finds which entities are referred to, and so need a name.
@@ -110,6 +111,15 @@ func (w *writer) prefabs(forms []form) {
 		})
 	}
 	w.raw("\n  },\n")
+}
+
+func warnOfPrefabChildren(w *ecs.World, file string) {
+	prefabs, warn := systems.Prefabs(w), store.Of(w).Warn
+	for _, name := range slices.Sorted(maps.Keys(prefabs)) {
+		if warn != nil && lastOfType(prefabs[name], reflect.TypeFor[ecs.Child]()) != nil {
+			warn(fmt.Errorf("%s: prefab %q is written without its children; define it again after spawning the scene", file, name))
+		}
+	}
 }
 
 func lastOfType(prefab ecs.Prefab, t reflect.Type) unsafe.Pointer {

@@ -133,6 +133,7 @@ func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 		w.SetTickRate(s.tickRate)
 	}
 	r := s.reader(make([]ecs.Entity, len(s.entities)))
+	r.tick = w.Tick()
 	empty := world.Root(false)
 	world.Reserve(empty, len(s.entities))
 	for i := range r.entities {

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -128,7 +129,7 @@ func (f *Flags) Parse(args []string) (rest []string, err error) {
 	switch {
 	case f.Headless && f.Offscreen:
 		return nil, Usagef("--headless draws nothing and --offscreen draws; choose one")
-	case f.Replay != "" && (f.Load != "" || f.Replay == f.Record):
+	case f.Replay != "" && (f.Load != "" || sameFile(f.Replay, f.Record)):
 		return nil, Usagef("--replay brings its own state, and must not be overwritten; drop --load, or record to another file")
 	case f.Replay == "" && (f.Seek > 0 || f.Inexact):
 		return nil, Usagef("--seek and --inexact go with --replay")
@@ -136,6 +137,12 @@ func (f *Flags) Parse(args []string) (rest []string, err error) {
 		return nil, Usagef("--screenshot needs a picture; use --offscreen in place of --headless")
 	}
 	return rest, nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func (f *Flags) explain(err error) error {
