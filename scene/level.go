@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/systems"
@@ -236,9 +238,32 @@ func (l *levelLoader) load(w *ecs.World, level ecs.Entity, file string) (err err
 		if parents != nil && parents[i] >= 0 && !ecs.Has[ecs.Parent](w, e) {
 			ecs.Set(w, e, ecs.ChildOf(entities[parents[i]]))
 		}
-		if !ecs.Has[ecs.Parent](w, e) && place != systems.At(0, 0, 0) {
-			ecs.Set(w, e, place.Mul(ecs.Get[systems.Transform](w, e)))
+		if place != systems.At(0, 0, 0) {
+			placeInWorld(w, e, place)
 		}
 	}
 	return nil
+}
+
+// placeInWorld moves what a level's entity has in world space to where the level stands.
+func placeInWorld(w *ecs.World, e ecs.Entity, place systems.Transform) {
+	if !ecs.Has[ecs.Parent](w, e) {
+		ecs.Set(w, e, place.Mul(ecs.Get[systems.Transform](w, e)))
+	}
+	turn := place.Rotation.Rotate
+	if ecs.Has[systems.Body](w, e) {
+		body := ecs.Mut[systems.Body](w, e)
+		body.Velocity, body.AngularVelocity = turn(body.Velocity), turn(body.AngularVelocity)
+	}
+	if !ecs.Has[systems.Joint](w, e) {
+		return
+	}
+	joint := ecs.Mut[systems.Joint](w, e)
+	joint.Anchor, joint.OtherAnchor = place.Apply(joint.Anchor), place.Apply(joint.OtherAnchor)
+	joint.Direction = turn(cmp.Or(joint.Direction, geom.V(1, 0, 0)))
+	for side, body := range [2]ecs.Entity{joint.A, joint.B} {
+		if frame := &joint.Frames[side]; body == 0 && *frame != (geom.Pose{}) {
+			*frame = geom.Pose{Position: place.Apply(frame.Position), Rotation: place.Rotation.Mul(frame.Rotation)}
+		}
+	}
 }

@@ -1,0 +1,39 @@
+package scene_test
+
+import (
+	"testing"
+	"testing/fstest"
+
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/takttest"
+)
+
+func TestALevelPlaysTheSameWhereverItIsPlaced(t *testing.T) {
+	files := fstest.MapFS{"yard.json": {Data: []byte(`{"entities": [
+		{"name": "swing", "transform": {"position": [0, 5, 2]}, "collider": {"sphere": 0.3}, "body": {},
+		 "joint": {"type": "hinge", "b": "swing", "anchor": [0, 5, 0]}},
+		{"name": "lamp", "transform": {"position": [9, 5, 0]}, "collider": {"sphere": 0.3}, "body": {},
+		 "joint": {"type": "distance", "b": "lamp", "anchor": [7, 5, 0], "otherAnchor": [9, 5, 0]}},
+		{"name": "ball", "transform": {"position": [20, 5, 0]}, "collider": {"sphere": 0.3}, "body": {"velocity": [3, 0, 0]}}
+	]}`)}}
+	play := func(place systems.Transform) *ecs.World {
+		app := takt.New(takt.Assets(files))
+		app.Setup(func(w *ecs.World) { w.Spawn(place, scene.Level{Path: "yard.json"}) })
+		game := takttest.Start(t, app)
+		game.Ticks(40)
+		return game.World
+	}
+	place := systems.At(100, 10, -30).Rotated(geom.V(0, 1, 0), 1)
+	home, away := play(systems.At(0, 0, 0)), play(place)
+	for _, name := range []string{"swing", "lamp", "ball"} {
+		e, _ := home.Find(name)
+		want, got := place.Apply(systems.WorldTransform(home, e).Position), systems.WorldTransform(away, e).Position
+		if got.Dist(want) > 0.001 {
+			t.Errorf("the %s is at %v, want %v", name, got, want)
+		}
+	}
+}
