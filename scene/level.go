@@ -75,14 +75,20 @@ type levelLoader struct {
 	requests []levelRequest // waiting for their files
 	due      []ecs.Entity
 	answered map[ecs.Entity]uint64 // the Since, plus 1, of the last change that was answered
+
+	held, defined []heldLevel       // now, and when prefabs were last defined
+	withPrefabs   map[string]*Scene // by file; nil for one that has none
 }
 
-// AddLevels adds the systems behind [Level]. An App has them already.
+// AddLevels adds the systems behind [Level]; it needs systems.AddCore. An App has them already.
 func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Setup, func(w *ecs.World) {
-		*store.Local[levelLoader](store.Of(w)) = levelLoader{root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}}
+		*store.Local[levelLoader](store.Of(w)) = levelLoader{
+			root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}, withPrefabs: map[string]*Scene{},
+		}
 	}, ecs.Named("level files"), ecs.Early())
 	s.Add(ecs.Setup, loadLevels, ecs.Named("levels"), ecs.Late())
+	s.Add(ecs.FixedUpdate, followPrefabs, ecs.Named("level prefabs"), ecs.Early(), ecs.Before("spawners"))
 	s.Add(ecs.FixedUpdate, changeLevels, ecs.Named("levels"), ecs.Early())
 	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())
 }
@@ -220,6 +226,7 @@ func (l *levelLoader) load(w *ecs.World, level ecs.Entity, file string) (err err
 		scene, parents, err = l.readModel(w, file)
 	} else if file != "" {
 		scene, err = Read(l.root, path.Clean(file))
+		l.remember(file, scene)
 	}
 	if err != nil {
 		return err

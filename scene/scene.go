@@ -125,25 +125,25 @@ func parse(file fs.File, name string, root assetRoot) (*Scene, error) {
 
 // Spawn adds the scene's entities to a world, and returns them in the file's
 // order. It also sets the resources and prefabs that the file gives, and, in
-// setup, the tick rate. Called in fixedUpdate, it changes level on the same tick
-// for every player and in every replay.
+// setup, the tick rate. Prefabs are not state, so to change level during play use
+// a [Level], which also brings them back after a load, a seek or a rollback.
 func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 	world := store.Of(w)
 	if s.tickRate != 0 && w.Tick() == 0 && world.Phase == store.Outside {
 		w.SetTickRate(s.tickRate)
 	}
 	r := s.reader(make([]ecs.Entity, len(s.entities)))
-	r.tick = w.Tick()
 	empty := world.Root(false)
 	world.Reserve(empty, len(s.entities))
 	for i := range r.entities {
 		r.entities[i] = ecs.Entity(world.SpawnIn(empty, nil))
 	}
+	s.definePrefabs(w, r) // before the tick is set, so that they are the same whenever they are defined
+	r.tick = w.Tick()
 	for _, res := range s.resources {
 		v := r.resource(res)
 		res.typ.Copy(world.AddResource(res.typ, false), v.Addr().UnsafePointer(), 1)
 	}
-	s.definePrefabs(w, r)
 	const largeTable = 1024
 	var p parts
 	for i, at := range s.entities {

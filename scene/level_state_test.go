@@ -1,12 +1,14 @@
 package scene_test
 
 import (
+	"path/filepath"
 	"testing"
 	"testing/fstest"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
@@ -34,6 +36,47 @@ func TestALevelPlaysTheSameWhereverItIsPlaced(t *testing.T) {
 		want, got := place.Apply(systems.WorldTransform(home, e).Position), systems.WorldTransform(away, e).Position
 		if got.Dist(want) > 0.001 {
 			t.Errorf("the %s is at %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestALevelsPrefabsComeBackWithASaveOrASnapshot(t *testing.T) {
+	mill := func(radius string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte(`{
+			"prefabs": {"ball": {"collider": {"sphere": ` + radius + `}, "body": {}, "guard": {"leader": "mill"}}},
+			"entities": [{}, {"name": "mill", "spawner": {"prefab": "ball", "rate": 20}}]}`)}
+	}
+	files := fstest.MapFS{"small.json": mill("0.1"), "large.json": mill("0.5")}
+	start := func() *takttest.Game {
+		app := takt.New(takt.Assets(files))
+		app.Setup(func(w *ecs.World) { w.Spawn(ecs.Name("level"), scene.Level{}) })
+		app.FixedUpdate(func(w *ecs.World) {
+			if path, due := map[uint64]string{5: "small.json", 30: "large.json"}[w.Tick()]; due {
+				level, _ := w.Find("level")
+				ecs.Mut[scene.Level](w, level).Path = path
+			}
+		})
+		return takttest.Start(t, app)
+	}
+	unbroken, path := start(), filepath.Join(t.TempDir(), "save.takt")
+	unbroken.Ticks(15)
+	var snapshot ecs.Snapshot
+	unbroken.World.Snapshot(&snapshot)
+	if err := replay.Save(unbroken.World, path); err != nil {
+		t.Fatal(err)
+	}
+	unbroken.Ticks(10)
+
+	loaded, rolledBack := start(), start()
+	if _, err := replay.Load(loaded.World, path); err != nil {
+		t.Fatal(err)
+	}
+	rolledBack.Ticks(40)
+	rolledBack.World.Restore(&snapshot)
+	for i, game := range []*takttest.Game{rolledBack, loaded} {
+		game.Ticks(10)
+		if diff := takttest.Diff(unbroken.World, game.World); diff != "" {
+			t.Errorf("game %d differs:\n%s", i, diff)
 		}
 	}
 }

@@ -1,0 +1,59 @@
+package scene
+
+import (
+	"path"
+	"slices"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/store"
+)
+
+// heldLevel is a level and the file that it holds.
+type heldLevel struct {
+	entity ecs.Entity
+	file   string
+}
+
+// followPrefabs keeps the prefabs those of the levels in the world. Prefabs are no part of
+// the state, so a save, a seek or a rollback brings a level's spawners without them.
+func followPrefabs(w *ecs.World) {
+	l := store.Local[levelLoader](store.Of(w))
+	l.held = l.held[:0]
+	allLevels.Each(w, func(e ecs.Entity, level *Level) {
+		if level.Loaded != "" && !isModel(level.Loaded) {
+			l.held = append(l.held, heldLevel{e, level.Loaded})
+		}
+	})
+	if slices.Equal(l.held, l.defined) {
+		return
+	}
+	l.defined = append(l.defined[:0], l.held...)
+	for _, level := range l.held {
+		if _, known := l.withPrefabs[level.file]; !known {
+			s, _ := Read(l.root, path.Clean(level.file)) // a fault was reported when the level was loaded
+			l.remember(level.file, s)
+		}
+		if s := l.withPrefabs[level.file]; s != nil {
+			s.definePrefabs(w, s.reader(s.namedIn(w, level.entity)))
+		}
+	}
+}
+
+func (l *levelLoader) remember(file string, s *Scene) {
+	if s != nil && len(s.prefabs) == 0 {
+		s = nil
+	}
+	l.withPrefabs[file] = s
+}
+
+// namedIn returns a level's entities by their place in the file, as far as their names tell.
+func (s *Scene) namedIn(w *ecs.World, level ecs.Entity) []ecs.Entity {
+	entities := make([]ecs.Entity, len(s.entities))
+	for _, e := range ecs.Related[InLevel](w, level) {
+		name, named := ecs.Try[ecs.Name](w, e)
+		if i, ok := s.names[string(name)]; named && ok && i != ambiguous && entities[i] == 0 {
+			entities[i] = e
+		}
+	}
+	return entities
+}
