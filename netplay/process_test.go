@@ -180,3 +180,12 @@ func BenchmarkBytesSent(b *testing.B) {
 		})
 	}
 }
+
+func TestAGuestIsStillItselfOnTheLastFrame(t *testing.T) {
+	program := build(t)
+	host, join := startHost(t, program, "--ticks", "20")
+	guest := start(t, program, append(join, "--ticks", "20")...)
+	if agree(t, 20, host, guest); !strings.Contains(guest.output.String(), "ended as player 1") {
+		t.Error(guest.output.String())
+	}
+}

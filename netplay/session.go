@@ -101,6 +101,7 @@ type Session struct {
 	tokens    map[string]uint64 // by address, to get a seat back
 	joined    string
 	desyncs   int
+	lastSeat  int // of a match that flags began, once it has ended
 }
 
 // SessionOf returns a game's session.
@@ -198,6 +199,9 @@ func (s *Session) Leave() {
 }
 
 func (s *Session) release() {
+	if s.flags.active() { // the run ends too, and its last picture is still this player's
+		s.lastSeat = s.match.Seat()
+	}
 	s.closing.Go(s.endpoint.Close)
 	s.match, s.endpoint, s.loop.Realtime = nil, nil, false
 	s.loop.Clock().SetScale(1)
@@ -217,9 +221,10 @@ func (s *Session) Status() Status {
 }
 
 // Player returns the number by which ticks know this machine's player: 0 when offline.
+// With --host or --join it stays the same to the last frame.
 func (s *Session) Player() int {
 	if s.match == nil {
-		return 0
+		return s.lastSeat
 	}
 	return s.match.Seat()
 }

@@ -60,6 +60,7 @@ func main() {
 		for e := range ecs.Events[netplay.Event](w) {
 			if e.Kind == netplay.Ended {
 				fmt.Printf("sent %.0f B/s; %+v\n", float64(stats.BytesSent)/seconds, stats)
+				fmt.Println("ended as player", netplay.SessionOf(w).Player())
 			}
 		}
 	})
