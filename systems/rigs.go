@@ -36,7 +36,7 @@ type FirstPersonCamera struct {
 }
 
 // FollowCamera trails an entity: behind its [Look] if it has one, and otherwise
-// behind its heading. It moves in closer when a collider would hide its target.
+// behind its heading. It moves in closer when a static or kinematic collider would hide its target.
 type FollowCamera struct {
 	ecs.Presentation
 	Target   ecs.Entity

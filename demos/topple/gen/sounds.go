@@ -7,7 +7,7 @@ import (
 	"github.com/takt3d/takt/geom"
 )
 
-const sampleRate = 16000
+const sampleRate = 14000
 
 // sound is mono samples from -1 to 1.
 type sound []float64

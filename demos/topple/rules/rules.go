@@ -21,7 +21,7 @@ var (
 	Start = input.NewCommand[int]("topple.start")
 )
 
-// Title, sent by [Start], shows the first level with its clock stopped.
+// Title is what [Start] sends to show the first level with its clock stopped.
 const Title = -1
 
 // Gravity is stronger than Earth's, which makes towers fall briskly. It is in m/s².
