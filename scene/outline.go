@@ -105,7 +105,7 @@ func (s *Scene) check() error {
 			return within(r.Err, fmt.Sprintf("prefab %.60q", name))
 		}
 	}
-	parents := make([]int32, len(s.entities)) // place + 1
+	parents, levels := make([]int32, len(s.entities)), make([]int32, len(s.entities)) // place + 1
 	for i, at := range s.entities {
 		if r.readEntity(at, &p); r.Err != nil {
 			return within(r.Err, s.describe(i))
@@ -113,12 +113,23 @@ func (s *Scene) check() error {
 		if parent := part[ecs.Parent](&p); parent != nil {
 			parents[i] = int32(parent.Target())
 		}
+		if level := part[InLevel](&p); level != nil {
+			levels[i] = int32(level.Target())
+		}
 	}
+	if err := s.checkAncestors("parent", parents); err != nil {
+		return err
+	}
+	return s.checkAncestors("inLevel", levels)
+}
+
+// checkAncestors refuses loops and long chains of a relation, given as each entity's target's place plus 1.
+func (s *Scene) checkAncestors(key string, parents []int32) error {
 	for i := range parents {
 		for up, depth := parents[i], 0; up != 0; up, depth = parents[up-1], depth+1 {
 			if depth == MaxAncestors {
-				return fmt.Errorf("line %d: %s: parent: it has more than %d ancestors, or they form a loop",
-					r.Line(s.entities[i]), s.describe(i), MaxAncestors)
+				return fmt.Errorf("line %d: %s: %s: it has more than %d ancestors, or they form a loop",
+					s.text.Line(s.entities[i]), s.describe(i), key, MaxAncestors)
 			}
 		}
 	}
