@@ -80,3 +80,14 @@ func TestALevelsPrefabsComeBackWithASaveOrASnapshot(t *testing.T) {
 		}
 	}
 }
+
+func TestASpawnerStopsWhenItsPrefabsParentHasGone(t *testing.T) {
+	game := spawnText(t, `{"prefabs": {"egg": {"parent": "nest"}},
+		"entities": [{"name": "nest", "lifetime": 0.1}, {"spawner": {"prefab": "egg", "rate": 60}}]}`)
+	if game.Ticks(3); game.World.Len() != 2+3 {
+		t.Errorf("with the nest there are %d entities", game.World.Len())
+	}
+	if game.Ticks(20); game.World.Len() != 1 {
+		t.Errorf("without the nest there are %d entities", game.World.Len())
+	}
+}

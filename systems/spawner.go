@@ -3,6 +3,7 @@ package systems
 import (
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
@@ -31,6 +32,7 @@ func expireLifetimes(w *ecs.World) {
 }
 
 // Spawner is a component that spawns a prefab at its entity's pose, again and again.
+// It spawns nothing once an entity that the prefab is related to, such as its parent, has gone.
 type Spawner struct {
 	// Prefab is a name given to [DefinePrefab], or a key of a scene file's "prefabs".
 	Prefab string
@@ -102,6 +104,9 @@ func (p *prefabs) spawn(w *ecs.World, spawner ecs.Entity, s *Spawner) {
 		store.Of(w).Fail("the Spawner of %s names the prefab %q; define it with systems.DefinePrefab in setup",
 			store.Of(w).Label(store.Entity(spawner)), s.Prefab)
 	}
+	if lostATarget(w, prefab) {
+		return
+	}
 	r, place := w.Rand(), WorldTransform(w, spawner)
 	place.Position = place.Apply(geom.V(r.Range(-0.5, 0.5), r.Range(-0.5, 0.5), r.Range(-0.5, 0.5)).Mul(s.Spread))
 	place.Scale = unitScale
@@ -110,6 +115,20 @@ func (p *prefabs) spawn(w *ecs.World, spawner ecs.Entity, s *Spawner) {
 		ecs.Set(w, e, place.Mul(ecs.Get[Transform](w, e)))
 		ecs.Send(w, Spawned{e, spawner})
 	}
+}
+
+func lostATarget(w *ecs.World, components []any) bool {
+	return slices.ContainsFunc(components, func(component any) bool {
+		switch c := component.(type) {
+		case ecs.Prefab:
+			return lostATarget(w, c)
+		case ecs.Child:
+			return lostATarget(w, c)
+		case ecs.Relater:
+			return !w.Alive(c.Target())
+		}
+		return false
+	})
 }
 
 // expireVisualLifetimes counts in frames' time, since ticks never see visual entities.
