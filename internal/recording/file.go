@@ -24,8 +24,9 @@ const (
 	// EngineRevision changes whenever the engine could give another state from the same input.
 	EngineRevision = store.Revision*1000 + physics.Revision
 
-	// MaxFileSize bounds a file, and MaxChunkSize one chunk once it is decompressed.
-	MaxFileSize  = 2 << 30
+	// MaxFileSize bounds a file, in bytes.
+	MaxFileSize = 2 << 30
+	// MaxChunkSize bounds one chunk once it is decompressed.
 	MaxChunkSize = 512 << 20
 
 	magic = "\x89Takt\r\n\x1a"
