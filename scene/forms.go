@@ -54,7 +54,8 @@ var enginePath = strings.TrimSuffix(reflect.TypeFor[ecs.Entity]().PkgPath(), "ec
 // isGameType tells a game's types from the engine's, of which only the stock ones have keys.
 func isGameType(t *store.Type) bool {
 	rest, inModule := strings.CutPrefix(t.Type.PkgPath(), enginePath)
-	if inModule && !strings.HasSuffix(rest, "_test") && !strings.HasPrefix(rest, "demos") && !strings.HasPrefix(rest, "examples") {
+	isDemo := strings.HasPrefix(rest, "demos") && !store.DemosHidden.Load()
+	if inModule && !isDemo && !strings.HasSuffix(rest, "_test") && !strings.HasPrefix(rest, "examples") {
 		return false
 	}
 	return t.Type.PkgPath() != "" && !strings.Contains(t.Name, "[") && (t.Storable() || t.Visual)

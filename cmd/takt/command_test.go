@@ -118,10 +118,12 @@ func TestFaultsGiveOneLineAndTheirStatus(t *testing.T) {
 	dir := t.TempDir()
 	writeFile(t, dir, "s.json", falling)
 	writeFile(t, dir, "typo.json", strings.Replace(falling, `"body"`, `"bodi"`, 1))
+	writeFile(t, dir, "demo.json", `{"entities": [{"cart": {}}]}`)
 	writeFile(t, dir, "model.json", `{"entities": [{"model": "s.json"}]}`)
 	for args, want := range map[string]string{
 		"run absent.json --headless":                             "1 absent.json: no such file",
 		"run typo.json --headless":                               `1 typo.json: line 3: entity "crate": unknown key "bodi"; the nearest known key is "body"`,
+		"run demo.json --headless --ticks 1":                     `1 unknown key "cart"`,
 		"run s.json":                                             "1 there is no display",
 		"run model.json --offscreen --frames 1":                  "1 s.json",
 		"run s.json --headless --ticks 1 --report s.json/r.json": "1 cannot write s.json/r.json",

@@ -9,6 +9,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/loop"
 	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 )
@@ -28,6 +29,7 @@ func (c *runCommand) Run() error {
 }
 
 func addScene(app *takt.App, path string) error {
+	store.DemosHidden.Store(true)
 	l := loop.Of(app)
 	l.Config.Title, l.Config.AssetDir = filepath.Base(path)+" - Takt", filepath.Dir(path)
 	recording.Identity(l.World).Command = []string{"run", path, l.AssetDir()}

@@ -144,6 +144,10 @@ func register(t reflect.Type) *Type {
 	return typ
 }
 
+// DemosHidden keeps the built-in demos' components out of scene files. The takt
+// command, which links them, sets it to play a file that is no demo's.
+var DemosHidden atomic.Bool
+
 // Types returns every type used so far.
 func Types() []*Type {
 	registry.Lock()
