@@ -73,6 +73,11 @@ func nameSystems(stage Stage, added []system, sets map[string][]Option) ([]*syst
 		sys.label = profile.NewLabel(stage.String(), sys.name)
 		systems = append(systems, &sys)
 	}
+	for _, set := range slices.Sorted(maps.Keys(sets)) {
+		if !slices.ContainsFunc(systems, func(sys *system) bool { return slices.Contains(sys.sets, set) }) {
+			return nil, nil, fmt.Errorf("the set %q is configured, and no system of this stage is in it; add one with ecs.InSet", set)
+		}
+	}
 	return systems, members, nil
 }
 

@@ -34,14 +34,15 @@ func TestOrderFollowsConstraintsThenBandsThenRegistration(t *testing.T) {
 }
 
 func TestAnOrderingFaultExplainsItself(t *testing.T) {
-	var cyclic, misspelt ecs.Schedule
+	var cyclic, misspelt, empty ecs.Schedule
+	empty.ConfigureSet(ecs.Update, "ai", ecs.Late())
 	cyclic.Add(ecs.Update, idle, ecs.Named("bystander"), ecs.After("a"))
 	cyclic.Add(ecs.Update, idle, ecs.Named("a"), ecs.Before("b"))
 	cyclic.Add(ecs.Update, idle, ecs.Named("b"), ecs.Before("c"))
 	cyclic.Add(ecs.Update, idle, ecs.Named("c"), ecs.Before("a"))
 	misspelt.Add(ecs.Update, idle, ecs.Named("physics"))
 	misspelt.Add(ecs.Update, idle, ecs.After("phisics"))
-	for want, s := range map[string]*ecs.Schedule{"cycle: a -> b -> c -> a;": &cyclic, `the nearest is "physics"`: &misspelt} {
+	for want, s := range map[string]*ecs.Schedule{"cycle: a -> b -> c -> a;": &cyclic, `the nearest is "physics"`: &misspelt, `set "ai" is configured`: &empty} {
 		if err := s.Build(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)
 		}

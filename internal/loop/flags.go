@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -136,7 +137,27 @@ func (f *Flags) Parse(args []string) (rest []string, err error) {
 	case f.Headless && f.Screenshot != "":
 		return nil, Usagef("--screenshot needs a picture; use --offscreen in place of --headless")
 	}
-	return rest, nil
+	return rest, f.checkOutputs(rest)
+}
+
+// checkOutputs refuses to write two things to one file, or over an argument. Only
+// --save may replace the scene that it came from.
+func (f *Flags) checkOutputs(arguments []string) error {
+	taken := slices.Clone(arguments)
+	for _, name := range []string{"record", "report", "screenshot", "save-state", "trace", "cpuprofile", "exectrace", "save"} {
+		if name == "save" {
+			taken = taken[len(arguments):]
+		}
+		path := f.Set.Lookup(name).Value.String()
+		if path == "" || strings.HasPrefix(path, "/dev/") {
+			continue
+		}
+		if slices.ContainsFunc(taken, func(other string) bool { return sameFile(path, other) }) {
+			return Usagef("--%s would overwrite %s, which this run also uses; name another file", name, path)
+		}
+		taken = append(taken, path)
+	}
+	return nil
 }
 
 func sameFile(a, b string) bool {
