@@ -140,14 +140,23 @@ func (r *entityRange) addSlot(entityRange int32, now uint64) {
 	*(*Entity)(r.free.push(now)) = e
 }
 
-// retire frees an entity's id.
-func (r *entityRange) retire(e Entity, now uint64) {
-	if r.free.n == r.free.cap {
-		r.free.reserve(r.free.n + 1)
-	}
-	r.records.Touch(e.Index(), now)
-	rec, next := r.record(e.Index()), (*Entity)(r.free.pushReserved(now))
-	*rec, *next = 0, Entity(e.generation()%maxGeneration+1)<<32|Entity(uint32(e))
+// retire frees an entity's id, and returns what its slot will be issued as.
+func (r *entityRange) retire(e Entity, now uint64) Entity {
+	return inline(func() Entity {
+		n := r.free.n
+		if n == r.free.cap {
+			r.free.reserve(n + 1)
+		}
+		r.records.Touch(e.Index(), now)
+		r.free.Touch(n, now)
+		generation := e.generation() + 1
+		if generation > maxGeneration {
+			generation = 1
+		}
+		rec, slot, next := r.record(e.Index()), (*Entity)(unsafe.Add(r.free.Data, n*8)), Entity(generation)<<32|Entity(uint32(e))
+		r.free.n, *rec, *slot = n+1, 0, next
+		return next
+	})
 }
 
 // ByIndex is a side table for entities of both ranges. It does not notice

@@ -35,7 +35,9 @@ func (l *Lookup) Find(e Entity, size uintptr) unsafe.Pointer {
 		// The bit of the visual range puts such an entity out of bounds.
 		if i := uintptr(uint32(e)); i < uintptr(l.records.n) {
 			rec := *(*record)(unsafe.Add(l.records.Data, i*unsafe.Sizeof(record(0))))
-			if c := l.columns[rec.table()]; c != nil && rec.generation() == uint32(e>>32) {
+			// No bounds check: learn gives every table a place.
+			c := *(**Column)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(l.columns)), uintptr(rec.table())*unsafe.Sizeof(l.records)))
+			if c != nil && uint64(rec)>>40 == uint64(e)>>32 {
 				return unsafe.Add(c.Data, uintptr(rec.row())*size)
 			}
 		}

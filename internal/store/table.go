@@ -58,19 +58,21 @@ func (t *Table) Slot(typ *Type, row int) unsafe.Pointer { return t.byType[typ.ID
 
 // addRow adds a row to every column. The caller fills in the components.
 func (t *Table) addRow(e Entity, now uint64) int {
-	row := t.entities.n
-	if row == t.entities.cap {
-		t.reserve(row + 1)
-	}
-	if !t.tail.covers(row, now) {
-		t.touchChunk(&t.tail, row, now)
-	}
-	columns, entity := t.Columns, (*Entity)(t.entities.At(row))
-	for i := range columns {
-		columns[i].n = row + 1
-	}
-	t.entities.n, *entity = row+1, e
-	return row
+	return inline(func() int {
+		row := t.entities.n
+		if row == t.entities.cap {
+			t.reserve(row + 1)
+		}
+		if !t.tail.covers(row, now) {
+			t.touchChunk(&t.tail, row, now)
+		}
+		columns, entity := t.Columns, (*Entity)(unsafe.Add(t.entities.Data, row*8))
+		for i := range columns {
+			columns[i].n = row + 1
+		}
+		t.entities.n, *entity = row+1, e
+		return row
+	})
 }
 
 func (s *stampedChunk) covers(row int, now uint64) bool {
