@@ -39,6 +39,7 @@ generated:
 dist:
 	@scripts/install-packages run
 	rm -rf dist/$(RELEASE)
+	mkdir -p dist && echo 'module dist' > dist/go.mod # keeps the copied examples out of ./...
 	go build -ldflags '-s -w' -o dist/$(RELEASE)/takt ./cmd/takt
 	CGO_ENABLED=0 go build -ldflags '-s -w' -o dist/$(RELEASE)/takt-headless ./cmd/takt
 	cp -R README.md LICENSE docs examples dist/$(RELEASE)/
