@@ -172,7 +172,9 @@ func (m *machine) Snapshot(t *rapid.T) {
 		s.snapshot = m.saves[i].snapshot
 		m.saves = slices.Delete(m.saves, i, i+1)
 	}
-	m.world.Snapshot(s.snapshot)
+	if m.world.Snapshot(s.snapshot); number(t)%2 == 0 && s.snapshot.Hash() != s.hash {
+		t.Fatal("the snapshot's hash is not the world's")
+	}
 	m.saves = append(m.saves, s)
 }
 
@@ -181,6 +183,9 @@ func (m *machine) Restore(t *rapid.T) {
 		t.Skip("no snapshots")
 	}
 	s := m.saves[number(t)%len(m.saves)]
+	if number(t)%2 == 0 && s.snapshot.Hash() != s.hash {
+		t.Fatal("the snapshot's hash changed with the world")
+	}
 	switch number(t) {
 	case 0:
 		m.world = ecs.NewWorld()

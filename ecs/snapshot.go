@@ -9,6 +9,9 @@ type Snapshot struct{ s store.Snapshot }
 // Tick returns the number of ticks that had completed when s was taken.
 func (s *Snapshot) Tick() uint64 { return s.s.Tick }
 
+// Hash returns what [World.Hash] was when s was taken.
+func (s *Snapshot) Hash() uint64 { return s.s.Hash() }
+
 // Snapshot copies everything that affects the next tick into s.
 func (w *World) Snapshot(s *Snapshot) {
 	w.s.MustBeIdle("Snapshot")

@@ -57,9 +57,16 @@ func (w *World) Hash() uint64 {
 		t.Seal()
 	}
 	w.spreadCopy()
-	hash := value.Mix(w.staticTree.Hash(), w.movingTree.Hash())
-	for _, t := range job.to {
-		hash = value.Mix(hash, t.Hash())
+	return w.tables.hash(w.staticTree.Hash(), w.movingTree.Hash())
+}
+
+// Hash returns what [World.Hash] was when s was saved. With it, rollback need hash only the steps that it keeps.
+func (s *Snapshot) Hash() uint64 { return s.tables.hash(s.staticTree.Hash(), s.movingTree.Hash()) }
+
+func (t *tables) hash(staticTree, movingTree uint64) uint64 {
+	hash := value.Mix(staticTree, movingTree)
+	for _, table := range t.all() {
+		hash = value.Mix(hash, table.Hash())
 	}
 	return hash
 }

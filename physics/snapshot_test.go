@@ -211,7 +211,10 @@ func TestRandomUseKeepsTheStateSoundAndEveryWriteIsTracked(t *testing.T) {
 			m.run(tick % 2)
 			m.Snapshot(&snapshot)
 			mirror.Restore(&snapshot)
-			if m.Hash(); tick%8 < 6 {
+			if hash := m.Hash(); tick%3 == 0 && snapshot.Hash() != hash {
+				t.Fatalf("seed %d, tick %d: the snapshot's hash is not the world's", seed, tick)
+			}
+			if tick%8 < 6 {
 				continue
 			}
 			m.ok(m.Validate())

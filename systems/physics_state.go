@@ -53,6 +53,8 @@ func (l *links) copyFrom(from *links) {
 	l.extras.CopyFrom(&from.extras)
 }
 
+func (l *links) hash() uint64 { return value.Mix(l.solids.Hash(), l.extras.Hash()) }
+
 func (s *physicsState) start() {
 	s.world, _ = physics.NewWorld(physics.DefaultSettings()) // The defaults are valid.
 }
@@ -64,7 +66,7 @@ type savedPhysics struct {
 }
 
 // SaveState implements store.Custom.
-func (s *physicsState) SaveState(reuse any) any {
+func (s *physicsState) SaveState(reuse store.Saved) store.Saved {
 	saved, ok := reuse.(*savedPhysics)
 	if !ok {
 		saved = new(savedPhysics)
@@ -77,7 +79,7 @@ func (s *physicsState) SaveState(reuse any) any {
 }
 
 // LoadState implements store.Custom.
-func (s *physicsState) LoadState(from any) {
+func (s *physicsState) LoadState(from store.Saved) {
 	saved := from.(*savedPhysics)
 	s.copyFrom(&saved.links)
 	if !saved.started {
@@ -95,7 +97,15 @@ func (s *physicsState) HashState() uint64 {
 	if s.world == nil {
 		return 0
 	}
-	return value.Mix(s.world.Hash(), value.Mix(s.solids.Hash(), s.extras.Hash()))
+	return value.Mix(s.world.Hash(), s.hash())
+}
+
+// HashState implements store.Saved.
+func (s *savedPhysics) HashState() uint64 {
+	if !s.started {
+		return 0
+	}
+	return value.Mix(s.world.Hash(), s.hash())
 }
 
 // AppendExact implements store.Custom. A state too large to encode is left out, to be rebuilt.

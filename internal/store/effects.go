@@ -75,13 +75,21 @@ func (q *Queue) insert(i int, src *Column, first int, s stamp) {
 	}
 }
 
+// Unhooked runs ticks that will never be drawn, without the hooks around them.
+func (w *World) Unhooked(run func()) {
+	before, after := w.BeforeTick, w.AfterTick
+	w.BeforeTick, w.AfterTick = nil, nil
+	defer func() { w.BeforeTick, w.AfterTick = before, after }()
+	run()
+}
+
 // Silently runs ticks that are no part of play, as when seeking: neither frames
 // nor the hooks around ticks hear of them.
 func (w *World) Silently(run func()) {
-	muted, before, after := w.events.muted, w.BeforeTick, w.AfterTick
-	w.events.muted, w.BeforeTick, w.AfterTick = true, nil, nil
-	defer func() { w.events.muted, w.BeforeTick, w.AfterTick = muted, before, after }()
-	run()
+	muted := w.events.muted
+	w.events.muted = true
+	defer func() { w.events.muted = muted }()
+	w.Unhooked(run)
 }
 
 // Rehearse silently runs ticks and undoes them, using s for scratch. Nothing can tell afterwards.

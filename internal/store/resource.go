@@ -10,13 +10,19 @@ import (
 // zero value must be usable: it stands for "rebuild me from the components".
 type Custom interface {
 	// SaveState returns a copy of the state. It may reuse an earlier result, or is given nil.
-	SaveState(reuse any) any
+	SaveState(reuse Saved) Saved
 	// LoadState returns to a result of SaveState, from this or another instance.
-	LoadState(saved any)
+	LoadState(saved Saved)
 	HashState() uint64
 	// AppendExact and DecodeExact write and read the state in a CPU-independent form.
 	AppendExact([]byte) []byte
 	DecodeExact([]byte) error
+}
+
+// Saved is a copy of a [Custom]'s state.
+type Saved interface {
+	// HashState returns what the original's did.
+	HashState() uint64
 }
 
 type resource struct {

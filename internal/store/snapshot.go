@@ -1,6 +1,11 @@
 package store
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/takt3d/takt/internal/value"
+)
 
 // Snapshot is a copy of the simulation. Taking another into the same value
 // copies only what differs.
@@ -8,17 +13,18 @@ type Snapshot struct {
 	Core
 	taken     bool
 	entities  entityRange
-	tables    []*Table // by Table.id
-	tableList []*Table
+	tables    []*Table    // by Table.id
+	tableList []*Table    // in the order of World.ordered
 	looks     []*authored // by Type.ID
 	resources []savedResource
 	queues    []savedQueue
+	hasher    value.Hasher
 }
 
 type savedResource struct {
 	typ    *Type
 	ptr    unsafe.Pointer
-	custom any
+	custom Saved
 }
 
 type savedQueue struct {
@@ -63,7 +69,8 @@ func (w *World) Save(s *Snapshot) {
 		saved := slot(&s.tables, int(t.id))
 		if *saved == nil {
 			*saved = newTable(t.arch, false)
-			s.tableList = append(s.tableList, *saved)
+			i, _ := slices.BinarySearchFunc(s.tableList, t, tableOrder)
+			s.tableList = slices.Insert(s.tableList, i, *saved)
 		}
 		w.save(&(*saved).entities, &t.entities, mark)
 		for i := range t.Columns {

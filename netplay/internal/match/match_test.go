@@ -365,6 +365,7 @@ func BenchmarkRollback(b *testing.B) {
 	for t.begin(); p.World.Tick() < 240; t.verified, t.confirmed = p.World.Tick(), p.World.Tick() {
 		_ = t.step(true) // plain ticks cannot fail
 	}
+	t.inputs.put(240)
 	var plain, again time.Duration
 	for b.Loop() {
 		p.World.Snapshot(&t.before[240%kept])
@@ -373,6 +374,7 @@ func BenchmarkRollback(b *testing.B) {
 			_ = t.Tick(new(inputframe.Tick))
 		}
 		middle := time.Now()
+		t.verified, t.confirmed = 240, 241 // as when a late input arrives for the first of them
 		_ = t.rollBack(248)
 		plain, again = plain+middle.Sub(start), again+time.Since(middle)
 		p.World.Restore(&t.before[240%kept])

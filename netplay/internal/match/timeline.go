@@ -36,7 +36,7 @@ type timeline struct {
 
 	before   [kept]ecs.Snapshot    // the state before each tick
 	guessed  [kept]inputframe.Tick // the input that it was run with
-	hashes   [history]uint64       // by the number of ticks run
+	hashes   [history]uint64       // by the number of ticks verified
 	present  uint8
 	delay    float64 // ticks; adapts in lockstep
 	holdBack float64 // ticks of prediction that this machine is too slow for
@@ -161,9 +161,16 @@ func (t *timeline) rollBack(to uint64) (err error) {
 	// A machine that is holding back does not run again what it should not have predicted.
 	to = min(to, t.confirmed+maxPrediction-uint64(t.holdBack+0.5))
 	store.Of(t.World).Correct(func() {
-		t.World.Restore(&t.before[t.verified%kept])
-		for fresh := false; err == nil && t.World.Tick() < to; fresh = true {
-			err = t.step(fresh)
+		from := t.verified
+		t.World.Restore(&t.before[from%kept])
+		// Interpolation needs to see only the last of them.
+		store.Of(t.World).Unhooked(func() {
+			for err == nil && t.World.Tick() < to-1 {
+				err = t.step(t.World.Tick() > from)
+			}
+		})
+		if err == nil {
+			err = t.step(t.World.Tick() > from)
 		}
 	})
 	return err
@@ -184,7 +191,7 @@ func (t *timeline) step(fresh bool) error {
 	if err := t.Tick(in); err != nil {
 		return err
 	}
-	if t.hashes[(tick+1)%history] = t.World.Hash(); tick < t.confirmed && tick == t.verified {
+	if tick < t.confirmed && tick == t.verified {
 		t.verify()
 	}
 	return nil
@@ -217,9 +224,14 @@ func sameInput(a, b *inputframe.Tick) bool {
 	return a.Present == b.Present
 }
 
-// verify accepts the next tick as final.
+// verify accepts the next tick as final. Only now is it hashed, however often it was run.
 func (t *timeline) verify() {
 	tick, in := t.verified, t.inputs.get(t.verified)
+	if tick+1 == t.World.Tick() {
+		t.hashes[(tick+1)%history] = t.World.Hash()
+	} else {
+		t.hashes[(tick+1)%history] = t.before[(tick+1)%kept].Hash()
+	}
 	if recording.WantsState(t.World, t.hashes[tick%history]) {
 		recording.NoteState(t.World, t.stateAt(tick))
 	}

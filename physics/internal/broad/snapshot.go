@@ -26,9 +26,14 @@ func (t *Tree) Save(s *Snapshot) { s.state.copyFrom(&t.state) }
 func (t *Tree) Restore(s *Snapshot) { t.copyFrom(&s.state) }
 
 // Hash returns a hash of the tree's whole state, at the cost of what changed since the last.
-func (t *Tree) Hash() uint64 {
+func (t *Tree) Hash() uint64 { return t.hash() }
+
+// Hash returns what the tree's was.
+func (s *Snapshot) Hash() uint64 { return s.state.hash() }
+
+func (s *state) hash() uint64 {
 	// The places follow from the nodes and the pending boxes.
-	return value.Mix(value.Mix(t.nodes.Hash(), t.free.Hash()), value.Mix(t.pending.Hash(), uint64(t.refits)))
+	return value.Mix(value.Mix(s.nodes.Hash(), s.free.Hash()), value.Mix(s.pending.Hash(), uint64(s.refits)))
 }
 
 // Encode appends the tree's whole state, in a form that is the same on every CPU.
