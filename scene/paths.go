@@ -13,9 +13,9 @@ import (
 type assetRoot struct {
 	fs fs.FS
 	// dir is the scene file's folder, seen from the root. On a disk it may lie
-	// outside, and then absolute says how to get back in.
+	// outside, and then absolute says how to get back in: the root's real path, and the one that it was given by.
 	dir      string
-	absolute string
+	absolute []string
 }
 
 func diskRoot(file, assetDir string) (assetRoot, error) {
@@ -27,7 +27,11 @@ func diskRoot(file, assetDir string) (assetRoot, error) {
 	if err != nil {
 		dir = "." // on another drive
 	}
-	return assetRoot{root.FS(), filepath.ToSlash(dir), filepath.ToSlash(realPath(assetDir))}, nil
+	absolute := []string{filepath.ToSlash(realPath(assetDir))}
+	if given, err := filepath.Abs(assetDir); err == nil {
+		absolute = append(absolute, filepath.ToSlash(given))
+	}
+	return assetRoot{root.FS(), filepath.ToSlash(dir), absolute}, nil
 }
 
 // realPath is the absolute path without links, as far as that can be found.
@@ -41,19 +45,23 @@ func realPath(name string) string {
 	return name
 }
 
-// resolve turns a path in the file into one from the root.
+// resolve turns a path in the file into one from the root. It goes by the text alone, so that nothing outside is touched.
 func (a assetRoot) resolve(name string) (string, bool) {
 	name = strings.ReplaceAll(name, `\`, "/")
 	absolute := path.IsAbs(name) || strings.Contains(name, ":")
 	full := path.Join(a.dir, name)
-	if a.absolute != "" {
-		if !absolute {
-			name = path.Join(a.absolute, full)
-		}
-		full, absolute = strings.CutPrefix(path.Clean(name), strings.TrimSuffix(a.absolute, "/")+"/")
-		absolute = !absolute
+	if a.absolute == nil {
+		return full, !absolute && fs.ValidPath(full)
 	}
-	return full, !absolute && fs.ValidPath(full)
+	if !absolute {
+		name = path.Join(a.absolute[0], full)
+	}
+	for _, root := range a.absolute {
+		if inner, ok := strings.CutPrefix(path.Clean(name), strings.TrimSuffix(root, "/")+"/"); ok {
+			return inner, fs.ValidPath(inner)
+		}
+	}
+	return "", false
 }
 
 // path reads the path of an asset, and returns it as seen from the asset root.
