@@ -5,9 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/takt3d/takt/internal/testenv"
 )
 
 func inDir(t *testing.T, dir, program string, args ...string) string {
@@ -33,6 +37,9 @@ func TestANewGamePassesItsTestsAndPackages(t *testing.T) {
 	}
 	succeed(t, dir, "new", "--upgrade", ".")
 	inDir(t, dir, "go", "test", ".")
+	library := slices.DeleteFunc(strings.Fields(inDir(t, testenv.Root(t), "go", "list", "./...")),
+		regexp.MustCompile(`/(cmd|demos|docs|examples|internal)\b`).MatchString)
+	inDir(t, dir, "go", append([]string{"list", "-deps"}, library...)...)
 	inDir(t, dir, os.Args[0], "vet", "./...")
 
 	writeFile(t, dir, "level.json", falling)
