@@ -7,6 +7,7 @@ import (
 	"runtime/pprof"
 	"time"
 
+	"github.com/takt3d/takt/internal/pool"
 	"github.com/takt3d/takt/profile"
 )
 
@@ -61,7 +62,14 @@ type Probe struct {
 
 type probed struct {
 	Allocations
-	labels context.Context
+	label func() // puts the system's pprof labels on the calling goroutine
+}
+
+var noLabel = func() { pprof.SetGoroutineLabels(context.Background()) }
+
+func applyLabel(label *func()) {
+	(*label)()
+	pool.Tag(label)
 }
 
 type running struct {
@@ -76,11 +84,12 @@ func (p *Probe) Enter(label profile.Label) {
 		if p.systems == nil {
 			p.systems = map[profile.Label]*probed{}
 		}
-		s = &probed{labels: pprof.WithLabels(context.Background(), pprof.Labels("stage", label.Category(), "system", label.Name()))}
+		labels := pprof.WithLabels(context.Background(), pprof.Labels("stage", label.Category(), "system", label.Name()))
+		s = &probed{label: func() { pprof.SetGoroutineLabels(labels) }}
 		p.systems[label] = s
 	}
 	if p.running = append(p.running, running{probed: s}); p.Label {
-		pprof.SetGoroutineLabels(s.labels)
+		applyLabel(&s.label)
 	}
 	if top := &p.running[len(p.running)-1]; p.Count {
 		runtime.ReadMemStats(&p.stats)
@@ -95,11 +104,11 @@ func (p *Probe) Exit(profile.Label) {
 		runtime.ReadMemStats(&p.stats)
 		s.Calls, s.Objects, s.Bytes = s.Calls+1, s.Objects+p.stats.Mallocs-s.objects, s.Bytes+p.stats.TotalAlloc-s.bytes
 	}
-	if outer := context.Background(); p.Label {
+	if outer := &noLabel; p.Label {
 		if n := len(p.running); n > 0 {
-			outer = p.running[n-1].labels
+			outer = &p.running[n-1].label
 		}
-		pprof.SetGoroutineLabels(outer)
+		applyLabel(outer)
 	}
 }
 

@@ -107,6 +107,9 @@ func (t Team) For(n, grain int, job Job) {
 	}
 }
 
+// Tag has each worker call label once before its next chunk, so that a CPU profile can say whose work that is.
+func Tag(label *func()) { shared.label.Store(label) }
+
 // A run of chunks is one word, so that one compare-and-swap claims a chunk of
 // whichever loop is current: team size, first chunk, end chunk.
 const (
@@ -147,6 +150,7 @@ type slot struct {
 	run    atomic.Uint64
 	parked atomic.Bool
 	wake   chan struct{}
+	label  *func() // the last that its worker called
 	_      cacheLine
 }
 
@@ -162,6 +166,7 @@ var shared struct {
 	n, grain int
 
 	started int
+	label   atomic.Pointer[func()]
 	failure atomic.Pointer[any]
 	_       cacheLine
 	slots   [MaxWorkers]slot
@@ -238,6 +243,10 @@ func runChunk(chunk, id int) {
 			shared.failure.CompareAndSwap(nil, &failure)
 		}
 	}()
+	if label := shared.label.Load(); label != nil && id != 0 && label != shared.slots[id].label {
+		shared.slots[id].label = label
+		(*label)()
+	}
 	lo := chunk * shared.grain
 	shared.job.Run(lo, min(lo+shared.grain, shared.n), id)
 }
