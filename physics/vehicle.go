@@ -11,7 +11,7 @@ import (
 // MaxWheels is the most wheels of a vehicle.
 const MaxWheels = 8
 
-// WheelDef describes a wheel: a ray down the chassis's -Y, with a spring and a tyre.
+// WheelDef describes a wheel: a ray down the chassis's -Y, with a spring and a tire.
 type WheelDef struct {
 	// Position is the wheel's centre, in the chassis's frame, with the spring fully compressed.
 	Position geom.Vec3
@@ -22,9 +22,9 @@ type WheelDef struct {
 	Steer, Drive, Brake, Handbrake float64
 }
 
-// Tyre is a slip curve. Grip rises in a straight line to its peak, and then falls in another to SlidingGrip at three
+// Tire is a slip curve. Grip rises in a straight line to its peak, and then falls in another to SlidingGrip at three
 // times that slip. The two kinds of slip share one budget, so a spinning or locked wheel loses its hold sideways.
-type Tyre struct {
+type Tire struct {
 	// Grip is the peak friction coefficient on ground of the default friction, 0.6. It follows the root of the ground's.
 	Grip float64
 	// PeakSlipRatio and PeakSlipAngle, in radians, are the slips that give the most grip, along and across.
@@ -37,7 +37,7 @@ type Tyre struct {
 type VehicleDef struct {
 	// Wheels 0 and 1 share an axle, as do 2 and 3, and so on.
 	Wheels [MaxWheels]WheelDef
-	Tyre   Tyre
+	Tire   Tire
 	// WheelInertia is each wheel's, about its axle, in kg·m².
 	WheelInertia float64
 	// Travel is the suspension's range, in metres. Frequency, in Hz, and DampingRatio set its springs to suit the chassis's
@@ -58,7 +58,7 @@ type VehicleDef struct {
 // DefaultVehicle returns a car with four driven wheels, for a chassis of about 1,200 kg and 1.8 by 0.6 by 4 m.
 func DefaultVehicle() VehicleDef {
 	def := VehicleDef{
-		Tyre: Tyre{Grip: 1.1, PeakSlipRatio: 0.12, PeakSlipAngle: 0.12, SlidingGrip: 0.8}, WheelInertia: 1.5,
+		Tire: Tire{Grip: 1.1, PeakSlipRatio: 0.12, PeakSlipAngle: 0.12, SlidingGrip: 0.8}, WheelInertia: 1.5,
 		Travel: 0.3, Frequency: 1.5, DampingRatio: 0.5, AntiRoll: 0.5, MaxSteer: 0.55,
 		DriveTorque: 2400, TopSpeed: 50, BrakeTorque: 4200, HandbrakeTorque: 5000,
 	}
@@ -91,10 +91,10 @@ func (d *VehicleDef) Validate() error {
 	if wheels == 0 {
 		return errors.New("wheels: none has a radius; start from DefaultVehicle")
 	}
-	c.within("tyre grip", d.Tyre.Grip, 0, 100)
-	c.within("tyre peakSlipRatio", d.Tyre.PeakSlipRatio, 1e-3, 10)
-	c.within("tyre peakSlipAngle", d.Tyre.PeakSlipAngle, 1e-3, 1.5)
-	c.within("tyre slidingGrip", d.Tyre.SlidingGrip, 0, 1)
+	c.within("tire grip", d.Tire.Grip, 0, 100)
+	c.within("tire peakSlipRatio", d.Tire.PeakSlipRatio, 1e-3, 10)
+	c.within("tire peakSlipAngle", d.Tire.PeakSlipAngle, 1e-3, 1.5)
+	c.within("tire slidingGrip", d.Tire.SlidingGrip, 0, 1)
 	c.within("wheelInertia", d.WheelInertia, 1e-9, 1e9)
 	c.within("travel", d.Travel, 1e-3, 100)
 	c.within("frequency", d.Frequency, 0.01, 100)
@@ -146,7 +146,7 @@ type Vehicle struct {
 	input VehicleInput // The last, which a sleeping vehicle is content with.
 }
 
-// DriveVehicle applies a vehicle's suspension and tyre forces to its chassis, and to the ground, for the next step of
+// DriveVehicle applies a vehicle's suspension and tire forces to its chassis, and to the ground, for the next step of
 // dt seconds. Call it before each [World.Step]. A parked vehicle sleeps. It does not allocate, and after an error
 // nothing has changed.
 func (w *World) DriveVehicle(chassis Body, v *Vehicle, def *VehicleDef, in VehicleInput, dt float64) error {

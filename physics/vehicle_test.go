@@ -100,7 +100,7 @@ func TestSteeringFollowsTheWheelbaseUntilGripRunsOut(t *testing.T) {
 		after, _ := c.Velocity(c.body)
 		c.expect("acceleration in g", after.Dist(before)/c.dt/9.81, 0.9, 0.2)
 		if c.Wheels[0].Skid == 0 || math.Abs(c.Wheels[0].SlipAngle) < 0.12 {
-			t.Errorf("the front tyre does not slide: %+v", c.Wheels[0])
+			t.Errorf("the front tire does not slide: %+v", c.Wheels[0])
 		}
 		return c.Wheels[0].Compression - c.Wheels[1].Compression
 	}

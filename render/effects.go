@@ -13,8 +13,8 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
-	"github.com/takt3d/takt/shaders"
 )
 
 // effects is the geometry that is sent anew in each frame: particles, lines and the overlay.
@@ -108,13 +108,13 @@ func (r *Renderer) prepareParticles(p *viewPlan) {
 	}
 }
 
-func (r *Renderer) drawParticles(d *particleDraw, features shaders.Features) {
-	features &^= shaders.BaseMap
+func (r *Renderer) drawParticles(d *particleDraw, features glsl.Features) {
+	features &^= glsl.BaseMap
 	if m := r.list.ParticleGroups[d.group].Image; m != nil {
-		features |= shaders.BaseMap
+		features |= glsl.BaseMap
 		r.bindImage(unitSource, m, nil, true, clampedSampler)
 	}
-	if r.use(shaders.Particles, features) == nil {
+	if r.use(glsl.Particles, features) == nil {
 		return
 	}
 	const stride = unsafe.Sizeof(particleVertex{})
@@ -128,8 +128,8 @@ func (r *Renderer) drawParticles(d *particleDraw, features shaders.Features) {
 	r.stats.Triangles += 2 * d.count
 }
 
-func (r *Renderer) drawLines(p *viewPlan, features shaders.Features) {
-	if len(r.list.Lines) == 0 || r.use(shaders.Lines, features) == nil {
+func (r *Renderer) drawLines(p *viewPlan, features glsl.Features) {
+	if len(r.list.Lines) == 0 || r.use(glsl.Lines, features) == nil {
 		return
 	}
 	r.lines = r.lines[:0]
@@ -150,7 +150,7 @@ func (r *Renderer) drawOverlay() {
 	if len(o.Indices) == 0 {
 		return
 	}
-	program := r.use(shaders.Overlay, 0)
+	program := r.use(glsl.Overlay, 0)
 	if program == nil {
 		return
 	}

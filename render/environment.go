@@ -12,9 +12,9 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
 	"github.com/takt3d/takt/render/internal/lighting"
-	"github.com/takt3d/takt/shaders"
 )
 
 // The environment's cube has a level for each roughness from 0 to 1; lighting.glsl has the same count.
@@ -83,7 +83,7 @@ func (r *Renderer) prefilter(m *assets.Image) {
 		side /= 2
 	}
 	r.cube = r.device.NewCube(gpu.RGBA16F, side, environmentLevels)
-	program := r.use(shaders.Prefilter, 0)
+	program := r.use(glsl.Prefilter, 0)
 	if program == nil {
 		return
 	}
@@ -105,7 +105,7 @@ func (r *Renderer) prefilter(m *assets.Image) {
 }
 
 // describeEnvironment fills in the environment's part of the Lighting block.
-func (r *Renderer) describeEnvironment(b *lightingBlock, eye geom.Vec3) (features shaders.Features) {
+func (r *Renderer) describeEnvironment(b *lightingBlock, eye geom.Vec3) (features glsl.Features) {
 	e := &r.list.Environment
 	k := float32(max(e.Intensity, 0))
 	b.zenith, b.horizon, b.ground = e.Sky.Zenith.Scale(k), e.Sky.Horizon.Scale(k), e.Sky.Ground.Scale(k)
@@ -114,10 +114,10 @@ func (r *Renderer) describeEnvironment(b *lightingBlock, eye geom.Vec3) (feature
 	b.environmentTurn = mgl32.Vec2{float32(cos), float32(sin)}
 	haze := rgb(b.horizon)
 	if e.Image != nil {
-		features, haze = shaders.EnvironmentMap, mgl32.Vec4(b.harmonics[0]).Vec3()
+		features, haze = glsl.EnvironmentMap, mgl32.Vec4(b.harmonics[0]).Vec3()
 	}
 	if fog := &e.Fog; fog.Density > 0 {
-		features |= shaders.Fog
+		features |= glsl.Fog
 		falloff := max(fog.Falloff, 0)
 		b.fogColor, b.fogFalloff = pick(fog.Color == assets.Color{}, haze, rgb(fog.Color)), float32(falloff)
 		b.fogDensity = float32(fog.Density * math.Exp(min(max(falloff*(fog.Height-eye.Y), -60), 20)))
@@ -128,16 +128,16 @@ func (r *Renderer) describeEnvironment(b *lightingBlock, eye geom.Vec3) (feature
 // The coarse sky's grid; sky_coarse.glsl has the same numbers.
 const skyColumns, skyRows = 24, 32
 
-func (r *Renderer) drawSky(p *viewPlan, features shaders.Features, width, height int) {
+func (r *Renderer) drawSky(p *viewPlan, features glsl.Features, width, height int) {
 	e := &r.list.Environment
 	if e.Background.A >= 1 {
-		features &^= shaders.EnvironmentMap
+		features &^= glsl.EnvironmentMap
 	}
-	if features&shaders.EnvironmentMap != 0 {
+	if features&glsl.EnvironmentMap != 0 {
 		s := equirectangularSampler
 		s.NoMipmaps = true
 		r.bindImage(unitSource, e.Image, r.source, true, s)
-	} else if r.quality.VertexLighting && features&shaders.Direct != 0 && r.use(shaders.CoarseSky, features) != nil {
+	} else if r.quality.VertexLighting && features&glsl.Direct != 0 && r.use(glsl.CoarseSky, features) != nil {
 		gl.Disable(gl.FRAMEBUFFER_SRGB)
 		gl.BindVertexArray(r.noVertex.ID)
 		gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2*(skyColumns+1), skyRows)
@@ -157,5 +157,5 @@ func (r *Renderer) drawSky(p *viewPlan, features shaders.Features, width, height
 		gl.Scissor(int32(x-reach), int32(float64(height)-y-reach), int32(2*reach), int32(2*reach))
 	}
 	gl.Enable(gl.FRAMEBUFFER_SRGB)
-	r.fullScreen(r.use(shaders.Sky, features))
+	r.fullScreen(r.use(glsl.Sky, features))
 }

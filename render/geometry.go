@@ -11,8 +11,8 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
-	"github.com/takt3d/takt/shaders"
 )
 
 // geometry is the instances on the GPU. Their records stay there; a pass sends only the slots that
@@ -127,35 +127,35 @@ func (r *Renderer) packDeformation(slot uint32, mesh *assets.Mesh, g *gpuMesh) (
 }
 
 // featuresOf returns what a batch needs of a shader, in a pass with the given features.
-func featuresOf(mesh *assets.Mesh, m *gpuMaterial, pass shaders.Features) shaders.Features {
+func featuresOf(mesh *assets.Mesh, m *gpuMaterial, pass glsl.Features) glsl.Features {
 	f := m.features | pass
 	if len(mesh.Colors) > 0 {
-		f |= shaders.BaseMap
+		f |= glsl.BaseMap
 	}
 	if len(mesh.Normals) == 0 {
-		f |= pick(mesh.Topology == assets.Triangles, shaders.AllMaps, shaders.Unlit)
+		f |= pick(mesh.Topology == assets.Triangles, glsl.AllMaps, glsl.Unlit)
 	}
 	if len(mesh.Joints) > 0 || len(mesh.Targets) > 0 {
-		f |= shaders.Deform
+		f |= glsl.Deform
 	}
-	if pass&shaders.DepthOnly != 0 && m.sent.Shader == nil {
-		f &^= shaders.AllMaps
-		if f&shaders.AlphaMask == 0 {
-			f &^= shaders.BaseMap
+	if pass&glsl.DepthOnly != 0 && m.sent.Shader == nil {
+		f &^= glsl.AllMaps
+		if f&glsl.AlphaMask == 0 {
+			f &^= glsl.BaseMap
 		}
 	}
-	return shaders.Variant{Program: shaders.Mesh, Features: f}.Canonical().Features
+	return glsl.Variant{Program: glsl.Mesh, Features: f}.Canonical().Features
 }
 
 // meshState is what the last draw left set, so that the next can skip it.
 type meshState struct {
 	material *gpuMaterial
-	features shaders.Features
+	features glsl.Features
 	usable   bool
 }
 
 // drawMeshes draws a span of the visible draws. bothSides draws back faces of every material.
-func (r *Renderer) drawMeshes(span instances.Span, pass shaders.Features, bothSides bool) {
+func (r *Renderer) drawMeshes(span instances.Span, pass glsl.Features, bothSides bool) {
 	var state meshState
 	gl.BindBuffer(gl.ARRAY_BUFFER, r.slots.ID)
 	for i := span.First; i < span.End; i++ {
@@ -182,32 +182,32 @@ func (r *Renderer) drawMeshes(span instances.Span, pass shaders.Features, bothSi
 			gl.CullFace(gl.BACK)
 		}
 		r.drawInstances(d, mesh)
-		if pass&shaders.DepthOnly == 0 {
+		if pass&glsl.DepthOnly == 0 {
 			r.stats.Instances += d.Count
 		}
 	}
 	gl.Disable(gl.CULL_FACE)
 }
 
-func (r *Renderer) useMaterial(m *gpuMaterial, features shaders.Features) bool {
+func (r *Renderer) useMaterial(m *gpuMaterial, features glsl.Features) bool {
 	r.bindMaterial(m, features)
 	if r.litAtVertices(&m.sent, features) {
 		// That program encodes its own output, which it can often do once a vertex.
 		gl.Disable(gl.FRAMEBUFFER_SRGB)
-		return r.use(shaders.Matte, features) != nil
+		return r.use(glsl.Matte, features) != nil
 	}
 	gl.Enable(gl.FRAMEBUFFER_SRGB)
 	if s := m.sent.Shader; s != nil {
 		m.shader = r.customShaders.get(s, m.shader)
-		return r.useCustom(s, &m.shader.value, shaders.Mesh, features) != nil
+		return r.useCustom(s, &m.shader.value, glsl.Mesh, features) != nil
 	}
-	return r.use(shaders.Mesh, features) != nil
+	return r.use(glsl.Mesh, features) != nil
 }
 
 // litAtVertices reports whether a surface is plain and matte enough to lose little by it.
-func (r *Renderer) litAtVertices(m *assets.Material, features shaders.Features) bool {
-	const allowed = shaders.Deform | shaders.BaseMap | shaders.SunShadows | shaders.EnvironmentMap | shaders.Fog
-	return r.quality.VertexLighting && features&^allowed == shaders.Direct && m.Shader == nil &&
+func (r *Renderer) litAtVertices(m *assets.Material, features glsl.Features) bool {
+	const allowed = glsl.Deform | glsl.BaseMap | glsl.SunShadows | glsl.EnvironmentMap | glsl.Fog
+	return r.quality.VertexLighting && features&^allowed == glsl.Direct && m.Shader == nil &&
 		m.Alpha == assets.Opaque && !m.DoubleSided && m.Roughness >= 0.5 && m.Metallic == 0
 }
 

@@ -11,9 +11,9 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
 	"github.com/takt3d/takt/render/internal/lighting"
-	"github.com/takt3d/takt/shaders"
 )
 
 const (
@@ -120,7 +120,7 @@ func (p *viewPlan) sees(l *localLight) bool {
 }
 
 // bindLighting sends a view's lights, and returns the shader features that they need.
-func (r *Renderer) bindLighting(p *viewPlan) shaders.Features {
+func (r *Renderer) bindLighting(p *viewPlan) glsl.Features {
 	b := r.lighting
 	*b = lightingBlock{sunCount: int32(len(r.suns))}
 	b.sunDirection[0] = mgl32.Vec4{1: 1}
@@ -130,7 +130,7 @@ func (r *Renderer) bindLighting(p *viewPlan) shaders.Features {
 	features := r.describeEnvironment(b, p.camera.eye) | r.describeShadows(b, p.camera.eye)
 	// This goes by the whole list, so that looking away from the lights does not switch shaders.
 	if len(r.locals) > 0 || len(r.suns) > 1 {
-		features |= shaders.MoreLights
+		features |= glsl.MoreLights
 		r.bindClusters(p)
 		b.clusterSlices = mgl32.Vec2{r.clusters.Scale, r.clusters.Offset}
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
-	"github.com/takt3d/takt/shaders"
 )
 
 // materialBlock is the uniform block Material.
@@ -29,7 +29,7 @@ type gpuMaterial struct {
 	sent     assets.Material
 	checked  uint64 // the frame
 	block    gpu.Buffer
-	features shaders.Features
+	features glsl.Features
 	images   [7]*cached[assets.Image, gpuImage]
 	shader   *cached[assets.Shader, customShader]
 }
@@ -55,11 +55,11 @@ func (r *Renderer) updateMaterial(m *assets.Material, g *gpuMaterial) {
 		alphaUsed: pick[float32](m.Alpha >= assets.Blend, 1, 0), alphaCoverage: pick[float32](m.Alpha == assets.Additive, 0, 1),
 		params: m.Params,
 	}
-	g.features = pick(m.Unlit, shaders.Unlit, 0) | pick(m.Alpha == assets.Mask, shaders.AlphaMask, 0) | pick(m.Shader != nil, shaders.BaseMap, 0)
+	g.features = pick(m.Unlit, glsl.Unlit, 0) | pick(m.Alpha == assets.Mask, glsl.AlphaMask, 0) | pick(m.Shader != nil, glsl.BaseMap, 0)
 	textures := m.Textures()
 	for i, t := range textures[:5] {
 		if t.Image != nil {
-			g.features |= pick(i == unitBaseColor, shaders.BaseMap, shaders.AllMaps)
+			g.features |= pick(i == unitBaseColor, glsl.BaseMap, glsl.AllMaps)
 		}
 		scale := pick(t.Scale == mgl32.Vec2{}, mgl32.Vec2{1, 1}, t.Scale)
 		sin64, cos64 := math.Sincos(float64(t.Rotation))
@@ -71,13 +71,13 @@ func (r *Renderer) updateMaterial(m *assets.Material, g *gpuMaterial) {
 }
 
 // bindMaterial binds the block, and the textures that a shader with the given features reads.
-func (r *Renderer) bindMaterial(g *gpuMaterial, features shaders.Features) {
+func (r *Renderer) bindMaterial(g *gpuMaterial, features glsl.Features) {
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, blockMaterial, g.block.ID)
 	for i, t := range g.sent.Textures() {
 		switch {
 		case i >= unitInput0 && g.sent.Shader == nil,
-			i == unitBaseColor && features&shaders.BaseMap == 0,
-			i > unitBaseColor && i < unitInput0 && features&shaders.AllMaps == 0:
+			i == unitBaseColor && features&glsl.BaseMap == 0,
+			i > unitBaseColor && i < unitInput0 && features&glsl.AllMaps == 0:
 		case i == unitNormal && t.Image == nil:
 			r.flatNormal.Bind(unitNormal)
 		default:

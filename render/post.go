@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
-	"github.com/takt3d/takt/shaders"
 )
 
 const bloomLevels = 6
@@ -100,10 +100,10 @@ func (r *Renderer) finish(v *draw.View, t *viewTargets, hdr bool) *gpu.Target {
 		if r.bloomShare(v) > 0 {
 			r.drawBloom(t, picture)
 		}
-		picture = r.filter(r.use(shaders.ToneMap, 0), picture, r.next(&t.display, picture, gpu.SRGBA8))
+		picture = r.filter(r.use(glsl.ToneMap, 0), picture, r.next(&t.display, picture, gpu.SRGBA8))
 	}
 	if r.quality.FXAA {
-		picture = r.filter(r.use(shaders.FXAA, 0), picture, r.next(&t.display, picture, gpu.SRGBA8))
+		picture = r.filter(r.use(glsl.FXAA, 0), picture, r.next(&t.display, picture, gpu.SRGBA8))
 	}
 	return r.customPasses(v, t, picture, true)
 }
@@ -114,7 +114,7 @@ func (r *Renderer) customPasses(v *draw.View, t *viewTargets, picture *gpu.Targe
 		if pass.AfterToneMapping != afterToneMapping || pass.Shader == nil {
 			continue
 		}
-		program := r.useCustom(pass.Shader, &r.customShaders.get(pass.Shader, nil).value, shaders.Post, pick(afterToneMapping, shaders.Direct, 0))
+		program := r.useCustom(pass.Shader, &r.customShaders.get(pass.Shader, nil).value, glsl.Post, pick(afterToneMapping, glsl.Direct, 0))
 		if program == nil {
 			continue
 		}
@@ -142,11 +142,11 @@ func (r *Renderer) drawBloom(t *viewTargets, scene *gpu.Target) {
 	from := scene
 	for i := range t.bloom {
 		r.device.Ensure(&t.bloom[i], gpu.TargetSpec{Width: (from.Width + 1) / 2, Height: (from.Height + 1) / 2, Color: gpu.RGBA16F})
-		from = r.filter(r.use(shaders.BloomDown, 0), from, &t.bloom[i])
+		from = r.filter(r.use(glsl.BloomDown, 0), from, &t.bloom[i])
 	}
 	setBlending(true)
 	for i := bloomLevels - 2; i >= 0; i-- {
-		from = r.filter(r.use(shaders.BloomUp, 0), from, &t.bloom[i])
+		from = r.filter(r.use(glsl.BloomUp, 0), from, &t.bloom[i])
 	}
 	setBlending(false)
 	from.Color.Bind(unitBloom)
@@ -162,13 +162,13 @@ func (r *Renderer) drawOcclusion(p *viewPlan, t *viewTargets) bool {
 	depth := r.depthTarget(t)
 	depth.Bind()
 	gl.Clear(gl.DEPTH_BUFFER_BIT)
-	r.drawMeshes(p.opaque, shaders.DepthOnly, false)
+	r.drawMeshes(p.opaque, glsl.DepthOnly, false)
 
 	raw := &t.occlusion[0]
 	r.device.Ensure(raw, gpu.TargetSpec{Width: (depth.Width + 1) / 2, Height: (depth.Height + 1) / 2, Color: gpu.RG16F})
 	raw.Bind()
 	depth.Depth.Bind(unitDepth)
-	r.fullScreen(r.use(shaders.Occlusion, 0))
-	r.filter(r.use(shaders.OcclusionBlur, 0), raw, r.next(&t.occlusion, raw, gpu.RG16F)).Color.Bind(unitScreenOcclusion)
+	r.fullScreen(r.use(glsl.Occlusion, 0))
+	r.filter(r.use(glsl.OcclusionBlur, 0), raw, r.next(&t.occlusion, raw, gpu.RG16F)).Color.Bind(unitScreenOcclusion)
 	return true
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
-	"github.com/takt3d/takt/shaders"
 )
 
 // Every program reads the same texture units. The first seven are in the order of
@@ -63,7 +63,7 @@ const brokenSurface = `void surface(inout Surface s) { s.baseColor = vec4(1, 0, 
 
 // programs are compiled when they are first needed.
 type programs struct {
-	builtin       map[shaders.Variant]*gpu.Program
+	builtin       map[glsl.Variant]*gpu.Program
 	customShaders cache[assets.Shader, customShader]
 	inUse         *gpu.Program
 }
@@ -73,7 +73,7 @@ type customShader struct {
 	revision uint64 // one more than the shader's
 	good     string // the last source that compiled
 	err      error  // of the current source
-	variants map[shaders.Variant]*gpu.Program
+	variants map[glsl.Variant]*gpu.Program
 }
 
 func (c *customShader) free() {
@@ -90,14 +90,14 @@ func (r *Renderer) closePrograms() {
 	r.customShaders.sweep(true)
 }
 
-func (r *Renderer) compile(v shaders.Variant, custom string) (*gpu.Program, error) {
+func (r *Renderer) compile(v glsl.Variant, custom string) (*gpu.Program, error) {
 	r.inUse = nil
-	return r.device.NewProgram(v.Source(shaders.Vertex, custom), v.Source(shaders.Fragment, custom), samplerNames, blockNames)
+	return r.device.NewProgram(v.Source(glsl.Vertex, custom), v.Source(glsl.Fragment, custom), samplerNames, blockNames)
 }
 
 // use switches to one of the engine's programs. It returns nil if the driver refuses it.
-func (r *Renderer) use(program shaders.Program, features shaders.Features) *gpu.Program {
-	v := shaders.Variant{Program: program, Features: features}.Canonical()
+func (r *Renderer) use(program glsl.Program, features glsl.Features) *gpu.Program {
+	v := glsl.Variant{Program: program, Features: features}.Canonical()
 	p, ok := r.builtin[v]
 	if !ok {
 		var err error
@@ -105,7 +105,7 @@ func (r *Renderer) use(program shaders.Program, features shaders.Features) *gpu.
 			r.report(fmt.Errorf("the driver refuses the engine's %s shader (features %#x): %w", program, v.Features, err))
 		}
 		if r.builtin == nil {
-			r.builtin = map[shaders.Variant]*gpu.Program{}
+			r.builtin = map[glsl.Variant]*gpu.Program{}
 		}
 		r.builtin[v] = p
 	}
@@ -121,10 +121,10 @@ func (r *Renderer) switchTo(p *gpu.Program) *gpu.Program {
 }
 
 // useCustom is use for a game's shader. While the source is broken it uses the last that worked.
-func (r *Renderer) useCustom(s *assets.Shader, c *customShader, program shaders.Program, features shaders.Features) *gpu.Program {
-	v := shaders.Variant{Program: program, Features: features}.Canonical()
+func (r *Renderer) useCustom(s *assets.Shader, c *customShader, program glsl.Program, features glsl.Features) *gpu.Program {
+	v := glsl.Variant{Program: program, Features: features}.Canonical()
 	if c.variants == nil {
-		c.variants = map[shaders.Variant]*gpu.Program{}
+		c.variants = map[glsl.Variant]*gpu.Program{}
 	}
 	if c.revision != s.Revision()+1 {
 		c.revision, c.err = s.Revision()+1, nil
@@ -137,7 +137,7 @@ func (r *Renderer) useCustom(s *assets.Shader, c *customShader, program shaders.
 	}
 	p, ok := c.variants[v]
 	if !ok {
-		fallback := pick(program == shaders.Mesh, brokenSurface, "")
+		fallback := pick(program == glsl.Mesh, brokenSurface, "")
 		var err error
 		if p, err = r.compile(v, pick(c.good == "" && c.err != nil, fallback, c.good)); err != nil {
 			r.blame(s, c, err)

@@ -14,9 +14,9 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/instances"
 	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
 	"github.com/takt3d/takt/render/internal/lighting"
-	"github.com/takt3d/takt/shaders"
 )
 
 const (
@@ -149,18 +149,18 @@ func (r *Renderer) drawShadows(v *draw.View) {
 		r.look(&pass.camera, v, side, side)
 		// Level art is often one-sided walls, which must stop light from behind too. In software the
 		// second side costs too much.
-		r.drawMeshes(pass.casters, shaders.DepthOnly, r.quality.SoftShadows)
+		r.drawMeshes(pass.casters, glsl.DepthOnly, r.quality.SoftShadows)
 	}
 	gl.Disable(gl.DEPTH_CLAMP)
 	gl.Disable(gl.POLYGON_OFFSET_FILL)
 }
 
 // describeShadows binds the maps, and fills in their part of the Lighting block.
-func (r *Renderer) describeShadows(b *lightingBlock, eye geom.Vec3) shaders.Features {
+func (r *Renderer) describeShadows(b *lightingBlock, eye geom.Vec3) glsl.Features {
 	r.lightMaps.Bind(unitLightShadows)
 	b.lightShadowTexel = 1 / float32(r.lightMaps.Width)
 	c := &r.cascades
-	soft := pick(r.quality.SoftShadows, shaders.SoftShadows, 0)
+	soft := pick(r.quality.SoftShadows, glsl.SoftShadows, 0)
 	if c.Count == 0 {
 		return soft
 	}
@@ -172,5 +172,5 @@ func (r *Renderer) describeShadows(b *lightingBlock, eye geom.Vec3) shaders.Feat
 		centre := cube.Centre.Sub(c.Along(eye)).Mgl()
 		b.cascadeX[i], b.cascadeY[i], b.cascadeZ[i], b.cascadeInverseRadius[i] = centre[0], centre[1], centre[2], float32(1/cube.Radius)
 	}
-	return shaders.SunShadows | soft
+	return glsl.SunShadows | soft
 }

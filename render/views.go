@@ -10,8 +10,8 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/internal/instances"
 	"github.com/takt3d/takt/render/draw"
+	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
-	"github.com/takt3d/takt/shaders"
 )
 
 // viewPlan is a view with what it sees.
@@ -102,7 +102,7 @@ func (r *Renderer) drawGroup(views []draw.View, size image.Point) *gpu.Target {
 	gl.PointSize(float32(max(2, size.Y/360)))
 	r.drawShadows(&base.View)
 	for i := range r.group {
-		r.drawView(&r.group[i], t, pick(hdr, 0, shaders.Direct), i == 0)
+		r.drawView(&r.group[i], t, pick(hdr, 0, glsl.Direct), i == 0)
 	}
 	gl.Disable(gl.DEPTH_TEST)
 	if len(r.group) > 1 {
@@ -132,12 +132,12 @@ func (r *Renderer) plan(views []draw.View, size image.Point) {
 	r.planShadows(&r.group[0])
 }
 
-func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features shaders.Features, isBase bool) {
+func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features glsl.Features, isBase bool) {
 	r.look(&p.camera, &p.View, t.scene.Width, t.scene.Height)
 	features |= r.bindLighting(p)
-	occlusion := shaders.Features(0)
+	occlusion := glsl.Features(0)
 	if isBase && r.quality.AmbientOcclusion && r.drawOcclusion(p, t) {
-		occlusion = shaders.AmbientOcclusion
+		occlusion = glsl.AmbientOcclusion
 	}
 
 	r.timer.Switch(passOpaque)
@@ -168,7 +168,7 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features shaders.Featur
 }
 
 // drawTransparent interleaves blended meshes and groups of particles, from far to near.
-func (r *Renderer) drawTransparent(p *viewPlan, features shaders.Features) {
+func (r *Renderer) drawTransparent(p *viewPlan, features glsl.Features) {
 	rest := p.transparent
 	for i := range r.particleDraws {
 		behind := instances.Span{First: rest.First, End: rest.First}

@@ -7,12 +7,9 @@ import (
 	"github.com/takt3d/takt/shaders"
 )
 
-func ExampleVariant_Source() {
-	const red = "void surface(inout Surface s) { s.emissive = vec3(1, 0, 0); }"
-	variant := shaders.Variant{Program: shaders.Mesh, Features: shaders.SunShadows}
-	source := variant.Source(shaders.Fragment, red)
-
-	version, _, _ := strings.Cut(source, "\n")
-	fmt.Println(version, strings.Contains(source, red))
-	// Output: #version 410 core true
+// A game's surface function is given a Surface, which mesh.glsl declares.
+func Example() {
+	source, err := shaders.Files.ReadFile("mesh.glsl")
+	fmt.Println(strings.Contains(string(source), "struct Surface"), err)
+	// Output: true <nil>
 }

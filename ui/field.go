@@ -78,13 +78,13 @@ func (u *UI) drawEditor(area Rect, pressed bool) {
 		}
 	}
 	caret, outer := caretAt(e.caret), u.at.clip
-	e.scroll = max(min(e.scroll, caret, b.width-area.W), caret-area.W, 0)
-	line := Rect{area.X - e.scroll, area.Y + (area.H-b.height)/2, b.width, b.height}
+	e.scroll = max(min(e.scroll, caret, b.width-area.Width), caret-area.Width, 0)
+	line := Rect{area.X - e.scroll, area.Y + (area.Height-b.height)/2, b.width, b.height}
 	if u.at.clip = outer.intersect(area.inset(-2, 0)); e.all {
 		u.Fill(line, u.Theme.Accent.WithAlpha(0.35), 2)
 	}
 	u.write(line, &b)
-	u.Fill(Rect{line.X + caret, line.Y, 1.5, line.H}, u.Theme.Accent, 0)
+	u.Fill(Rect{line.X + caret, line.Y, 1.5, line.Height}, u.Theme.Accent, 0)
 	u.at.clip = outer
 }
 

@@ -19,7 +19,7 @@ func (u *UI) navigate() {
 	u.menu, u.confirmed, u.adjusted, u.steps, u.focusMoved = menuOf(u.panels), 0, 0, 0, false
 	at := u.find(u.focus)
 	if at < 0 || !u.inMenu(u.targets[at]) {
-		at = slices.IndexFunc(u.targets, func(t target) bool { return u.inMenu(t) && t.visible.H > 0 })
+		at = slices.IndexFunc(u.targets, func(t target) bool { return u.inMenu(t) && t.visible.Height > 0 })
 	}
 	if u.focus = 0; at < 0 {
 		return

@@ -79,13 +79,13 @@ func (u *UI) Panel(name string, box Box, body func()) {
 	assumed := u.place(box, box.Width, 0)
 	for _, old := range u.previous {
 		if old.id == p.id {
-			assumed = u.place(box, cmp.Or(box.Width, old.area.W), old.area.H)
+			assumed = u.place(box, cmp.Or(box.Width, old.area.Width), old.area.Height)
 		}
 	}
 	inner := assumed.inset(padding, padding)
 	u.at = layout{
 		panel: p.id, scope: p.id, plain: box.Plain, fits: box.Width == 0,
-		x: inner.X, y: inner.Y, width: max(inner.W, 0), clip: everywhere,
+		x: inner.X, y: inner.Y, width: max(inner.Width, 0), clip: everywhere,
 	}
 	if box.Plain {
 		u.at.align = AlignLeft + Align(box.Anchor%3)
@@ -116,8 +116,8 @@ func (u *UI) Panel(name string, box Box, body func()) {
 
 func (u *UI) place(box Box, width, height float64) Rect {
 	room := cmp.Or(box.Within, u.Screen()).inset(margin, margin)
-	x := room.X + (room.W-width)*float64(box.Anchor%3)/2 + box.X
-	y := room.Y + (room.H-height)*float64(box.Anchor/3)/2 + box.Y
+	x := room.X + (room.Width-width)*float64(box.Anchor%3)/2 + box.X
+	y := room.Y + (room.Height-height)*float64(box.Anchor/3)/2 + box.Y
 	return Rect{math.Round(x), math.Round(y), width, height}
 }
 
@@ -152,7 +152,7 @@ func (u *UI) reserve(wanted, height float64) Rect {
 		u.endRow()
 	}
 	if at.fits && wanted > width { // until the next frame, when the panel has grown
-		area.X, area.W = area.X-(wanted-width)*at.align.fraction(), wanted
+		area.X, area.Width = area.X-(wanted-width)*at.align.fraction(), wanted
 	}
 	return area
 }

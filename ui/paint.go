@@ -23,7 +23,7 @@ type quad struct {
 func (u *UI) pixel(v float64) int { return int(math.Round(v * u.frame.Scale)) }
 
 func (u *UI) pixels(r Rect) image.Rectangle {
-	return image.Rectangle{Min: image.Pt(u.pixel(r.X), u.pixel(r.Y)), Max: image.Pt(u.pixel(r.X+r.W), u.pixel(r.Y+r.H))}
+	return image.Rectangle{Min: image.Pt(u.pixel(r.X), u.pixel(r.Y)), Max: image.Pt(u.pixel(r.X+r.Width), u.pixel(r.Y+r.Height))}
 }
 
 func (u *UI) addQuad(area, source image.Rectangle, m *assets.Image, color [4]uint8) {
@@ -84,7 +84,7 @@ func (u *UI) Fill(area Rect, color assets.Color, radius float64) {
 // Image shows a picture at a size. A nil one, such as one that is still loading, only takes up the room.
 func (u *UI) Image(picture *assets.Image, width, height float64) {
 	area := u.reserve(width, height)
-	area.X, area.W = area.X+(area.W-width)*u.at.align.fraction(), width
+	area.X, area.Width = area.X+(area.Width-width)*u.at.align.fraction(), width
 	if u.frame.Overlay != nil && picture != nil {
 		u.addQuad(u.pixels(area), image.Rect(0, 0, picture.Width, picture.Height), picture, [4]uint8{255, 255, 255, 255})
 	}
@@ -93,9 +93,9 @@ func (u *UI) Image(picture *assets.Image, width, height float64) {
 // Bar shows a fraction from 0 to 1, such as health. The zero colour is the theme's accent.
 func (u *UI) Bar(fraction float64, color assets.Color) {
 	area := u.reserve(8*u.Theme.Size, math.Round(0.6*u.Theme.Size))
-	u.Fill(area, u.Theme.Control.WithAlpha(0.8), area.H)
+	u.Fill(area, u.Theme.Control.WithAlpha(0.8), area.Height)
 	if fraction > 0 {
-		area.W *= min(fraction, 1)
-		u.Fill(area, color.Or(u.Theme.Accent), area.H)
+		area.Width *= min(fraction, 1)
+		u.Fill(area, color.Or(u.Theme.Accent), area.Height)
 	}
 }

@@ -31,12 +31,12 @@ func (u *UI) Scroll(name string, height float64, body func()) {
 	}
 	if s.shown = u.number; s.content > height {
 		u.scrollBar(key, area, s)
-		area.W -= barWidth + 2
+		area.Width -= barWidth + 2
 	}
 	s.offset = math.Round(max(min(s.offset, s.content-height), 0))
 	outer, firstTarget, top := u.at, len(u.targets), area.Y-s.offset
 	u.at.scope, u.at.count, u.at.columns, u.at.column, u.at.rowHeight = key, 0, 0, 0, 0
-	u.at.x, u.at.y, u.at.width, u.at.clip = area.X, top, area.W, area.intersect(outer.clip)
+	u.at.x, u.at.y, u.at.width, u.at.clip = area.X, top, area.Width, area.intersect(outer.clip)
 	body()
 	s.content = u.at.y - u.Theme.Gap - top
 	if u.now.wheel != 0 && u.under(area, u.cursor) && s.content > height {
@@ -44,7 +44,7 @@ func (u *UI) Scroll(name string, height float64, body func()) {
 	}
 	for _, t := range u.targets[firstTarget:] {
 		if t.id == u.focus && u.focusMoved {
-			s.offset += min(t.area.Y-area.Y, 0) + max(t.area.Y+t.area.H-area.Y-area.H, 0)
+			s.offset += min(t.area.Y-area.Y, 0) + max(t.area.Y+t.area.Height-area.Y-area.Height, 0)
 		}
 	}
 	outer.widest = max(outer.widest, u.at.widest+barWidth+2)
@@ -52,13 +52,13 @@ func (u *UI) Scroll(name string, height float64, body func()) {
 }
 
 func (u *UI) scrollBar(key id, area Rect, s *scrollState) {
-	track := Rect{area.X + area.W - barWidth, area.Y, barWidth, area.H}
-	length, color := min(max(area.H*area.H/s.content, 24), area.H/1.1), u.Theme.Faint.WithAlpha(0.5)
+	track := Rect{area.X + area.Width - barWidth, area.Y, barWidth, area.Height}
+	length, color := min(max(area.Height*area.Height/s.content, 24), area.Height/1.1), u.Theme.Faint.WithAlpha(0.5)
 	if u.touch(key, track, false).held {
-		s.offset, color = (u.now.drag.Y-area.Y-length/2)/(area.H-length)*(s.content-area.H), u.Theme.Accent
+		s.offset, color = (u.now.drag.Y-area.Y-length/2)/(area.Height-length)*(s.content-area.Height), u.Theme.Accent
 	}
-	through := min(max(s.offset/(s.content-area.H), 0), 1)
-	u.Fill(Rect{track.X + 3, area.Y + through*(area.H-length), barWidth - 4, length}, color, 3)
+	through := min(max(s.offset/(s.content-area.Height), 0), 1)
+	u.Fill(Rect{track.X + 3, area.Y + through*(area.Height-length), barWidth - 4, length}, color, 3)
 }
 
 // List is a [UI.Scroll] of n rows, each one control high, that calls row only for those in view.

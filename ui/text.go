@@ -91,9 +91,9 @@ func (u *UI) facesOf(style Style) *text.Faces {
 
 // write draws the block that was measured last.
 func (u *UI) write(area Rect, b *block) {
-	top := area.Y + (area.H-b.height)/2
-	place := Rect{area.X + (area.W-b.width)*b.Align.fraction(), top, b.width, b.height}
-	if place.intersect(u.at.clip).H == 0 {
+	top := area.Y + (area.Height-b.height)/2
+	place := Rect{area.X + (area.Width-b.width)*b.Align.fraction(), top, b.width, b.height}
+	if place.intersect(u.at.clip).Height == 0 {
 		return
 	}
 	if u.labels = append(u.labels, label{xxh3.Hash(u.text), place}); b.layout == nil {
@@ -115,7 +115,7 @@ func (u *UI) write(area Rect, b *block) {
 func (u *UI) glyphs(area Rect, top float64, b *block, offset image.Point, color [4]uint8) {
 	scale, size := u.frame.Scale, float64(b.pixelSize)
 	for _, g := range b.layout.Glyphs {
-		x := math.Round(area.X*scale+(area.W*scale-b.layout.Widths[g.Line])*b.Align.fraction()) + g.X
+		x := math.Round(area.X*scale+(area.Width*scale-b.layout.Widths[g.Line])*b.Align.fraction()) + g.X
 		y := math.Round(top*scale + (float64(g.Line)*text.LineHeight+baseline)*size + g.Y)
 		if r := u.runes[g.Rune]; r > '0' && r <= '9' {
 			zero, _ := g.Face.NominalGlyph('0')

@@ -9,23 +9,23 @@ import (
 )
 
 // Rect is an area of the screen.
-type Rect struct{ X, Y, W, H float64 }
+type Rect struct{ X, Y, Width, Height float64 }
 
 // Center returns the middle of the area.
-func (r Rect) Center() geom.Vec2 { return geom.Vec2{X: r.X + r.W/2, Y: r.Y + r.H/2} }
+func (r Rect) Center() geom.Vec2 { return geom.Vec2{X: r.X + r.Width/2, Y: r.Y + r.Height/2} }
 
 // Contains reports whether a point is in the area.
 func (r Rect) Contains(p geom.Vec2) bool {
-	return p.X >= r.X && p.X < r.X+r.W && p.Y >= r.Y && p.Y < r.Y+r.H
+	return p.X >= r.X && p.X < r.X+r.Width && p.Y >= r.Y && p.Y < r.Y+r.Height
 }
 
-func (r Rect) inset(x, y float64) Rect { return Rect{r.X + x, r.Y + y, r.W - 2*x, r.H - 2*y} }
+func (r Rect) inset(x, y float64) Rect { return Rect{r.X + x, r.Y + y, r.Width - 2*x, r.Height - 2*y} }
 
-func (r Rect) moved(by geom.Vec2) Rect { return Rect{r.X + by.X, r.Y + by.Y, r.W, r.H} }
+func (r Rect) moved(by geom.Vec2) Rect { return Rect{r.X + by.X, r.Y + by.Y, r.Width, r.Height} }
 
 func (r Rect) intersect(s Rect) Rect {
 	x, y := max(r.X, s.X), max(r.Y, s.Y)
-	return Rect{x, y, max(min(r.X+r.W, s.X+s.W)-x, 0), max(min(r.Y+r.H, s.Y+s.H)-y, 0)}
+	return Rect{x, y, max(min(r.X+r.Width, s.X+s.Width)-x, 0), max(min(r.Y+r.Height, s.Y+s.Height)-y, 0)}
 }
 
 var everywhere = Rect{-1e6, -1e6, 2e6, 2e6}
@@ -102,7 +102,7 @@ func (u *UI) BeginFrame(frame Frame) {
 }
 
 // Screen returns the whole screen.
-func (u *UI) Screen() Rect { return Rect{W: u.frame.Width, H: u.frame.Height} }
+func (u *UI) Screen() Rect { return Rect{Width: u.frame.Width, Height: u.frame.Height} }
 
 // Find returns where exactly this text was last put in the latest frame, such as a button's label.
 func (u *UI) Find(text string) (Rect, bool) {

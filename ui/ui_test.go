@@ -184,7 +184,7 @@ func TestAnchoredTextIsInPlaceFromItsFirstFrameAndSharpAtAnyScale(t *testing.T) 
 		s := &screen{UI: ui.New(), scale: scale, box: ui.Box{Anchor: ui.BottomRight, Plain: true}}
 		s.body = func() { s.Title("H") }
 		s.frame()
-		if area, _ := s.Find("H"); area.X+area.W < 783.9 || area.X+area.W > 784.1 || area.Y+area.H != 584 {
+		if area, _ := s.Find("H"); area.X+area.Width < 783.9 || area.X+area.Width > 784.1 || area.Y+area.Height != 584 {
 			t.Errorf("at %vx the text is at %v", scale, area)
 		}
 		top, bottom, atlas := s.overlay.Vertices[0], s.overlay.Vertices[2], s.overlay.Batches[0].Image
@@ -209,8 +209,8 @@ func TestAFontOfOnesOwnIsUsedAndABadOneRefused(t *testing.T) {
 		u.Text("\xff\x00\r\n\n漢字 😀 שלום 12")
 	})
 	narrow, _ := s.Find("iiii")
-	if wide, _ := s.Find("WWWW"); narrow.W != wide.W || wide.W == 0 {
-		t.Errorf("the widths are %v and %v", narrow.W, wide.W)
+	if wide, _ := s.Find("WWWW"); narrow.Width != wide.Width || wide.Width == 0 {
+		t.Errorf("the widths are %v and %v", narrow.Width, wide.Width)
 	}
 }
 

@@ -72,10 +72,10 @@ func (u *UI) labelled(label string, width float64, grow bool) (key id, control R
 		b.Color = u.Theme.Accent
 	}
 	if control = row.inset(side, 0); grow {
-		width = min(max(width, control.W/2), control.W*0.65)
+		width = min(max(width, control.Width/2), control.Width*0.65)
 	}
-	u.writeClipped(Rect{control.X, row.Y, control.W - width, row.H}, &b)
-	return key, Rect{control.X + control.W - width, row.Y, width, row.H}, t
+	u.writeClipped(Rect{control.X, row.Y, control.Width - width, row.Height}, &b)
+	return key, Rect{control.X + control.Width - width, row.Y, width, row.Height}, t
 }
 
 // Checkbox shows a switch, and reports whether it changed.
@@ -85,10 +85,10 @@ func (u *UI) Checkbox(label string, on *bool) bool {
 	if t.clicked {
 		*on = !*on
 	}
-	track, fill, knob := Rect{area.X, area.Y + (area.H-height)/2, 1.8 * height, height}, u.Theme.Control, u.Theme.Faint
+	track, fill, knob := Rect{area.X, area.Y + (area.Height-height)/2, 1.8 * height, height}, u.Theme.Control, u.Theme.Faint
 	disc := Rect{track.X, track.Y, height, height}
 	if *on {
-		fill, knob, disc.X = u.Theme.Accent, u.Theme.OnAccent, track.X+track.W-height
+		fill, knob, disc.X = u.Theme.Accent, u.Theme.OnAccent, track.X+track.Width-height
 	}
 	u.Fill(track, fill, height)
 	u.Fill(disc.inset(3, 3), knob, height)
@@ -100,22 +100,22 @@ func (u *UI) Slider(label string, value *float64, low, high float64) bool {
 	size, before := u.Theme.Size, *value
 	_, area, t := u.labelled(label, 8*size, true)
 	u.targets[len(u.targets)-1].adjustable = true
-	track := area.inset(size/2, area.H/2-3)
+	track := area.inset(size/2, area.Height/2-3)
 	if t.held && u.now.pressed && !area.inset(-size/2, 0).Contains(u.now.press) {
 		u.active, t.held = 0, false // a click on the label
 	}
-	if t.held && track.W > 0 {
-		*value = low + (high-low)*min(max((u.now.drag.X-track.X)/track.W, 0), 1)
+	if t.held && track.Width > 0 {
+		*value = low + (high-low)*min(max((u.now.drag.X-track.X)/track.Width, 0), 1)
 	} else if t.steps != 0 {
 		*value = min(max(*value+float64(t.steps)*(high-low)/sliderSteps, low), high)
 	}
 	filled := track
-	if filled.W = 0; high > low && *value > low {
-		filled.W = track.W * min((*value-low)/(high-low), 1)
+	if filled.Width = 0; high > low && *value > low {
+		filled.Width = track.Width * min((*value-low)/(high-low), 1)
 	}
 	u.Fill(track, u.Theme.Control, 3)
 	u.Fill(filled, u.Theme.Accent, 3)
-	u.Fill(Rect{math.Round(track.X + filled.W - size/2), area.Center().Y - size/2, size, size}, u.Theme.Text, size)
+	u.Fill(Rect{math.Round(track.X + filled.Width - size/2), area.Center().Y - size/2, size, size}, u.Theme.Text, size)
 	return (t.held || t.steps != 0) && *value != before
 }
 
@@ -130,7 +130,7 @@ func (u *UI) Choice(label string, chosen *int, options ...string) bool {
 	if len(options) == 0 {
 		return false
 	}
-	if back := (Rect{area.X, area.Y, area.W / 3, area.H}); t.clicked && t.held && back.Contains(u.now.press) {
+	if back := (Rect{area.X, area.Y, area.Width / 3, area.Height}); t.clicked && t.held && back.Contains(u.now.press) {
 		t.steps--
 	} else if t.clicked {
 		t.steps++

@@ -78,7 +78,7 @@ func (g *game) showOptions(w *ecs.World) {
 		}
 		return
 	}
-	u.Panel("options", ui.Box{Anchor: ui.Center, Width: min(760, u.Screen().W-40), Menu: true, Dim: true}, func() {
+	u.Panel("options", ui.Box{Anchor: ui.Center, Width: min(760, u.Screen().Width-40), Menu: true, Dim: true}, func() {
 		u.Title("Options")
 		u.Slider("Music", &g.profile.Music, 0, 1)
 		u.Slider("Effects", &g.profile.Effects, 0, 1)

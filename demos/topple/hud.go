@@ -24,14 +24,14 @@ func (g *game) showHUD(w *ecs.World) {
 	u, round := systems.UI(w), roundOf(w)
 	screen := u.Screen()
 	banner := func(y, size float64, color assets.Color, text string) {
-		u.TextIn(ui.Rect{Y: y, W: screen.W, H: size * 1.4}, centred(size, color), "%s", text)
+		u.TextIn(ui.Rect{Y: y, Width: screen.Width, Height: size * 1.4}, centred(size, color), "%s", text)
 	}
 	switch {
 	case g.time.player != nil:
-		u.Fill(ui.Rect{W: screen.W, H: screen.H * 0.1}, assets.Black, 0)
-		u.Fill(ui.Rect{Y: screen.H * 0.9, W: screen.W, H: screen.H * 0.1}, assets.Black, 0)
-		banner(screen.H*0.05-20, 28, red, "● REPLAY")
-		u.TextIn(ui.Rect{Y: screen.H * 0.9, W: screen.W, H: screen.H * 0.1}, centred(16, assets.White), "%s skips", keyOf(w, rules.Jump, 1))
+		u.Fill(ui.Rect{Width: screen.Width, Height: screen.Height * 0.1}, assets.Black, 0)
+		u.Fill(ui.Rect{Y: screen.Height * 0.9, Width: screen.Width, Height: screen.Height * 0.1}, assets.Black, 0)
+		banner(screen.Height*0.05-20, 28, red, "● REPLAY")
+		u.TextIn(ui.Rect{Y: screen.Height * 0.9, Width: screen.Width, Height: screen.Height * 0.1}, centred(16, assets.White), "%s skips", keyOf(w, rules.Jump, 1))
 		return
 	case round.Phase == rules.Waiting || g.time.over || g.menu.page != mainPage:
 		return
@@ -48,40 +48,40 @@ func (g *game) showHUD(w *ecs.World) {
 	}
 	heroes, n := g.localHeroes(w)
 	if n > 1 {
-		u.Fill(ui.Rect{X: screen.W/2 - 2, Y: 70, W: 4, H: screen.H}, shade, 0)
+		u.Fill(ui.Rect{X: screen.Width/2 - 2, Y: 70, Width: 4, Height: screen.Height}, shade, 0)
 	}
 	showRound(u, round)
 	for i, hero := range heroes[:n] {
 		part := viewport(i, n)
-		showHero(w, hero, ui.Rect{X: part.X * screen.W, W: part.Width * screen.W, H: screen.H})
+		showHero(w, hero, ui.Rect{X: part.X * screen.Width, Width: part.Width * screen.Width, Height: screen.Height})
 	}
 	if round.Level == 0 && round.Age(w) < 12 && !g.botOn {
-		u.TextIn(ui.Rect{Y: screen.H - 40, W: screen.W, H: 30}, centred(16, assets.White), "%s%s%s%s run    %s jumps    %s throws    hold %s to rewind",
+		u.TextIn(ui.Rect{Y: screen.Height - 40, Width: screen.Width, Height: 30}, centred(16, assets.White), "%s%s%s%s run    %s jumps    %s throws    hold %s to rewind",
 			keyOf(w, rules.Advance, 1), keyOf(w, rules.Strafe, -1), keyOf(w, rules.Advance, -1), keyOf(w, rules.Strafe, 1),
 			keyOf(w, rules.Jump, 1), keyOf(w, rules.Throw, 1), keyOf(w, rewindKey, 1))
 	}
 }
 
 func showRound(u *ui.UI, round *rules.Round) {
-	width, seconds, color := u.Screen().W, int(math.Ceil(round.Seconds)), assets.White
+	width, seconds, color := u.Screen().Width, int(math.Ceil(round.Seconds)), assets.White
 	if seconds <= 10 {
 		color = red
 	}
-	clock, score := ui.Rect{X: width/2 - 65, Y: 16, W: 130, H: 54}, ui.Rect{X: width - 166, Y: 16, W: 150, H: 44}
+	clock, score := ui.Rect{X: width/2 - 65, Y: 16, Width: 130, Height: 54}, ui.Rect{X: width - 166, Y: 16, Width: 150, Height: 44}
 	u.Fill(clock, shade, 14)
 	u.TextIn(clock, centred(36, color), "%d:%02d", seconds/60, seconds%60)
 	u.Fill(score, shade, 14)
 	u.TextIn(score, centred(26, gold), "%d", round.Score)
 	if round.Multiplier() > 1 {
-		u.TextIn(ui.Rect{X: score.X, Y: 64, W: score.W, H: 32}, centred(24, assets.White), "chain ×%d", round.Multiplier())
+		u.TextIn(ui.Rect{X: score.X, Y: 64, Width: score.Width, Height: 32}, centred(24, assets.White), "chain ×%d", round.Multiplier())
 	}
-	u.Fill(ui.Rect{X: 16, Y: 16, W: 22 + 28*float64(round.Gems), H: 44}, shade, 14)
+	u.Fill(ui.Rect{X: 16, Y: 16, Width: 22 + 28*float64(round.Gems), Height: 44}, shade, 14)
 	for i := range round.Gems {
 		pip := assets.White.WithAlpha(0.15)
 		if i < round.Taken {
 			pip = cyan
 		}
-		u.Fill(ui.Rect{X: 31 + 28*float64(i), Y: 28, W: 20, H: 20}, pip, 10)
+		u.Fill(ui.Rect{X: 31 + 28*float64(i), Y: 28, Width: 20, Height: 20}, pip, 10)
 	}
 }
 
@@ -91,15 +91,15 @@ func showHero(w *ecs.World, hero ecs.Entity, area ui.Rect) {
 	if _, inRange := rules.Aim(w, hero); inRange {
 		color = gold
 	}
-	u.Fill(ui.Rect{X: middle.X - 6, Y: middle.Y - 6, W: 12, H: 12}, shade, 6)
-	u.Fill(ui.Rect{X: middle.X - 4, Y: middle.Y - 4, W: 8, H: 8}, color, 4)
+	u.Fill(ui.Rect{X: middle.X - 6, Y: middle.Y - 6, Width: 12, Height: 12}, shade, 6)
+	u.Fill(ui.Rect{X: middle.X - 4, Y: middle.Y - 4, Width: 8, Height: 8}, color, 4)
 	if h.Bombs > 0 {
-		bombs := ui.Rect{X: area.X + 16, Y: area.H - 60, W: 140, H: 44}
+		bombs := ui.Rect{X: area.X + 16, Y: area.Height - 60, Width: 140, Height: 44}
 		u.Fill(bombs, shade, 14)
 		u.TextIn(bombs, centred(22, red), "Bombs %d", h.Bombs)
 	}
 	if _, near := rules.CartInReach(w, ecs.Get[systems.Transform](w, hero).Position); near {
-		u.TextIn(ui.Rect{X: area.X, Y: area.H * 0.82, W: area.W, H: 30}, centred(22, assets.White), "%s drives", keyOf(w, rules.Use, 1))
+		u.TextIn(ui.Rect{X: area.X, Y: area.Height * 0.82, Width: area.Width, Height: 30}, centred(22, assets.White), "%s drives", keyOf(w, rules.Use, 1))
 	}
 }
 

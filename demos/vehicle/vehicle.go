@@ -70,10 +70,10 @@ func spawnCar(w *ecs.World) {
 	car := w.Spawn(start, ecs.Name("car"), spec, systems.Box(1.6, 0.55, 4), props.Weighing(1200), props.Red,
 		systems.Balance{CenterOfMass: geom.V(0, -0.2, 0)}, systems.Drag{Coefficient: 0.45},
 		ecs.Child{systems.At(0, 0.5, 0.3), systems.Box(1.4, 0.45, 1.9), props.Dark})
-	tyre, spoke := systems.Mesh{Asset: assets.Cylinder(0.35, 0.28, 20)}, systems.Mesh{Asset: assets.Box(0.3, 0.5, 0.1)}
+	tire, spoke := systems.Mesh{Asset: assets.Cylinder(0.35, 0.28, 20)}, systems.Mesh{Asset: assets.Box(0.3, 0.5, 0.1)}
 	for i := range 4 {
 		wheel := w.Spawn(systems.AtPoint(spec.Wheels[i].Position), systems.Wheel{Index: i}, ecs.ChildOf(car), spoke, props.Stone)
-		w.SpawnVisual(systems.At(0, 0, 0).Rotated(props.Z, math.Pi/2), ecs.ChildOf(wheel), tyre, props.Dark)
+		w.SpawnVisual(systems.At(0, 0, 0).Rotated(props.Z, math.Pi/2), ecs.ChildOf(wheel), tire, props.Dark)
 	}
 	w.SpawnVisual(start, systems.Camera{}, systems.FollowCamera{Target: car, Offset: geom.V(0, 1.2, 0), Distance: 8, Pitch: -0.22, Lag: 0.15})
 }

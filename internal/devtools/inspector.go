@@ -47,7 +47,7 @@ func (in *inspector) show(w *ecs.World, u *ui.UI, t *Tools) {
 		in.selected, in.picking = picked.Entity, false
 	}
 	const controls = 230
-	room := max(u.Screen().H-controls, 90)
+	room := max(u.Screen().Height-controls, 90)
 	u.Panel("takt inspector", ui.Box{Anchor: ui.TopLeft, Width: inspectorWidth}, func() {
 		u.Styled(heading, "Inspector, tick %d", w.Tick())
 		if !recording.IsManual(w) {
@@ -150,7 +150,7 @@ func (in *inspector) components(w *ecs.World, u *ui.UI, t *Tools) {
 			switch before := change.Text; {
 			case !editable(field.Type()) || locked && change.simulated():
 				line := u.Reserve(rowHeight + 4)
-				line.X, line.W = line.X+theme.Padding/2, line.W-theme.Padding
+				line.X, line.Width = line.X+theme.Padding/2, line.Width-theme.Padding
 				u.TextIn(line, faint, path)
 				u.TextIn(line, ui.Style{Align: ui.AlignRight, Color: theme.Faint}, change.Text)
 			case field.Kind() == reflect.Bool:

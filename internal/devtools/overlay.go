@@ -95,7 +95,7 @@ func (o *overlay) show(w *ecs.World, u *ui.UI, t *Tools) {
 		u.Columns(2, func() {
 			for counter, value := range m.Recorder.Counters() {
 				cell := u.Reserve(rowHeight - 3)
-				cell.W -= 8
+				cell.Width -= 8
 				u.TextIn(cell, faint, counter.Name())
 				countIn(u, cell, value)
 			}
@@ -111,7 +111,7 @@ func countIn(u *ui.UI, cell ui.Rect, value int64) {
 	const digitWidth = 7.5
 	for rest := max(value, -value); ; rest /= 10 {
 		u.TextIn(cell, ui.Style{Align: ui.AlignRight}, "%d", rest%10)
-		if cell.W -= digitWidth; rest < 10 {
+		if cell.Width -= digitWidth; rest < 10 {
 			break
 		}
 	}
@@ -122,34 +122,34 @@ func countIn(u *ui.UI, cell ui.Rect, value int64) {
 
 func graph(u *ui.UI, m *perf.Monitor) {
 	area, budget := u.Reserve(graphHeight), m.Budgets[0].Limit
-	height := func(d time.Duration) float64 { return min(area.H*float64(d)/float64(2*budget), area.H) }
+	height := func(d time.Duration) float64 { return min(area.Height*float64(d)/float64(2*budget), area.Height) }
 	u.Fill(area, theme.Control.WithAlpha(0.5), 4)
-	for n, width := max(m.Frames-graphFrames, 0), area.W/graphFrames; n < m.Frames; n++ {
-		f, x, color := m.Frame(n), area.X+area.W-float64(m.Frames-n)*width, green
+	for n, width := max(m.Frames-graphFrames, 0), area.Width/graphFrames; n < m.Frames; n++ {
+		f, x, color := m.Frame(n), area.X+area.Width-float64(m.Frames-n)*width, green
 		if f.Took > budget {
 			color = red
 		}
 		whole, ticks := max(height(f.Took), 1), height(f.Ticks)
-		u.Fill(ui.Rect{X: x, Y: area.Y + area.H - whole, W: width, H: whole}, color, 0)
+		u.Fill(ui.Rect{X: x, Y: area.Y + area.Height - whole, Width: width, Height: whole}, color, 0)
 		if f.Took <= budget {
-			u.Fill(ui.Rect{X: x, Y: area.Y + area.H - ticks, W: width, H: ticks}, blue, 0)
+			u.Fill(ui.Rect{X: x, Y: area.Y + area.Height - ticks, Width: width, Height: ticks}, blue, 0)
 		}
 	}
-	u.Fill(ui.Rect{X: area.X, Y: area.Y + area.H/2, W: area.W, H: 1}, theme.Accent, 0)
-	u.TextIn(ui.Rect{X: area.X + 4, Y: area.Y + area.H/2 - 9}, ui.Style{Size: 11, Color: theme.Accent, Shadow: true}, "budget %.1f ms", ms(budget))
+	u.Fill(ui.Rect{X: area.X, Y: area.Y + area.Height/2, Width: area.Width, Height: 1}, theme.Accent, 0)
+	u.TextIn(ui.Rect{X: area.X + 4, Y: area.Y + area.Height/2 - 9}, ui.Style{Size: 11, Color: theme.Accent, Shadow: true}, "budget %.1f ms", ms(budget))
 }
 
 func cell(line ui.Rect, column int) (ui.Rect, ui.Style) {
-	if line.W -= float64(len(columns)-1) * columnWidth; column == 0 {
+	if line.Width -= float64(len(columns)-1) * columnWidth; column == 0 {
 		return line, ui.Style{}
 	}
-	return ui.Rect{X: line.X + line.W + float64(column-1)*columnWidth, Y: line.Y, W: columnWidth, H: line.H}, ui.Style{Align: ui.AlignRight}
+	return ui.Rect{X: line.X + line.Width + float64(column-1)*columnWidth, Y: line.Y, Width: columnWidth, Height: line.Height}, ui.Style{Align: ui.AlignRight}
 }
 
 func (o *overlay) table(u *ui.UI) {
 	const scrollBar, otherParts = 12, 380
 	header := u.Reserve(rowHeight + 4)
-	header.W -= scrollBar
+	header.Width -= scrollBar
 	for column, name := range columns {
 		area, style := cell(header, column)
 		if u.Clicked(area) {
@@ -160,10 +160,10 @@ func (o *overlay) table(u *ui.UI) {
 		}
 		u.TextIn(area, style, name)
 	}
-	u.Scroll("systems", min(max(u.Screen().H-otherParts, 3*rowHeight), 12*(rowHeight+theme.Gap)), func() {
+	u.Scroll("systems", min(max(u.Screen().Height-otherParts, 3*rowHeight), 12*(rowHeight+theme.Gap)), func() {
 		for _, r := range o.rows {
 			line := u.Reserve(rowHeight)
-			line.W = header.W
+			line.Width = header.Width
 			area, style := cell(line, 0)
 			u.TextIn(area, ui.Style{Size: 11, Color: theme.Faint, Align: ui.AlignRight}, r.category)
 			u.TextIn(area, style, r.name)

@@ -92,7 +92,7 @@ func (t *Tools) show(w *ecs.World) {
 	if t.ShowInspector {
 		t.inspector.show(w, u, t)
 	}
-	bottom := ui.Box{Anchor: ui.Bottom, Width: min(u.Screen().W-32, 720)}
+	bottom := ui.Box{Anchor: ui.Bottom, Width: min(u.Screen().Width-32, 720)}
 	if t.noteLeft > 0 {
 		t.noteLeft -= w.Dt()
 		u.Panel("takt note", bottom, func() { u.Text(t.note) })

@@ -6,14 +6,14 @@ import (
 	"github.com/takt3d/takt/geom"
 )
 
-// A tread is where a tyre meets the ground. Pairs of numbers are along the wheel, then across it.
+// A tread is where a tire meets the ground. Pairs of numbers are along the wheel, then across it.
 type tread struct {
 	groundVelocity geom.Vec3
 	arm            geom.Vec3
 	axes           [2]geom.Vec3
 	yield          [2]float64 // The chassis's, in m/s for each N·s.
 	impulses       [2]float64 // On the chassis, over the tick.
-	// stiffness is the impulse for each m/s of slip while the tyre grips, and limit the most that it has.
+	// stiffness is the impulse for each m/s of slip while the tire grips, and limit the most that it has.
 	stiffness [2]float64
 	limit     float64
 	// freeSpin is what the engine alone would make of the wheel, and brake the most angular impulse against that.
@@ -28,7 +28,7 @@ func (t *tread) impulse() geom.Vec3 {
 // crawl is the least speed that slip is measured against, in m/s.
 const crawl = 0.01
 
-// grip finds the tyres' impulses and the wheels' spins. A tyre is far too stiff to step explicitly, so each impulse is
+// grip finds the tires' impulses and the wheels' spins. A tire is far too stiff to step explicitly, so each impulse is
 // the one that agrees with the slip that remains after it. That is stable at any speed, down to a standstill.
 func (d *driving) grip(gravity geom.Vec3) {
 	d.linear = d.linear.AddScaled(gravity, d.dt)
@@ -65,7 +65,7 @@ func (d *driving) groundSpeeds(t *tread) (along, across float64) {
 }
 
 func (d *driving) prepareTread(i int) {
-	def, wheel, t, tyre := &d.def.Wheels[i], &d.Wheels[i], &d.treads[i], &d.def.Tyre
+	def, wheel, t, tire := &d.def.Wheels[i], &d.Wheels[i], &d.treads[i], &d.def.Tire
 	torque := d.in.Throttle * def.Drive * d.def.DriveTorque
 	if share := wheel.Spin * def.Radius / d.def.TopSpeed; share*torque > 0 {
 		torque *= max(0, 1-float64(share*share))
@@ -86,16 +86,16 @@ func (d *driving) prepareTread(i int) {
 	d.kick(t.arm, normal.Scale(wheel.Load*d.dt))
 
 	const defaultFriction = 0.6
-	peak := tyre.Grip * math.Sqrt(wheel.Ground.Material.Friction/defaultFriction) * wheel.Load * d.dt
+	peak := tire.Grip * math.Sqrt(wheel.Ground.Material.Friction/defaultFriction) * wheel.Load * d.dt
 	along, _ := d.groundSpeeds(t)
 	speed := max(math.Abs(along), crawl)
-	t.stiffness = [2]float64{peak / (tyre.PeakSlipRatio * speed), peak / (geom.Tan(tyre.PeakSlipAngle) * speed)}
-	// How far past the peak the tyre is comes from the last tick.
-	past := geom.Vec2{X: wheel.SlipRatio / tyre.PeakSlipRatio, Y: wheel.SlipAngle / tyre.PeakSlipAngle}.Len() - 1
-	t.limit = float64(peak * geom.Lerp(1, tyre.SlidingGrip, geom.Clamp(past/2, 0, 1)))
+	t.stiffness = [2]float64{peak / (tire.PeakSlipRatio * speed), peak / (geom.Tan(tire.PeakSlipAngle) * speed)}
+	// How far past the peak the tire is comes from the last tick.
+	past := geom.Vec2{X: wheel.SlipRatio / tire.PeakSlipRatio, Y: wheel.SlipAngle / tire.PeakSlipAngle}.Len() - 1
+	t.limit = float64(peak * geom.Lerp(1, tire.SlidingGrip, geom.Clamp(past/2, 0, 1)))
 }
 
-// solveTread renews one tyre's impulse, given the others'.
+// solveTread renews one tire's impulse, given the others'.
 func (d *driving) solveTread(i int) {
 	wheel, t := &d.Wheels[i], &d.treads[i]
 	radius, inertia := d.def.Wheels[i].Radius, d.def.WheelInertia
@@ -113,7 +113,7 @@ func (d *driving) solveTread(i int) {
 	d.kick(t.arm, t.impulse())
 }
 
-// resist sets the impulses against the slip that there would be without them. Past the limit the tyre softens, equally
+// resist sets the impulses against the slip that there would be without them. Past the limit the tire softens, equally
 // in both directions, until it is just at the limit.
 func (t *tread) resist(along, across, wheelYield float64) {
 	within := func(softening float64) bool {
