@@ -19,6 +19,7 @@ type group struct {
 
 	ghosts  []int32 // bodies that its constraints use but cannot move; negated, a joint's anchor on the fixed world
 	runs    []run   // the bodies, then the constraints by colour
+	order   []int32 // by lane of a batch: the index of its constraint
 	links   []layout.Links
 	batches int32
 	lanes   int
@@ -36,7 +37,7 @@ func (g *group) reset(jointed bool) {
 	if g.runs == nil {
 		g.runs = make([]run, 0, 64)
 	}
-	*g = group{jointed: jointed, ghosts: g.ghosts, runs: g.runs, links: g.links}
+	*g = group{jointed: jointed, ghosts: g.ghosts, runs: g.runs, order: g.order, links: g.links}
 }
 
 func (g *group) slotCount() int { return layout.FirstSlot + int(g.moverCount) + len(g.ghosts) }
@@ -102,14 +103,14 @@ func (w *World) batch(g *group, space *workspace) {
 			counts[region], at = at, at+count
 		}
 	}
-	order := resize(space.order, int(g.batches)*layout.Width)
+	order := resize(g.order, int(g.batches)*layout.Width)
 	for i := range g.constraints {
 		if c := &g.constraints[i]; c.colour != overflowColour {
 			order[next[c.bucket]] = int32(i)
 			next[c.bucket]++
 		}
 	}
-	space.buckets, space.overflow, space.order = next, overflow, order
+	space.buckets, space.overflow, g.order = next, overflow, order
 	if len(overflow) > 0 {
 		w.batchOverflow(g, space)
 	}
@@ -144,7 +145,7 @@ func (w *World) batchOverflow(g *group, space *workspace) {
 		}
 		g.addRun(layout.Class(keys[0]>>32&15), overflowColour, int32(n))
 		for i := range int(batchesOf(int32(n))) * layout.Width {
-			space.order = append(space.order, overflow[uint32(keys[min(i, n-1)])])
+			g.order = append(g.order, overflow[uint32(keys[min(i, n-1)])])
 		}
 		keys = keys[n:]
 	}
@@ -163,8 +164,8 @@ func (g *group) ghost(c *constraint, end int32) int32 {
 	return int32(g.slotCount() - 1)
 }
 
-// link fills in some batches of a run, given the order that batch left.
-func (w *World) link(g *group, r run, first, end int32, order []int32) {
+// link fills in some batches of a run.
+func (w *World) link(g *group, r run, first, end int32) {
 	p := &w.plan
 	for batch := first; batch < end; batch++ {
 		l := &g.links[r.firstBatch+batch]
@@ -176,7 +177,7 @@ func (w *World) link(g *group, r run, first, end int32, order []int32) {
 				}
 				continue
 			}
-			c := &g.constraints[order[r.firstBatch*layout.Width+item]]
+			c := &g.constraints[g.order[r.firstBatch*layout.Width+item]]
 			if l.Record[at] = c.record; r.class.IsJoint() {
 				l.Drive[at] = w.joints.Items[c.record].drive
 			}

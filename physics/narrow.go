@@ -53,7 +53,7 @@ func (w *World) updateContacts(firstNew int) {
 		s.run(contactsPhase, len(s.wave), 128)
 		w.applyChanges()
 	}
-	slices.Sort(s.removals)
+	s.sorter.sort(s.removals)
 	for _, key := range s.removals {
 		id, kind := int32(key>>32), changeKind(key)
 		c := &w.contacts.Items[id]
@@ -83,7 +83,7 @@ func (w *World) applyChanges() {
 			w.plan.batched, w.plan.reclassed, space.regroup = false, true, false
 		}
 	}
-	slices.Sort(keys)
+	w.step.sorter.sort(keys)
 	for _, key := range keys {
 		worker, i := key.source()
 		w.applyChange(w.spaces[worker], &w.spaces[worker].changes[i])

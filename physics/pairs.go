@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"slices"
-
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics/internal/broad"
 	"github.com/takt3d/takt/physics/internal/collide"
@@ -106,7 +104,7 @@ func (w *World) applyRefits() {
 			keys = append(keys, workKey(r.collider, worker, i))
 		}
 	}
-	slices.Sort(keys)
+	w.step.sorter.sort(keys)
 	for _, key := range keys {
 		worker, i := key.source()
 		r := &w.spaces[worker].refits[i]
@@ -138,7 +136,7 @@ func (w *World) findPairs() {
 	for _, space := range w.spaces {
 		pairs, space.pairs = append(pairs, space.pairs...), space.pairs[:0]
 	}
-	slices.Sort(pairs)
+	w.step.sorter.sort(pairs)
 	w.contacts.Reserve(len(pairs) - w.contacts.Free.Len())
 	w.active.Reserve(len(pairs))
 	for _, pair := range pairs {

@@ -65,9 +65,6 @@ const (
 )
 
 func (s *solver) solve(w *World, g *group, team pool.Team, worker int) {
-	if !w.plan.batched {
-		w.batch(g, w.spaces[worker])
-	}
 	s.world, s.group, s.team, s.owner = w, g, team, worker
 	s.lanes = resize(s.lanes, g.lanes)
 	a := &s.args
@@ -151,7 +148,7 @@ func (s *solver) Run(lo, hi, worker int) {
 		}
 		from, to := first*layout.Width, min(end*layout.Width, r.count)
 		if s.stage == layout.Prepare && !s.world.plan.batched {
-			s.world.link(g, r, first, end, s.world.spaces[s.owner].order)
+			s.world.link(g, r, first, end)
 		}
 		if s.stage == layout.Prepare {
 			s.world.spaces[s.owner+worker].fetched += s.prefetch(r.class, g.links[r.firstBatch+first:r.firstBatch+end])

@@ -50,6 +50,7 @@ type stepper struct {
 
 	everyMoverShifted bool
 	keys, removals    []sortKey
+	sorter            sorter
 	wave              []activeContact
 	approaches        []approach
 }
@@ -63,8 +64,8 @@ type workspace struct {
 	flight  flight
 	fetched uint32 // keeps prefetching from being optimised away
 
-	buckets, order, overflow []int32 // for batching
-	layers                   []sortKey
+	buckets, overflow []int32 // for batching
+	layers            []sortKey
 
 	found, partners []int32
 	known           []bool // by collider; all false between searches
@@ -79,15 +80,6 @@ type workspace struct {
 
 	_ [128]byte // keeps workers off each other's cache lines
 }
-
-// A sortKey puts workers' results in an order that does not depend on who found them.
-type sortKey uint64
-
-func workKey(order int32, worker, index int) sortKey {
-	return sortKey(order)<<32 | sortKey(worker)<<26 | sortKey(index)
-}
-
-func (k sortKey) source() (worker, index int) { return int(k >> 26 & 63), int(k & (1<<26 - 1)) }
 
 // Step advances the world by dt seconds, from 1e-6 to 1. Use the same dt every
 // time. Zero moves nothing and leaves no events. Once its buffers have grown, it does not allocate.
@@ -164,10 +156,11 @@ func (s *stepper) end() {
 
 func (w *World) solveGroups() {
 	p := &w.plan
+	// Batching a shared group is work for one thread, which the others spend on the small groups.
+	w.step.run(solvePhase, len(p.groups), 1)
 	for i := range p.shared {
 		w.spaces[0].solver.solve(w, &p.groups[i], w.step.team, 0)
 	}
-	w.step.run(solvePhase, len(p.groups)-p.shared, 1)
 	p.batched = true
 }
 
@@ -195,7 +188,13 @@ func (s *stepper) Run(lo, hi, worker int) {
 		}
 	case solvePhase:
 		for i := lo; i < hi; i++ {
-			space.solver.solve(w, &w.plan.groups[w.plan.shared+i], pool.Team{}, worker)
+			g := &w.plan.groups[i]
+			if !w.plan.batched {
+				w.batch(g, space)
+			}
+			if !g.shared {
+				space.solver.solve(w, g, pool.Team{}, worker)
+			}
 		}
 	case kinematicPhase:
 		for _, id := range w.plan.kinematics[lo:hi] {
