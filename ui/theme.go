@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/goregular"
 
@@ -59,14 +60,18 @@ type Style struct {
 // Font is a typeface, with others for the characters that it lacks.
 type Font struct{ fonts []*font.Font }
 
-// ParseFont reads a TTF or OTF file. A character that it lacks is looked for in
-// the fallbacks, and then in the Go font.
+// ParseFont reads a TTF or OTF file, or the first font of a TTC collection. A character
+// that it lacks is looked for in the fallbacks, and then in the Go font.
 func ParseFont(data []byte, fallbacks ...*Font) (*Font, error) {
-	face, err := font.ParseTTF(bytes.NewReader(data))
+	files, err := opentype.NewLoaders(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("not a TTF or OTF font: %w", err)
 	}
-	f := &Font{[]*font.Font{face.Font}}
+	first, err := font.NewFont(files[0])
+	if err != nil {
+		return nil, fmt.Errorf("a damaged font: %w", err)
+	}
+	f := &Font{[]*font.Font{first}}
 	for _, fallback := range fallbacks {
 		f.fonts = append(f.fonts, fallback.fonts...)
 	}
