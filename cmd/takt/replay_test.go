@@ -12,6 +12,9 @@ func TestReplayInfoAndDiff(t *testing.T) {
 	succeed(t, dir, "run", "s.json", "--headless", "--ticks", "90", "--record", "a.takt")
 	succeed(t, dir, "run", "other.json", "--headless", "--ticks", "90", "--record", "b.takt")
 	succeed(t, dir, "run", "s.json", "--headless", "--replay", "a.takt", "--workers", "3")
+	if out := succeed(t, dir, "run", "s.json", "--headless", "--replay", "a.takt", "--seek", "91"); !strings.Contains(out, "which has 90 ticks") {
+		t.Errorf("seeking past the end printed %q", out)
+	}
 	succeed(t, dir, "demo", "sandbox", "--headless", "--ticks", "70", "--record", "idle.takt")
 	succeed(t, dir, "demo", "sandbox", "--headless", "--ticks", "70", "--record", "bot.takt", "--bot")
 	for args, want := range map[string][]string{

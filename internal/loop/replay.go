@@ -73,6 +73,9 @@ func (l *Loop) startReplay(path string) error {
 		l.Warn(fmt.Errorf("%s is no longer exact, as %w; it plays from its keyframes", path, player.Inexact))
 	}
 	*recording.WatchingIn(l.World) = recording.Watching{Player: player, Whole: true}
+	if uint64(l.Flags.Seek) > file.Steps {
+		l.Warn(fmt.Errorf("--seek %d is past the end of %s, which has %d ticks", l.Flags.Seek, path, file.Steps))
+	}
 	if l.Flags.Seek > 0 {
 		if err := player.Seek(uint64(l.Flags.Seek)); err != nil {
 			return err
