@@ -29,7 +29,8 @@ type Level struct {
 	Loaded string `scene:"path"`
 }
 
-// InLevel ties an entity to the level that it came from. Give it to what should go with the level too.
+// InLevel ties an entity to the level that it, or its Spawner, came from. Give it to what should go
+// with the level too. The settings and resources that a level sets stay until something sets others.
 type InLevel struct{ ecs.Relation }
 
 // LevelLoaded is sent when a [Level] has been spawned. With Err set it could not be read, and the
@@ -162,6 +163,11 @@ func agreeOnLevels(w *ecs.World) {
 
 func changeLevels(w *ecs.World) {
 	agreeOnLevels(w)
+	for s := range ecs.Events[systems.Spawned](w) {
+		if in, ok := ecs.Try[InLevel](w, s.Spawner); ok && w.Alive(s.Entity) {
+			ecs.Set(w, s.Entity, in)
+		}
+	}
 	for reloaded := range ecs.Events[systems.ModelReloaded](w) {
 		allLevels.Each(w, func(e ecs.Entity, level *Level) {
 			if path.Clean(level.Loaded) == reloaded.Path {

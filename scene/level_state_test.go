@@ -91,3 +91,16 @@ func TestASpawnerStopsWhenItsPrefabsParentHasGone(t *testing.T) {
 		t.Errorf("without the nest there are %d entities", game.World.Len())
 	}
 }
+
+func TestWhatALevelsSpawnerMadeGoesWithTheLevel(t *testing.T) {
+	files := fstest.MapFS{"mill.json": {Data: []byte(`{"prefabs": {"ball": {}}, "entities": [{"spawner": {"prefab": "ball", "rate": 60}}]}`)}}
+	game := takttest.Start(t, takt.New(takt.Assets(files)))
+	w := game.World
+	level := w.Spawn(scene.Level{Path: "mill.json"})
+	game.Ticks(10)
+	full := w.Len()
+	ecs.Mut[scene.Level](w, level).Path = ""
+	if game.Ticks(1); full < 10 || w.Len() != 1 {
+		t.Errorf("of %d entities, %d are left", full, w.Len())
+	}
+}
