@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/takt3d/takt/internal/store"
@@ -33,7 +35,31 @@ func (c *Commands) Despawn(e Entity) { c.buffer.Add(store.OpDespawn, store.Entit
 
 // Spawn is a deferred [World.Spawn]. To use the new entity, call Do instead.
 func (c *Commands) Spawn(components ...any) {
-	c.Do(func(w *World) { w.Spawn(components...) })
+	copies := detached(components)
+	c.Do(func(w *World) { w.Spawn(copies...) })
+}
+
+// detached copies the arguments of a spawn, so that the caller may reuse their slices and maps.
+func detached(components []any) []any {
+	copies := slices.Clone(components)
+	for i, component := range components {
+		switch c := component.(type) {
+		case nil:
+		case Prefab:
+			copies[i] = detached(c)
+		case []any:
+			copies[i] = detached(c)
+		case Child:
+			copies[i] = Child(detached(c))
+		default:
+			if typ := store.TypeFor(reflect.TypeOf(c)); typ.Deep {
+				p := typ.New()
+				typ.Copy(p, contents(typ, &components[i]), 1)
+				copies[i] = typ.At(p).Interface()
+			}
+		}
+	}
+	return copies
 }
 
 // Do runs f along with the other changes.

@@ -146,3 +146,22 @@ func TestChangeLogsListRealChangesAndSurviveARestore(t *testing.T) {
 		w.Restore(&snapshot)
 	}
 }
+
+func TestSetupsEventsReachUpdateOnceEvenWithoutATick(t *testing.T) {
+	for _, history := range []int{0, 8} {
+		w, s, seen := ecs.NewWorld(), new(ecs.Schedule), 0
+		s.Add(ecs.Setup, func(w *ecs.World) { ecs.Send(w, Score{1}) })
+		s.Add(ecs.Update, func(w *ecs.World) {
+			for range ecs.Events[Score](w) {
+				seen++
+			}
+		})
+		s.RunSetup(w)
+		store.Of(w).RememberEffects(history)
+		for ticks := range 2 {
+			if runFrames(w, s, 2, ticks); seen != 1 {
+				t.Errorf("with %d ticks a frame, it was seen %d times", ticks, seen)
+			}
+		}
+	}
+}

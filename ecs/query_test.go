@@ -160,3 +160,16 @@ func TestMisusePanicsWithTheSystemAndTheRemedy(t *testing.T) {
 	mustPanic(t, func() { ecs.Register[withPointer]() }, "withPointer.Inner.Next", "embed ecs.Presentation")
 	mustPanic(t, func() { w.Spawn(&Position{}) }, "pass and store values")
 }
+
+func TestADeferredSpawnCopiesItsSlicesAtOnce(t *testing.T) {
+	w, items := ecs.NewWorld(), []int{1}
+	tick(w, func(w *ecs.World) {
+		w.Defer().Spawn(ecs.Prefab{Inventory{Items: items}}, ecs.Child{Inventory{Items: items}})
+		items[0] = 2
+	})
+	sum := 0
+	ecs.NewQuery1(ecs.Read[Inventory]()).Each(w, func(_ ecs.Entity, i *Inventory) { sum += i.Items[0] })
+	if sum != 2 || w.Len() != 2 {
+		t.Errorf("%d entities hold %d in all", w.Len(), sum)
+	}
+}

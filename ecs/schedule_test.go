@@ -94,3 +94,13 @@ func TestTimersCountWholeTicks(t *testing.T) {
 		t.Errorf("%d laps, done at tick %d", laps, firstDone)
 	}
 }
+
+func TestATransitionThatCouldNeverComeIsAPanic(t *testing.T) {
+	for remedy, option := range map[string]ecs.Option{"give constants that type": ecs.OnEnter("race"), "changes in Update": ecs.OnEnter(lap("race"))} {
+		w, s := ecs.NewWorld(), new(ecs.Schedule)
+		ecs.AddState(s, ecs.Update, lap("menu"))
+		s.Add(ecs.FixedUpdate, func(*ecs.World) {}, option)
+		s.RunSetup(w)
+		mustPanic(t, func() { s.RunTick(w) }, remedy)
+	}
+}

@@ -87,7 +87,8 @@ func RunIf(condition func(w *World) bool) Option {
 	return Option{func(s *system) { s.conditions = append(s.conditions, condition) }}
 }
 
-// Every runs a fixedUpdate system on every nth tick, from the first. It misses no events.
+// Every runs a fixedUpdate system on every nth tick, from the first. It misses no
+// events, but sees only the input of the ticks that it runs on.
 func Every(n int) Option {
 	if n < 1 {
 		panic("ecs: Every needs a period of at least 1 tick")

@@ -23,6 +23,9 @@ func (r *Recording) Watch(w *ecs.World, schedule *ecs.Schedule) (*Player, error)
 	if Watching(w) {
 		return nil, errors.New("another recording is being watched; ask replay.Watching first")
 	}
+	if recording.IsManual(w) {
+		return nil, errors.New("a recording cannot be watched during a network match; play it as a Ghost")
+	}
 	p := &Player{live: w, before: new(ecs.Snapshot)}
 	w.Snapshot(p.before)
 	var err error
@@ -36,10 +39,21 @@ func (r *Recording) Watch(w *ecs.World, schedule *ecs.Schedule) (*Player, error)
 // Watching reports whether the world is playing a recording, by Watch or by --replay.
 func Watching(w *ecs.World) bool { return recording.WatchingIn(w).Player != nil }
 
-// Ghost makes a second world for the recording, by running the game's setup on it.
+// haunting marks a ghost's world.
+type haunting struct{ live *ecs.World }
+
+// IsGhost reports whether a world was made by [Recording.Ghost]. Setup asks it before it
+// does what is for the live game alone, such as making a ghost or keeping the world in a variable.
+func IsGhost(w *ecs.World) bool { return store.Local[haunting](store.Of(w)).live != nil }
+
+// Ghost makes a second world for the recording, by running the game's setup on it: see [IsGhost].
 // It moves only by Seek. Read it with ecs.Get and systems.Drawn, and draw what you like of it.
 func (r *Recording) Ghost(live *ecs.World, schedule *ecs.Schedule) (*Player, error) {
+	if IsGhost(live) {
+		return nil, errors.New("a ghost's own setup cannot make a ghost; ask replay.IsGhost first")
+	}
 	w := ecs.NewWorld()
+	store.Local[haunting](store.Of(w)).live = live
 	*recording.Identity(w) = *recording.Identity(live)
 	w.SetTickRate(live.TickRate())
 	ecs.SetResource(w, ecs.NewClock(live.TickRate()))
@@ -74,7 +88,8 @@ func (p *Player) Seek(position int) error {
 	}
 	// In the live world a seek is a jump: no tick on the way is heard, recorded or counted.
 	var err error
-	store.Of(p.live).Silently(func() { err = p.player.Seek(uint64(max(position, 0))) })
+	s := store.Of(p.live)
+	s.Jump(func() { s.Silently(func() { err = p.player.Seek(uint64(max(position, 0))) }) })
 	return err
 }
 

@@ -35,15 +35,23 @@ type segment struct {
 }
 
 // NewRewind starts keeping at least so many seconds of a world's past. Call it once, in setup.
+// When a ghost runs that setup again, it is given the live world's Rewind.
 func NewRewind(w *ecs.World, schedule *ecs.Schedule, seconds float64) *Rewind {
 	segments := geom.ToInt(math.Ceil(seconds * float64(w.TickRate()) / stride))
 	if segments < 1 || segments > 1<<16 {
 		panic("replay: NewRewind needs a length above 0 and of at most a million ticks")
 	}
-	r, s := &Rewind{world: w, schedule: schedule, ring: make([]segment, segments+1)}, store.Of(w)
+	s := store.Of(w)
+	if live := store.Local[haunting](s).live; live != nil && *rewindOf(live) != nil {
+		return *rewindOf(live)
+	}
+	r := &Rewind{world: w, schedule: schedule, ring: make([]segment, segments+1)}
+	*rewindOf(w) = r
 	s.BeforeTick = append(s.BeforeTick, r.note)
 	return r
 }
+
+func rewindOf(w *ecs.World) **Rewind { return store.Local[*Rewind](store.Of(w)) }
 
 func (r *Rewind) last() *segment { return &r.ring[(r.first+r.n-1)%len(r.ring)] }
 
@@ -97,10 +105,12 @@ func (r *Rewind) Back(ticks int) int {
 	}
 	last := r.last()
 	last.ticks -= left
-	if r.fineOf != last || r.fineCount <= last.ticks {
-		r.runAgain(last)
-	}
-	r.world.Restore(&r.fine[last.ticks])
+	store.Of(r.world).Jump(func() {
+		if r.fineOf != last || r.fineCount <= last.ticks {
+			r.runAgain(last)
+		}
+		r.world.Restore(&r.fine[last.ticks])
+	})
 	r.restores = store.Of(r.world).Restores()
 	return ticks
 }

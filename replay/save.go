@@ -31,6 +31,9 @@ type Loaded struct {
 // Fields are matched by name: new ones are zero, or as SetDefaults leaves them.
 // After an error the world is untouched; for a missing file it is fs.ErrNotExist.
 func Load(w *ecs.World, path string) (Loaded, error) {
+	if recording.IsManual(w) {
+		return Loaded{}, fmt.Errorf("%s cannot be loaded during a network match; load it before the match starts", path)
+	}
 	file, err := recording.Open(path)
 	if err != nil {
 		return Loaded{}, err

@@ -87,7 +87,7 @@ func (b *bridge) scanSolids(table *store.Table, since uint64) {
 
 // frameDigest covers all that the bodies and colliders below an entity depend on.
 func (b *bridge) frameDigest(e store.Entity) uint64 {
-	digest := value.Mix(value.Mix(uint64(e), b.store.Restores()), value.Mix(uint64(b.parentOf(e)), uint64(linkOf(&b.solids, e).body)))
+	digest := value.Mix(value.Mix(uint64(e), b.store.Reloads()), value.Mix(uint64(b.parentOf(e)), uint64(linkOf(&b.solids, e).body)))
 	if body := peek[Body](b, e, bodyType); body != nil {
 		digest = value.Mix(digest, 1+uint64(body.Type))
 	}

@@ -73,3 +73,15 @@ func TestCheckGivesFramesEachEventOnce(t *testing.T) {
 		t.Errorf("saw %d events in 10 ticks; %v", seen, err)
 	}
 }
+
+func TestCheckPassesACollidersParentThatMovesAfterPhysics(t *testing.T) {
+	app := takt.New()
+	var door ecs.Entity
+	app.Setup(func(w *ecs.World) {
+		door = w.Spawn(systems.At(0, 0, 0), ecs.Child{systems.At(0, 0, 0), systems.Box(1, 1, 1)})
+	})
+	app.FixedUpdate(func(w *ecs.World) { ecs.Mut[systems.Transform](w, door).Position.X++ }, ecs.After("physics"))
+	if err := app.Run("--headless", "--ticks", "9", "--check"); err != nil {
+		t.Error(err)
+	}
+}

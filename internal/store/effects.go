@@ -35,6 +35,9 @@ func (w *World) publishOnce(c *channel, first int) {
 	matched := append(w.events.matched[:0], make([]bool, hi-lo)...)
 	w.events.matched = matched
 	unmatched := 0 // the first that is; events mostly recur in order
+	for first < sent.n && c.ticks.stamps[first].published {
+		first++
+	}
 	for i := first; i < sent.n; i++ {
 		key, j := w.effectKey(c.typ, sent.At(i)), unmatched
 		for j < len(matched) && (matched[j] || w.effectKey(c.typ, old.Values.At(lo+j)) != key) {
@@ -92,19 +95,12 @@ func (w *World) Silently(run func()) {
 	w.Unhooked(run)
 }
 
-// Rehearse silently runs ticks and undoes them, using s for scratch. Nothing can tell afterwards.
+// Rehearse silently runs ticks and undoes them, using s for scratch. Only [World.Reloads] can tell afterwards.
 func (w *World) Rehearse(s *Snapshot, run func()) {
 	w.Save(s)
-	w.Silently(run)
-	w.Restore(s)
-	w.restores--
-}
-
-// Correct runs a rollback: a restore, and ticks up to the one that the world is on.
-func (w *World) Correct(rollback func()) {
-	if w.Corrector == nil {
-		rollback()
-	} else {
-		w.Corrector(rollback)
-	}
+	w.Jump(func() {
+		w.Silently(run)
+		w.Restore(s)
+	})
+	w.rehearsals++
 }

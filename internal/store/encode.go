@@ -1,6 +1,8 @@
 package store
 
 import (
+	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/takt3d/takt/geom"
@@ -55,7 +57,17 @@ const (
 	listItem = 1
 )
 
-func appendType(e *value.Encoder, typ *Type) {
+// warnIfLate tells of a type that a fresh run would not know by name when it loads this.
+func (w *World) warnIfLate(typ *Type) {
+	if w.Warn != nil && w.foundingTypes > 0 && typ.ID >= w.foundingTypes && !slices.Contains(w.warnedOf, typ) {
+		w.warnedOf = append(w.warnedOf, typ)
+		w.Warn(fmt.Errorf("%s was first used after setup, so a new run cannot load this state; call ecs.Register[%s]() in setup",
+			typ.Name, typ.Type.Name()))
+	}
+}
+
+func (w *World) appendType(e *value.Encoder, typ *Type) {
+	w.warnIfLate(typ)
 	e.Text(typ.Name)
 	e.Schema(typ.Plan)
 }
@@ -69,7 +81,7 @@ func (w *World) encodeTables(e *value.Encoder) {
 		appendEntities(e, t.Entities())
 		e.Uint(uint64(len(t.Columns)))
 		for i := range t.Columns {
-			appendType(e, t.Columns[i].Type)
+			w.appendType(e, t.Columns[i].Type)
 		}
 		for i := range t.Columns {
 			e.Values(t.Columns[i].Type.Plan, t.Columns[i].Data, t.Len())
@@ -88,7 +100,7 @@ func (w *World) encodeResources(values, exact *value.Encoder) {
 			exact.Blob(r.custom.AppendExact(nil))
 		case r.custom == nil && (r.present || r.founding):
 			values.Uint(listItem)
-			appendType(values, r.typ)
+			w.appendType(values, r.typ)
 			if r.present {
 				values.Uint(1)
 				values.Value(r.typ.Plan, r.ptr)
@@ -115,7 +127,7 @@ func (w *World) encodeLooks(e *value.Encoder) {
 		}
 		e.Uint(listItem)
 		appendEntities(e, entities)
-		appendType(e, l.values.Type)
+		w.appendType(e, l.values.Type)
 		for _, entity := range entities {
 			e.Value(l.values.Type.Plan, l.authored.values.At(entity.Index()))
 		}
@@ -126,6 +138,7 @@ func (w *World) encodeLooks(e *value.Encoder) {
 func (w *World) encodeEvents(e *value.Encoder) {
 	for _, c := range w.events.channels {
 		if q := &c.ticks; q.Values.n > 0 {
+			w.warnIfLate(c.typ)
 			e.Uint(listItem)
 			e.Text(c.typ.Name)
 			e.Uint(uint64(c.topic))

@@ -197,16 +197,29 @@ func (w *World) publishEvents() {
 		case ev.history > 0 && c.topic == Sent:
 			w.publishOnce(c, first)
 		default:
-			for i := first; i < len(c.ticks.stamps); i++ {
-				if !c.ticks.stamps[i].published {
-					c.ticks.Values.Type.Copy(w.pushToFrames(&c.frames), c.ticks.Values.At(i), 1)
-				}
-			}
+			w.publish(c, first)
 		}
 		c.ticks.dropBefore(w.Tick + 1 - min(uint64(w.MaxPeriod), w.Tick+1))
 	}
 	if ev.unseenTicks > maxUnseenTicks {
 		ev.unseenTicks = 0
+	}
+}
+
+func (w *World) publish(c *channel, first int) {
+	for i := first; i < len(c.ticks.stamps); i++ {
+		if s := &c.ticks.stamps[i]; !s.published {
+			s.published = true
+			c.ticks.Values.Type.Copy(w.pushToFrames(&c.frames), c.ticks.Values.At(i), 1)
+		}
+	}
+}
+
+// publishEarly gives the first frame what setup sent, as a paused game has no tick to do so.
+func (w *World) publishEarly() {
+	for i := 0; w.Frames == 0 && i < len(w.events.channels); i++ {
+		c := w.events.channels[i]
+		w.publish(c, c.ticks.search(stamp{pass: w.Tick}))
 	}
 }
 

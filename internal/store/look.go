@@ -16,6 +16,10 @@ type look struct {
 	entities []Entity
 	rows     ByIndex[int32] // row + 1
 	authored authored
+
+	// What frames gave to entities that are absent for part of a jump.
+	putBy  Column
+	owners []int // in jump.absent
 }
 
 // authored is indexed by entity slot.
@@ -34,7 +38,7 @@ func (w *World) look(typ *Type) *look {
 	place := slot(&w.looks, typ.ID)
 	if *place == nil {
 		w.admit(typ)
-		*place = &look{values: newColumn(typ), authored: newAuthored(typ)}
+		*place = &look{values: newColumn(typ), authored: newAuthored(typ), putBy: newColumn(typ)}
 		w.lookList = append(slices.Clip(w.lookList), *place)
 		slices.SortFunc(w.lookList, func(a, b *look) int { return byName(a.values.Type, b.values.Type) })
 	}

@@ -61,7 +61,7 @@ func (w *World) unindex(e Entity, typ *Type, ptr unsafe.Pointer) {
 func (w *World) added(e Entity, typ *Type) {
 	if o := at(w.observers, typ.ID); o != nil {
 		if o.watch != nil {
-			*o.watch.seen.At(e) = w.hasher.Hash(typ.Plan, w.Raw(e, typ), 1)
+			w.see(o, e, sighting{e, w.hasher.Hash(typ.Plan, w.Raw(e, typ), 1)})
 			w.logChange(typ, Added, e)
 		}
 		w.runHooks(o.onAdd, e, typ)
@@ -73,6 +73,7 @@ func (w *World) removing(e Entity, typ *Type, ptr unsafe.Pointer) {
 		w.runHooks(o.onRemove, e, typ)
 		w.unindex(e, typ, ptr)
 		if o.watch != nil {
+			w.see(o, e, sighting{})
 			w.logChange(typ, Removed, e)
 		}
 	}

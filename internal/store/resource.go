@@ -70,16 +70,21 @@ func (w *World) RemoveResource(typ *Type) {
 	}
 }
 
+// IsPresentation reports whether a resource is no part of the simulation.
+func (w *World) IsPresentation(typ *Type) bool {
+	r := at(w.resources, typ.ID)
+	return typ.Visual || r != nil && r.visual
+}
+
 // Resource returns a resource, or nil.
 func (w *World) Resource(typ *Type) unsafe.Pointer {
-	r := at(w.resources, typ.ID)
-	if w.Phase == Tick && (typ.Visual || r != nil && r.visual) {
+	if w.Phase == Tick && w.IsPresentation(typ) {
 		w.failLeak(typ)
 	}
-	if r == nil || !r.present {
-		return nil
+	if r := at(w.resources, typ.ID); r != nil && r.present {
+		return r.ptr
 	}
-	return r.ptr
+	return nil
 }
 
 // Local returns the engine's own per-world value of type T, zero at first. It is
@@ -101,8 +106,10 @@ func (w *World) Resources(visit func(*Type, unsafe.Pointer)) {
 	}
 }
 
-// EndSetup notes which resources setup made. Loading a file that predates one keeps it.
+// EndSetup notes which resources setup made, since loading a file that predates one
+// keeps it, and which types a run of the program knows before it loads anything.
 func (w *World) EndSetup() {
+	w.foundingTypes = len(Types())
 	for _, r := range w.stateful {
 		r.founding = r.present
 	}

@@ -10,6 +10,10 @@ func (w *World) Restore(s *Snapshot) {
 		w.Fail("the snapshot is empty; fill it with w.Snapshot first")
 	}
 	w.settle()
+	w.Jump(func() { w.restore(s) })
+}
+
+func (w *World) restore(s *Snapshot) {
 	w.Lock()
 	w.dropDoomedPresentation(s)
 	for _, saved := range s.tableList {
@@ -18,6 +22,9 @@ func (w *World) Restore(s *Snapshot) {
 	w.meetLooks(s)
 
 	mark := w.Mark()
+	for _, o := range w.watched {
+		w.unsee(o, s, mark)
+	}
 	w.restoreTables(s, mark)
 	w.Mark()
 	w.Core = s.Core
@@ -66,11 +73,7 @@ func (w *World) dropDoomedPresentation(s *Snapshot) {
 			if now.table() == 0 || now.generation() == then.generation() {
 				continue
 			}
-			e := Entity(now.generation())<<32 | Entity(i)
-			w.cutRelations(e, true)
-			for _, l := range w.lookList {
-				w.dropLook(l, e)
-			}
+			w.leave(Entity(now.generation())<<32 | Entity(i))
 		}
 	}
 }

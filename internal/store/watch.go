@@ -3,10 +3,74 @@ package store
 // watch finds which values really changed, by keeping the hash of each and
 // checking the chunks that were stamped.
 type watch struct {
-	seen   ByIndex[uint64]
+	seen   ByIndex[sighting]
 	mark   uint64
 	listed ByIndex[uint64] // the last call of Changes that listed the entity
 	calls  uint64
+
+	// What frames last knew of the slots that the present jump has touched.
+	before []earlier
+	noted  ByIndex[bool]
+}
+
+// A sighting is the entity that has the type in some slot, or 0, and its value's hash.
+type sighting struct {
+	entity Entity
+	hash   uint64
+}
+
+type earlier struct {
+	slot Entity // any entity of it
+	sighting
+}
+
+func (w *World) see(o *observer, slot Entity, now sighting) {
+	seen := o.watch.seen.At(slot)
+	if w.jump.depth > 0 && !*o.watch.noted.At(slot) {
+		*o.watch.noted.At(slot) = true
+		o.watch.before = append(o.watch.before, earlier{slot, *seen})
+	}
+	*seen = now
+}
+
+// unsee forgets the rows that a restore will replace. A scan then finds those that are still there.
+func (w *World) unsee(o *observer, s *Snapshot, mark uint64) {
+	for _, t := range w.ordered {
+		c, saved := t.Column(o.typ), &nothing
+		if c == nil || t.Visual {
+			continue
+		}
+		if from := at(s.tables, int(t.id)); from != nil {
+			saved = from.Column(o.typ)
+		}
+		if c.seal(mark); c.whole.version == saved.whole.version {
+			continue
+		}
+		for chunk := range chunkCount(c.n) {
+			for row, hi := c.chunkRows(chunk); row < hi && c.differs(saved, chunk); row++ {
+				w.see(o, t.Entities()[row], sighting{})
+			}
+		}
+	}
+}
+
+// logJump tells frames what a jump has changed in all.
+func (w *World) logJump(o *observer) {
+	log := func(topic Topic, e Entity) {
+		if e != 0 {
+			*(*Entity)(w.pushToFrames(&w.channel(o.typ, topic).frames)) = e
+		}
+	}
+	for _, then := range o.watch.before {
+		*o.watch.noted.At(then.slot) = false
+		if now := *o.watch.seen.At(then.slot); now.entity != then.entity {
+			log(Removed, then.entity)
+			log(Added, now.entity)
+		} else if now.hash != then.hash {
+			log(Changed, now.entity)
+		}
+	}
+	o.watch.before = o.watch.before[:0]
 }
 
 // Watch starts logging additions, changes and removals of a type.
@@ -41,11 +105,12 @@ func (w *World) scanColumn(o *observer, c *Column, entities []Entity, since uint
 			continue
 		}
 		for row, hi := c.chunkRows(chunk); row < hi; row++ {
-			hash, seen := w.hasher.Hash(o.typ.Plan, c.At(row), 1), o.watch.seen.At(entities[row])
-			if hash != *seen && log {
-				w.logChange(o.typ, Changed, entities[row])
+			e := entities[row]
+			if now := (sighting{e, w.hasher.Hash(o.typ.Plan, c.At(row), 1)}); now != *o.watch.seen.At(e) {
+				if w.see(o, e, now); log {
+					w.logChange(o.typ, Changed, e)
+				}
 			}
-			*seen = hash
 		}
 	}
 }
@@ -53,7 +118,8 @@ func (w *World) scanColumn(o *observer, c *Column, entities []Entity, since uint
 func (w *World) logChange(typ *Type, topic Topic, e Entity) {
 	c, simulated := w.channel(typ, topic), !typ.Visual && !e.Visual()
 	s := w.tickStamp()
-	if s.published = w.Phase != Tick || !simulated; s.published {
+	jumping := w.jump.depth > 0
+	if s.published = jumping || w.Phase != Tick || !simulated; s.published && !jumping {
 		*(*Entity)(w.pushToFrames(&c.frames)) = e
 	}
 	if simulated {

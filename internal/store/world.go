@@ -79,7 +79,12 @@ type World struct {
 	blocks    blocks
 	hasher    value.Hasher
 	tickMark  uint64 // the mark at the start of the latest tick
-	restores  uint64
+
+	foundingTypes int // the IDs below it; 0 until setup has ended
+	warnedOf      []*Type
+
+	jump                 jump
+	restores, rehearsals uint64
 
 	// Where to go back to after a tick, which a frame system may run.
 	resume      Pass
@@ -124,8 +129,11 @@ func (w *World) Mark() uint64 {
 // Now returns the stamp for a write made now.
 func (w *World) Now() uint64 { return w.now }
 
-// Restores counts the snapshots restored, so that caches can tell.
-func (w *World) Restores() uint64 { return w.restores }
+// Restores counts the snapshots restored, so that what follows the course of play can tell.
+func (w *World) Restores() uint64 { return w.restores - w.rehearsals }
+
+// Reloads also counts the restores that end rehearsals, for caches that ticks write.
+func (w *World) Reloads() uint64 { return w.restores }
 
 // Fail panics with a message that names the running system.
 func (w *World) Fail(format string, args ...any) {
@@ -191,6 +199,7 @@ func (w *World) EndTick() {
 // BeginFrame starts the update stage, or resumes the frame for the render stage.
 func (w *World) BeginFrame() {
 	w.settle()
+	w.publishEarly()
 	w.Phase = Frame
 }
 
