@@ -6,7 +6,7 @@ import (
 )
 
 // Click clicks on some text that the last frame showed, such as a button's label,
-// and runs two frames: one that acts on it, and one that shows the result.
+// and runs three frames: the press, the release that acts, and one that shows the result.
 func (g *Game) Click(text string) {
 	g.t.Helper()
 	area, ok := systems.UI(g.World).Find(text)
@@ -15,6 +15,7 @@ func (g *Game) Click(text string) {
 	}
 	g.Input.Feed(input.Event{Kind: input.CursorMoved, Cursor: area.Center()})
 	g.Input.Feed(input.Press(input.MouseLeft))
+	g.Ticks(1)
 	g.Input.Feed(input.Release(input.MouseLeft))
 	g.Ticks(2)
 }

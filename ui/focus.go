@@ -16,8 +16,12 @@ func (u *UI) inMenu(t target) bool { return t.focusable && t.panel == u.menu }
 
 // navigate moves the focus among the targets of the last frame's menu.
 func (u *UI) navigate() {
+	sameMenu := u.menu == menuOf(u.panels)
 	u.menu, u.confirmed, u.adjusted, u.steps, u.focusMoved = menuOf(u.panels), 0, 0, 0, false
 	at := u.find(u.focus)
+	if at < 0 && sameMenu && u.focus != 0 && u.focusAt < len(u.targets) && u.targets[u.focusAt].visible.Height > 0 {
+		at = u.focusAt // its label has changed, or another has taken its place
+	}
 	if at < 0 || !u.inMenu(u.targets[at]) {
 		at = slices.IndexFunc(u.targets, func(t target) bool { return u.inMenu(t) && t.visible.Height > 0 })
 	}
@@ -48,7 +52,7 @@ func (u *UI) navigate() {
 		}
 		u.focusMoved = u.focusMoved || at != from
 	}
-	u.focus = u.targets[at].id
+	u.focus, u.focusAt = u.targets[at].id, at
 }
 
 // following returns the next or previous target of the menu, going round at the ends.

@@ -3,6 +3,7 @@ package ui
 import (
 	"math"
 	"slices"
+	"unicode"
 
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
@@ -30,6 +31,7 @@ type interaction struct {
 
 	active     id // what the button went down on
 	focus      id
+	focusAt    int // in targets, when it was last seen
 	menu       id
 	focusMoved bool
 	// What the keys did to the focus in this frame.
@@ -189,6 +191,10 @@ func (u *UI) beginInput() {
 		u.active = 0
 	}
 	u.now, u.pending = u.pending, gestures{keys: u.now.keys[:0], drag: u.pending.drag}
+	if u.editor.id != 0 && u.now.pressed && u.now.released {
+		// The press stores the edit, which must come before whatever the click does.
+		u.now.released, u.pending.released = false, true
+	}
 	u.hovered, u.pressedIn = u.panelAt(u.panels, u.cursor), u.panelAt(u.panels, u.now.press)
 	if u.now.pressed {
 		u.active = 0
@@ -210,9 +216,16 @@ type touched struct {
 	steps              int // of Left and Right
 }
 
-func (u *UI) nextID() id {
-	u.at.count++
-	return u.at.scope.numbered(u.at.count)
+// nextID knows a widget by the letters of its label, which leaves numbers free to change, and by how many have had those.
+func (u *UI) nextID(label string) id {
+	key := u.at.scope
+	for _, r := range label {
+		if unicode.IsLetter(r) {
+			key = key.numbered(int(r))
+		}
+	}
+	u.alike[key]++
+	return key.numbered(-1 - u.alike[key])
 }
 
 func (u *UI) touch(key id, area Rect, focusable bool) touched {
@@ -225,6 +238,9 @@ func (u *UI) touch(key id, area Rect, focusable bool) touched {
 	if focusable && inMenu && (over && u.now.moved && u.active == 0 || u.active == key) {
 		u.focus = key
 	}
+	if u.focus == key {
+		u.focusAt = len(u.targets) - 1
+	}
 	t := touched{lit: inMenu && u.focus == key || !inMenu && over, held: u.active == key}
 	t.clicked = t.held && u.now.released && visible.Contains(u.now.drag) || u.confirmed == key
 	if u.adjusted == key {
@@ -234,4 +250,4 @@ func (u *UI) touch(key id, area Rect, focusable bool) touched {
 }
 
 // Clicked makes an area of a panel a button that draws nothing, and reports whether it was pressed.
-func (u *UI) Clicked(area Rect) bool { return u.touch(u.nextID(), area, true).clicked }
+func (u *UI) Clicked(area Rect) bool { return u.touch(u.nextID(""), area, true).clicked }

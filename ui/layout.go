@@ -52,7 +52,6 @@ type layout struct {
 	plain       bool
 	fits        bool // the panel's width follows its contents
 	scope       id
-	count       int // of widgets in the scope
 	x, y, width float64
 	widest      float64 // the width that the contents ask for
 	clip        Rect

@@ -35,7 +35,7 @@ func (u *UI) Scroll(name string, height float64, body func()) {
 	}
 	s.offset = math.Round(max(min(s.offset, s.content-height), 0))
 	outer, firstTarget, top := u.at, len(u.targets), area.Y-s.offset
-	u.at.scope, u.at.count, u.at.columns, u.at.column, u.at.rowHeight = key, 0, 0, 0, 0
+	u.at.scope, u.at.columns, u.at.column, u.at.rowHeight = key, 0, 0, 0
 	u.at.x, u.at.y, u.at.width, u.at.clip = area.X, top, area.Width, area.intersect(outer.clip)
 	body()
 	s.content = u.at.y - u.Theme.Gap - top
@@ -68,7 +68,7 @@ func (u *UI) List(name string, height float64, n int, row func(i int)) {
 		// A row beyond each end gives the focus somewhere to go.
 		first := max(int((u.at.clip.Y-top)/pitch)-1, 0)
 		for i := first; i < min(n, first+int(height/pitch)+4); i++ {
-			u.at.y, u.at.scope, u.at.count = top+float64(i)*pitch, scope.numbered(i), 0
+			u.at.y, u.at.scope = top+float64(i)*pitch, scope.numbered(i)
 			row(i)
 		}
 		u.at.y = top + float64(n)*pitch

@@ -59,7 +59,8 @@ type UI struct {
 	at       layout
 	panels   []panel // of this frame, the topmost last
 	previous []panel
-	targets  []target // of this frame
+	targets  []target   // of this frame
+	alike    map[id]int // how many of them have had each label
 	labels   []label
 	scrolls  map[id]*scrollState
 
@@ -79,7 +80,7 @@ type label struct {
 
 // New returns a UI with the default theme. An App makes its own: see systems.UI.
 func New() *UI {
-	u := &UI{Theme: DefaultTheme(), scrolls: map[id]*scrollState{}, faces: map[*Font]*text.Faces{}}
+	u := &UI{Theme: DefaultTheme(), alike: map[id]int{}, scrolls: map[id]*scrollState{}, faces: map[*Font]*text.Faces{}}
 	u.cursor, u.frame.Scale, u.at.clip = geom.Vec2{X: -1, Y: -1}, 1, everywhere
 	return u
 }
@@ -91,6 +92,7 @@ func (u *UI) BeginFrame(frame Frame) {
 	}
 	u.frame, u.number = frame, u.number+1
 	u.beginInput()
+	clear(u.alike)
 	u.previous, u.panels = u.panels, u.previous[:0]
 	u.targets, u.labels, u.at = u.targets[:0], u.labels[:0], layout{clip: everywhere}
 	if len(u.scrolls) > maxScrolls {

@@ -233,3 +233,46 @@ func TestASteadyFrameIsOneDrawCallAndAllocatesNothingThoughItsNumbersChange(t *t
 		t.Errorf("%v allocations, %d draw calls", n, len(s.overlay.Batches))
 	}
 }
+
+func TestTheFocusAndAnEditStayWithTheirWidgetWhenAnotherAppears(t *testing.T) {
+	more, name, clan, pressed, quit := false, "", "", "", "Quit"
+	s := show(menu, func(u *ui.UI) {
+		if more {
+			u.TextField("Clan", &clan)
+		}
+		u.TextField("Name", &name)
+		for _, label := range []string{"Delete", quit} {
+			if u.Button(label) {
+				pressed += label
+			}
+		}
+	})
+	s.tap(input.KeyEnter)
+	s.typeIn("Ada")
+	more = true
+	s.tap(input.KeyEnter, input.KeyDown, input.KeyDown)
+	more = false
+	s.frame()
+	s.tap(input.KeyEnter)
+	quit = "Sure?"
+	s.frame()
+	if s.tap(input.KeyEnter); name != "Ada" || clan != "" || pressed != "QuitSure?" {
+		t.Errorf("name %q, clan %q, pressed %q", name, clan, pressed)
+	}
+}
+
+func TestAQuickClickOnAButtonAboveAFieldSeesTheEdit(t *testing.T) {
+	name, saved := "", "nothing"
+	s := show(menu, func(u *ui.UI) {
+		if u.Button("Save") {
+			saved = name
+		}
+		u.TextField("Name", &name)
+	})
+	s.click(s.at("Name"))
+	s.typeIn("Ada")
+	s.click(s.at("Save"))
+	if s.frame(); saved != "Ada" {
+		t.Errorf("it saved %q", saved)
+	}
+}

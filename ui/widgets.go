@@ -15,7 +15,7 @@ func (u *UI) controlRadius() float64 { return 0.6 * u.Theme.Radius }
 func (u *UI) Button(label string) bool {
 	b := u.measure(Style{Bold: true, Align: AlignCenter}, 0, label)
 	area := u.reserve(b.width+2*u.Theme.Padding, u.controlHeight())
-	t, fill := u.touch(u.nextID(), area, true), u.Theme.Control
+	t, fill := u.touch(u.nextID(label), area, true), u.Theme.Control
 	if t.lit {
 		fill, b.Color = u.Theme.Accent, u.Theme.OnAccent
 	}
@@ -31,7 +31,7 @@ func (u *UI) Button(label string) bool {
 func (u *UI) Item(label string, selected bool) bool {
 	b := u.measure(Style{}, 0, label)
 	area := u.reserve(b.width+u.Theme.Padding, u.controlHeight())
-	t := u.touch(u.nextID(), area, true)
+	t := u.touch(u.nextID(label), area, true)
 	if selected {
 		u.Fill(area, u.Theme.Accent.WithAlpha(0.18), u.controlRadius())
 		b.Color = u.Theme.Accent
@@ -63,7 +63,7 @@ func (u *UI) labelled(label string, width float64, grow bool) (key id, control R
 		wanted = max(wanted, 2*b.width+4*side)
 	}
 	row := u.reserve(wanted, u.controlHeight())
-	key, control = u.nextID(), row
+	key, control = u.nextID(label), row
 	t = u.touch(key, row, true)
 	if label == "" {
 		return key, control, t
