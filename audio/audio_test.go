@@ -204,3 +204,18 @@ func TestASilentGameStillWarnsOnceOfAMissingFile(t *testing.T) {
 		t.Errorf("%v, %q", err, text)
 	}
 }
+
+func TestTheEarsTurnWithALookAndAFadeEndsInSilence(t *testing.T) {
+	var source ecs.Entity
+	h, _ := listen(t, "60", func(w *ecs.World, frame uint64) {
+		switch frame {
+		case 0:
+			w.SpawnVisual(systems.At(0, 0, 0), systems.Camera{}, systems.Look{Yaw: math.Pi})
+			source = w.SpawnVisual(systems.At(3, 0, 0), audio.Source{Sound: audio.Sound{Path: "./a.wav", Loop: true, Volume: 0.5}})
+		case 30:
+			ecs.Mut[audio.Source](w, source).Volume = 0
+		}
+	})
+	h.expect(t, "on the left", 0.1, 0.4, 0.5, 0, 440)
+	h.expect(t, "faded", 0.6, 1, 0, 0, 0)
+}

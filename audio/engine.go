@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/takt3d/takt/audio/internal/mixer"
 	"github.com/takt3d/takt/ecs"
@@ -50,6 +52,8 @@ type attached struct {
 	path  string
 	voice mixer.ID
 	seen  uint64 // the frame
+	// hadVolume makes a Volume of zero silent, as at the end of a fade.
+	hadVolume bool
 }
 
 func engineOf(w *ecs.World) *engine {
@@ -75,8 +79,10 @@ func (e *engine) clip(path string) (*mixer.Clip, error) {
 	return e.clips[path].clip, e.clips[path].err
 }
 
+func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
+
 func decode(root fs.FS, path string) (*mixer.Clip, error) {
-	file, err := root.Open(path)
+	file, err := root.Open(cleanPath(path))
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +103,7 @@ func (e *engine) seek(path string) {
 		return
 	}
 	e.sought[path] = true
-	_, err := fs.Stat(systems.Assets(e.world).FS(), path)
+	_, err := fs.Stat(systems.Assets(e.world).FS(), cleanPath(path))
 	if warn := store.Of(e.world).Warn; err != nil && warn != nil {
 		warn(fmt.Errorf("sound %s: %w", path, err))
 	}
@@ -179,7 +185,11 @@ func (e *engine) update(w *ecs.World) {
 
 func (e *engine) placeEars(w *ecs.World) {
 	n := 0
-	place := func(at systems.Transform) {
+	place := func(entity ecs.Entity) {
+		at := systems.Drawn(w, entity)
+		if look, ok := ecs.Try[systems.Look](w, entity); ok {
+			at.Rotation = look.Rotation()
+		}
 		if n++; n > len(e.ears) {
 			e.ears = append(e.ears, ear{})
 		}
@@ -187,12 +197,12 @@ func (e *engine) placeEars(w *ecs.World) {
 		e.ears[n-1].right = at.Right()
 	}
 	for entity := range listeners.Entities(w) {
-		place(systems.Drawn(w, entity))
+		place(entity)
 	}
 	if n == 0 {
 		cameras.Each(w, func(entity ecs.Entity, c *systems.Camera) {
 			if !c.Off && !c.Stacked && c.Target == nil {
-				place(systems.Drawn(w, entity))
+				place(entity)
 			}
 		})
 	}
@@ -207,15 +217,19 @@ func (e *engine) followSources(w *ecs.World) {
 			a = new(attached)
 			e.sources[entity] = a
 		}
+		sound := s.Sound
+		if a.hadVolume = s.Volume != 0 || a.hadVolume && a.path == s.Path; a.hadVolume && s.Volume == 0 {
+			sound.Volume = -1
+		}
 		// A loop that lost its voice to louder ones gets another when it can.
 		if a.seen = e.frame; a.path != s.Path || s.Loop && s.Path != "" && e.find(a.voice) == nil {
 			e.mixer.Stop(a.voice)
 			if a.path, a.voice = s.Path, 0; s.Path != "" {
-				a.voice = e.play(playing{Sound: s.Sound, placed: true, paused: s.Paused, motion: motion{position: at}}).id
+				a.voice = e.play(playing{Sound: sound, placed: true, paused: s.Paused, motion: motion{position: at}}).id
 			}
 		}
 		if p := e.find(a.voice); p != nil {
-			p.Sound, p.paused = s.Sound, s.Paused
+			p.Sound, p.paused = sound, s.Paused
 			p.moveTo(at, w.Dt())
 		}
 	})

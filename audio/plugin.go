@@ -67,7 +67,12 @@ func capture(l *loop.Loop, e *engine, path string) {
 		e.mixer.Mix(frames[start:])
 		return nil
 	})
-	l.OnStop = append(l.OnStop, func() error { return wavfile.Write(path, mixer.Rate, frames) })
+	l.OnStop = append(l.OnStop, func() error {
+		if l.Frames == 0 {
+			return nil // a run that was refused leaves an older file alone
+		}
+		return wavfile.Write(path, mixer.Rate, frames)
+	})
 }
 
 // Check reports whether sound can be played on this machine, and if not, why.

@@ -35,6 +35,7 @@ type Sound struct {
 
 // Source is a component that plays a sound from where its entity is drawn. Change
 // its fields at any time. Another Path starts that sound, and removing it stops it.
+// Once it has had a Volume, zero is silent, so a fade may end there.
 type Source struct {
 	ecs.Presentation
 	Sound
