@@ -77,20 +77,22 @@ type levelLoader struct {
 	due      []ecs.Entity
 	answered map[ecs.Entity]uint64 // the Since, plus 1, of the last change that was answered
 
-	held, defined []heldLevel       // now, and when prefabs were last defined
-	withPrefabs   map[string]*Scene // by file; nil for one that has none
+	held, defined, shown []heldLevel           // now, when prefabs were last defined, and on the last frame
+	restores             uint64                // by the last frame
+	parts                map[string]levelParts // by file
 }
 
 // AddLevels adds the systems behind [Level]; it needs systems.AddCore. An App has them already.
 func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Setup, func(w *ecs.World) {
 		*store.Local[levelLoader](store.Of(w)) = levelLoader{
-			root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}, withPrefabs: map[string]*Scene{},
+			root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}, parts: map[string]levelParts{},
 		}
 	}, ecs.Named("level files"), ecs.Early())
 	s.Add(ecs.Setup, loadLevels, ecs.Named("levels"), ecs.Late())
 	s.Add(ecs.FixedUpdate, followPrefabs, ecs.Named("level prefabs"), ecs.Early(), ecs.Before("spawners"))
 	s.Add(ecs.FixedUpdate, changeLevels, ecs.Named("levels"), ecs.Early())
+	s.Add(ecs.Update, followLooks, ecs.Named("level looks"), ecs.Early())
 	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())
 }
 

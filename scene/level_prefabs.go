@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"path"
 	"slices"
 
 	"github.com/takt3d/takt/ecs"
@@ -14,36 +13,28 @@ type heldLevel struct {
 	file   string
 }
 
-// followPrefabs keeps the prefabs those of the levels in the world. Prefabs are no part of
-// the state, so a save, a seek or a rollback brings a level's spawners without them.
-func followPrefabs(w *ecs.World) {
-	l := store.Local[levelLoader](store.Of(w))
+func (l *levelLoader) listHeld(w *ecs.World) {
 	l.held = l.held[:0]
 	allLevels.Each(w, func(e ecs.Entity, level *Level) {
 		if level.Loaded != "" && !isModel(level.Loaded) {
 			l.held = append(l.held, heldLevel{e, level.Loaded})
 		}
 	})
-	if slices.Equal(l.held, l.defined) {
+}
+
+// followPrefabs keeps the prefabs those of the levels in the world. Prefabs are no part of
+// the state, so a save, a seek or a rollback brings a level's spawners without them.
+func followPrefabs(w *ecs.World) {
+	l := store.Local[levelLoader](store.Of(w))
+	if l.listHeld(w); slices.Equal(l.held, l.defined) {
 		return
 	}
 	l.defined = append(l.defined[:0], l.held...)
 	for _, level := range l.held {
-		if _, known := l.withPrefabs[level.file]; !known {
-			s, _ := Read(l.root, path.Clean(level.file)) // a fault was reported when the level was loaded
-			l.remember(level.file, s)
-		}
-		if s := l.withPrefabs[level.file]; s != nil {
+		if s := l.partsOf(level.file).withPrefabs; s != nil {
 			s.definePrefabs(w, s.reader(s.namedIn(w, level.entity)))
 		}
 	}
-}
-
-func (l *levelLoader) remember(file string, s *Scene) {
-	if s != nil && len(s.prefabs) == 0 {
-		s = nil
-	}
-	l.withPrefabs[file] = s
 }
 
 // namedIn returns a level's entities by their place in the file, as far as their names tell.

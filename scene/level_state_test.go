@@ -104,3 +104,25 @@ func TestWhatALevelsSpawnerMadeGoesWithTheLevel(t *testing.T) {
 		t.Errorf("of %d entities, %d are left", full, w.Len())
 	}
 }
+
+func TestALevelsEnvironmentComesBackWithASave(t *testing.T) {
+	sky := func(intensity string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte(`{"environment": {"intensity": ` + intensity + `}, "entities": []}`)}
+	}
+	files, path := fstest.MapFS{"dusk.json": sky("0.25"), "noon.json": sky("3")}, filepath.Join(t.TempDir(), "save")
+	played, fresh := takttest.Start(t, takt.New(takt.Assets(files))), takttest.Start(t, takt.New(takt.Assets(files)))
+	level := played.World.Spawn(scene.Level{Path: "dusk.json"})
+	played.Ticks(2)
+	if err := replay.Save(played.World, path); err != nil {
+		t.Fatal(err)
+	}
+	ecs.Mut[scene.Level](played.World, level).Path = "noon.json"
+	played.Ticks(2)
+	for _, game := range []*takttest.Game{played, fresh} {
+		_, err := replay.Load(game.World, path)
+		game.Ticks(1)
+		if got := ecs.Resource[systems.Environment](game.World).Intensity; err != nil || got != 0.25 {
+			t.Errorf("the intensity is %v, and the error %v", got, err)
+		}
+	}
+}
