@@ -63,15 +63,30 @@ func TestEverySRGBByteSurvivesARoundTrip(t *testing.T) {
 func TestOnlyTouchedAreasAreReportedAsChanged(t *testing.T) {
 	m := NewImage(64, 64, Alpha8)
 	m.TouchRect(image.Rect(0, 0, 4, 4))
+	first := m.Revision()
 	m.TouchRect(image.Rect(8, 8, 12, 12))
-	if got := m.ChangedSince(1); got != image.Rect(8, 8, 12, 12) {
+	if got := m.ChangedSince(0); got != image.Rect(0, 0, 12, 12) {
+		t.Errorf("from the start, got %v", got)
+	}
+	if got := m.ChangedSince(first); got != image.Rect(8, 8, 12, 12) {
 		t.Errorf("got %v", got)
 	}
 	for range 20 {
 		m.TouchRect(image.Rect(1, 1, 2, 2))
 	}
-	if got := m.ChangedSince(1); !image.Rect(8, 8, 12, 12).In(got) {
+	if got := m.ChangedSince(first); !image.Rect(8, 8, 12, 12).In(got) {
 		t.Errorf("an old change was forgotten: %v", got)
+	}
+}
+
+func TestAMeshAssignedOverAnotherGetsANewRevision(t *testing.T) {
+	m, last := Box(1, 1, 1), uint64(0)
+	for range 3 {
+		*m = *Box(2, 2, 2)
+		if m.Touch(); m.Revision() <= last {
+			t.Errorf("the revision went from %d to %d", last, m.Revision())
+		}
+		last = m.Revision()
 	}
 }
 

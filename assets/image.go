@@ -119,7 +119,7 @@ func (m *Image) TouchRect(area image.Rectangle) {
 func (m *Image) ChangedSince(revision uint64) image.Rectangle {
 	whole := image.Rect(0, 0, m.Width, m.Height)
 	var area image.Rectangle
-	for r := m.edits; r > revision; r-- {
+	for r := m.edits; r > revision && (uint32(r) != 0 || revision != 0); r-- {
 		e := m.recent[r%uint64(len(m.recent))]
 		if e.revision != r {
 			return whole

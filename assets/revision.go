@@ -1,5 +1,7 @@
 package assets
 
+import "sync/atomic"
+
 // revision lets holders of a copy (the GPU's, above all) notice edits and releases.
 type revision struct {
 	edits    uint64
@@ -7,9 +9,16 @@ type revision struct {
 }
 
 // Touch says that the contents have changed, so that they are sent to the GPU again.
-func (r *revision) Touch() { r.edits++ }
+func (r *revision) Touch() {
+	if r.edits == 0 { // perhaps a new value, assigned over one that had been touched as often
+		r.edits = editSeries.Add(1) << 32
+	}
+	r.edits++
+}
 
-// Revision counts the changes so far.
+var editSeries atomic.Uint64
+
+// Revision is 0 at first, and rises with each change.
 func (r *revision) Revision() uint64 { return r.edits }
 
 // Release frees the GPU copy at the next frame. Using the asset again makes a new copy.

@@ -109,6 +109,7 @@ func (h *Handle[T]) poll() bool {
 	s := h.store
 	h.inFlight, h.err = nil, a.err
 	s.finished++
+	s.revision++
 	if a.err != nil {
 		// The files that were not reached this time may be the ones that get mended.
 		a.files.names = append(a.files.names, h.files...)
@@ -121,7 +122,6 @@ func (h *Handle[T]) poll() bool {
 		}
 		h.value = a.value
 		h.version++
-		s.revision++
 		if m, ok := any(h.value).(*Model); ok {
 			for _, w := range m.Warnings {
 				s.report(errors.New(w))
@@ -282,7 +282,7 @@ func (s *Store) Wait() error {
 // Progress returns how many loads have ended, and how many have been started.
 func (s *Store) Progress() (finished, requested int) { return s.finished, s.requested }
 
-// Revision rises whenever an asset arrives, is reloaded or is unloaded.
+// Revision rises whenever an asset arrives, fails to, is reloaded or is unloaded.
 func (s *Store) Revision() uint64 { return s.revision }
 
 // Err joins the errors of every asset whose last load failed. A mended file clears its own.
