@@ -2,16 +2,18 @@ package systems
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
 )
 
 // Animation says which clip should play, and how. Naming another clip cross-fades to it, and naming
 // the same one again changes nothing, so a system can simply state what it wants on every turn.
 type Animation struct {
 	Clip   string  `scene:"short"` // empty for none
-	Speed  float64 // 1 if zero; negative plays backwards
+	Speed  float64 // 1 if zero, so stand still with Paused; negative plays backwards
 	Paused bool
 	Once   bool    // stop on the last pose, rather than loop
 	Fade   float64 // seconds to cross-fade into this clip: 0.2 if zero, and a cut if negative
@@ -33,6 +35,7 @@ type ClipState struct {
 	Clip  string
 	Take  int
 	Once  bool
+	Done  bool    // played Once, it has reached its end
 	Speed float64 // clip seconds a second
 	Time  float64 // seconds into the clip; in a loop it keeps counting
 	// Share rises from 0 to 1, by Rise a second, as the clip fades in over those before it.
@@ -51,9 +54,26 @@ func (a *Animation) start(m *assets.Model) ClipState {
 	return c
 }
 
+func (a *Animation) warnIfUnknown(w *ecs.World, m *assets.Model) {
+	if a.Clip != "" && m.FindClip(a.Clip) < 0 {
+		var names []string
+		for _, c := range m.Clips {
+			names = append(names, c.Name)
+		}
+		warnOnce(w, fmt.Sprintf("%s has no clip %q; it has %.400s", m.Name, a.Clip, fmt.Sprintf("%q", names)))
+	}
+}
+
+func (c *ClipState) moving() bool { return c.Share < 1 || c.Clip != "" && c.Speed != 0 && !c.Done }
+
 func (c *ClipState) plays(a *Animation) bool { return c.Clip == a.Clip && c.Take == a.Take }
 
-func (c *ClipState) obey(a *Animation) {
+func (c *ClipState) obey(m *assets.Model, a *Animation) {
+	if a.Once && !c.Once && c.Time != 0 { // a loop plays on to its end
+		if clip := c.clip(m); clip != nil && c.Time != clip.Duration {
+			_, c.Time = c.split(clip, c.Time)
+		}
+	}
 	if c.Once, c.Speed = a.Once, cmp.Or(a.Speed, 1); a.Paused {
 		c.Speed = 0
 	}
@@ -97,12 +117,15 @@ func (c *ClipState) sample(m *assets.Model, p *assets.Posture, weight float64, m
 // eachPassed visits the markers passed since the clip was at from, once for each loop, and then Ended.
 func (c *ClipState) eachPassed(m *assets.Model, markers []Marker, from float64, visit func(name string)) {
 	clip := c.clip(m)
-	if clip == nil || from == c.Time {
+	if clip == nil || c.Speed == 0 {
 		return
 	}
 	// Going forwards a marker counts in [from, to), so one at 0 is passed at the start; backwards, mirrored.
-	sign := math.Copysign(1, c.Time-from)
-	ended := c.Once && c.Time == max(0, sign*clip.Duration)
+	sign := math.Copysign(1, c.Speed)
+	ended, wasDone := c.Once && c.Time == max(0, sign*clip.Duration), c.Done
+	if c.Done = ended; from == c.Time && (!ended || wasDone) {
+		return
+	}
 	for _, marker := range markers {
 		if marker.Clip != c.Clip {
 			continue

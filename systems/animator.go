@@ -1,7 +1,6 @@
 package systems
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/takt3d/takt/assets"
@@ -44,6 +43,9 @@ var animatorType = store.TypeOf[Animator]()
 // maxFading bounds the clips that one layer blends when it changes faster than it fades.
 const maxFading = 4
 
+// longestRollback tells a rollback, in which time runs on, from a load or a seek. It is in seconds.
+const longestRollback = 0.25
+
 // playingLayer is the state of one layer.
 type playingLayer struct {
 	clips    []ClipState // each fades in over those before it
@@ -57,7 +59,10 @@ func (l *playingLayer) forgetModel() { l.maskName, l.mask = "", nil }
 func animate(w *ecs.World) {
 	ps, s := puppetsOf(w), store.Of(w)
 	dt := max(0, w.Time()-ps.time)
-	ps.time = w.Time()
+	if ps.restores != s.Restores() && dt > longestRollback {
+		dt = 0
+	}
+	ps.time, ps.restores = w.Time(), s.Restores()
 	libraryOf(w).update(w)
 	ps.prune(w)
 	if ecs.Resource[Screen](w).Headless {
@@ -70,11 +75,19 @@ func animate(w *ecs.World) {
 			ps.blend(s, p)
 		}
 	}
-	showTickAnimators(w, ps)
+	showTickAnimators(w, ps, dt)
+	for _, p := range ps.all {
+		if p.wasDriven && !p.driven {
+			p.layers = p.layers[:0]
+			ps.blend(s, p)
+			ecs.Resource[Screen](w).Redraw = true
+		}
+		p.wasDriven, p.driven = p.driven, false
+	}
 }
 
 func (p *puppet) advance(w *ecs.World, a *Animator, dt float64) {
-	if len(p.layers) == 0 {
+	if p.driven = true; len(p.layers) == 0 {
 		// The first clip is there from the start.
 		p.layers, dt = append(p.layers, playingLayer{}), 0
 		p.layers[0].start(w, p.model, &a.Animation)
@@ -94,6 +107,9 @@ func (p *puppet) advance(w *ecs.World, a *Animator, dt float64) {
 		l.follow(w, p.model, &wanted)
 		for k := range l.clips {
 			c := &l.clips[k]
+			if dt > 0 && c.moving() {
+				ecs.Resource[Screen](w).Redraw = true
+			}
 			if from := c.advance(p.model, dt); k == len(l.clips)-1 {
 				c.eachPassed(p.model, a.Markers, from, func(name string) {
 					ecs.Send(w, AnimationEvent{Entity: ecs.Entity(p.entity), Clip: c.Clip, Marker: name})
@@ -105,31 +121,23 @@ func (p *puppet) advance(w *ecs.World, a *Animator, dt float64) {
 			l.clips[0].Share = 1
 		}
 	}
-	if dt > 0 {
-		ecs.Resource[Screen](w).Redraw = true
-	}
 }
 
 func (l *playingLayer) start(w *ecs.World, m *assets.Model, a *Animation) {
 	l.clips = append(l.clips, a.start(m))
-	if a.Clip != "" && m.FindClip(a.Clip) < 0 {
-		var names []string
-		for _, c := range m.Clips {
-			names = append(names, c.Name)
-		}
-		warn(w, fmt.Errorf("%s has no clip %q; it has %.400s", m.Name, a.Clip, fmt.Sprintf("%q", names)))
-	}
+	a.warnIfUnknown(w, m)
 }
 
 func (l *playingLayer) follow(w *ecs.World, m *assets.Model, wanted *AnimationLayer) {
 	if n := len(l.clips); n == 0 || !l.clips[n-1].plays(&wanted.Animation) {
 		l.start(w, m, &wanted.Animation)
 	}
-	l.clips[len(l.clips)-1].obey(&wanted.Animation)
+	l.clips[len(l.clips)-1].obey(m, &wanted.Animation)
 	if l.weight = wanted.Weight; l.maskName == wanted.Mask {
 		return
 	}
 	if l.maskName, l.mask = wanted.Mask, nil; wanted.Mask != "" {
+		warnIfNoNode(w, m, wanted.Mask, "a layer's mask")
 		l.mask = make([]bool, len(m.Nodes))
 		for i, n := range m.Nodes {
 			l.mask[i] = n.Name == wanted.Mask || n.Parent >= 0 && l.mask[n.Parent]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
 )
@@ -192,5 +194,81 @@ func TestASensorOnABoneReportsWhatItHits(t *testing.T) {
 	// The fist covers the metre between them in 30 ticks.
 	if takttest.Start(t, app, "--check").Ticks(40); hitOn < 29 || hitOn > 32 {
 		t.Errorf("the hit came on tick %d", hitOn)
+	}
+}
+
+// markers returns those of an Animator's events, as they come.
+func (s *studio) markers() *[]string {
+	got := new([]string)
+	s.onFrame = func() {
+		for event := range ecs.Events[systems.AnimationEvent](s.World) {
+			*got = append(*got, event.Marker)
+		}
+	}
+	return got
+}
+
+func TestAModelGoesBackToRestWhenItsAnimatorGoes(t *testing.T) {
+	s, once := newStudio(t, 60), systems.Animator{Animation: systems.Animation{Clip: "reach", Once: true}}
+	arm, _ := s.spawnArm()
+	got := s.markers()
+	for range 2 {
+		ecs.Set(s.World, arm, once)
+		s.run(70, 60, nil)
+		s.expectShown("at the end", geom.V(0, 0, 0), geom.V(2, 1, 0))
+		ecs.Remove[systems.Animator](s.World, arm)
+		s.frame()
+		s.expectShown("at rest", geom.V(0, 0, 0), geom.V(0, 1, 0))
+	}
+	if len(*got) != 2 {
+		t.Errorf("the events are %q", *got)
+	}
+}
+
+func TestALoopToldToStopAndAPoseBothEnd(t *testing.T) {
+	s := newStudio(t, 60)
+	arm, _ := s.spawnArm(systems.Play("reach"))
+	got := s.markers()
+	s.run(91, 60, nil)
+	ecs.Mut[systems.Animator](s.World, arm).Once = true
+	s.run(15, 60, nil)
+	s.expectShown("in its last loop", geom.V(0, 0, 0), geom.V(1.5, 1, 0))
+	s.run(30, 60, nil)
+
+	model := systems.Assets(s.World).Model("arm.glb").Get()
+	model.Clips[model.FindClip("raise")].Duration = 0
+	ecs.Mut[systems.Animator](s.World, arm).Clip = "raise"
+	if s.run(30, 60, nil); !slices.Equal(*got, []string{systems.Ended, systems.Ended}) {
+		t.Errorf("the events are %q", *got)
+	}
+}
+
+func TestAJumpForwardInTimePassesNoMarkers(t *testing.T) {
+	s := newStudio(t, 60)
+	s.spawnArm(systems.Animator{Animation: systems.Animation{Clip: "reach"}, Markers: []systems.Marker{{Clip: "reach", Time: 0.5, Name: "step"}}})
+	var early, late ecs.Snapshot
+	s.Snapshot(&early)
+	s.run(600, 60, nil)
+	s.Snapshot(&late)
+	s.Restore(&early)
+	s.frame()
+	got := s.markers()
+	s.Restore(&late)
+	if s.frame(); len(*got) != 0 {
+		t.Errorf("the events are %q", *got)
+	}
+}
+
+func TestAMistypedClipOrNodeWarnsOnce(t *testing.T) {
+	s, warnings := newStudio(t, 60), ""
+	store.Of(s.World).Warn = func(err error) { warnings += err.Error() }
+	s.spawnArm(systems.TickAnimator{Model: "arm.glb", Animation: systems.Animation{Clip: "wlak"}, RootMotion: "bdoy"})
+	s.spawnArm(systems.Animator{Layers: []systems.AnimationLayer{{Mask: "hnad"}}})
+	s.Spawn(systems.At(0, 0, 0), systems.Model{Path: "arm.glb", Node: "haand"})
+	s.run(5, 60, nil)
+	for _, typo := range []string{"wlak", "bdoy", "hnad", "haand"} {
+		if strings.Count(warnings, typo) != 1 {
+			t.Errorf("%s: the warnings are %q", typo, warnings)
+		}
 	}
 }

@@ -96,11 +96,13 @@ func animateOnTick(w *ecs.World) {
 // advance plays one tick, and returns the root's travel in the model's space.
 func (a *TickAnimator) advance(w *ecs.World, e ecs.Entity, m *assets.Model) geom.Vec3 {
 	if first := a.Current.Share == 0; first || !a.Current.plays(&a.Animation) {
+		a.warnIfUnknown(w, m)
 		if a.Previous, a.Current = a.Current, a.start(m); first {
 			a.Current.Share = 1
+			warnIfNoNode(w, m, a.RootMotion, "root motion")
 		}
 	}
-	a.Current.obey(&a.Animation)
+	a.Current.obey(m, &a.Animation)
 	from := a.Current.advance(m, w.Dt())
 	a.Current.eachPassed(m, a.Markers, from, func(name string) { ecs.Send(w, TickAnimationEvent{e, a.Current.Clip, name}) })
 	root := a.root(m)
@@ -201,7 +203,7 @@ func (p *poser) moveBones(w *ecs.World, e ecs.Entity, a *TickAnimator, m *assets
 var shownTickAnimators = ecs.NewQuery1(ecs.Read[TickAnimator]())
 
 // showTickAnimators poses models for the moment being drawn, which is before the latest tick.
-func showTickAnimators(w *ecs.World, ps *puppets) {
+func showTickAnimators(w *ecs.World, ps *puppets, dt float64) {
 	s, ago := store.Of(w), (1-w.Alpha())/float64(w.TickRate())
 	shownTickAnimators.Each(w, func(e ecs.Entity, a *TickAnimator) {
 		m := (*Model)(s.Raw(store.Entity(e), modelType))
@@ -209,6 +211,10 @@ func showTickAnimators(w *ecs.World, ps *puppets) {
 			return
 		}
 		if p := ps.ensure(w, store.Entity(e)); p != nil {
+			if p.driven, p.layers = true, p.layers[:0]; dt > 0 && (a.Current.moving() || a.Current.Time != p.shownTime) {
+				ecs.Resource[Screen](w).Redraw = true
+			}
+			p.shownTime = a.Current.Time
 			a.pose(p.model, &p.posture, &ps.sampled, ago)
 			clear(p.animated)
 			p.noteAnimated(&a.Current, nil)

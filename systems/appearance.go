@@ -67,8 +67,8 @@ func (m *Material) Validate() error {
 	return nil
 }
 
-// Tint multiplies the colour of whatever its entity draws, as for a team or a flash. Changing it is
-// cheap, and splits no draw call.
+// Tint multiplies the colour of whatever its entity draws, as for a team or a red flash. Changing it is
+// cheap, and splits no draw call. It cannot brighten, and its alpha counts only on a transparent material.
 type Tint struct {
 	ecs.Presentation
 	Color assets.Color `scene:"short"`
@@ -190,16 +190,20 @@ func (p *palette) resolve(l *library, m Material) (*assets.Material, assets.Colo
 		}
 		a.Metallic, a.Roughness, a.Emissive, a.Unlit, a.DoubleSided = m.Metallic, m.Roughness, m.Emissive, m.Unlit, m.DoubleSided
 		a.BaseColorTexture.Scale, a.NormalTexture.Scale = [2]float32{m.Tiling, m.Tiling}, [2]float32{m.Tiling, m.Tiling}
-		attachFiles(l, &m, a)
 		p.shared[m] = a
+	}
+	if m.namesFiles() {
+		attachFiles(l, &m, a)
 	}
 	return a, tint
 }
 
-// refresh picks up textures and shaders that have arrived. The order does not matter.
-func (p *palette) refresh(l *library) {
-	for m, a := range p.shared {
-		attachFiles(l, &m, a)
+func (m *Material) namesFiles() bool { return m.Texture != "" || m.NormalMap != "" || m.Shader != "" }
+
+// detachFiles lets go of textures and shaders. Resolving a material again attaches its own, so only those in use are asked for.
+func (p *palette) detachFiles() {
+	for _, a := range p.shared {
+		a.BaseColorTexture.Image, a.NormalTexture.Image, a.Shader = nil, nil, nil
 	}
 }
 

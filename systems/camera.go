@@ -22,7 +22,8 @@ type Camera struct {
 	Order    int         // lower is drawn first
 	Viewport draw.Rect   // a part of the screen, for split screens
 	Layers   draw.Layers // what it sees
-	// Stacked draws over the camera before it, with its own depth and lens: for a weapon in first person.
+	// Stacked draws over the nearest ancestor's camera, or else the camera before it, with its own
+	// depth and lens: for a weapon in first person.
 	Stacked bool
 	Target  *assets.Image // from assets.NewTarget, to draw into in place of the screen
 
@@ -47,8 +48,45 @@ var cameraType = store.TypeOf[Camera]()
 
 // viewer holds the scratch memory of cameras.
 type viewer struct {
-	order []int
+	order []placedCamera
 	views []draw.View
+}
+
+// placedCamera is a camera, and the one that decides its place in the order: itself, or the one that it is stacked on.
+type placedCamera struct {
+	*Camera
+	entity     store.Entity
+	base       *Camera
+	baseEntity store.Entity
+}
+
+func placeCamera(s *store.World, e store.Entity, c *Camera) placedCamera {
+	for up := e; c.Stacked; {
+		parent := (*ecs.Parent)(s.Raw(up, parentType))
+		if parent == nil {
+			break
+		}
+		up = store.Entity(parent.Target())
+		if base := (*Camera)(s.Raw(up, cameraType)); base != nil && !base.Stacked {
+			return placedCamera{c, e, base, up}
+		}
+	}
+	return placedCamera{c, e, c, e}
+}
+
+// rank puts, at one Order, pictures before the screen that may show them, and stacked cameras last.
+func (c *Camera) rank() int {
+	switch {
+	case c.Stacked:
+		return 2
+	case c.Target == nil:
+		return 1
+	}
+	return 0
+}
+
+func compareCameras(a, b *Camera, ea, eb store.Entity) int {
+	return cmp.Or(cmp.Compare(a.Order, b.Order), a.rank()-b.rank(), ea.Index()-eb.Index(), ea.Range()-eb.Range())
 }
 
 func appendViews(w *ecs.World, views []draw.View) []draw.View {
@@ -57,21 +95,15 @@ func appendViews(w *ecs.World, views []draw.View) []draw.View {
 	cameras, v := store.Rows[Camera](column), store.Local[viewer](s)
 	v.order = v.order[:0]
 	for i := range cameras {
-		if !cameras[i].Off {
-			v.order = append(v.order, i)
+		if c := placeCamera(s, entities[i], &cameras[i]); !c.Off && !c.base.Off {
+			v.order = append(v.order, c)
 		}
 	}
-	stacked := func(i int) int {
-		if cameras[i].Stacked {
-			return 1
-		}
-		return 0
-	}
-	slices.SortFunc(v.order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(cameras[a].Order, cameras[b].Order), stacked(a)-stacked(b), entities[a].Index()-entities[b].Index())
+	slices.SortFunc(v.order, func(a, b placedCamera) int {
+		return cmp.Or(compareCameras(a.base, b.base, a.baseEntity, b.baseEntity), a.rank()-b.rank(), compareCameras(a.Camera, b.Camera, a.entity, b.entity))
 	})
-	for _, i := range v.order {
-		c, e := &cameras[i], ecs.Entity(entities[i])
+	for _, c := range v.order {
+		e := ecs.Entity(c.entity)
 		drawn := Drawn(w, e)
 		views = append(views, draw.View{
 			Position: drawn.Position, Rotation: viewRotation(w, e, &drawn), Lens: c.Lens, Viewport: c.Viewport, Layers: c.Layers,

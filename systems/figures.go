@@ -22,6 +22,7 @@ type figures struct {
 	// placed is all that a moving entity with one mesh touches; built has the rest.
 	placed store.ByIndex[placedFigure]
 	built  store.ByIndex[figure]
+	game   *ecs.World
 	owners []store.Entity // by draw.ID
 	queue  []store.Entity // one entity of each slot to rebuild
 	lit    []store.Entity // figures of models with lights
@@ -84,7 +85,7 @@ func figuresOf(w *ecs.World) *figures { return store.Local[figures](store.Of(w))
 
 func (f *figures) attach(w *ecs.World) {
 	f.world, f.library, f.puppets = store.Of(w), libraryOf(w), puppetsOf(w)
-	f.rests = map[*assets.Model][]assets.Affine{}
+	f.game, f.rests = w, map[*assets.Model][]assets.Affine{}
 	for _, typ := range appearanceTypes {
 		f.world.OnRemove(typ, f.enqueue)
 	}
@@ -146,7 +147,12 @@ func (f *figures) findChanges() {
 	if revision := f.library.store.Revision(); revision != f.assetRevision {
 		f.assetRevision = revision
 		clear(f.rests)
-		f.palette.refresh(f.library)
+		f.palette.detachFiles()
+		f.eachLookWritten(materialType, 0, func(e store.Entity) {
+			if (*Material)(f.world.Raw(e, materialType)).namesFiles() {
+				f.enqueue(e)
+			}
+		})
 		f.eachLookWritten(modelType, 0, f.enqueue)
 		f.eachLookWritten(lodType, 0, f.enqueue)
 	}

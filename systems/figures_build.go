@@ -80,7 +80,9 @@ func (f *figures) describe(e store.Entity) (model *assets.Model) {
 	}
 	if m != nil {
 		model = f.library.model(m.Asset, m.Path)
-		f.wantModel(e, model, m.Node, span(-1))
+		if f.wantModel(e, model, m.Node, span(-1)); model != nil {
+			warnIfNoNode(f.game, model, m.Node, "Model.Node")
+		}
 	}
 	if mesh == nil && m == nil {
 		f.wantShape(e, span(-1))
@@ -157,6 +159,11 @@ func (f *figures) styleOfNode(p *puppet, node int, root style) style {
 		s = f.restyle(s, e)
 	}
 	return s
+}
+
+func (f *figures) nodeHidden(e store.Entity, m *assets.Model, node int) bool {
+	p := f.puppets.of(e)
+	return p != nil && p.model == m && f.styleOfNode(p, node, style{}).Hidden
 }
 
 // apply makes a slot's instances those of f.wanted, keeping the ones that are right already.

@@ -28,6 +28,7 @@ type poseHistory struct {
 	step        uint64     // counts ticks seen
 	mark        uint64     // of the latest capture
 	tickMark    uint64     // of the start of the latest tick
+	stirred     uint64     // the latest step in which anything moved or appeared
 	restores    uint64
 	moved       []reparented
 	corrections corrections
@@ -144,6 +145,7 @@ func (h *poseHistory) captureRows(table *store.Table, lo, hi int, ticked bool) {
 		case n.entity != e:
 			*n = poseNode{entity: e, parent: parent, to: *pose}
 		case n.to.Position == pose.Position && n.to.Rotation == pose.Rotation && n.to.Scale == pose.Scale && n.parent == parent:
+			continue
 		case !ticked:
 			n.parent, n.to, n.movedIn = parent, *pose, 0
 		case n.parent != parent:
@@ -157,7 +159,13 @@ func (h *poseHistory) captureRows(table *store.Table, lo, hi int, ticked bool) {
 				n.movedIn, n.jumpedIn = 0, h.step
 			}
 		}
+		h.stirred = h.step
 	}
+}
+
+// movedSince reports whether a pose may be drawn elsewhere than it was during an earlier step.
+func (h *poseHistory) movedSince(step uint64) bool {
+	return h.stirred >= step || len(h.corrections.list) > 0
 }
 
 // surprise is how far a pose is from where the previous step's motion leads.

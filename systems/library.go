@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -116,6 +117,9 @@ func (l *library) update(w *ecs.World) {
 	ecs.Resource[Screen](w).Redraw = true
 	for _, p := range pinsOf(w) {
 		h := l.store.FindModel(p.Path)
+		if h == nil { // unloaded: a tick that wants it will read it again
+			delete(l.byHash, p.Hash)
+		}
 		if h == nil || h.Version() < 2 || h.Get().Hash == p.Hash || h.Get().Hash == l.offered[p.Path] {
 			continue
 		}
@@ -153,10 +157,13 @@ func (l *library) waitForFirstFrame(w *ecs.World) {
 	for i := range emitters.Len() {
 		l.image((*Emitter)(emitters.At(i)).Texture)
 	}
-	models, _ := s.Looks(modelType)
-	for _, m := range store.Rows[Model](models) {
-		if m.Asset == nil && m.Path != "" && s.Fatal == nil {
-			_, s.Fatal = l.store.Model(m.Path).Wait()
+	models, entities := s.Looks(modelType)
+	for i, m := range store.Rows[Model](models) {
+		if m.Asset != nil || m.Path == "" || s.Fatal != nil {
+			continue
+		}
+		if _, err := l.store.Model(m.Path).Wait(); err != nil {
+			endGame(w, ecs.Entity(entities[i]), fmt.Errorf("model: %w", err))
 		}
 	}
 	if s.Fatal == nil {

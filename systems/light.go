@@ -75,7 +75,7 @@ func extractLights(w *ecs.World, f *figures, list *draw.List, shadowDistance flo
 	for _, e := range f.lit {
 		g := f.built.At(e)
 		for i := range g.model.Nodes {
-			if l := g.model.Nodes[i].Light; l != nil && !g.hidden {
+			if l := g.model.Nodes[i].Light; l != nil && !g.hidden && !f.nodeHidden(e, g.model, i) {
 				add(*l, g.placement.Mul(&f.nodesOf(e, g.model)[i]))
 			}
 		}

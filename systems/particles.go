@@ -89,7 +89,7 @@ func emitParticles(w *ecs.World, list *draw.List) {
 		emitter, at, visibility := (*Emitter)(column.At(i)), Drawn(w, ecs.Entity(e)), visibilityOf(s, e)
 		p, fresh := ps.plumeOf(e)
 		burst := fresh || p.emitter.Take != emitter.Take
-		if fresh || p.at.Position.Dist(at.Position) > jumpSpeed*dt {
+		if fresh || p.at.Position.Dist(at.Position) > jumpSpeed*dt || wasTeleported(w, ecs.Entity(e)) {
 			p.at = at
 		}
 		p.emitter, p.layers, p.seen = *emitter, visibility.Layers, ps.frame
@@ -109,6 +109,20 @@ func emitParticles(w *ecs.World, list *draw.List) {
 		ps.spare = append(ps.spare, p)
 		return true
 	})
+}
+
+// wasTeleported reports whether an entity or an ancestor has jumped since the previous frame.
+func wasTeleported(w *ecs.World, e ecs.Entity) bool {
+	for jump := range ecs.Events[teleported](w) {
+		for up := e; up != 0; {
+			if up == jump.Entity {
+				return true
+			}
+			parent, _ := ecs.Try[ecs.Parent](w, up)
+			up = parent.Target()
+		}
+	}
+	return false
 }
 
 func (ps *plumes) plumeOf(e store.Entity) (p *plume, fresh bool) {

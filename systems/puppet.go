@@ -15,10 +15,13 @@ type puppet struct {
 	posture assets.Posture
 	nodes   []assets.Affine // composed from posture
 	changed bool
+	// Whether an animator posed it in this frame, and in the one before.
+	driven, wasDriven bool
 
-	links    []nodeLink
-	animated []bool // by node: whether a clip moved it in this frame
-	layers   []playingLayer
+	links     []nodeLink
+	animated  []bool // by node: whether a clip moved it in this frame
+	layers    []playingLayer
+	shownTime float64 // of a TickAnimator's clip
 }
 
 // nodeLink ties a node to the entity that stands for it.
@@ -40,6 +43,7 @@ type puppets struct {
 	all      []*puppet
 	byEntity store.ByIndex[*puppet]
 	time     float64 // of the last frame
+	restores uint64  // by then
 	below    assets.Posture
 	sampled  assets.Posture
 }

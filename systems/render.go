@@ -1,6 +1,10 @@
 package systems
 
 import (
+	"errors"
+	"fmt"
+
+	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/render/draw"
@@ -15,6 +19,7 @@ func AddRendering(s *ecs.Schedule) {
 	s.Add(ecs.FixedUpdate, animateOnTick, ecs.Named("tick animation"), ecs.Early())
 	s.Add(ecs.Update, animate, ecs.Named("animation"), ecs.Early())
 	s.Add(ecs.Update, swingSprings, ecs.Named("spring bones"), ecs.Late(), ecs.After("tweens"))
+	s.Add(ecs.Update, askForRedraw, ecs.Named("redraw"), ecs.Late(), ecs.After("spring bones"))
 	s.Add(ecs.Render, extract, ecs.Named("extract"), ecs.Early())
 }
 
@@ -50,5 +55,25 @@ func extract(w *ecs.World) {
 func warn(w *ecs.World, err error) {
 	if report := store.Of(w).Warn; report != nil {
 		report(err)
+	}
+}
+
+type warned map[string]bool
+
+// warnOnce is for a fault that every frame, or every run of a tick, finds again.
+func warnOnce(w *ecs.World, text string) {
+	const most = 256
+	if told := store.Local[warned](store.Of(w)); !(*told)[text] && len(*told) < most {
+		if *told == nil {
+			*told = warned{}
+		}
+		(*told)[text] = true
+		warn(w, errors.New(text))
+	}
+}
+
+func warnIfNoNode(w *ecs.World, m *assets.Model, name, use string) {
+	if name != "" && nodeIndex(m, name) < 0 {
+		warnOnce(w, fmt.Sprintf("%s has no node %.100q, for %s; takt inspect lists them", m.Name, name, use))
 	}
 }

@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -267,5 +268,37 @@ func TestASteadyFrameOfEverythingAllocatesNothing(t *testing.T) {
 	s.run(60, 60, nil)
 	if allocs := testing.AllocsPerRun(5, func() { s.run(10, 60, nil) }); allocs != 0 {
 		t.Errorf("%v allocations in 10 frames", allocs)
+	}
+}
+
+func TestAStackedCameraFollowsItsAncestors(t *testing.T) {
+	s := newStudio(t, 60)
+	for i, off := range []bool{false, true, false} {
+		s.SpawnVisual(systems.At(float64(i), 0, 0), systems.Camera{Off: off}, ecs.Child{systems.At(0.5, 0, 0), systems.Camera{Stacked: true}})
+	}
+	s.SpawnVisual(systems.At(9, 0, 0), systems.Camera{Target: assets.NewTarget(8, 8)})
+	s.frame()
+	var order []float64
+	for _, v := range s.list.Views {
+		order = append(order, v.Position.X)
+	}
+	if !slices.Equal(order, []float64{9, 0, 0.5, 2, 2.5}) {
+		t.Errorf("the views are at %v", order)
+	}
+}
+
+func TestATeleportLeavesNoParticlesOnTheWay(t *testing.T) {
+	s := newStudio(t, 60)
+	ship := s.Spawn(systems.At(0, 0, 0), ecs.Child{systems.At(0, 0, 0), systems.Emitter{Rate: 600}})
+	s.run(5, 60, nil)
+	s.onTick = func() { systems.Teleport(s.World, ship, systems.At(6, 0, 0)) }
+	s.run(2, 60, nil)
+	for _, p := range s.list.Particles {
+		if p.Position.X != 0 && p.Position.X != 6 {
+			t.Fatalf("a particle is at %v", p.Position)
+		}
+	}
+	if len(s.list.Particles) < 50 {
+		t.Errorf("there are %d particles", len(s.list.Particles))
 	}
 }
