@@ -3,6 +3,7 @@
 package devtools
 
 import (
+	"errors"
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
@@ -76,10 +77,7 @@ func (t *Tools) take(e input.Event) bool {
 
 func (t *Tools) show(w *ecs.World) {
 	t.inspector.holdCursor(input.DevicesOf(w), t.ShowInspector)
-	err := systems.Assets(w).Err()
-	if err == nil {
-		err = t.RenderErr()
-	}
+	err := errors.Join(t.RenderErr(), systems.Assets(w).Err())
 	if !t.ShowOverlay && !t.ShowInspector && t.noteLeft <= 0 && err == nil {
 		return
 	}

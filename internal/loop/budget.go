@@ -94,7 +94,11 @@ func (l *Loop) gate() error {
 	p := &l.Profiling
 	var errs []error
 	for _, b := range p.Monitor.Budgets {
-		p99 := l.Recorder.Stats(b.Label).P99
+		stats := l.Recorder.Stats(b.Label)
+		if len(p.flagBudgets) > 0 && p.chosen(b.Label) && stats.Count == 0 {
+			l.Warn(fmt.Errorf("%s never ran, so its budget was not tried", b.Label.Name()))
+		}
+		p99 := stats.P99
 		if len(p.flagBudgets) == 0 || !p.chosen(b.Label) || p99 <= b.Limit {
 			continue
 		}
