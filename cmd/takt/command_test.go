@@ -57,6 +57,23 @@ func writeFile(t *testing.T, dir, name, text string) {
 	}
 }
 
+func readFile(t *testing.T, dir, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// expectLine runs takt, which must print one line with some text in it, and exit with a status.
+func expectLine(t *testing.T, dir string, status int, text string, args ...string) {
+	t.Helper()
+	if got, out := command(t, dir, args...); got != status || !strings.Contains(out, text) || strings.Count(out, "\n") != 1 {
+		t.Errorf("takt %q: exit %d, %q; want %d, %q", args, got, out, status, text)
+	}
+}
+
 func readJSON[T any](t *testing.T, dir, name string) (v T) {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(dir, name))

@@ -4,8 +4,12 @@ import (
 	"embed"
 	"fmt"
 	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
 	_ "unsafe" // for go:linkname
 
+	"github.com/takt3d/takt/internal/loop"
 	"github.com/takt3d/takt/internal/starter"
 )
 
@@ -18,6 +22,9 @@ type newCommand struct {
 }
 
 func (c *newCommand) Run() error {
+	if c.Dir == "" {
+		return loop.Usagef("the folder's name is empty; name one, as in takt new mygame")
+	}
 	if c.Upgrade {
 		kept, err := starter.Upgrade(c.Dir, engineSource)
 		if err == nil {
@@ -28,8 +35,22 @@ func (c *newCommand) Run() error {
 	if err := starter.New(c.Dir, engineSource); err != nil {
 		return err
 	}
-	fmt.Printf("Made a game. To play it:\n\n    cd %s\n    go run .\n", c.Dir)
+	fmt.Printf("Made a game. To play it:\n\n    cd %s\n    go run .\n", shellPath(c.Dir))
 	return nil
+}
+
+// shellPath writes a path as it must be typed in a shell.
+func shellPath(path string) string {
+	if strings.HasPrefix(path, "-") {
+		path = "./" + path
+	}
+	switch {
+	case regexp.MustCompile(`^[\pL\pN_./:-]+$`).MatchString(filepath.ToSlash(path)):
+		return path
+	case runtime.GOOS == "windows":
+		return `"` + path + `"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
 type buildCommand struct {

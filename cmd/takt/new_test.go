@@ -75,6 +75,27 @@ func init() { extra = func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Le
 	}
 }
 
+func TestNewNeverWritesOverTheWorkingFolder(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "main.go", "mine")
+	expectLine(t, dir, 2, "name is empty", "new", "")
+	expectLine(t, dir, 1, "is not empty", "new", "absent/..")
+	if readFile(t, dir, "main.go") != "mine" {
+		t.Error("main.go was replaced")
+	}
+}
+
+func TestNewTakesAnyFolderName(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no folder named con, and quotes in another way")
+	}
+	dir := t.TempDir()
+	if out := succeed(t, dir, "new", "Jo's gäme/con"); !strings.Contains(out, `cd 'Jo'\''s gäme/con'`) {
+		t.Error(out)
+	}
+	inDir(t, filepath.Join(dir, "Jo's gäme", "con"), "go", "list", ".")
+}
+
 func TestDoctorFindsThisMachineFit(t *testing.T) {
 	if out := succeed(t, t.TempDir(), "doctor"); !strings.Contains(out, "OpenGL") {
 		t.Error(out)

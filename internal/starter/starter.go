@@ -3,6 +3,7 @@ package starter
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ var templates embed.FS
 
 // New makes a game in a folder that is empty or absent, with its own copy of the engine's source.
 func New(dir string, engine fs.FS) error {
+	dir = filepath.Clean(dir) // so that the folder checked is the one written, even for "" or "absent/.."
 	if entries, err := os.ReadDir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	} else if len(entries) > 1 || len(entries) == 1 && entries[0].Name() != ".git" {
@@ -35,10 +37,7 @@ func New(dir string, engine fs.FS) error {
 	if err != nil {
 		return err
 	}
-	name := strings.Trim(regexp.MustCompile(`[^a-z0-9_]+`).ReplaceAllString(strings.ToLower(filepath.Base(absolute)), "-"), "-")
-	if name == "" {
-		name = "game"
-	}
+	name := moduleName(filepath.Base(absolute))
 	files, err := moduleFiles(name, engine)
 	if err != nil {
 		return err
@@ -59,6 +58,16 @@ func New(dir string, engine fs.FS) error {
 		}
 	}
 	return nil
+}
+
+// moduleName makes the last element of a module path from a folder's name.
+func moduleName(folder string) string {
+	name := strings.Trim(regexp.MustCompile(`[^a-z0-9_]+`).ReplaceAllString(strings.ToLower(folder), "-"), "-")
+	// Go refuses the names of Windows' devices, and gives a meaning to the others.
+	if regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d|v\d+|vendor)$`).MatchString(name) {
+		return name + "-game"
+	}
+	return cmp.Or(name, "game")
 }
 
 // moduleFiles gives a game all of the engine's requirements, so that it builds without go mod tidy.
