@@ -15,6 +15,7 @@ import (
 	"golang.org/x/image/webp"
 
 	"github.com/takt3d/takt/assets/internal/radiance"
+	"github.com/takt3d/takt/internal/diskpath"
 )
 
 // Limits on what is loaded. docs/assets.md lists the others.
@@ -86,10 +87,7 @@ func readFile(fsys fs.FS, name string) ([]byte, error) {
 
 // pathError words a failure as "name: reason", without the system call.
 func pathError(name string, err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		err = e.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
+	return fmt.Errorf("%s: %w", name, diskpath.Reason(err))
 }
 
 // LoadImage reads a PNG, JPEG, WebP or Radiance HDR file.

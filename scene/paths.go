@@ -7,13 +7,15 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/takt3d/takt/internal/diskpath"
 )
 
 // assetRoot is where a scene's paths lead.
 type assetRoot struct {
 	fs fs.FS
 	// dir is the scene file's folder, seen from the root. On a disk it may lie
-	// outside, and then absolute says how to get back in: the root's real path, and the one that it was given by.
+	// outside, and then absolute says how to get back in: the root's real path, then those through links.
 	dir      string
 	absolute []string
 }
@@ -23,32 +25,32 @@ func diskRoot(file, assetDir string) (assetRoot, error) {
 	if err != nil {
 		return assetRoot{}, fmt.Errorf("the asset root %w", openError(assetDir, err))
 	}
-	dir, err := filepath.Rel(realPath(assetDir), realPath(filepath.Dir(file)))
+	absolute := []string{diskpath.Real(assetDir)}
+	dir, err := filepath.Rel(absolute[0], diskpath.Real(diskpath.Dir(file)))
 	if err != nil {
 		dir = "." // on another drive
 	}
-	absolute := []string{filepath.ToSlash(realPath(assetDir))}
-	if given, err := filepath.Abs(assetDir); err == nil {
-		absolute = append(absolute, filepath.ToSlash(given))
+	given, _ := filepath.Abs(assetDir)
+	for _, other := range []string{given, diskpath.InRealDir(assetDir)} {
+		if other != "" && diskpath.Real(other) == absolute[0] {
+			absolute = append(absolute, other)
+		}
+	}
+	for i := range absolute {
+		absolute[i] = filepath.ToSlash(absolute[i])
 	}
 	return assetRoot{root.FS(), filepath.ToSlash(dir), absolute}, nil
 }
 
-// realPath is the absolute path without links, as far as that can be found.
-func realPath(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		name = resolved
-	}
-	if absolute, err := filepath.Abs(name); err == nil {
-		name = absolute
-	}
-	return name
+// isAbsolute is true of a path from the top of any system's disk, and of a URL.
+func isAbsolute(name string) bool {
+	return path.IsAbs(name) || filepath.VolumeName(name) != "" || strings.Index(name, ":/") == 1 || strings.Contains(name, "://")
 }
 
 // resolve turns a path in the file into one from the root. It goes by the text alone, so that nothing outside is touched.
 func (a assetRoot) resolve(name string) (string, bool) {
 	name = strings.ReplaceAll(name, `\`, "/")
-	absolute := path.IsAbs(name) || strings.Contains(name, ":")
+	absolute := isAbsolute(name)
 	full := path.Join(a.dir, name)
 	if a.absolute == nil {
 		return full, !absolute && fs.ValidPath(full)

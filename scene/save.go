@@ -12,6 +12,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/atomicfile"
+	"github.com/takt3d/takt/internal/diskpath"
 	"github.com/takt3d/takt/internal/store"
 	"github.com/takt3d/takt/systems"
 )
@@ -22,9 +23,10 @@ import (
 //
 // A scene holds exported fields only. To carry on bit for bit, use package replay.
 func Save(w *ecs.World, name, assetDir string) error {
+	from, root := diskpath.Real(diskpath.Dir(name)), diskpath.Real(assetDir)
 	relPath := func(asset string) string {
 		if assetDir != "" && asset != "" {
-			if rel, err := filepath.Rel(realPath(filepath.Dir(name)), filepath.Join(realPath(assetDir), asset)); err == nil {
+			if rel, err := filepath.Rel(from, filepath.Join(root, asset)); err == nil {
 				return filepath.ToSlash(rel)
 			}
 		}

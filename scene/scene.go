@@ -1,16 +1,15 @@
 package scene
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"reflect"
 
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/diskpath"
 	"github.com/takt3d/takt/internal/jsonc"
 	"github.com/takt3d/takt/internal/store"
 )
@@ -69,7 +68,7 @@ func Open(name, assetDir string) (*Scene, error) {
 		return nil, openError(name, err)
 	}
 	if assetDir == "" {
-		assetDir = filepath.Dir(name)
+		assetDir = diskpath.Dir(name)
 	}
 	root, err := diskRoot(name, assetDir)
 	if err != nil {
@@ -80,10 +79,7 @@ func Open(name, assetDir string) (*Scene, error) {
 }
 
 func openError(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
+	return fmt.Errorf("%s: %w", name, diskpath.Reason(err))
 }
 
 func readAll(file fs.File) ([]byte, error) {

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/takt3d/takt/assets"
@@ -42,17 +40,6 @@ func (c *inspectCommand) Run() error {
 		Min        [3]float64 `json:"min"`
 		Max        [3]float64 `json:"max"`
 	}{m.TriangleCount(), len(m.Clips), len(m.Skins), [3]float64{box.Min.X, box.Min.Y, box.Min.Z}, [3]float64{box.Max.X, box.Max.Y, box.Max.Z}})
-}
-
-// pathInRoot returns a file's path as seen from the asset root, which is its own folder if empty.
-func pathInRoot(file, root string) (dir, name string, err error) {
-	dir = cmp.Or(root, filepath.Dir(file))
-	from, _ := filepath.Abs(dir) // if either fails, so does Rel
-	to, _ := filepath.Abs(file)
-	if name, err = filepath.Rel(from, to); err != nil || !filepath.IsLocal(name) {
-		return "", "", fmt.Errorf("%s is outside the asset root %s", file, dir)
-	}
-	return dir, filepath.ToSlash(name), nil
 }
 
 func loadModel(file, root string) (*assets.Model, error) {

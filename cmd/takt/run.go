@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/diskpath"
 	"github.com/takt3d/takt/internal/loop"
 	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/internal/store"
@@ -31,12 +32,23 @@ func (c *runCommand) Run() error {
 func addScene(app *takt.App, path string) error {
 	store.DemosHidden.Store(true)
 	l := loop.Of(app)
-	l.Config.Title, l.Config.AssetDir = filepath.Base(path)+" - Takt", filepath.Dir(path)
-	recording.Identity(l.World).Command = []string{"run", path, l.AssetDir()}
-	if kind := strings.ToLower(filepath.Ext(path)); kind == ".gltf" || kind == ".glb" {
-		return addLevel(app, path)
+	l.Config.Title, l.Config.AssetDir = filepath.Base(path)+" - Takt", diskpath.Dir(path)
+	add := addSceneFile
+	if !isSceneFile(path) {
+		add = addLevel
 	}
-	s, err := scene.Open(path, l.AssetDir())
+	err := add(app, path)
+	recording.Identity(l.World).Command = []string{"run", path, l.AssetDir()}
+	return err
+}
+
+func isSceneFile(path string) bool {
+	kind := strings.ToLower(filepath.Ext(path))
+	return kind != ".gltf" && kind != ".glb"
+}
+
+func addSceneFile(app *takt.App, path string) error {
+	s, err := scene.Open(path, loop.Of(app).AssetDir())
 	if err != nil {
 		return err
 	}
@@ -50,10 +62,12 @@ func addScene(app *takt.App, path string) error {
 
 // addLevel plays a glTF file with its colliders and bodies, as a game would.
 func addLevel(app *takt.App, path string) error {
-	_, name, err := pathInRoot(path, loop.Of(app).AssetDir())
+	l := loop.Of(app)
+	dir, name, err := pathInRoot(path, l.Flags.Assets)
 	if err != nil {
 		return err
 	}
+	l.Config.AssetDir = dir
 	app.Setup(func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Level{Path: name}) }, ecs.Named("scene"))
 	return nil
 }

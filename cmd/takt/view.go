@@ -36,8 +36,8 @@ func (c *viewCommand) Run() error {
 		if len(rest) != 1 {
 			return loop.Usagef("view takes one model: takt view MODEL [flags]")
 		}
-		l.Config.Title, l.Config.AssetDir = filepath.Base(rest[0])+" - Takt", filepath.Dir(rest[0])
-		if _, v.path, err = pathInRoot(rest[0], l.AssetDir()); err != nil {
+		l.Config.Title = filepath.Base(rest[0]) + " - Takt"
+		if l.Config.AssetDir, v.path, err = pathInRoot(rest[0], l.Flags.Assets); err != nil {
 			return err
 		}
 		app.Setup(func(w *ecs.World) {
@@ -88,12 +88,16 @@ func (v *viewer) setUp(w *ecs.World) error {
 }
 
 func loadImage(file string) (*assets.Image, error) {
-	store, err := assets.OpenStore(filepath.Dir(file))
+	dir, name, err := pathInRoot(file, "")
+	if err != nil {
+		return nil, err
+	}
+	store, err := assets.OpenStore(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer store.Close()
-	return store.Image(filepath.Base(file)).Wait()
+	return store.Image(name).Wait()
 }
 
 // shortestTurn, in seconds, is how long a brief clip loops before the next.
