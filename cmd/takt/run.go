@@ -21,6 +21,7 @@ type runCommand struct {
 
 func (c *runCommand) Run() error {
 	app := takt.New()
+	loop.Of(app).Flags.IsScene = isSceneFile
 	return play(app, c.Args, "run SCENE.json [flags]", func(_ *loop.Loop, rest []string) error {
 		if len(rest) != 1 {
 			return loop.Usagef("run takes one scene file: takt run SCENE.json [flags]")

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/takt3d/takt/internal/diskpath"
 )
 
 // WriteBytes replaces the file at path with data.
@@ -26,6 +28,8 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err := write(path, fill); err != nil {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err // its path is the temporary file's
+		} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+			err = linkErr.Err
 		}
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
@@ -33,20 +37,23 @@ func Write(path string, fill func(io.Writer) error) error {
 }
 
 func write(path string, fill func(io.Writer) error) error {
+	if IsFolder(path) {
+		return errors.New("it names a folder")
+	}
+	if IsStream(path) {
+		return writeThrough(path, fill)
+	}
 	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return writeThrough(path, fill)
-		}
 		mode = info.Mode().Perm()
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return err
 		}
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(diskpath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	file, err := os.CreateTemp(diskpath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return err
 	}
@@ -61,16 +68,22 @@ func write(path string, fill func(io.Writer) error) error {
 	return os.Rename(file.Name(), path)
 }
 
-// writeThrough serves pipes and devices such as /dev/stdout, which a rename would replace.
+// IsFolder reports whether a path is a folder's, or is written as one.
+func IsFolder(path string) bool {
+	_, last := filepath.Split(path)
+	info, err := os.Stat(path)
+	return last == "" || last == "." || last == ".." || err == nil && info.IsDir()
+}
+
 func writeThrough(path string, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	file, err := OpenStream(path)
 	if err != nil {
 		return err
 	}
 	return errors.Join(buffered(file, fill), file.Close())
 }
 
-func buffered(file *os.File, fill func(io.Writer) error) error {
+func buffered(file io.Writer, fill func(io.Writer) error) error {
 	w := bufio.NewWriterSize(file, 64<<10)
 	if err := fill(w); err != nil {
 		return err

@@ -5,9 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,6 +23,8 @@ const (
 type Flags struct {
 	// Set is where plugins and games add their own.
 	Set *flag.FlagSet
+	// IsScene, if set, tells an argument that is a scene file, which --save may replace.
+	IsScene func(argument string) bool
 
 	Headless, Offscreen, Fullscreen bool
 	Size                            struct{ Width, Height int }
@@ -130,40 +130,14 @@ func (f *Flags) Parse(args []string) (rest []string, err error) {
 	switch {
 	case f.Headless && f.Offscreen:
 		return nil, Usagef("--headless draws nothing and --offscreen draws; choose one")
-	case f.Replay != "" && (f.Load != "" || sameFile(f.Replay, f.Record)):
-		return nil, Usagef("--replay brings its own state, and must not be overwritten; drop --load, or record to another file")
+	case f.Replay != "" && f.Load != "":
+		return nil, Usagef("--replay brings its own state; drop --load")
 	case f.Replay == "" && (f.Seek > 0 || f.Inexact):
 		return nil, Usagef("--seek and --inexact go with --replay")
 	case f.Headless && f.Screenshot != "":
 		return nil, Usagef("--screenshot needs a picture; use --offscreen in place of --headless")
 	}
 	return rest, f.checkOutputs(rest)
-}
-
-// checkOutputs refuses to write two things to one file, or over an argument. Only
-// --save may replace the scene that it came from.
-func (f *Flags) checkOutputs(arguments []string) error {
-	taken := slices.Clone(arguments)
-	for _, name := range []string{"record", "report", "screenshot", "save-state", "trace", "cpuprofile", "exectrace", "save"} {
-		if name == "save" {
-			taken = taken[len(arguments):]
-		}
-		path := f.Set.Lookup(name).Value.String()
-		if path == "" || strings.HasPrefix(path, "/dev/") {
-			continue
-		}
-		if slices.ContainsFunc(taken, func(other string) bool { return sameFile(path, other) }) {
-			return Usagef("--%s would overwrite %s, which this run also uses; name another file", name, path)
-		}
-		taken = append(taken, path)
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return a == b || errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func (f *Flags) explain(err error) error {

@@ -91,6 +91,7 @@ type Loop struct {
 	guard   guard
 	allocs  allocSamples
 	started bool
+	running bool // Start got to its end
 	quit    bool
 	draw    func() bool
 	tick    func(*inputframe.Tick) error
@@ -186,6 +187,9 @@ func (l *Loop) Start() error {
 		return err
 	}
 	l.MatchClock()
+	if l.Flags.Systems {
+		return nil
+	}
 	if !l.Flags.Headless {
 		if err := l.openDisplay(); err != nil {
 			return err
@@ -203,7 +207,15 @@ func (l *Loop) Start() error {
 	if l.Tools.Monitor = l.Profiling.Monitor; l.Display != nil {
 		l.Tools.RenderErr = l.Display.Renderer.Err
 	}
-	return run(l.OnStart)
+	if err := run(l.OnStart); err != nil {
+		return err
+	}
+	// This empties the old recording, so it comes after all that may refuse the run.
+	if err := l.startRecording(); err != nil {
+		return err
+	}
+	l.running = true
+	return nil
 }
 
 // MatchClock gives the clock the world's tick rate, which setup or a loaded file may have changed.

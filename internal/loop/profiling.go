@@ -78,6 +78,9 @@ func (l *Loop) startProfiling() error {
 	)
 }
 
+// errNotStarted abandons a stream, which keeps the old file.
+var errNotStarted = errors.New("the game did not start")
+
 // stream has something write a file for as long as the game runs, unless path is empty.
 func (l *Loop) stream(path string, start func(io.Writer) error, stop func() error) error {
 	if path == "" {
@@ -100,8 +103,15 @@ func (l *Loop) stream(path string, start func(io.Writer) error, stop func() erro
 		}
 	}
 	l.OnStop = append(l.OnStop, func() error {
-		finished <- stop()
-		return <-closed
+		if err := stop(); l.running {
+			finished <- err
+			return <-closed
+		}
+		finished <- errNotStarted
+		if err := <-closed; !errors.Is(err, errNotStarted) {
+			return err
+		}
+		return nil
 	})
 	return nil
 }

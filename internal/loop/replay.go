@@ -3,18 +3,20 @@ package loop
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/atomicfile"
+	"github.com/takt3d/takt/internal/diskpath"
 	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/systems"
 )
 
-// startFiles acts on --load, --replay and --record.
+// startFiles acts on --load and --replay.
 func (l *Loop) startFiles() error {
 	if path := l.Flags.Load; path != "" {
 		loaded, err := replay.Load(l.World, path)
@@ -26,23 +28,30 @@ func (l *Loop) startFiles() error {
 		}
 	}
 	if path := l.Flags.Replay; path != "" {
-		if err := l.startReplay(path); err != nil {
-			return err
-		}
-	}
-	if path := l.Flags.Record; path != "" {
-		return l.startRecording(path)
+		return l.startReplay(path)
 	}
 	return nil
 }
 
-func (l *Loop) startRecording(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+func createRecording(path string) (io.WriteCloser, error) {
+	if atomicfile.IsStream(path) {
+		return atomicfile.OpenStream(path)
 	}
-	file, err := os.Create(path)
+	if err := os.MkdirAll(diskpath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	return os.Create(path)
+}
+
+// startRecording acts on --record.
+func (l *Loop) startRecording() error {
+	path := l.Flags.Record
+	if path == "" {
+		return nil
+	}
+	file, err := createRecording(path)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write %s: %w", path, diskpath.Reason(err))
 	}
 	recorder := replay.Record(l.World, file)
 	l.GuardFrames(l.Warn)
