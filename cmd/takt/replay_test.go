@@ -32,3 +32,35 @@ func TestReplayInfoAndDiff(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplayPassesOnlyForItsOwnGame(t *testing.T) {
+	dir := t.TempDir()
+	succeed(t, dir, "demo", "vehicle", "--headless", "--ticks", "5", "--record", "vehicle.takt")
+	expectLine(t, dir, 1, `vehicle.takt is a recording of another game, "Vehicle`, "demo", "--headless", "--replay", "vehicle.takt")
+	succeed(t, dir, "demo", "--headless", "--replay", "vehicle.takt", "--inexact")
+
+	writeFile(t, dir, "s.json", falling)
+	writeFile(t, dir, "moved.json", falling)
+	succeed(t, dir, "run", "s.json", "--headless", "--ticks", "5", "--record", "r.takt", "--save-state", "state.takt")
+	succeed(t, dir, "run", "moved.json", "--headless", "--replay", "r.takt")
+	expectLine(t, dir, 1, "open it with --load", "run", "s.json", "--headless", "--replay", "state.takt")
+}
+
+func TestACutRecordingPassesAndACorruptOneFails(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "s.json", falling)
+	succeed(t, dir, "run", "s.json", "--headless", "--ticks", "130", "--record", "r.takt")
+	whole, replay := readFile(t, dir, "r.takt"), []string{"run", "s.json", "--headless", "--replay", "r.takt", "--report", "r.json"}
+	for _, length := range []int{0, 4, 10, 30, len(whole) - 1} {
+		writeFile(t, dir, "r.takt", whole[:length])
+		expectLine(t, dir, 0, "warning: r.takt: it is cut short", replay...)
+	}
+	corrupt := []byte(whole)
+	corrupt[len(corrupt)-100] ^= 1 // in the last keyframe
+	writeFile(t, dir, "r.takt", string(corrupt))
+	writeFile(t, dir, "r.json", "{}")
+	expectLine(t, dir, 1, "r.takt: it is damaged after 130 ticks", replay...)
+	if ticks := readJSON[struct{ Ticks int }](t, dir, "r.json").Ticks; ticks != 130 {
+		t.Errorf("it played %d ticks", ticks)
+	}
+}

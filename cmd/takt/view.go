@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems"
 )
@@ -40,6 +41,7 @@ func (c *viewCommand) Run() error {
 		if l.Config.AssetDir, v.path, err = pathInRoot(rest[0], l.Flags.Assets); err != nil {
 			return err
 		}
+		recording.Identity(l.World).Command = []string{"view", rest[0]}
 		app.Setup(func(w *ecs.World) {
 			if err := v.setUp(w); err != nil {
 				app.Fail(err)

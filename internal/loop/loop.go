@@ -90,6 +90,7 @@ type Loop struct {
 
 	guard   guard
 	allocs  allocSamples
+	damage  error // of the --replay file, to fail with once it has played
 	started bool
 	running bool // Start got to its end
 	quit    bool
@@ -179,7 +180,7 @@ func (l *Loop) Start() error {
 	w := l.World
 	w.SetWorkers(l.Flags.Workers)
 	identity := recording.Identity(w)
-	identity.Game, identity.GameRevision = l.Config.Title, l.Config.Revision
+	identity.Game, identity.GameRevision, identity.Program = l.Config.Title, l.Config.Revision, mainPackage()
 	ecs.SetResource(w, ecs.NewClock(w.TickRate()))
 	ecs.SetResource(w, l.firstScreen())
 	l.Schedule.RunSetup(w)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/takt3d/takt/ecs"
@@ -59,22 +60,48 @@ func (l *Loop) startRecording() error {
 	return nil
 }
 
-func (l *Loop) startReplay(path string) error {
-	file, err := recording.Open(path)
-	if err != nil {
-		return err
+// mainPackage returns the program's import path, or "" if it has none of its own.
+func mainPackage() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Path != "command-line-arguments" {
+		return info.Path
 	}
-	if file.Damage != nil {
+	return ""
+}
+
+// openReplay returns no player for a file that ends before its first state.
+func (l *Loop) openReplay(path string) (*recording.Player, error) {
+	file, err := recording.Open(path)
+	switch {
+	case errors.Is(err, recording.ErrCutShort):
+		l.Warn(fmt.Errorf("%w; there is nothing to play", err))
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case errors.Is(file.Damage, recording.ErrCutShort):
 		l.Warn(fmt.Errorf("%s: %w; playing those", path, file.Damage))
+	case file.Damage != nil:
+		l.damage = fmt.Errorf("%s: %w", path, file.Damage)
+	case file.Steps == 0:
+		return nil, fmt.Errorf("%s holds no ticks to play; if it is a save, open it with --load", path)
 	}
 	if len(file.Keyframes()) == 0 {
-		l.Quit()
-		return nil
+		return nil, l.damage
 	}
 	player, err := recording.NewPlayer(file, l.World, l.Schedule)
-	if err != nil {
+	// What plays exactly is proved by its hashes, whatever its name.
+	if (err != nil || player.Inexact != nil) && !l.Flags.Inexact && !file.SameGame(recording.Identity(l.World)) {
+		return nil, fmt.Errorf("%s is a recording of another game, %.100q; play it there, or pass --inexact if this is that game", path, file.Game)
+	}
+	return player, err
+}
+
+func (l *Loop) startReplay(path string) error {
+	player, err := l.openReplay(path)
+	if err != nil || player == nil {
+		l.Quit()
 		return err
 	}
+	file := player.File
 	if l.Flags.Inexact && player.Inexact == nil {
 		player.Inexact = errors.New("--inexact was given")
 	}

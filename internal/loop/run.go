@@ -103,7 +103,7 @@ func (l *Loop) wait(pace *limiter, start time.Time) {
 }
 
 func (l *Loop) writeResults() error {
-	var errs []error
+	errs := []error{l.damage}
 	if path := l.Flags.Report; path != "" {
 		errs = append(errs, l.writeReport(path))
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
@@ -52,6 +53,16 @@ type Header struct {
 	TickRate       int    `cbor:"tickRate"`
 	// Command, if the takt command wrote the file, is the arguments that start the same game.
 	Command []string `cbor:"command,omitempty"`
+	// Program is the import path of the main package, which outlasts a new title or file name.
+	Program string `cbor:"program,omitempty"`
+}
+
+// SameGame reports whether two headers may be of one game, in any version. All scene files count as one game.
+func (h *Header) SameGame(other *Header) bool {
+	if a, b := h.Command, other.Command; len(a) > 0 && len(b) > 0 {
+		return a[0] == b[0] && (a[0] != "demo" || slices.Equal(a, b))
+	}
+	return h.Game == other.Game || h.Program != "" && h.Program == other.Program
 }
 
 // Identity returns the header that files of a world get. The main loop fills it in.
@@ -101,11 +112,28 @@ func appendChunk(dst []byte, kind byte, step uint64, data []byte) ([]byte, error
 
 func checksum(head, body []byte) uint64 { return xxh3.HashSeed(body, xxh3.Hash(head[:13])) }
 
-var errChecksum = errors.New("its checksum is wrong")
+var (
+	errChecksum = errors.New("its checksum is wrong")
+	errLength   = errors.New("a chunk's length is wrong")
+)
+
+// hasEnd reports whether data closes with an end chunk, whatever that gives as its length.
+func hasEnd(data []byte) bool {
+	end, _ := appendChunk(nil, chunkEnd, 0, nil)
+	if len(data) < len(end) {
+		return false
+	}
+	last := data[len(data)-len(end):]
+	copy(end[1:9], last[1:])
+	return checksum(end, end[chunkHeadSize:]) == binary.LittleEndian.Uint64(last[13:])
+}
 
 // splitChunk returns io.ErrUnexpectedEOF for a chunk that is cut short.
 func splitChunk(data []byte) (c chunk, rest []byte, err error) {
 	if len(data) < chunkHeadSize || int(binary.LittleEndian.Uint32(data[9:])) > len(data)-chunkHeadSize {
+		if hasEnd(data) {
+			return c, nil, errLength
+		}
 		return c, nil, io.ErrUnexpectedEOF
 	}
 	end := chunkHeadSize + int(binary.LittleEndian.Uint32(data[9:]))

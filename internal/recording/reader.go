@@ -29,6 +29,9 @@ type File struct {
 	blocks    []chunk
 }
 
+// ErrCutShort is in the error, or the Damage, of a file that only lacks its end, as a crash leaves it.
+var ErrCutShort = errors.New("it is cut short")
+
 // Open reads a file from the disk.
 func Open(path string) (*File, error) {
 	file, err := os.Open(path)
@@ -61,12 +64,14 @@ func Parse(name string, data []byte) (*File, error) {
 
 func (f *File) parse(data []byte) error {
 	data, ok := bytes.CutPrefix(data, []byte(magic))
-	if !ok {
+	if !ok && !bytes.HasPrefix([]byte(magic), data) {
 		return errors.New("it is not a Takt save or recording")
 	}
 	first, data, err := splitChunk(data)
-	if err != nil || first.kind != chunkHeader {
-		return errors.New("its header is cut short or damaged")
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w in its header", ErrCutShort)
+	} else if err != nil || first.kind != chunkHeader {
+		return errors.New("its header is damaged")
 	}
 	header, err := unpack[Header](first)
 	if err != nil {
@@ -81,7 +86,7 @@ func (f *File) parse(data []byte) error {
 			ended, err = c.kind == chunkEnd, f.add(c)
 		}
 		if errors.Is(err, io.ErrUnexpectedEOF) {
-			f.Damage = fmt.Errorf("it is cut short after %d ticks", f.Steps)
+			f.Damage = fmt.Errorf("%w after %d ticks", ErrCutShort, f.Steps)
 		} else if err != nil {
 			f.Damage = fmt.Errorf("it is damaged after %d ticks: %w", f.Steps, err)
 		}
