@@ -134,6 +134,8 @@ func (f *Flags) Parse(args []string) (rest []string, err error) {
 		return nil, Usagef("--replay brings its own state; drop --load")
 	case f.Replay == "" && (f.Seek > 0 || f.Inexact):
 		return nil, Usagef("--seek and --inexact go with --replay")
+	case f.Ticks >= 0 && f.Seek > f.Ticks:
+		return nil, Usagef("--seek %d is past --ticks %d, which counts from the recording's start", f.Seek, f.Ticks)
 	case f.Headless && f.Screenshot != "":
 		return nil, Usagef("--screenshot needs a picture; use --offscreen in place of --headless")
 	}

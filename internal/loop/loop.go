@@ -308,6 +308,9 @@ func (l *Loop) frame(elapsed time.Duration) error {
 		// The last picture shows the last tick, whatever the frame times were.
 		due, alpha = int(max(left, 0)), 1
 	}
+	if l.Frames == 0 && l.Done() {
+		due, alpha = 0, 1 // this frame is only for the picture
+	}
 	inputframe.Poll(w, dt)
 	systems.Assets(w).Update()
 	systems.DrawList(w).Reset()

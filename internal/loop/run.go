@@ -14,6 +14,9 @@ import (
 	"github.com/takt3d/takt/systems"
 )
 
+// hangUp is SIGHUP, which package syscall lacks on wasm.
+const hangUp = syscall.Signal(1)
+
 // Run plays the game to its end, and writes what the flags ask for.
 func (l *Loop) Run() (err error) {
 	defer func() { err = errors.Join(err, l.Stop()) }()
@@ -29,6 +32,9 @@ func (l *Loop) Run() (err error) {
 	}
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(hangUp) { // as it is under nohup
+		signal.Notify(interrupted, hangUp)
+	}
 	defer signal.Stop(interrupted)
 	if err := l.frames(interrupted); err != nil {
 		return err
