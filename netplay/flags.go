@@ -33,7 +33,12 @@ func (f *flags) define(set *flag.FlagSet, s *Session) {
 	set.IntVar(&f.players, "players", 2, "start the match once `N` players are there")
 	set.BoolVar(&f.dedicated, "dedicated", false, "host without playing")
 	set.BoolVar(&f.spectate, "spectate", false, "join without playing")
-	set.IntVar(&s.InputDelay, "input-delay", 0, "hold this machine's input back by at least `N` ticks")
+	set.Func("input-delay", "hold this machine's input back by at least `N` ticks", func(text string) (err error) {
+		if s.InputDelay, err = strconv.Atoi(text); err != nil || s.InputDelay < 0 || s.InputDelay > maxInputDelay {
+			return fmt.Errorf("expected a whole number from 0 to %d", maxInputDelay)
+		}
+		return nil
+	})
 	set.Func("net-mode", "host in `MODE`: rollback, lockstep or server", func(text string) error {
 		i := slices.Index(modeNames, text)
 		if s.Mode = Mode(i); i < 0 {
@@ -56,7 +61,33 @@ func (f *flags) parseFaults(text string) (err error) {
 	return nil
 }
 
+// warnOfIdleFlags names the flags that nothing will read. A menu's match takes these from its options.
+func (s *Session) warnOfIdleFlags() {
+	f := &s.flags
+	needs := map[string]string{}
+	if f.host == "" {
+		needs["players"], needs["dedicated"] = "--host", "--host"
+	}
+	if f.join == "" {
+		needs["spectate"] = "--join"
+	}
+	if !f.active() {
+		needs["secret"] = "--host or --join"
+	}
+	s.loop.Flags.Set.Visit(func(given *flag.Flag) {
+		if other := needs[given.Name]; other != "" && given.Value.String() != "false" {
+			s.loop.Warn(fmt.Errorf("--%s does nothing without %s", given.Name, other))
+		}
+	})
+}
+
+func tooLate(start uint64, ticks int64) error {
+	return loop.Usagef("--ticks %d leaves nothing to play, as it is the match's last tick and this game starts on tick %d", ticks, start)
+}
+
 func (s *Session) startFromFlags() (err error) {
+	s.warnOfIdleFlags()
+	start, ticks := s.loop.World.Tick(), s.loop.Flags.Ticks
 	switch f := &s.flags; {
 	case f.host != "" && f.join != "":
 		return loop.Usagef("--host and --join do not go together")
@@ -66,6 +97,8 @@ func (s *Session) startFromFlags() (err error) {
 		return loop.Usagef("--players is from 1 to %d", input.MaxPlayers)
 	case f.join != "" && f.secret == "":
 		return loop.Usagef("--join needs --secret, which the host prints")
+	case f.host != "" && start > 0 && ticks >= 0 && int64(start) >= ticks:
+		return tooLate(start, ticks)
 	case f.join != "":
 		err = s.Join(JoinOptions{f.join, f.secret, f.spectate})
 	case f.host != "":
@@ -82,6 +115,8 @@ func (s *Session) narrate(e match.Event) {
 	l := s.loop
 	_, hosting := s.match.(*match.Host)
 	switch {
+	case e.Kind == match.Started && l.Flags.Ticks >= 0 && int64(e.Tick) > l.Flags.Ticks:
+		l.Fail(tooLate(e.Tick, l.Flags.Ticks))
 	case e.Kind == match.PlayerJoined:
 		fmt.Fprintf(l.Stderr, "player %d joins on tick %d\n", e.Player, e.Tick)
 	case e.Kind == match.PlayerLeft:
