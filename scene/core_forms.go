@@ -93,15 +93,21 @@ func writeTimer(w *writer, t *ecs.Timer) {
 	write(w, &form)
 }
 
-// unitSlack is how far from length 1 a rotation may be and still be read bit for bit.
-const unitSlack = 1e-6
+const (
+	// unitSlack is how far from length 1 a rotation may be and still be read bit for bit.
+	unitSlack = 1e-6
+	// Between these lengths it is normalised, as people type [0, 1, 0, 1]. Beyond them it is a mistake.
+	minRotation, maxRotation = 0.01, 4
+)
 
 func readRotation(r *reader, q *geom.Quat) {
 	at := r.Position()
 	r.numbers("[x, y, z, w]", &q.X, &q.Y, &q.Z, &q.W)
 	switch length := q.Dot(*q); {
-	case length == 0 || math.IsInf(length, 0):
+	case length < minRotation*minRotation:
 		r.FailAt(at, "a rotation is a quaternion of length 1; no rotation is [0, 0, 0, 1]")
+	case length > maxRotation*maxRotation:
+		r.FailAt(at, "a rotation is a quaternion of length 1, not degrees; 90° about Y is [0, 0.707, 0, 0.707], the sine and cosine of half the angle")
 	case math.Abs(length-1) > unitSlack:
 		*q = q.Normalize()
 	}

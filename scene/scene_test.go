@@ -14,6 +14,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
 )
 
@@ -117,6 +118,16 @@ func TestTypedFilesReadAsTheCleanOneDoes(t *testing.T) {
 	}
 }
 
+func TestARoughQuaternionIsNormalised(t *testing.T) {
+	for _, rotation := range []string{"[0, 1, 0, 1]", "[0, 0.7, 0, 0.7]", "[0, 2, 0, 2]"} {
+		w := spawnText(t, `{"entities": [{"name": "x", "transform": {"rotation": `+rotation+`}}]}`).World
+		e, _ := w.Find("x")
+		if q := ecs.Get[systems.Transform](w, e).Rotation; q.Y != q.W || q.Y < 0.7071 || q.Y > 0.7072 {
+			t.Errorf("%s is read as %v", rotation, q)
+		}
+	}
+}
+
 func TestAFaultNamesTheFileLineEntityAndField(t *testing.T) {
 	entity := func(keys string) string { return "{\"entities\": [{},\n{" + keys + `, "name": "x"}]}` }
 	for text, want := range map[string]string{
@@ -131,6 +142,7 @@ func TestAFaultNamesTheFileLineEntityAndField(t *testing.T) {
 		entity(`"transform": {"posishun": []}`):               `line 2: entity "x": transform: unknown key "posishun"; the nearest known key is "position"`,
 		entity(`"transform": {"position": [1, 2]}`):           `line 2: entity "x": transform.position: expected [x, y, z], found 2 numbers`,
 		entity(`"transform": {"rotation": [0, 0, 0, 0]}`):     "transform.rotation: a rotation is a quaternion of length 1",
+		entity(`"transform": {"rotation": [0, 90, 0, 1]}`):    `entity "x": transform.rotation: a rotation is a quaternion of length 1, not degrees`,
 		entity(`"transform": {"scale": [1, 1e999, 1]}`):       "transform.scale[1]: expected a finite number",
 		entity(`"guard": {"maxHP": 1.5}`):                     "guard.maxHP: expected a whole number",
 		entity(`"guard": {}, "Guard": {}`):                    "Guard: the key is given twice",
