@@ -7,11 +7,8 @@ import (
 )
 
 const (
-	framingFOV    = 45 * geom.Degree
-	framingPeriod = 10 // frames between looks at what moves
-	// The frame grows to at most this many times its first size, so that it does not chase what
-	// falls off the world.
-	framingGrowth = 3
+	framingFOV  = 45 * geom.Degree
+	framingEase = 5 // the share of the way that the camera goes in a second
 )
 
 // framingDirections lead from the scene to the supplied camera. Later ones see behind and over walls.
@@ -20,13 +17,12 @@ var framingDirections = [...]geom.Vec3{{X: 0.45, Y: 0.42, Z: 1}, {X: -0.45, Y: 0
 // framing runs the camera that is supplied while a world has none. It orbits, and until someone
 // moves it, it keeps all that moves in view.
 type framing struct {
-	camera       ecs.Entity
-	written      Transform
-	shown, limit geom.AABB
-	found        bool // there is something to show
-	frames       int
-	direction    geom.Vec3
-	eye, centre  geom.Vec3 // where it is heading
+	camera  ecs.Entity
+	written Transform
+	framedBox
+	found       bool // there is something to show
+	direction   geom.Vec3
+	eye, centre geom.Vec3 // where it is heading
 }
 
 // frameScene returns how far shadows must reach for the supplied camera, or 0 if there is none.
@@ -63,14 +59,12 @@ func frameScene(w *ecs.World, f *figures) (shadowDistance float64) {
 
 func (fr *framing) follow(w *ecs.World, f *figures) {
 	jump := !fr.found
-	if fr.frames++; !fr.found {
-		fr.shown, fr.found = f.firstFrame()
+	if !fr.found {
+		fr.found = fr.begin(f)
 		fr.direction = f.clearestDirection(fr.shown)
-		fr.limit = fr.shown.Expand(float64(fr.shown.Size().Len() * (framingGrowth - 1) / 2))
-	} else if fr.frames%framingPeriod == 0 {
-		if moving := f.movingBounds(fr.limit); !moving.IsEmpty() {
-			fr.shown = fr.shown.Union(moving)
-		}
+	}
+	if fr.found {
+		fr.track(w, f)
 	}
 	screen := ecs.Resource[Screen](w)
 	if screen.Width > 0 && screen.Height > 0 || jump {
@@ -79,7 +73,7 @@ func (fr *framing) follow(w *ecs.World, f *figures) {
 	}
 	eye, centre := fr.eye, fr.centre
 	if !jump && fr.written.Position.Dist(eye) > 1e-3*eye.Dist(centre) {
-		ease := min(1, 5*w.Dt())
+		ease := min(1, framingEase*w.Dt())
 		eye, centre = fr.written.Position.Lerp(eye, ease), ecs.Get[OrbitCamera](w, fr.camera).Center.Lerp(centre, ease)
 		screen.Redraw = true
 	}
@@ -108,7 +102,7 @@ func fitDistance(box geom.AABB, direction geom.Vec3, aspect float64) (distance f
 func (f *figures) clearestDirection(box geom.AABB) geom.Vec3 {
 	const samples = 16
 	var movers []geom.Vec3
-	f.eachMover(func(e store.Entity) { movers = append(movers, f.history.drawnAffine(e).Position) })
+	f.eachMover(func(e store.Entity, _ geom.Vec3) { movers = append(movers, f.history.drawnAffine(e).Position) })
 	best, fewest := framingDirections[0].Normalize(), samples+1
 	for _, direction := range framingDirections {
 		direction = direction.Normalize()
@@ -128,61 +122,4 @@ func (f *figures) clearestDirection(box geom.AABB) geom.Vec3 {
 		}
 	}
 	return best
-}
-
-// firstFrame returns the box of what moves, down to the ground that it will fall on; or of
-// everything, if nothing moves.
-func (f *figures) firstFrame() (geom.AABB, bool) {
-	all, ok := f.instances.Bounds(0)
-	if !ok || !all.Size().IsFinite() {
-		return geom.AABB{Min: geom.V(-4, 0, -4), Max: geom.V(4, 2, 4)}, false
-	}
-	moving := f.movingBounds(all.Expand(1))
-	if moving.IsEmpty() {
-		return all, true
-	}
-	// A small scene is shown whole. Otherwise a margin shows what the bodies stand on.
-	if all.Size().Len() < float64(1.2*moving.Size().Len())+8 {
-		return all, true
-	}
-	moving.Min.Y = all.Min.Y
-	return moving.Expand(1), true
-}
-
-// movingBounds returns the box around the figures of bodies that can move, among those within a limit.
-func (f *figures) movingBounds(limit geom.AABB) geom.AABB {
-	box := geom.EmptyAABB()
-	f.eachMover(func(e store.Entity) { f.includeTree(&box, limit, e) })
-	return box
-}
-
-func (f *figures) eachMover(visit func(store.Entity)) {
-	for _, table := range f.world.Tables() {
-		bodies, characters := store.Rows[Body](table.Column(bodyType)), table.Column(characterType) != nil
-		if bodies == nil && !characters {
-			continue
-		}
-		for row, e := range table.Entities() {
-			if characters || bodies[row].Type != StaticBody {
-				visit(e)
-			}
-		}
-	}
-}
-
-func (f *figures) includeTree(box *geom.AABB, limit geom.AABB, e store.Entity) {
-	if p := f.placed.Peek(e); p != nil && p.entity == e {
-		for g, i := f.built.At(e), 0; i < g.count; i++ {
-			p := g.piece(i)
-			at := f.instances.Placement(p.id)
-			if one := at.Box(p.Mesh.Bounds()); limit.Contains(one.Center()) {
-				*box = box.Union(one)
-			}
-		}
-	}
-	if has := f.history.hasChildren.Peek(e); has != nil && *has {
-		for _, child := range f.world.Indexed(parentType, uint64(e)) {
-			f.includeTree(box, limit, child)
-		}
-	}
 }

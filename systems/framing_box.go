@@ -1,0 +1,120 @@
+package systems
+
+import (
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/store"
+)
+
+const (
+	// framingLead is how many seconds of a body's way ahead are framed: a little more than the camera lags by.
+	framingLead = 1.25 / framingEase
+	// Looking at each body has a cost, so the more there are, the longer between looks, in seconds.
+	framingWaitPerBody, framingMaxWait = 1.0 / 30000, 1.0 / 6
+)
+
+// framedBox is the part of the world that the supplied camera shows.
+type framedBox struct {
+	shown, first geom.AABB
+	world        geom.AABB // all that there was at first
+	scenery      bool      // some of that stands still
+	wait         float64   // seconds until the next look
+}
+
+// begin frames what moves, down to the ground that it will fall on; or everything, if nothing
+// moves. It reports whether there is anything.
+func (b *framedBox) begin(f *figures) bool {
+	all, ok := f.instances.Bounds(0)
+	if !ok || !all.Size().IsFinite() {
+		b.shown = geom.AABB{Min: geom.V(-4, 0, -4), Max: geom.V(4, 2, 4)}
+		return false
+	}
+	moving, pieces := geom.EmptyAABB(), 0
+	f.eachMover(func(e store.Entity, _ geom.Vec3) { pieces += f.includeTree(&moving, e) })
+	*b = framedBox{shown: all, first: all, world: all, scenery: pieces < f.instances.Len()}
+	// A small scene is shown whole. Otherwise a margin shows what the bodies stand on.
+	if !moving.IsEmpty() && all.Size().Len() >= float64(1.2*moving.Size().Len())+8 {
+		moving.Min.Y = all.Min.Y
+		b.shown, b.first = moving.Expand(1), moving.Expand(1)
+	}
+	return true
+}
+
+// track grows the box to hold what moves, and draws in the sides that are left far behind. A body
+// that is falling away below the world is let go, unless there is nothing else to show.
+func (b *framedBox) track(w *ecs.World, f *figures) {
+	if b.wait -= w.Dt(); b.wait > 0 {
+		return
+	}
+	down := worldUp.Neg()
+	if ecs.HasResource[PhysicsSettings](w) {
+		down = ecs.Resource[PhysicsSettings](w).Gravity.Normalize()
+	}
+	size := b.first.Size().Len()
+	bottom := b.world.Center().Dot(down) + b.world.Size().Scale(0.5).Dot(down.Abs()) + size
+	moving, fallen, bodies := geom.EmptyAABB(), geom.EmptyAABB(), 0
+	f.eachMover(func(e store.Entity, velocity geom.Vec3) {
+		box := geom.EmptyAABB()
+		if bodies++; f.includeTree(&box, e) == 0 || !velocity.IsFinite() {
+			return
+		}
+		lead := velocity.Scale(framingLead)
+		if above := box.Min.Y - b.world.Min.Y; b.scenery && above >= 0 {
+			lead.Y = max(lead.Y, -above) // it will most likely land
+		}
+		way := box.Include(box.Min.Add(lead)).Include(box.Max.Add(lead))
+		const resting = 0.1 // m/s
+		if box.Center().Dot(down) > bottom && (velocity.Dot(down) > resting || f.world.Raw(e, characterType) != nil) {
+			fallen = fallen.Union(way)
+		} else {
+			moving = moving.Union(way)
+		}
+	})
+	b.wait = min(float64(float64(bodies)*framingWaitPerBody), framingMaxWait)
+	if moving.IsEmpty() {
+		if moving = fallen; fallen.IsEmpty() {
+			return
+		} else if b.scenery {
+			b.shown = b.first
+			return
+		}
+	}
+	grown, widest := b.shown.Union(moving), moving.Expand(max(2*size, moving.Size().Len()))
+	b.shown = geom.AABB{Min: grown.Min.Max(widest.Min), Max: grown.Max.Min(widest.Max)}
+}
+
+// eachMover visits the bodies that can move, and the characters, with no velocity.
+func (f *figures) eachMover(visit func(e store.Entity, velocity geom.Vec3)) {
+	for _, table := range f.world.Tables() {
+		bodies, characters := store.Rows[Body](table.Column(bodyType)), table.Column(characterType) != nil
+		if bodies == nil && !characters {
+			continue
+		}
+		for row, e := range table.Entities() {
+			if characters {
+				visit(e, geom.Vec3{})
+			} else if bodies[row].Type != StaticBody {
+				visit(e, bodies[row].Velocity)
+			}
+		}
+	}
+}
+
+// includeTree grows a box around the figures of an entity and its descendants, and counts their pieces.
+func (f *figures) includeTree(box *geom.AABB, e store.Entity) (pieces int) {
+	if p := f.placed.Peek(e); p != nil && p.entity == e {
+		for g, i := f.built.At(e), 0; i < g.count; i++ {
+			p := g.piece(i)
+			at := f.instances.Placement(p.id)
+			if one := at.Box(p.Mesh.Bounds()); one.Size().IsFinite() {
+				*box, pieces = box.Union(one), pieces+1
+			}
+		}
+	}
+	if has := f.history.hasChildren.Peek(e); has != nil && *has {
+		for _, child := range f.world.Indexed(parentType, uint64(e)) {
+			pieces += f.includeTree(box, child)
+		}
+	}
+	return pieces
+}
