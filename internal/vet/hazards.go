@@ -2,6 +2,7 @@ package vet
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -18,11 +19,17 @@ var exactMath = strings.Fields(`Abs Ceil Copysign Dim FMA Float32bits Float32fro
 var (
 	geomMath = strings.Fields("Acos Asin Atan Atan2 Cos Exp Log Pow Sin Sincos Tan")
 	clocks   = strings.Fields("After AfterFunc NewTicker NewTimer Now Since Sleep Tick Until")
+	// inPlace are the functions that write their first argument.
+	inPlace = strings.Fields(`maps.Copy maps.DeleteFunc maps.Insert
+		slices.Compact slices.CompactFunc slices.Delete slices.DeleteFunc slices.Insert slices.Replace slices.Reverse
+		slices.Sort slices.SortFunc slices.SortStableFunc
+		sort.Float64s sort.Ints sort.Slice sort.SliceStable sort.Sort sort.Stable sort.Strings`)
 )
 
 const (
 	mapOrder   = "a map is ranged over in a random order; range over slices.Sorted(maps.Keys(m)), or use a slice"
 	goroutines = "goroutines run in no fixed order; use a query's Parallel form"
+	complexOps = "complex multiplication and division differ between CPUs; write out the parts, and round each product with float64(...)"
 )
 
 func (s *scanner) hazards(f *Function, n ast.Node, stack []ast.Node) {
@@ -40,14 +47,26 @@ func (s *scanner) hazards(f *Function, n ast.Node, stack []ast.Node) {
 		if callee, ok := s.info.Uses[n.Sel].(*types.Func); ok && callee.Pkg() != nil {
 			message = s.functionHazard(callee, n, stack)
 		}
+	case *ast.BinaryExpr:
+		if s.info.Types[n].Value == nil && s.roundsAsComplex(n.X, n.Op, n.Y) {
+			message = complexOps
+		}
 	case *ast.AssignStmt:
 		for _, target := range n.Lhs {
-			s.globalWrite(f, target)
+			// Giving an alias another value writes nothing else.
+			if name, ok := ast.Unparen(target).(*ast.Ident); !ok || s.aliases[s.object(name)] == nil {
+				s.globalWrite(f, target)
+			}
+		}
+		if s.roundsAsComplex(n.Lhs[0], n.Tok, n.Rhs[0]) {
+			message = complexOps
 		}
 	case *ast.IncDecStmt:
 		s.globalWrite(f, n.X)
 	case *ast.CallExpr:
 		if builtin, ok := typeutil.Callee(s.info, n).(*types.Builtin); ok && slices.Contains([]string{"clear", "copy", "delete"}, builtin.Name()) {
+			s.globalWrite(f, n.Args[0])
+		} else if callee := s.namedFunction(n.Fun); callee != nil && slices.Contains(inPlace, callee.FullName()) {
 			s.globalWrite(f, n.Args[0])
 		}
 	}
@@ -102,25 +121,23 @@ func (s *scanner) globalWrite(f *Function, target ast.Expr) {
 
 // globalMessage describes a write to target, if it is or is part of a package-level variable.
 func (s *scanner) globalMessage(target ast.Expr) string {
-	for {
-		if v, ok := s.object(target).(*types.Var); ok && v.Kind() == types.PackageVar {
-			return "the package-level variable " + v.Name() + " is written, and snapshots do not hold it; use a resource"
-		}
-		switch e := ast.Unparen(target).(type) {
-		case *ast.SelectorExpr:
-			target = e.X
-		case *ast.IndexExpr:
-			target = e.X
-		case *ast.SliceExpr:
-			target = e.X
-		case *ast.StarExpr:
-			target = e.X
-		case *ast.UnaryExpr:
-			if target = e.X; e.Op != token.AND {
-				return ""
-			}
-		default:
-			return ""
-		}
+	if v := s.global(target); v != nil {
+		return "the package-level variable " + v.Name() + " is written, and snapshots do not hold it; use a resource"
 	}
+	return ""
+}
+
+// roundsAsComplex reports whether x op y is complex arithmetic with sums of products in it. With a
+// constant that is only real or only imaginary, one product of each sum is zero.
+func (s *scanner) roundsAsComplex(x ast.Expr, op token.Token, y ast.Expr) bool {
+	onAxis := func(e ast.Expr) bool {
+		value := s.info.Types[e].Value
+		return value != nil && (constant.Sign(constant.Real(value)) == 0 || constant.Sign(constant.Imag(value)) == 0)
+	}
+	multiplies, divides := op == token.MUL || op == token.MUL_ASSIGN, op == token.QUO || op == token.QUO_ASSIGN
+	if !multiplies && !divides {
+		return false
+	}
+	basic, ok := s.info.TypeOf(x).Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsComplex != 0 && !onAxis(y) && (divides || !onAxis(x))
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/takt3d/takt/internal/atomicfile"
 )
 
-// Check searches the packages that match some patterns, from the folder dir. A
+// Check searches the packages that match some patterns, or some files of one, from the folder dir. A
 // hazard anywhere in the main module is reported where it stands.
 func Check(dir string, patterns ...string) ([]Finding, error) {
 	const outline = packages.NeedName | packages.NeedImports | packages.NeedModule | packages.NeedFiles
@@ -28,11 +28,23 @@ func Check(dir string, patterns ...string) ([]Finding, error) {
 	if err := firstError(named); err != nil {
 		return nil, err
 	}
-	loaded, err := packages.Load(&packages.Config{
-		Dir: dir, Mode: outline | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo,
-	}, worthReading(named)...)
-	if err = cmp.Or(err, firstError(loaded)); err != nil {
-		return nil, err
+	// Named files make a package that has no path, and go list takes either files or paths.
+	paths, files := worthReading(named), []string(nil)
+	if i := slices.Index(paths, "command-line-arguments"); i >= 0 {
+		paths, files = slices.Delete(paths, i, i+1), patterns
+	}
+	var loaded []*packages.Package
+	for _, list := range [][]string{paths, files} {
+		if len(list) == 0 {
+			continue
+		}
+		more, err := packages.Load(&packages.Config{
+			Dir: dir, Mode: outline | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo,
+		}, list...)
+		if err = cmp.Or(err, firstError(more)); err != nil {
+			return nil, err
+		}
+		loaded = append(loaded, more...)
 	}
 	whole, local := newGraph(), map[string]bool{}
 	for _, p := range loaded {

@@ -7,8 +7,6 @@ import (
 	"go/types"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/types/typeutil"
 )
 
 const (
@@ -34,10 +32,13 @@ type scanner struct {
 	info    *types.Info
 	foreign bool         // the package is not in the main module
 	waived  map[int]bool // lines of the present file
+	// aliases has what each local variable was last given, in the order of the source, if that is
+	// a named function or a reference into a package-level variable.
+	aliases map[types.Object]types.Object
 }
 
 func scanPackage(fset *token.FileSet, pkg *types.Package, info *types.Info, files []*ast.File, foreign bool) *Graph {
-	s := &scanner{Graph: newGraph(), fset: fset, pkg: pkg, info: info, foreign: foreign}
+	s := &scanner{Graph: newGraph(), fset: fset, pkg: pkg, info: info, foreign: foreign, aliases: map[types.Object]types.Object{}}
 	if trusted(pkg.Path()) {
 		return s.Graph
 	}
@@ -167,11 +168,15 @@ func (s *scanner) body(f *Function, key string, code ast.Node) {
 		case *ast.AssignStmt:
 			for i := range min(len(n.Lhs), len(n.Rhs)) {
 				s.assigned(n.Lhs[i], n.Rhs[i])
+				s.alias(n.Lhs[i], n.Rhs[i])
 			}
 		case *ast.ValueSpec:
 			for i := range min(len(n.Names), len(n.Values)) {
 				s.assigned(n.Names[i], n.Values[i])
+				s.alias(n.Names[i], n.Values[i])
 			}
+		case *ast.RangeStmt:
+			s.ranged(n)
 		case *ast.KeyValueExpr:
 			s.assigned(n.Key, n.Value)
 		}
@@ -239,34 +244,10 @@ func (s *scanner) holds(key string, value ast.Expr) {
 }
 
 func (s *scanner) assigned(target, value ast.Expr) {
-	if object := s.object(target); isFunction(object) {
+	object := s.object(target)
+	if isFunction(object) {
 		s.holds(s.key(object), value)
-	}
-}
-
-// registration makes roots of a system added to fixedUpdate, and of its run conditions.
-func (s *scanner) registration(call *ast.CallExpr) {
-	callee := typeutil.StaticCallee(s.info, call)
-	if callee == nil {
-		return
-	}
-	args := call.Args
-	switch callee.FullName() {
-	case "(*" + enginePath + ".App).FixedUpdate":
-	case "(*" + enginePath + "/ecs.Schedule).Add":
-		if stage := s.object(args[0]); stage == nil || stage.Name() != "FixedUpdate" {
-			return
-		}
-		args = args[1:]
-	default:
-		return
-	}
-	for i, arg := range args {
-		if option, ok := arg.(*ast.CallExpr); ok && i > 0 && len(option.Args) == 1 {
-			arg = option.Args[0]
-		}
-		if key := s.functionIn(arg); key != "" {
-			s.Roots = append(s.Roots, Use{s.place(arg), key})
-		}
+	} else if list, ok := object.(*types.Var); ok && isFunctionList(list.Type()) {
+		s.holdsElements(elements(s.key(list)), value)
 	}
 }

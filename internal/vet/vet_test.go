@@ -18,7 +18,7 @@ import (
 // "want" comments expect, by file and line.
 func sampleGame(t *testing.T) (dir string, want map[string]string) {
 	dir, want = testenv.Module(t, "example.com/game", os.DirFS("testdata/game")), map[string]string{}
-	for _, name := range []string{"rules/rules.go", "util/util.go"} {
+	for _, name := range []string{"rules/rules.go", "rules/indirect.go", "util/util.go"} {
 		source, err := os.ReadFile(filepath.Join(dir, name))
 		if err != nil {
 			t.Fatal(err)
@@ -64,6 +64,17 @@ func TestHazardsOnTicksAreFoundAndProductsAreMended(t *testing.T) {
 	source, _ := os.ReadFile(filepath.Join(dir, "rules/rules.go"))
 	if mended := "s.Speed = float64(s.Speed * (1 - w.Dt()))"; !strings.Contains(string(source), mended) {
 		t.Errorf("the fix did not write %s", mended)
+	}
+}
+
+func TestFilesMayBeNamedInPlaceOfTheirPackage(t *testing.T) {
+	dir, want := sampleGame(t)
+	findings, err := Check(dir, "rules/rules.go", "rules/indirect.go")
+	for _, f := range findings {
+		expect(t, want, f.File, f.Line, f.Message)
+	}
+	if err != nil || len(want) > 0 {
+		t.Errorf("%v; missed: %v", err, want)
 	}
 }
 
