@@ -42,7 +42,7 @@ func frameScene(w *ecs.World, f *figures) (shadowDistance float64) {
 		*fr = framing{written: At(0, 0, 0)}
 		fr.camera = w.SpawnVisual(ecs.Name("default camera"), fr.written, Camera{}, OrbitCamera{})
 	}
-	if ecs.Get[Transform](w, fr.camera) == fr.written {
+	if !fr.movedByHand(ecs.Get[Transform](w, fr.camera)) {
 		fr.follow(w, f)
 	}
 	// This goes in steps, so that shadows hold still while the camera eases or zooms.
@@ -55,6 +55,12 @@ func frameScene(w *ecs.World, f *figures) (shadowDistance float64) {
 		ecs.Set(w, fr.camera, c)
 	}
 	return shadowDistance
+}
+
+// movedByHand allows for rounding: the orbit rig works the pose out afresh on every frame.
+func (fr *framing) movedByHand(now Transform) bool {
+	const slack = 1e-6
+	return now.Position.Dist(fr.written.Position) > slack*fr.eye.Dist(fr.centre) || now.Forward().Dist(fr.written.Forward()) > slack
 }
 
 func (fr *framing) follow(w *ecs.World, f *figures) {

@@ -9,8 +9,8 @@ import (
 const (
 	// framingLead is how many seconds of a body's way ahead are framed: a little more than the camera lags by.
 	framingLead = 1.25 / framingEase
-	// Looking at each body has a cost, so the more there are, the longer between looks, in seconds.
-	framingWaitPerBody, framingMaxWait = 1.0 / 30000, 1.0 / 6
+	// A frame looks at so many bodies, or at as many as it takes to see all in so many seconds.
+	framingBodies, framingRound = 500, 1.0 / 6
 )
 
 // framedBox is the part of the world that the supplied camera shows.
@@ -18,7 +18,10 @@ type framedBox struct {
 	shown, first geom.AABB
 	world        geom.AABB // all that there was at first
 	scenery      bool      // some of that stands still
-	wait         float64   // seconds until the next look
+
+	// A round of looking at the bodies may take several frames.
+	moving, fallen geom.AABB
+	seen, bodies   int
 }
 
 // begin frames what moves, down to the ground that it will fall on; or everything, if nothing
@@ -43,19 +46,44 @@ func (b *framedBox) begin(f *figures) bool {
 // track grows the box to hold what moves, and draws in the sides that are left far behind. A body
 // that is falling away below the world is let go, unless there is nothing else to show.
 func (b *framedBox) track(w *ecs.World, f *figures) {
-	if b.wait -= w.Dt(); b.wait > 0 {
+	if !b.look(w, f) {
 		return
 	}
+	switch {
+	case b.fallen.IsEmpty() && b.moving.IsEmpty():
+	case b.fallen.IsEmpty():
+		b.fit(b.moving)
+	case b.scenery || !b.moving.IsEmpty():
+		b.shown = b.first.Union(b.moving)
+	default:
+		b.fit(b.fallen)
+	}
+}
+
+// fit changes the box as little as will hold what moves, without too wide a margin.
+func (b *framedBox) fit(moving geom.AABB) {
+	grown, most := b.shown.Union(moving), moving.Expand(max(2*b.first.Size().Len(), moving.Size().Len()))
+	b.shown = geom.AABB{Min: grown.Min.Max(most.Min), Max: grown.Max.Min(most.Max)}
+}
+
+// look adds this frame's share of the bodies to moving and fallen, and reports whether that ends a round.
+func (b *framedBox) look(w *ecs.World, f *figures) bool {
+	if b.seen >= b.bodies {
+		b.moving, b.fallen, b.seen = geom.EmptyAABB(), geom.EmptyAABB(), 0
+	}
+	from := b.seen
+	b.seen, b.bodies = from+max(framingBodies, int(float64(b.bodies)*min(1, w.Dt()/framingRound))), 0
 	down := worldUp.Neg()
 	if ecs.HasResource[PhysicsSettings](w) {
 		down = ecs.Resource[PhysicsSettings](w).Gravity.Normalize()
 	}
-	size := b.first.Size().Len()
-	bottom := b.world.Center().Dot(down) + b.world.Size().Scale(0.5).Dot(down.Abs()) + size
-	moving, fallen, bodies := geom.EmptyAABB(), geom.EmptyAABB(), 0
+	bottom := b.world.Center().Dot(down) + b.world.Size().Scale(0.5).Dot(down.Abs()) + b.first.Size().Len()
 	f.eachMover(func(e store.Entity, velocity geom.Vec3) {
+		if b.bodies++; b.bodies <= from || b.bodies > b.seen {
+			return
+		}
 		box := geom.EmptyAABB()
-		if bodies++; f.includeTree(&box, e) == 0 || !velocity.IsFinite() {
+		if f.includeTree(&box, e) == 0 || !velocity.IsFinite() {
 			return
 		}
 		lead := velocity.Scale(framingLead)
@@ -65,22 +93,12 @@ func (b *framedBox) track(w *ecs.World, f *figures) {
 		way := box.Include(box.Min.Add(lead)).Include(box.Max.Add(lead))
 		const resting = 0.1 // m/s
 		if box.Center().Dot(down) > bottom && (velocity.Dot(down) > resting || f.world.Raw(e, characterType) != nil) {
-			fallen = fallen.Union(way)
+			b.fallen = b.fallen.Union(way)
 		} else {
-			moving = moving.Union(way)
+			b.moving = b.moving.Union(way)
 		}
 	})
-	b.wait = min(float64(float64(bodies)*framingWaitPerBody), framingMaxWait)
-	if moving.IsEmpty() {
-		if moving = fallen; fallen.IsEmpty() {
-			return
-		} else if b.scenery {
-			b.shown = b.first
-			return
-		}
-	}
-	grown, widest := b.shown.Union(moving), moving.Expand(max(2*size, moving.Size().Len()))
-	b.shown = geom.AABB{Min: grown.Min.Max(widest.Min), Max: grown.Max.Min(widest.Max)}
+	return b.seen >= b.bodies
 }
 
 // eachMover visits the bodies that can move, and the characters, with no velocity.

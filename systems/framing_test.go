@@ -66,3 +66,25 @@ func TestTheSuppliedCameraLetsGoOfWhatFallsOffTheWorld(t *testing.T) {
 	s.run(600, 60, nil)
 	s.expectFramed(post, 20)
 }
+
+func TestTheSuppliedCameraStaysWhereItIsPut(t *testing.T) {
+	s, _ := framedStudio(t, 100, geom.V(5, 0, 0))
+	s.run(10, 60, nil)
+	camera, _ := s.Find("default camera")
+	ecs.Mut[systems.Transform](s.World, camera).Position.Y += 0.01
+	put := ecs.Get[systems.Transform](s.World, camera).Position
+	if s.run(120, 60, nil); s.list.Views[0].Position.Dist(put) > 1e-6 {
+		t.Errorf("it went from %v to %v", put, s.list.Views[0].Position)
+	}
+}
+
+func TestTheSuppliedCameraFollowsOneBodyAmongMany(t *testing.T) {
+	s, _ := framedStudio(t, 200, geom.Vec3{})
+	for i := range 1200 {
+		s.Spawn(systems.At(-1-float64(i%40)/4, 0.1, float64(i/40)/4), systems.Box(0.2, 0.2, 0.2), systems.Dynamic())
+	}
+	body := systems.Dynamic()
+	body.Velocity = geom.V(20, 0, 0)
+	last := s.Spawn(systems.At(2, 0.5, 0), systems.Sphere(0.5), body)
+	s.run(120, 60, func() { s.expectFramed(last, 100) })
+}
