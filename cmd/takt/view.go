@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/recording"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems"
 )
@@ -36,10 +37,11 @@ func (c *viewCommand) Run() error {
 		if len(rest) != 1 {
 			return loop.Usagef("view takes one model: takt view MODEL [flags]")
 		}
-		l.Config.Title, l.Config.AssetDir = filepath.Base(rest[0])+" - Takt", filepath.Dir(rest[0])
-		if _, v.path, err = pathInRoot(rest[0], l.AssetDir()); err != nil {
+		l.Config.Title = filepath.Base(rest[0]) + " - Takt"
+		if l.Config.AssetDir, v.path, err = pathInRoot(rest[0], l.Flags.Assets); err != nil {
 			return err
 		}
+		recording.Identity(l.World).Command = []string{"view", rest[0]}
 		app.Setup(func(w *ecs.World) {
 			if err := v.setUp(w); err != nil {
 				app.Fail(err)
@@ -88,12 +90,16 @@ func (v *viewer) setUp(w *ecs.World) error {
 }
 
 func loadImage(file string) (*assets.Image, error) {
-	store, err := assets.OpenStore(filepath.Dir(file))
+	dir, name, err := pathInRoot(file, "")
+	if err != nil {
+		return nil, err
+	}
+	store, err := assets.OpenStore(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer store.Close()
-	return store.Image(filepath.Base(file)).Wait()
+	return store.Image(name).Wait()
 }
 
 // shortestTurn, in seconds, is how long a brief clip loops before the next.

@@ -90,7 +90,9 @@ type Loop struct {
 
 	guard   guard
 	allocs  allocSamples
+	damage  error // of the --replay file, to fail with once it has played
 	started bool
+	running bool // Start got to its end
 	quit    bool
 	draw    func() bool
 	tick    func(*inputframe.Tick) error
@@ -178,7 +180,7 @@ func (l *Loop) Start() error {
 	w := l.World
 	w.SetWorkers(l.Flags.Workers)
 	identity := recording.Identity(w)
-	identity.Game, identity.GameRevision = l.Config.Title, l.Config.Revision
+	identity.Game, identity.GameRevision, identity.Program = l.Config.Title, l.Config.Revision, mainPackage()
 	ecs.SetResource(w, ecs.NewClock(w.TickRate()))
 	ecs.SetResource(w, l.firstScreen())
 	l.Schedule.RunSetup(w)
@@ -186,6 +188,9 @@ func (l *Loop) Start() error {
 		return err
 	}
 	l.MatchClock()
+	if l.Flags.Systems {
+		return nil
+	}
 	if !l.Flags.Headless {
 		if err := l.openDisplay(); err != nil {
 			return err
@@ -203,7 +208,15 @@ func (l *Loop) Start() error {
 	if l.Tools.Monitor = l.Profiling.Monitor; l.Display != nil {
 		l.Tools.RenderErr = l.Display.Renderer.Err
 	}
-	return run(l.OnStart)
+	if err := run(l.OnStart); err != nil {
+		return err
+	}
+	// This empties the old recording, so it comes after all that may refuse the run.
+	if err := l.startRecording(); err != nil {
+		return err
+	}
+	l.running = true
+	return nil
 }
 
 // MatchClock gives the clock the world's tick rate, which setup or a loaded file may have changed.
@@ -294,6 +307,9 @@ func (l *Loop) frame(elapsed time.Duration) error {
 	if left := l.Flags.Ticks - l.Driver.Ticks(l); l.Flags.Ticks >= 0 && int64(due) >= left {
 		// The last picture shows the last tick, whatever the frame times were.
 		due, alpha = int(max(left, 0)), 1
+	}
+	if l.Frames == 0 && l.Done() {
+		due, alpha = 0, 1 // this frame is only for the picture
 	}
 	inputframe.Poll(w, dt)
 	systems.Assets(w).Update()
