@@ -213,6 +213,9 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	for i := range found {
 		p.convert(&fresh[i], &found[i], a, b)
 		fresh[i].patch.watched = flag(c.flags&reports != 0 || fresh[i].patch.restitution > 0, uint8(1))
+		if turnsUnder(&w.motions.Items[entry.movers[0]], &w.motions.Items[entry.movers[1]], &fresh[i].manifold.Normal) {
+			fresh[i].patch.class, slack = layout.TurningContact, 0 // a reused manifold's arms would lag
+		}
 	}
 	if w.inheritImpulses(c.patch, fresh) != len(fresh) {
 		space.changes = append(space.changes, change{entry.contact, patchesChanged, int32(first), int32(len(fresh))})

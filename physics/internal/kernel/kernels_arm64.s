@@ -27556,3 +27556,3545 @@ next:
 	SUBS $4, R3
 	BGT half
 	RET
+
+TEXT ·prepareTurningContactVector(SB), 0, $368-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 96(R0), R6 // Manifolds
+	MOVD $160, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	MOVD $0x00000000, R6
+	VDUP R6, V1.S4
+	WORD $0x6ea4e425 // fcmgt v5, v1, v4
+	MOVD $0xbf800000, R6
+	VDUP R6, V6.S4
+	MOVD $0x3f800000, R6
+	VDUP R6, V7.S4
+	VBSL V7.B16, V6.B16, V5.B16
+	WORD $0x4e24d4a8 // fadd v8, v5, v4
+	WORD $0x6e28fcc6 // fdiv v6, v6, v8
+	WORD $0x6e23dc48 // fmul v8, v2, v3
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x6e22dca9 // fmul v9, v5, v2
+	WORD $0x6e22dd2a // fmul v10, v9, v2
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x4e27d54a // fadd v10, v10, v7
+	WORD $0x6e28dcab // fmul v11, v5, v8
+	WORD $0x6ea0f929 // fneg v9, v9
+	WORD $0x6e23dc6c // fmul v12, v3, v3
+	WORD $0x6e26dd86 // fmul v6, v12, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6ea0f866 // fneg v6, v3
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F10, 96(R2)
+	FMOVQ F11, 128(R2)
+	FMOVQ F9, 160(R2)
+	FMOVQ F8, 192(R2)
+	FMOVQ F5, 224(R2)
+	FMOVQ F6, 256(R2)
+	FMOVQ F0, 288(R2)
+	FMOVQ F1, 320(R2)
+	FMOVQ 128(R8), F0
+	FMOVQ 128(R9), F12
+	FMOVQ 128(R10), F13
+	FMOVQ 128(R11), F14
+	VZIP1 V12.S4, V0.S4, V15.S4
+	VZIP1 V14.S4, V13.S4, V16.S4
+	VZIP2 V12.S4, V0.S4, V0.S4
+	VZIP2 V14.S4, V13.S4, V12.S4
+	VZIP1 V16.D2, V15.D2, V13.D2
+	VZIP2 V16.D2, V15.D2, V14.D2
+	VZIP1 V12.D2, V0.D2, V15.D2
+	VZIP2 V12.D2, V0.D2, V0.D2
+	ADD $200, R0, R6
+	VLD1R (R6), [V12.S4]
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x6e2addb0 // fmul v16, v13, v10
+	WORD $0x6e2bddd1 // fmul v17, v14, v11
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	WORD $0x6e29ddf1 // fmul v17, v15, v9
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	FMOVQ F16, 352(R2)
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e25ddce // fmul v14, v14, v5
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e26ddee // fmul v14, v15, v6
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ F13, 384(R2)
+	FMOVQ 96(R8), F13
+	FMOVQ 96(R9), F14
+	FMOVQ 96(R10), F15
+	FMOVQ 96(R11), F16
+	VZIP1 V14.S4, V13.S4, V17.S4
+	VZIP1 V16.S4, V15.S4, V18.S4
+	VZIP2 V14.S4, V13.S4, V13.S4
+	VZIP2 V16.S4, V15.S4, V14.S4
+	VZIP1 V18.D2, V17.D2, V15.D2
+	VZIP2 V18.D2, V17.D2, V16.D2
+	VZIP1 V14.D2, V13.D2, V17.D2
+	VZIP2 V14.D2, V13.D2, V13.D2
+	FMOVQ F15, 416(R2)
+	FMOVQ F15, 448(R2)
+	WORD $0x6e2cde0e // fmul v14, v16, v12
+	FMOVQ F14, 480(R2)
+	FMOVQ F17, 512(R2)
+	FMOVQ F17, 544(R2)
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	FMOVQ F13, 576(R2)
+	WORD $0x6eafe62d // fcmgt v13, v17, v15
+	VBSL V17.B16, V15.B16, V13.B16
+	FMOVQ 112(R8), F14
+	FMOVQ 112(R9), F16
+	FMOVQ 112(R10), F18
+	FMOVQ 112(R11), F19
+	VZIP1 V16.S4, V14.S4, V20.S4
+	VZIP1 V19.S4, V18.S4, V21.S4
+	VZIP2 V16.S4, V14.S4, V14.S4
+	VZIP2 V19.S4, V18.S4, V16.S4
+	VZIP1 V21.D2, V20.D2, V18.D2
+	VZIP2 V21.D2, V20.D2, V19.D2
+	VZIP1 V16.D2, V14.D2, V20.D2
+	VZIP2 V16.D2, V14.D2, V14.D2
+	FMOVQ F18, 608(R2)
+	FMOVQ F18, 640(R2)
+	WORD $0x6e2cde70 // fmul v16, v19, v12
+	FMOVQ F16, 672(R2)
+	WORD $0x6eade650 // fcmgt v16, v18, v13
+	VBIF V16.B16, V18.B16, V13.B16
+	FMOVQ F20, 704(R2)
+	FMOVQ F20, 736(R2)
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	FMOVQ F14, 768(R2)
+	WORD $0x6eade68e // fcmgt v14, v20, v13
+	VBIF V14.B16, V20.B16, V13.B16
+	FMOVQ 32(R8), F14
+	FMOVQ 32(R9), F16
+	FMOVQ 32(R10), F19
+	FMOVQ 32(R11), F21
+	VZIP1 V16.S4, V14.S4, V22.S4
+	VZIP1 V21.S4, V19.S4, V23.S4
+	VZIP2 V16.S4, V14.S4, V14.S4
+	VZIP2 V21.S4, V19.S4, V16.S4
+	VZIP1 V23.D2, V22.D2, V19.D2
+	VZIP2 V23.D2, V22.D2, V21.D2
+	VZIP1 V16.D2, V14.D2, V14.D2
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	FMOVQ F0, 800(R2)
+	WORD $0x4eafd5a0 // fsub v0, v13, v15
+	MOVD $0x42c80000, R6
+	VDUP R6, V15.S4
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6ea1e410 // fcmgt v16, v0, v1
+	VBIF V16.B16, V1.B16, V0.B16
+	WORD $0x6e20de70 // fmul v16, v19, v0
+	WORD $0x6e20deb6 // fmul v22, v21, v0
+	WORD $0x6e20ddd7 // fmul v23, v14, v0
+	WORD $0x4eb1d5b1 // fsub v17, v13, v17
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x4e27d631 // fadd v17, v17, v7
+	WORD $0x6ea1e638 // fcmgt v24, v17, v1
+	VBIF V24.B16, V1.B16, V17.B16
+	FMOVQ 48(R8), F24
+	FMOVQ 48(R9), F25
+	FMOVQ 48(R10), F26
+	FMOVQ 48(R11), F27
+	VZIP1 V25.S4, V24.S4, V28.S4
+	VZIP1 V27.S4, V26.S4, V29.S4
+	VZIP2 V25.S4, V24.S4, V24.S4
+	VZIP2 V27.S4, V26.S4, V25.S4
+	VZIP1 V29.D2, V28.D2, V26.D2
+	VZIP2 V29.D2, V28.D2, V27.D2
+	VZIP1 V25.D2, V24.D2, V24.D2
+	WORD $0x6e31df59 // fmul v25, v26, v17
+	WORD $0x4e39d610 // fadd v16, v16, v25
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	WORD $0x6e31df19 // fmul v25, v24, v17
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x4eb2d5b1 // fsub v17, v13, v18
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x4e27d631 // fadd v17, v17, v7
+	WORD $0x6ea1e632 // fcmgt v18, v17, v1
+	VBIF V18.B16, V1.B16, V17.B16
+	FMOVQ 64(R8), F18
+	FMOVQ 64(R9), F25
+	FMOVQ 64(R10), F28
+	FMOVQ 64(R11), F29
+	VZIP1 V25.S4, V18.S4, V30.S4
+	VZIP1 V29.S4, V28.S4, V31.S4
+	VZIP2 V25.S4, V18.S4, V18.S4
+	VZIP2 V29.S4, V28.S4, V25.S4
+	VZIP1 V31.D2, V30.D2, V28.D2
+	VZIP2 V31.D2, V30.D2, V29.D2
+	VZIP1 V25.D2, V18.D2, V18.D2
+	WORD $0x6e31df99 // fmul v25, v28, v17
+	WORD $0x4e39d610 // fadd v16, v16, v25
+	WORD $0x6e31dfb9 // fmul v25, v29, v17
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	WORD $0x6e31de59 // fmul v25, v18, v17
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x4eb4d5ad // fsub v13, v13, v20
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x4e27d5ad // fadd v13, v13, v7
+	WORD $0x6ea1e5af // fcmgt v15, v13, v1
+	VBIF V15.B16, V1.B16, V13.B16
+	FMOVQ 80(R8), F15
+	FMOVQ 80(R9), F17
+	FMOVQ 80(R10), F20
+	FMOVQ 80(R11), F25
+	VZIP1 V17.S4, V15.S4, V30.S4
+	VZIP1 V25.S4, V20.S4, V31.S4
+	VZIP2 V17.S4, V15.S4, V15.S4
+	VZIP2 V25.S4, V20.S4, V17.S4
+	VZIP1 V31.D2, V30.D2, V20.D2
+	VZIP2 V31.D2, V30.D2, V25.D2
+	VZIP1 V17.D2, V15.D2, V15.D2
+	WORD $0x6e2dde91 // fmul v17, v20, v13
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	WORD $0x6e2ddf31 // fmul v17, v25, v13
+	WORD $0x4e31d6d1 // fadd v17, v22, v17
+	WORD $0x6e2dddf6 // fmul v22, v15, v13
+	WORD $0x4e36d6f6 // fadd v22, v23, v22
+	WORD $0x4e2dd400 // fadd v0, v0, v13
+	WORD $0x6e20fce0 // fdiv v0, v7, v0
+	WORD $0x6e20de0d // fmul v13, v16, v0
+	WORD $0x6e20de30 // fmul v16, v17, v0
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x4eadd671 // fsub v17, v19, v13
+	WORD $0x4eb0d6b3 // fsub v19, v21, v16
+	WORD $0x4ea0d5ce // fsub v14, v14, v0
+	WORD $0x6e2ade35 // fmul v21, v17, v10
+	WORD $0x6e2bde76 // fmul v22, v19, v11
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e29ddd6 // fmul v22, v14, v9
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e28de31 // fmul v17, v17, v8
+	WORD $0x6e25de73 // fmul v19, v19, v5
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e26ddce // fmul v14, v14, v6
+	WORD $0x4e2ed62e // fadd v14, v17, v14
+	FMOVQ F14, 832(R2)
+	WORD $0x6ea0fab1 // fneg v17, v21
+	FMOVQ F17, 864(R2)
+	WORD $0x6e35deb3 // fmul v19, v21, v21
+	WORD $0x6e2eddd5 // fmul v21, v14, v14
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x6ea1fa73 // fsqrt v19, v19
+	FMOVQ F19, 896(R2)
+	WORD $0x4eadd753 // fsub v19, v26, v13
+	WORD $0x4eb0d775 // fsub v21, v27, v16
+	WORD $0x4ea0d716 // fsub v22, v24, v0
+	WORD $0x6e2ade77 // fmul v23, v19, v10
+	WORD $0x6e2bdeb8 // fmul v24, v21, v11
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e29ded8 // fmul v24, v22, v9
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e28de73 // fmul v19, v19, v8
+	WORD $0x6e25deb5 // fmul v21, v21, v5
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x6e26ded5 // fmul v21, v22, v6
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FMOVQ F19, 928(R2)
+	WORD $0x6ea0faf5 // fneg v21, v23
+	FMOVQ F21, 960(R2)
+	WORD $0x6e37def6 // fmul v22, v23, v23
+	WORD $0x6e33de77 // fmul v23, v19, v19
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6ea1fad6 // fsqrt v22, v22
+	FMOVQ F22, 992(R2)
+	WORD $0x4eadd796 // fsub v22, v28, v13
+	WORD $0x4eb0d7b7 // fsub v23, v29, v16
+	WORD $0x4ea0d652 // fsub v18, v18, v0
+	WORD $0x6e2aded8 // fmul v24, v22, v10
+	WORD $0x6e2bdefa // fmul v26, v23, v11
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e29de5a // fmul v26, v18, v9
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e25def7 // fmul v23, v23, v5
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x4e32d6d2 // fadd v18, v22, v18
+	FMOVQ F18, 1024(R2)
+	WORD $0x6ea0fb16 // fneg v22, v24
+	FMOVQ F22, 1056(R2)
+	WORD $0x6e38df17 // fmul v23, v24, v24
+	WORD $0x6e32de58 // fmul v24, v18, v18
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6ea1faf7 // fsqrt v23, v23
+	FMOVQ F23, 1088(R2)
+	WORD $0x4eadd694 // fsub v20, v20, v13
+	WORD $0x4eb0d737 // fsub v23, v25, v16
+	WORD $0x4ea0d5ef // fsub v15, v15, v0
+	WORD $0x6e2ade98 // fmul v24, v20, v10
+	WORD $0x6e2bdef9 // fmul v25, v23, v11
+	WORD $0x4e39d718 // fadd v24, v24, v25
+	WORD $0x6e29ddf9 // fmul v25, v15, v9
+	WORD $0x4e39d718 // fadd v24, v24, v25
+	WORD $0x6e28de94 // fmul v20, v20, v8
+	WORD $0x6e25def7 // fmul v23, v23, v5
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e26ddef // fmul v15, v15, v6
+	WORD $0x4e2fd68f // fadd v15, v20, v15
+	FMOVQ F15, 1120(R2)
+	WORD $0x6ea0fb14 // fneg v20, v24
+	FMOVQ F20, 1152(R2)
+	WORD $0x6e38df17 // fmul v23, v24, v24
+	WORD $0x6e2fddf8 // fmul v24, v15, v15
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6ea1faf7 // fsqrt v23, v23
+	FMOVQ F23, 1184(R2)
+	FMOVQ F13, 1216(R2)
+	FMOVQ F16, 1248(R2)
+	FMOVQ F0, 1280(R2)
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 16(R11), F26
+	VZIP1 V24.S4, V23.S4, V27.S4
+	VZIP1 V26.S4, V25.S4, V28.S4
+	VZIP2 V24.S4, V23.S4, V23.S4
+	VZIP2 V26.S4, V25.S4, V24.S4
+	VZIP1 V28.D2, V27.D2, V25.D2
+	VZIP2 V28.D2, V27.D2, V26.D2
+	VZIP1 V24.D2, V23.D2, V27.D2
+	VZIP2 V24.D2, V23.D2, V23.D2
+	WORD $0x4e39d5b8 // fadd v24, v13, v25
+	WORD $0x4e3ad619 // fadd v25, v16, v26
+	WORD $0x4e3bd41a // fadd v26, v0, v27
+	FMOVQ F24, 1312(R2)
+	FMOVQ F25, 1344(R2)
+	FMOVQ F26, 1376(R2)
+	FMOVQ F23, 1408(R2)
+	FMOVQ 144(R8), F23
+	FMOVQ 144(R9), F27
+	FMOVQ 144(R10), F28
+	FMOVQ 144(R11), F29
+	VZIP1 V27.S4, V23.S4, V30.S4
+	VZIP1 V29.S4, V28.S4, V31.S4
+	VZIP2 V27.S4, V23.S4, V23.S4
+	VZIP2 V29.S4, V28.S4, V27.S4
+	VZIP1 V31.D2, V30.D2, V28.D2
+	VZIP2 V31.D2, V30.D2, V29.D2
+	VZIP1 V27.D2, V23.D2, V23.D2
+	WORD $0x6e2cdf9b // fmul v27, v28, v12
+	WORD $0x6e2cdfbc // fmul v28, v29, v12
+	WORD $0x6e2cdeec // fmul v12, v23, v12
+	FMOVQ F27, 1440(R2)
+	FMOVQ F28, 1472(R2)
+	FMOVQ F12, 1504(R2)
+	FMOVQ F1, 1536(R2)
+	MOVD 24(R0), R6 // Inertias
+	MOVD $48, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F23
+	FMOVQ 0(R10), F27
+	FMOVQ 0(R11), F28
+	VZIP1 V23.S4, V12.S4, V29.S4
+	VZIP1 V28.S4, V27.S4, V30.S4
+	VZIP2 V23.S4, V12.S4, V12.S4
+	VZIP2 V28.S4, V27.S4, V23.S4
+	VZIP1 V30.D2, V29.D2, V27.D2
+	VZIP2 V30.D2, V29.D2, V28.D2
+	VZIP1 V23.D2, V12.D2, V29.D2
+	VZIP2 V23.D2, V12.D2, V12.D2
+	FMOVQ F27, 1568(R2)
+	FMOVQ F28, 1600(R2)
+	FMOVQ F29, 1632(R2)
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F30
+	FMOVQ 16(R10), F31
+	FMOVQ 16(R11), F20
+	VZIP1 V30.S4, V23.S4, V15.S4
+	VZIP1 V20.S4, V31.S4, V22.S4
+	VZIP2 V30.S4, V23.S4, V23.S4
+	VZIP2 V20.S4, V31.S4, V20.S4
+	VZIP1 V22.D2, V15.D2, V30.D2
+	VZIP2 V22.D2, V15.D2, V15.D2
+	VZIP1 V20.D2, V23.D2, V22.D2
+	VZIP2 V20.D2, V23.D2, V20.D2
+	FMOVQ 32(R8), F23
+	FMOVQ 32(R9), F31
+	FMOVQ 32(R10), F18
+	FMOVQ 32(R11), F21
+	VZIP1 V31.S4, V23.S4, V23.S4
+	VZIP1 V21.S4, V18.S4, V18.S4
+	VZIP1 V18.D2, V23.D2, V18.D2
+	FMOVQ F12, 1664(R2)
+	FMOVQ F30, 1696(R2)
+	FMOVQ F15, 1728(R2)
+	FMOVQ F22, 1760(R2)
+	FMOVQ F20, 1792(R2)
+	FMOVQ F18, 1824(R2)
+	MOVD 24(R0), R6 // Inertias
+	MOVD $48, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F23
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R11), F19
+	VZIP1 V23.S4, V21.S4, V7.S4
+	VZIP1 V19.S4, V31.S4, V17.S4
+	VZIP2 V23.S4, V21.S4, V21.S4
+	VZIP2 V19.S4, V31.S4, V19.S4
+	VZIP1 V17.D2, V7.D2, V23.D2
+	VZIP2 V17.D2, V7.D2, V7.D2
+	VZIP1 V19.D2, V21.D2, V17.D2
+	VZIP2 V19.D2, V21.D2, V19.D2
+	FMOVQ F23, 1856(R2)
+	FMOVQ F7, 1888(R2)
+	FMOVQ F17, 1920(R2)
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F31
+	FMOVQ 16(R10), F14
+	FMOVQ 16(R11), F6
+	VZIP1 V31.S4, V21.S4, V5.S4
+	VZIP1 V6.S4, V14.S4, V8.S4
+	VZIP2 V31.S4, V21.S4, V21.S4
+	VZIP2 V6.S4, V14.S4, V6.S4
+	VZIP1 V8.D2, V5.D2, V14.D2
+	VZIP2 V8.D2, V5.D2, V5.D2
+	VZIP1 V6.D2, V21.D2, V8.D2
+	VZIP2 V6.D2, V21.D2, V6.D2
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F31
+	FMOVQ 32(R10), F9
+	FMOVQ 32(R11), F11
+	VZIP1 V31.S4, V21.S4, V21.S4
+	VZIP1 V11.S4, V9.S4, V9.S4
+	VZIP1 V9.D2, V21.D2, V9.D2
+	FMOVQ F19, 1952(R2)
+	FMOVQ F14, 1984(R2)
+	FMOVQ F5, 2016(R2)
+	FMOVQ F8, 2048(R2)
+	FMOVQ F6, 2080(R2)
+	FMOVQ F9, 2112(R2)
+	WORD $0x4e3cd76b // fadd v11, v27, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e27d6f5 // fadd v21, v23, v7
+	WORD $0x4e31d6b5 // fadd v21, v21, v17
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	VBIF V31.B16, V21.B16, V11.B16
+	WORD $0x6ea1e56b // fcmgt v11, v11, v1
+	ADD $216, R0, R6
+	VLD1R (R6), [V21.S4]
+	ADD $224, R0, R6
+	VLD1R (R6), [V31.S4]
+	VBIF V11.B16, V31.B16, V21.B16
+	FMOVQ F21, 2144(R2)
+	ADD $220, R0, R6
+	VLD1R (R6), [V21.S4]
+	ADD $228, R0, R6
+	VLD1R (R6), [V31.S4]
+	VBSL V31.B16, V21.B16, V11.B16
+	FMOVQ F11, 2176(R2)
+	WORD $0x4e37d76b // fadd v11, v27, v23
+	WORD $0x4e27d787 // fadd v7, v28, v7
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e22dd75 // fmul v21, v11, v2
+	WORD $0x6e23dcf7 // fmul v23, v7, v3
+	WORD $0x6e24de3b // fmul v27, v17, v4
+	WORD $0x6e22debc // fmul v28, v21, v2
+	WORD $0x6e23defd // fmul v29, v23, v3
+	WORD $0x4e3dd79c // fadd v28, v28, v29
+	WORD $0x6e24df7d // fmul v29, v27, v4
+	WORD $0x4e3dd79c // fadd v28, v28, v29
+	WORD $0x6e24df3d // fmul v29, v25, v4
+	WORD $0x6e23df5f // fmul v31, v26, v3
+	WORD $0x4ebfd7bd // fsub v29, v29, v31
+	WORD $0x6e22df5f // fmul v31, v26, v2
+	FMOVQ F17, 0(R5)
+	WORD $0x6e24df11 // fmul v17, v24, v4
+	WORD $0x4eb1d7f1 // fsub v17, v31, v17
+	WORD $0x6e23df1f // fmul v31, v24, v3
+	FMOVQ F7, 16(R5)
+	WORD $0x6e22df27 // fmul v7, v25, v2
+	WORD $0x4ea7d7e7 // fsub v7, v31, v7
+	WORD $0x6e3ddd9f // fmul v31, v12, v29
+	FMOVQ F11, 32(R5)
+	WORD $0x6e31dfcb // fmul v11, v30, v17
+	WORD $0x4e2bd7eb // fadd v11, v31, v11
+	WORD $0x6e27ddff // fmul v31, v15, v7
+	WORD $0x4e3fd56b // fadd v11, v11, v31
+	WORD $0x6e3ddfdf // fmul v31, v30, v29
+	WORD $0x6e31ded8 // fmul v24, v22, v17
+	WORD $0x4e38d7f8 // fadd v24, v31, v24
+	WORD $0x6e27de9f // fmul v31, v20, v7
+	WORD $0x4e3fd718 // fadd v24, v24, v31
+	WORD $0x6e3dddff // fmul v31, v15, v29
+	WORD $0x6e31de9a // fmul v26, v20, v17
+	WORD $0x4e3ad7fa // fadd v26, v31, v26
+	WORD $0x6e27de5f // fmul v31, v18, v7
+	WORD $0x4e3fd75a // fadd v26, v26, v31
+	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x6e31df11 // fmul v17, v24, v17
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e27df47 // fmul v7, v26, v7
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x4e27d787 // fadd v7, v28, v7
+	WORD $0x6e24de11 // fmul v17, v16, v4
+	WORD $0x6e23dc1c // fmul v28, v0, v3
+	WORD $0x4ebcd631 // fsub v17, v17, v28
+	WORD $0x6e22dc1c // fmul v28, v0, v2
+	WORD $0x6e24ddbd // fmul v29, v13, v4
+	WORD $0x4ebdd79c // fsub v28, v28, v29
+	WORD $0x6e23ddbd // fmul v29, v13, v3
+	WORD $0x6e22de1f // fmul v31, v16, v2
+	WORD $0x4ebfd7bd // fsub v29, v29, v31
+	WORD $0x6e31de7f // fmul v31, v19, v17
+	WORD $0x6e3cddc4 // fmul v4, v14, v28
+	WORD $0x4e24d7e4 // fadd v4, v31, v4
+	WORD $0x6e3ddcbf // fmul v31, v5, v29
+	WORD $0x4e3fd484 // fadd v4, v4, v31
+	WORD $0x6e31dddf // fmul v31, v14, v17
+	WORD $0x6e3cdd03 // fmul v3, v8, v28
+	WORD $0x4e23d7e3 // fadd v3, v31, v3
+	WORD $0x6e3ddcdf // fmul v31, v6, v29
+	WORD $0x4e3fd463 // fadd v3, v3, v31
+	WORD $0x6e31dcbf // fmul v31, v5, v17
+	WORD $0x6e3cdcc2 // fmul v2, v6, v28
+	WORD $0x4e22d7e2 // fadd v2, v31, v2
+	WORD $0x6e3ddd3f // fmul v31, v9, v29
+	WORD $0x4e3fd442 // fadd v2, v2, v31
+	WORD $0x6e31dc91 // fmul v17, v4, v17
+	WORD $0x6e3cdc7c // fmul v28, v3, v28
+	WORD $0x4e3cd631 // fadd v17, v17, v28
+	WORD $0x6e3ddc5c // fmul v28, v2, v29
+	WORD $0x4e3cd631 // fadd v17, v17, v28
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e2add71 // fmul v17, v11, v10
+	FMOVQ 128(R2), F28
+	WORD $0x6e3cdf1d // fmul v29, v24, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ 160(R2), F29
+	WORD $0x6e3ddf5f // fmul v31, v26, v29
+	WORD $0x4e3fd631 // fadd v17, v17, v31
+	WORD $0x6e2adc9f // fmul v31, v4, v10
+	WORD $0x6e3cdc6d // fmul v13, v3, v28
+	WORD $0x4e2dd7ed // fadd v13, v31, v13
+	WORD $0x6e3ddc5f // fmul v31, v2, v29
+	WORD $0x4e3fd5ad // fadd v13, v13, v31
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	FMOVQ 192(R2), F17
+	WORD $0x6e31dd7f // fmul v31, v11, v17
+	FMOVQ 224(R2), F0
+	WORD $0x6e20df10 // fmul v16, v24, v0
+	WORD $0x4e30d7f0 // fadd v16, v31, v16
+	FMOVQ 256(R2), F31
+	FMOVQ F26, 48(R5)
+	WORD $0x6e3fdf5a // fmul v26, v26, v31
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x6e31dc9a // fmul v26, v4, v17
+	FMOVQ F3, 64(R5)
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	WORD $0x4e23d743 // fadd v3, v26, v3
+	WORD $0x6e3fdc5a // fmul v26, v2, v31
+	WORD $0x4e3ad463 // fadd v3, v3, v26
+	WORD $0x4e23d603 // fadd v3, v16, v3
+	FMOVQ 832(R2), F16
+	WORD $0x6e30ddba // fmul v26, v13, v16
+	WORD $0x4e3ad4fa // fadd v26, v7, v26
+	FMOVQ F2, 80(R5)
+	FMOVQ 864(R2), F2
+	FMOVQ F4, 96(R5)
+	WORD $0x6e22dc64 // fmul v4, v3, v2
+	WORD $0x4e24d744 // fadd v4, v26, v4
+	WORD $0x6e2add9a // fmul v26, v12, v10
+	FMOVQ F24, 112(R5)
+	WORD $0x6e3cdfd8 // fmul v24, v30, v28
+	WORD $0x4e38d758 // fadd v24, v26, v24
+	WORD $0x6e3dddfa // fmul v26, v15, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e2adfda // fmul v26, v30, v10
+	FMOVQ F11, 128(R5)
+	WORD $0x6e3cdecb // fmul v11, v22, v28
+	WORD $0x4e2bd74b // fadd v11, v26, v11
+	WORD $0x6e3dde9a // fmul v26, v20, v29
+	WORD $0x4e3ad56b // fadd v11, v11, v26
+	WORD $0x6e2addfa // fmul v26, v15, v10
+	WORD $0x6e3cde99 // fmul v25, v20, v28
+	WORD $0x4e39d759 // fadd v25, v26, v25
+	WORD $0x6e3dde5a // fmul v26, v18, v29
+	WORD $0x4e3ad739 // fadd v25, v25, v26
+	WORD $0x6e2adf1a // fmul v26, v24, v10
+	FMOVQ F27, 144(R5)
+	WORD $0x6e3cdd7b // fmul v27, v11, v28
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	WORD $0x6e3ddf3b // fmul v27, v25, v29
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	WORD $0x6e2ade7b // fmul v27, v19, v10
+	FMOVQ F23, 160(R5)
+	WORD $0x6e3cddd7 // fmul v23, v14, v28
+	WORD $0x4e37d777 // fadd v23, v27, v23
+	WORD $0x6e3ddcbb // fmul v27, v5, v29
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e2adddb // fmul v27, v14, v10
+	FMOVQ F21, 176(R5)
+	WORD $0x6e3cdd15 // fmul v21, v8, v28
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e3ddcdb // fmul v27, v6, v29
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e2adcbb // fmul v27, v5, v10
+	FMOVQ F7, 192(R5)
+	WORD $0x6e3cdcc7 // fmul v7, v6, v28
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	WORD $0x6e3ddd3b // fmul v27, v9, v29
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x6e2adefb // fmul v27, v23, v10
+	WORD $0x6e3cdebc // fmul v28, v21, v28
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e3ddcfc // fmul v28, v7, v29
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	WORD $0x6e31df1b // fmul v27, v24, v17
+	WORD $0x6e20dd7c // fmul v28, v11, v0
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e3fdf3c // fmul v28, v25, v31
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e31defc // fmul v28, v23, v17
+	FMOVQ F21, 208(R5)
+	WORD $0x6e20deb5 // fmul v21, v21, v0
+	WORD $0x4e35d795 // fadd v21, v28, v21
+	WORD $0x6e3fdcfc // fmul v28, v7, v31
+	WORD $0x4e3cd6b5 // fadd v21, v21, v28
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e30df5b // fmul v27, v26, v16
+	WORD $0x4e3bd5bb // fadd v27, v13, v27
+	WORD $0x6e22debc // fmul v28, v21, v2
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e31dd9c // fmul v28, v12, v17
+	WORD $0x6e20dfcc // fmul v12, v30, v0
+	WORD $0x4e2cd78c // fadd v12, v28, v12
+	WORD $0x6e3fddfc // fmul v28, v15, v31
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x6e31dfdc // fmul v28, v30, v17
+	WORD $0x6e20ded6 // fmul v22, v22, v0
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x6e3fde9c // fmul v28, v20, v31
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x6e31ddfc // fmul v28, v15, v17
+	WORD $0x6e20de94 // fmul v20, v20, v0
+	WORD $0x4e34d794 // fadd v20, v28, v20
+	WORD $0x6e3fde5c // fmul v28, v18, v31
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x6e31dd9c // fmul v28, v12, v17
+	WORD $0x6e20ded2 // fmul v18, v22, v0
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x6e3fde9c // fmul v28, v20, v31
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x6e31de7c // fmul v28, v19, v17
+	WORD $0x6e20ddd3 // fmul v19, v14, v0
+	WORD $0x4e33d793 // fadd v19, v28, v19
+	WORD $0x6e3fdcbc // fmul v28, v5, v31
+	WORD $0x4e3cd673 // fadd v19, v19, v28
+	WORD $0x6e31dddc // fmul v28, v14, v17
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	WORD $0x4e28d788 // fadd v8, v28, v8
+	WORD $0x6e3fdcdc // fmul v28, v6, v31
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x6e31dcbc // fmul v28, v5, v17
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x6e3fdd3c // fmul v28, v9, v31
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x6e31de7c // fmul v28, v19, v17
+	WORD $0x6e20dd09 // fmul v9, v8, v0
+	WORD $0x4e29d789 // fadd v9, v28, v9
+	WORD $0x6e3fdcdc // fmul v28, v6, v31
+	WORD $0x4e3cd529 // fadd v9, v9, v28
+	WORD $0x4e29d649 // fadd v9, v18, v9
+	WORD $0x6e30deb2 // fmul v18, v21, v16
+	WORD $0x4e32d472 // fadd v18, v3, v18
+	WORD $0x6e22dd3c // fmul v28, v9, v2
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x6e30df7c // fmul v28, v27, v16
+	WORD $0x4e3cd49c // fadd v28, v4, v28
+	WORD $0x6e22de45 // fmul v5, v18, v2
+	WORD $0x4e25d785 // fadd v5, v28, v5
+	MOVD $0x15f79688, R6
+	VDUP R6, V28.S4
+	WORD $0x6ebce4ae // fcmgt v14, v5, v28
+	MOVD $0x3f800000, R6
+	VDUP R6, V15.S4
+	WORD $0x6e25fde5 // fdiv v5, v15, v5
+	VBIF V14.B16, V1.B16, V5.B16
+	FMOVQ F5, 2208(R2)
+	FMOVQ 928(R2), F14
+	WORD $0x6e2edf7e // fmul v30, v27, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 960(R2), F31
+	WORD $0x6e3fde40 // fmul v0, v18, v31
+	WORD $0x4e20d7c0 // fadd v0, v30, v0
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ F0, 2240(R2)
+	FMOVQ 1024(R2), F0
+	WORD $0x6e20df7e // fmul v30, v27, v0
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 1056(R2), F17
+	FMOVQ F6, 224(R5)
+	WORD $0x6e31de46 // fmul v6, v18, v17
+	WORD $0x4e26d7c6 // fadd v6, v30, v6
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ F6, 2272(R2)
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26df7b // fmul v27, v27, v6
+	WORD $0x4e3bd484 // fadd v4, v4, v27
+	FMOVQ 1152(R2), F27
+	WORD $0x6e3bde52 // fmul v18, v18, v27
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ F4, 2304(R2)
+	WORD $0x6e2edda4 // fmul v4, v13, v14
+	FMOVQ 192(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e3fdc72 // fmul v18, v3, v31
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e2edf52 // fmul v18, v26, v14
+	WORD $0x4e32d5b2 // fadd v18, v13, v18
+	WORD $0x6e3fdebe // fmul v30, v21, v31
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	WORD $0x6e2edebe // fmul v30, v21, v14
+	WORD $0x4e3ed47e // fadd v30, v3, v30
+	FMOVQ F8, 240(R5)
+	WORD $0x6e3fdd28 // fmul v8, v9, v31
+	WORD $0x4e28d7c8 // fadd v8, v30, v8
+	WORD $0x6e2ede5e // fmul v30, v18, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F19, 256(R5)
+	WORD $0x6e3fdd13 // fmul v19, v8, v31
+	WORD $0x4e33d7d3 // fadd v19, v30, v19
+	WORD $0x6ebce67e // fcmgt v30, v19, v28
+	WORD $0x6e33fdf3 // fdiv v19, v15, v19
+	VBIF V30.B16, V1.B16, V19.B16
+	FMOVQ F19, 2336(R2)
+	WORD $0x6e30de5e // fmul v30, v18, v16
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F20, 272(R5)
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x4e34d7d4 // fadd v20, v30, v20
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2368(R2)
+	WORD $0x6e20de54 // fmul v20, v18, v0
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e31dd1e // fmul v30, v8, v17
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2400(R2)
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e3bdd08 // fmul v8, v8, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	FMOVQ F4, 2432(R2)
+	WORD $0x6e20dda4 // fmul v4, v13, v0
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e31dc68 // fmul v8, v3, v17
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e20df48 // fmul v8, v26, v0
+	WORD $0x4e28d5a8 // fadd v8, v13, v8
+	WORD $0x6e31deb2 // fmul v18, v21, v17
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x6e20deb2 // fmul v18, v21, v0
+	WORD $0x4e32d472 // fadd v18, v3, v18
+	WORD $0x6e31dd33 // fmul v19, v9, v17
+	WORD $0x4e33d652 // fadd v18, v18, v19
+	WORD $0x6e20dd13 // fmul v19, v8, v0
+	WORD $0x4e33d493 // fadd v19, v4, v19
+	WORD $0x6e31de54 // fmul v20, v18, v17
+	WORD $0x4e34d673 // fadd v19, v19, v20
+	WORD $0x6ebce674 // fcmgt v20, v19, v28
+	WORD $0x6e33fdf3 // fdiv v19, v15, v19
+	VBIF V20.B16, V1.B16, V19.B16
+	FMOVQ F19, 2464(R2)
+	WORD $0x6e30dd14 // fmul v20, v8, v16
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e22de5e // fmul v30, v18, v2
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2496(R2)
+	WORD $0x6e2edd14 // fmul v20, v8, v14
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e3fde5e // fmul v30, v18, v31
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2528(R2)
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e3bde48 // fmul v8, v18, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	FMOVQ F4, 2560(R2)
+	WORD $0x6e26dda4 // fmul v4, v13, v6
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e3bdc65 // fmul v5, v3, v27
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e26df45 // fmul v5, v26, v6
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x6e3bdea8 // fmul v8, v21, v27
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x6e26dea8 // fmul v8, v21, v6
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e3bdd28 // fmul v8, v9, v27
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x4e26d486 // fadd v6, v4, v6
+	WORD $0x6e3bdc68 // fmul v8, v3, v27
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6ebce4c8 // fcmgt v8, v6, v28
+	WORD $0x6e26fde6 // fdiv v6, v15, v6
+	VBIF V8.B16, V1.B16, V6.B16
+	FMOVQ F6, 2592(R2)
+	WORD $0x6e30dca8 // fmul v8, v5, v16
+	WORD $0x4e28d488 // fadd v8, v4, v8
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2624(R2)
+	WORD $0x6e2edca2 // fmul v2, v5, v14
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x6e3fdc68 // fmul v8, v3, v31
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2656(R2)
+	WORD $0x6e20dca0 // fmul v0, v5, v0
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	WORD $0x6e31dc62 // fmul v2, v3, v17
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	FMOVQ F0, 2688(R2)
+	FMOVQ 176(R5), F0
+	WORD $0x6e20dd42 // fmul v2, v10, v0
+	FMOVQ 128(R2), F3
+	FMOVQ 160(R5), F4
+	WORD $0x6e24dc65 // fmul v5, v3, v4
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 144(R5), F5
+	WORD $0x6e25dfa6 // fmul v6, v29, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 1344(R2), F6
+	WORD $0x6e26dfa8 // fmul v8, v29, v6
+	FMOVQ 1376(R2), F9
+	WORD $0x6e29dc6d // fmul v13, v3, v9
+	WORD $0x4eadd508 // fsub v8, v8, v13
+	WORD $0x6e2add2d // fmul v13, v9, v10
+	FMOVQ 1312(R2), F14
+	WORD $0x6e2edfb0 // fmul v16, v29, v14
+	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	WORD $0x6e23ddd0 // fmul v16, v14, v3
+	WORD $0x6e2adcd1 // fmul v17, v6, v10
+	WORD $0x4eb1d610 // fsub v16, v16, v17
+	FMOVQ 128(R5), F17
+	WORD $0x6e31dd12 // fmul v18, v8, v17
+	FMOVQ 112(R5), F19
+	WORD $0x6e33ddb4 // fmul v20, v13, v19
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	FMOVQ 48(R5), F20
+	WORD $0x6e34de15 // fmul v21, v16, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	FMOVQ 1248(R2), F18
+	WORD $0x6e32dfb5 // fmul v21, v29, v18
+	FMOVQ 1280(R2), F26
+	WORD $0x6e3adc7b // fmul v27, v3, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x6e2adf5b // fmul v27, v26, v10
+	FMOVQ 1216(R2), F30
+	WORD $0x6e3edfbf // fmul v31, v29, v30
+	WORD $0x4ebfd77b // fsub v27, v27, v31
+	WORD $0x6e23dfdf // fmul v31, v30, v3
+	WORD $0x6e2ade5d // fmul v29, v18, v10
+	WORD $0x4ebdd7fd // fsub v29, v31, v29
+	FMOVQ 96(R5), F31
+	WORD $0x6e3fdea3 // fmul v3, v21, v31
+	FMOVQ 64(R5), F10
+	WORD $0x6e2adf61 // fmul v1, v27, v10
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 80(R5), F3
+	WORD $0x6e23dfaf // fmul v15, v29, v3
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ F1, 2720(R2)
+	WORD $0x6e28df01 // fmul v1, v24, v8
+	WORD $0x6e2ddd62 // fmul v2, v11, v13
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e30df22 // fmul v2, v25, v16
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e35dee2 // fmul v2, v23, v21
+	FMOVQ 208(R5), F15
+	WORD $0x6e2fdf7c // fmul v28, v27, v15
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x6e3ddcfc // fmul v28, v7, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F1, 2752(R2)
+	WORD $0x6e28dd81 // fmul v1, v12, v8
+	WORD $0x6e2ddec2 // fmul v2, v22, v13
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 272(R5), F2
+	WORD $0x6e22de1c // fmul v28, v16, v2
+	WORD $0x4e3cd421 // fadd v1, v1, v28
+	FMOVQ 256(R5), F28
+	FMOVQ F21, 192(R5)
+	WORD $0x6e3cdeb5 // fmul v21, v21, v28
+	FMOVQ F16, 288(R5)
+	FMOVQ 240(R5), F16
+	FMOVQ F27, 304(R5)
+	WORD $0x6e30df7b // fmul v27, v27, v16
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 224(R5), F27
+	FMOVQ F29, 320(R5)
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	FMOVQ F1, 2784(R2)
+	FMOVQ 192(R2), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ 224(R2), F21
+	WORD $0x6e35dc84 // fmul v4, v4, v21
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 256(R2), F4
+	WORD $0x6e24dca5 // fmul v5, v5, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e24dcc5 // fmul v5, v6, v4
+	WORD $0x6e35dd3d // fmul v29, v9, v21
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x6e24dddd // fmul v29, v14, v4
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	WORD $0x6e35ddce // fmul v14, v14, v21
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x6e25de2e // fmul v14, v17, v5
+	WORD $0x6e29de7d // fmul v29, v19, v9
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x6e26de9d // fmul v29, v20, v6
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e24de4e // fmul v14, v18, v4
+	WORD $0x6e35df5d // fmul v29, v26, v21
+	WORD $0x4ebdd5ce // fsub v14, v14, v29
+	WORD $0x6e21df5a // fmul v26, v26, v1
+	WORD $0x6e24dfdd // fmul v29, v30, v4
+	WORD $0x4ebdd75a // fsub v26, v26, v29
+	WORD $0x6e35dfdd // fmul v29, v30, v21
+	WORD $0x6e21de52 // fmul v18, v18, v1
+	WORD $0x4eb2d7b2 // fsub v18, v29, v18
+	WORD $0x6e2edffd // fmul v29, v31, v14
+	WORD $0x6e3add5e // fmul v30, v10, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32dc7e // fmul v30, v3, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2816(R2)
+	WORD $0x6e25df00 // fmul v0, v24, v5
+	WORD $0x6e29dd7d // fmul v29, v11, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26df3d // fmul v29, v25, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edefd // fmul v29, v23, v14
+	WORD $0x6e3addfe // fmul v30, v15, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32dcfe // fmul v30, v7, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2848(R2)
+	WORD $0x6e25dd80 // fmul v0, v12, v5
+	WORD $0x6e29dedd // fmul v29, v22, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26dc5d // fmul v29, v2, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edf9d // fmul v29, v28, v14
+	WORD $0x6e3ade1e // fmul v30, v16, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32df7e // fmul v30, v27, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2880(R2)
+	FMOVQ 0(R2), F0
+	WORD $0x6e20de31 // fmul v17, v17, v0
+	FMOVQ 32(R2), F29
+	WORD $0x6e3dde73 // fmul v19, v19, v29
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 64(R2), F19
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x6e20dff4 // fmul v20, v31, v0
+	WORD $0x6e3ddd4a // fmul v10, v10, v29
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x4e23d623 // fadd v3, v17, v3
+	FMOVQ F3, 2912(R2)
+	WORD $0x6e20df03 // fmul v3, v24, v0
+	WORD $0x6e3ddd6a // fmul v10, v11, v29
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e33df2a // fmul v10, v25, v19
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e20deea // fmul v10, v23, v0
+	WORD $0x6e3dddeb // fmul v11, v15, v29
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ F3, 2944(R2)
+	WORD $0x6e20dd83 // fmul v3, v12, v0
+	WORD $0x6e3ddec7 // fmul v7, v22, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e33dc42 // fmul v2, v2, v19
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	WORD $0x6e20df83 // fmul v3, v28, v0
+	WORD $0x6e3dde07 // fmul v7, v16, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e33df67 // fmul v7, v27, v19
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F2, 2976(R2)
+	FMOVQ 1664(R2), F2
+	WORD $0x6e22dc03 // fmul v3, v0, v2
+	FMOVQ 1696(R2), F7
+	WORD $0x6e27dfaa // fmul v10, v29, v7
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	FMOVQ 1728(R2), F10
+	WORD $0x6e2ade6b // fmul v11, v19, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e20dceb // fmul v11, v7, v0
+	FMOVQ 1760(R2), F12
+	WORD $0x6e2cdfaf // fmul v15, v29, v12
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1792(R2), F15
+	WORD $0x6e2fde70 // fmul v16, v19, v15
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e20dd50 // fmul v16, v10, v0
+	WORD $0x6e3dddf1 // fmul v17, v15, v29
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	FMOVQ 1824(R2), F17
+	WORD $0x6e31de74 // fmul v20, v19, v17
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x6e20dc74 // fmul v20, v3, v0
+	WORD $0x6e3ddd76 // fmul v22, v11, v29
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e33de16 // fmul v22, v16, v19
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	FMOVQ 1952(R2), F22
+	WORD $0x6e36dc17 // fmul v23, v0, v22
+	FMOVQ 1984(R2), F24
+	WORD $0x6e38dfb9 // fmul v25, v29, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 2016(R2), F25
+	WORD $0x6e39de7b // fmul v27, v19, v25
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e20df1b // fmul v27, v24, v0
+	FMOVQ 2048(R2), F28
+	WORD $0x6e3cdfbe // fmul v30, v29, v28
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	FMOVQ 2080(R2), F30
+	WORD $0x6e3ede7f // fmul v31, v19, v30
+	WORD $0x4e3fd77b // fadd v27, v27, v31
+	WORD $0x6e20df3f // fmul v31, v25, v0
+	WORD $0x6e3ddfc4 // fmul v4, v30, v29
+	WORD $0x4e24d7e4 // fadd v4, v31, v4
+	FMOVQ 2112(R2), F31
+	WORD $0x6e3fde75 // fmul v21, v19, v31
+	WORD $0x4e35d484 // fadd v4, v4, v21
+	WORD $0x6e20dee0 // fmul v0, v23, v0
+	WORD $0x6e3ddf75 // fmul v21, v27, v29
+	WORD $0x4e35d400 // fadd v0, v0, v21
+	WORD $0x6e33dc93 // fmul v19, v4, v19
+	WORD $0x4e33d400 // fadd v0, v0, v19
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	MOVD $0x15f79688, R6
+	VDUP R6, V19.S4
+	WORD $0x6eb3e414 // fcmgt v20, v0, v19
+	MOVD $0x3f800000, R6
+	VDUP R6, V21.S4
+	WORD $0x6e20fea0 // fdiv v0, v21, v0
+	MOVD $0x00000000, R6
+	VDUP R6, V29.S4
+	VBIF V20.B16, V29.B16, V0.B16
+	FMOVQ F0, 3008(R2)
+	WORD $0x6e28dc60 // fmul v0, v3, v8
+	WORD $0x6e2ddd74 // fmul v20, v11, v13
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	FMOVQ 288(R5), F20
+	WORD $0x6e34de1d // fmul v29, v16, v20
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ 192(R5), F29
+	WORD $0x6e3ddef5 // fmul v21, v23, v29
+	FMOVQ 304(R5), F19
+	WORD $0x6e33df61 // fmul v1, v27, v19
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	FMOVQ 320(R5), F21
+	WORD $0x6e35dc9f // fmul v31, v4, v21
+	WORD $0x4e3fd421 // fadd v1, v1, v31
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 3040(R2)
+	WORD $0x6e25dc60 // fmul v0, v3, v5
+	WORD $0x6e29dd61 // fmul v1, v11, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e26de01 // fmul v1, v16, v6
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e2edee1 // fmul v1, v23, v14
+	WORD $0x6e3adf63 // fmul v3, v27, v26
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6e32dc83 // fmul v3, v4, v18
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 3072(R2)
+	FMOVQ 96(R2), F0
+	FMOVQ 32(R5), F1
+	WORD $0x6e21dc03 // fmul v3, v0, v1
+	FMOVQ 128(R2), F4
+	FMOVQ 16(R5), F11
+	WORD $0x6e2bdc90 // fmul v16, v4, v11
+	FMOVQ 160(R2), F23
+	FMOVQ 0(R5), F27
+	WORD $0x6e3bdeff // fmul v31, v23, v27
+	WORD $0x6e20dc60 // fmul v0, v3, v0
+	WORD $0x6e24de04 // fmul v4, v16, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e37dfe4 // fmul v4, v31, v23
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e28dc44 // fmul v4, v2, v8
+	WORD $0x6e2ddcf7 // fmul v23, v7, v13
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e34dd57 // fmul v23, v10, v20
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e28dcf7 // fmul v23, v7, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4e2cd6ec // fadd v12, v23, v12
+	WORD $0x6e34ddf7 // fmul v23, v15, v20
+	WORD $0x4e37d58c // fadd v12, v12, v23
+	WORD $0x6e28dd57 // fmul v23, v10, v8
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	WORD $0x6e34de37 // fmul v23, v17, v20
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e28dc88 // fmul v8, v4, v8
+	WORD $0x6e2ddd8d // fmul v13, v12, v13
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e34dded // fmul v13, v15, v20
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x6e3ddec8 // fmul v8, v22, v29
+	WORD $0x6e33df0d // fmul v13, v24, v19
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e35df2d // fmul v13, v25, v21
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e3ddf0d // fmul v13, v24, v29
+	WORD $0x6e33df94 // fmul v20, v28, v19
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e35dfd4 // fmul v20, v30, v21
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e3ddf34 // fmul v20, v25, v29
+	WORD $0x6e33dfd7 // fmul v23, v30, v19
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 2112(R2), F23
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e3ddd17 // fmul v23, v8, v29
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	WORD $0x4e33d6f3 // fadd v19, v23, v19
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x4e33d400 // fadd v0, v0, v19
+	FMOVQ 192(R2), F19
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	FMOVQ 224(R2), F21
+	WORD $0x6e35de10 // fmul v16, v16, v21
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	FMOVQ 256(R2), F16
+	WORD $0x6e30dff7 // fmul v23, v31, v16
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x6e26ddec // fmul v12, v15, v6
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x6e3adda8 // fmul v8, v13, v26
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e32de88 // fmul v8, v20, v18
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e35dd64 // fmul v4, v11, v21
+	WORD $0x6e30df68 // fmul v8, v27, v16
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e35dc84 // fmul v4, v4, v21
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e30dd04 // fmul v4, v8, v16
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e25dc44 // fmul v4, v2, v5
+	WORD $0x6e29dce8 // fmul v8, v7, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e26dd48 // fmul v8, v10, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e25dce8 // fmul v8, v7, v5
+	FMOVQ 1760(R2), F11
+	WORD $0x6e2bdd2c // fmul v12, v9, v11
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	FMOVQ 1792(R2), F12
+	WORD $0x6e2cdccd // fmul v13, v6, v12
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e25dd4d // fmul v13, v10, v5
+	WORD $0x6e29dd8f // fmul v15, v12, v9
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e26de2f // fmul v15, v17, v6
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x6e29dd05 // fmul v5, v8, v9
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e26dda5 // fmul v5, v13, v6
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e2edec4 // fmul v4, v22, v14
+	WORD $0x6e3adf05 // fmul v5, v24, v26
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e32df25 // fmul v5, v25, v18
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2edf05 // fmul v5, v24, v14
+	WORD $0x6e3adf86 // fmul v6, v28, v26
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e32dfc6 // fmul v6, v30, v18
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e2edf26 // fmul v6, v25, v14
+	WORD $0x6e3adfc8 // fmul v8, v30, v26
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2112(R2), F8
+	WORD $0x6e28de49 // fmul v9, v18, v8
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6e3adca5 // fmul v5, v5, v26
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e32dcc5 // fmul v5, v6, v18
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x4e21d404 // fadd v4, v0, v1
+	MOVD $0x15f79688, R6
+	VDUP R6, V5.S4
+	WORD $0x6ea5e486 // fcmgt v6, v4, v5
+	MOVD $0x3f800000, R6
+	VDUP R6, V9.S4
+	WORD $0x6e24fd24 // fdiv v4, v9, v4
+	MOVD $0x00000000, R6
+	VDUP R6, V13.S4
+	VBIF V6.B16, V13.B16, V4.B16
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	MOVD $0x38d1b717, R6
+	VDUP R6, V6.S4
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e21dc06 // fmul v6, v0, v1
+	WORD $0x6e23dc6e // fmul v14, v3, v3
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6ea0f863 // fneg v3, v3
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	FMOVQ F1, 3104(R2)
+	FMOVQ F3, 3136(R2)
+	FMOVQ F0, 3168(R2)
+	WORD $0x4e36d440 // fadd v0, v2, v22
+	WORD $0x4e38d4e1 // fadd v1, v7, v24
+	WORD $0x4e39d542 // fadd v2, v10, v25
+	WORD $0x4e3cd563 // fadd v3, v11, v28
+	WORD $0x4e3ed584 // fadd v4, v12, v30
+	WORD $0x4e28d626 // fadd v6, v17, v8
+	WORD $0x4e23d407 // fadd v7, v0, v3
+	WORD $0x4e26d4e7 // fadd v7, v7, v6
+	MOVD $0x358637bd, R6
+	VDUP R6, V8.S4
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6ea5e407 // fcmgt v7, v0, v5
+	WORD $0x6e20fd28 // fdiv v8, v9, v0
+	VBSL V13.B16, V8.B16, V7.B16
+	WORD $0x6e27dc28 // fmul v8, v1, v7
+	WORD $0x6ea0f908 // fneg v8, v8
+	WORD $0x6e27dc4a // fmul v10, v2, v7
+	WORD $0x6ea0f94a // fneg v10, v10
+	WORD $0x6e28dc0b // fmul v11, v0, v8
+	WORD $0x4e21d56b // fadd v11, v11, v1
+	WORD $0x6e28dc2c // fmul v12, v1, v8
+	WORD $0x4e23d58c // fadd v12, v12, v3
+	WORD $0x6e28dc4e // fmul v14, v2, v8
+	WORD $0x4e24d5ce // fadd v14, v14, v4
+	WORD $0x6e28dd6f // fmul v15, v11, v8
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	WORD $0x6ea5e58f // fcmgt v15, v12, v5
+	WORD $0x6e2cfd2c // fdiv v12, v9, v12
+	VBIF V15.B16, V13.B16, V12.B16
+	WORD $0x6e2cdd0f // fmul v15, v8, v12
+	WORD $0x6e28ddf0 // fmul v16, v15, v8
+	WORD $0x4e30d4e7 // fadd v7, v7, v16
+	WORD $0x6e2add6b // fmul v11, v11, v10
+	WORD $0x4e2ed56b // fadd v11, v11, v14
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x6e2bdd08 // fmul v8, v8, v11
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	WORD $0x6ea0f96a // fneg v10, v11
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x6e2adc2b // fmul v11, v1, v10
+	WORD $0x4e2bd400 // fadd v0, v0, v11
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x6e2adc63 // fmul v3, v3, v10
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e2adc83 // fmul v3, v4, v10
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x6e2adc21 // fmul v1, v1, v10
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6ea5e401 // fcmgt v1, v0, v5
+	WORD $0x6e20fd20 // fdiv v0, v9, v0
+	VBIF V1.B16, V13.B16, V0.B16
+	WORD $0x6e20dd01 // fmul v1, v8, v0
+	WORD $0x6e28dc22 // fmul v2, v1, v8
+	WORD $0x4e22d4e2 // fadd v2, v7, v2
+	WORD $0x6e2adc23 // fmul v3, v1, v10
+	WORD $0x4e23d5e3 // fadd v3, v15, v3
+	WORD $0x6e20dd44 // fmul v4, v10, v0
+	WORD $0x6e2adc85 // fmul v5, v4, v10
+	WORD $0x4e25d585 // fadd v5, v12, v5
+	FMOVQ F2, 3200(R2)
+	FMOVQ F3, 3232(R2)
+	FMOVQ F1, 3264(R2)
+	FMOVQ F5, 3296(R2)
+	FMOVQ F4, 3328(R2)
+	FMOVQ F0, 3360(R2)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3360, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·warmTurningContactVector(SB), 0, $96-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	FMOVQ 576(R2), F0
+	FMOVQ 480(R2), F1
+	WORD $0x4e21d402 // fadd v2, v0, v1
+	FMOVQ 672(R2), F3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ 768(R2), F4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 832(R2), F5
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	FMOVQ 928(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dc66 // fmul v6, v3, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 864(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1056(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 1152(R2), F1
+	WORD $0x6e21dc81 // fmul v1, v4, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc43 // fmul v3, v2, v1
+	FMOVQ 32(R2), F4
+	WORD $0x6e24dc46 // fmul v6, v2, v4
+	FMOVQ 64(R2), F7
+	WORD $0x6e27dc42 // fmul v2, v2, v7
+	FMOVQ 96(R2), F8
+	WORD $0x6e28dca9 // fmul v9, v5, v8
+	FMOVQ 128(R2), F10
+	WORD $0x6e2adcab // fmul v11, v5, v10
+	FMOVQ 160(R2), F12
+	WORD $0x6e2cdca5 // fmul v5, v5, v12
+	FMOVQ 192(R2), F13
+	WORD $0x6e2ddc0e // fmul v14, v0, v13
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 224(R2), F14
+	WORD $0x6e2edc0f // fmul v15, v0, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 256(R2), F15
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	WORD $0x4e20d4a0 // fadd v0, v5, v0
+	FMOVQ 352(R2), F5
+	WORD $0x6e25dd08 // fmul v8, v8, v5
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e25dd48 // fmul v8, v10, v5
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e25dd85 // fmul v5, v12, v5
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 384(R2), F5
+	WORD $0x6e25dda8 // fmul v8, v13, v5
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e25ddc8 // fmul v8, v14, v5
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e25dde5 // fmul v5, v15, v5
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 800(R2), F5
+	WORD $0x6e25dc28 // fmul v8, v1, v5
+	WORD $0x4e28d528 // fadd v8, v9, v8
+	WORD $0x6e25dc89 // fmul v9, v4, v5
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	FMOVQ 1440(R2), F5
+	WORD $0x4e25d505 // fadd v5, v8, v5
+	FMOVQ 1472(R2), F8
+	WORD $0x4e28d528 // fadd v8, v9, v8
+	FMOVQ 1504(R2), F9
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F10
+	FMOVQ 0(R10), F11
+	FMOVQ 0(R11), F12
+	VZIP1 V10.S4, V9.S4, V13.S4
+	VZIP1 V12.S4, V11.S4, V14.S4
+	VZIP2 V10.S4, V9.S4, V9.S4
+	VZIP2 V12.S4, V11.S4, V10.S4
+	VZIP1 V14.D2, V13.D2, V11.D2
+	VZIP2 V14.D2, V13.D2, V12.D2
+	VZIP1 V10.D2, V9.D2, V13.D2
+	VZIP2 V10.D2, V9.D2, V9.D2
+	FMOVQ 16(R8), F10
+	FMOVQ 16(R9), F14
+	FMOVQ 16(R10), F15
+	FMOVQ 16(R11), F16
+	VZIP1 V14.S4, V10.S4, V17.S4
+	VZIP1 V16.S4, V15.S4, V18.S4
+	VZIP2 V14.S4, V10.S4, V10.S4
+	VZIP2 V16.S4, V15.S4, V14.S4
+	VZIP1 V18.D2, V17.D2, V15.D2
+	VZIP2 V18.D2, V17.D2, V16.D2
+	VZIP1 V14.D2, V10.D2, V17.D2
+	VZIP2 V14.D2, V10.D2, V10.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F18
+	FMOVQ 0(R10), F19
+	FMOVQ 0(R11), F20
+	VZIP1 V18.S4, V14.S4, V21.S4
+	VZIP1 V20.S4, V19.S4, V22.S4
+	VZIP2 V18.S4, V14.S4, V14.S4
+	VZIP2 V20.S4, V19.S4, V18.S4
+	VZIP1 V22.D2, V21.D2, V19.D2
+	VZIP2 V22.D2, V21.D2, V20.D2
+	VZIP1 V18.D2, V14.D2, V21.D2
+	VZIP2 V18.D2, V14.D2, V14.D2
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F22
+	FMOVQ 16(R10), F23
+	FMOVQ 16(R11), F24
+	VZIP1 V22.S4, V18.S4, V25.S4
+	VZIP1 V24.S4, V23.S4, V26.S4
+	VZIP2 V22.S4, V18.S4, V18.S4
+	VZIP2 V24.S4, V23.S4, V22.S4
+	VZIP1 V26.D2, V25.D2, V23.D2
+	VZIP2 V26.D2, V25.D2, V24.D2
+	VZIP1 V22.D2, V18.D2, V25.D2
+	VZIP2 V22.D2, V18.D2, V18.D2
+	FMOVQ 1568(R2), F22
+	WORD $0x6e36dc76 // fmul v22, v3, v22
+	FMOVQ 1600(R2), F26
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	FMOVQ 1632(R2), F27
+	WORD $0x6e3bdc5b // fmul v27, v2, v27
+	WORD $0x4eb6d56b // fsub v11, v11, v22
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	FMOVQ 1344(R2), F22
+	WORD $0x6e36dc5a // fmul v26, v2, v22
+	FMOVQ 1376(R2), F27
+	WORD $0x6e3bdcdc // fmul v28, v6, v27
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x6e23df7b // fmul v27, v27, v3
+	FMOVQ 1312(R2), F28
+	WORD $0x6e3cdc5d // fmul v29, v2, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
+	WORD $0x6e26df9c // fmul v28, v28, v6
+	WORD $0x6e23ded6 // fmul v22, v22, v3
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4e25d75a // fadd v26, v26, v5
+	WORD $0x4e28d77b // fadd v27, v27, v8
+	WORD $0x4e20d6d6 // fadd v22, v22, v0
+	FMOVQ 1664(R2), F28
+	WORD $0x6e3cdf5d // fmul v29, v26, v28
+	FMOVQ 1696(R2), F30
+	WORD $0x6e3edf7f // fmul v31, v27, v30
+	WORD $0x4e3fd7bd // fadd v29, v29, v31
+	FMOVQ 1728(R2), F31
+	FMOVQ F18, 0(R5)
+	WORD $0x6e3fded2 // fmul v18, v22, v31
+	WORD $0x4e32d7b2 // fadd v18, v29, v18
+	WORD $0x6e3adfdd // fmul v29, v30, v26
+	FMOVQ F25, 16(R5)
+	FMOVQ 1760(R2), F25
+	FMOVQ F10, 32(R5)
+	WORD $0x6e39df6a // fmul v10, v27, v25
+	WORD $0x4e2ad7aa // fadd v10, v29, v10
+	FMOVQ 1792(R2), F29
+	FMOVQ F17, 48(R5)
+	WORD $0x6e3dded1 // fmul v17, v22, v29
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x6e3adff1 // fmul v17, v31, v26
+	WORD $0x6e3bdfba // fmul v26, v29, v27
+	WORD $0x4e3ad631 // fadd v17, v17, v26
+	FMOVQ 1824(R2), F26
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	WORD $0x4eb2d529 // fsub v9, v9, v18
+	WORD $0x4eaad5ea // fsub v10, v15, v10
+	WORD $0x4eb1d60f // fsub v15, v16, v17
+	FMOVQ 1856(R2), F16
+	WORD $0x6e30dc70 // fmul v16, v3, v16
+	FMOVQ 1888(R2), F17
+	WORD $0x6e31dcd1 // fmul v17, v6, v17
+	FMOVQ 1920(R2), F18
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	WORD $0x4e30d670 // fadd v16, v19, v16
+	WORD $0x4e31d691 // fadd v17, v20, v17
+	WORD $0x4e32d6b2 // fadd v18, v21, v18
+	FMOVQ 1248(R2), F19
+	WORD $0x6e33dc54 // fmul v20, v2, v19
+	FMOVQ 1280(R2), F21
+	WORD $0x6e35dcd6 // fmul v22, v6, v21
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x6e23deb5 // fmul v21, v21, v3
+	FMOVQ 1216(R2), F22
+	WORD $0x6e36dc42 // fmul v2, v2, v22
+	WORD $0x4ea2d6a2 // fsub v2, v21, v2
+	WORD $0x6e26dec6 // fmul v6, v22, v6
+	WORD $0x6e23de63 // fmul v3, v19, v3
+	WORD $0x4ea3d4c3 // fsub v3, v6, v3
+	WORD $0x4e25d685 // fadd v5, v20, v5
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e20d460 // fadd v0, v3, v0
+	FMOVQ 1952(R2), F3
+	WORD $0x6e23dca3 // fmul v3, v5, v3
+	FMOVQ 1984(R2), F6
+	WORD $0x6e26dc48 // fmul v8, v2, v6
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 2016(R2), F8
+	WORD $0x6e28dc13 // fmul v19, v0, v8
+	WORD $0x4e33d463 // fadd v3, v3, v19
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 2048(R2), F19
+	WORD $0x6e33dc53 // fmul v19, v2, v19
+	WORD $0x4e33d4c6 // fadd v6, v6, v19
+	FMOVQ 2080(R2), F19
+	WORD $0x6e33dc14 // fmul v20, v0, v19
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x6e25dd05 // fmul v5, v8, v5
+	WORD $0x6e22de62 // fmul v2, v19, v2
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	FMOVQ 2112(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e23d5c2 // fadd v2, v14, v3
+	WORD $0x4e26d6e3 // fadd v3, v23, v6
+	WORD $0x4e20d700 // fadd v0, v24, v0
+	WORD $0x6e21df85 // fmul v5, v28, v1
+	WORD $0x6e24dfc6 // fmul v6, v30, v4
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e27dfe6 // fmul v6, v31, v7
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e21dfc6 // fmul v6, v30, v1
+	WORD $0x6e24df28 // fmul v8, v25, v4
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e27dfa8 // fmul v8, v29, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e21dfe1 // fmul v1, v31, v1
+	WORD $0x6e24dfa4 // fmul v4, v29, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e27df44 // fmul v4, v26, v7
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	FMOVQ 1536(R2), F4
+	WORD $0x6e24dca5 // fmul v5, v5, v4
+	WORD $0x4e25d525 // fadd v5, v9, v5
+	WORD $0x6e24dcc6 // fmul v6, v6, v4
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V12.S4, V11.S4, V4.S4
+	VZIP1 V5.S4, V13.S4, V7.S4
+	VZIP2 V12.S4, V11.S4, V8.S4
+	VZIP2 V5.S4, V13.S4, V5.S4
+	VZIP1 V7.D2, V4.D2, V9.D2
+	VZIP2 V7.D2, V4.D2, V4.D2
+	VZIP1 V5.D2, V8.D2, V7.D2
+	VZIP2 V5.D2, V8.D2, V5.D2
+	FMOVQ F9, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F7, 0(R10)
+	FMOVQ F5, 0(R11)
+	VZIP1 V1.S4, V6.S4, V4.S4
+	FMOVQ 48(R5), F5
+	FMOVQ 32(R5), F7
+	VZIP1 V7.S4, V5.S4, V8.S4
+	VZIP2 V1.S4, V6.S4, V1.S4
+	VZIP2 V7.S4, V5.S4, V5.S4
+	VZIP1 V8.D2, V4.D2, V6.D2
+	VZIP2 V8.D2, V4.D2, V4.D2
+	VZIP1 V5.D2, V1.D2, V7.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	FMOVQ F6, 16(R8)
+	FMOVQ F4, 16(R9)
+	FMOVQ F7, 16(R10)
+	FMOVQ F1, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V17.S4, V16.S4, V1.S4
+	VZIP1 V2.S4, V18.S4, V4.S4
+	VZIP2 V17.S4, V16.S4, V5.S4
+	VZIP2 V2.S4, V18.S4, V2.S4
+	VZIP1 V4.D2, V1.D2, V6.D2
+	VZIP2 V4.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V5.D2, V4.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F1, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F2, 0(R11)
+	VZIP1 V0.S4, V3.S4, V1.S4
+	FMOVQ 16(R5), F2
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V2.S4, V5.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3360, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·solveTurningContactVector(SB), 0, $288-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F5
+	FMOVQ 16(R10), F6
+	FMOVQ 16(R11), F7
+	VZIP1 V5.S4, V1.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V5.S4, V1.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V5.D2, V1.D2, V8.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F9
+	FMOVQ 0(R10), F10
+	FMOVQ 0(R11), F11
+	VZIP1 V9.S4, V5.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP2 V11.S4, V10.S4, V9.S4
+	VZIP1 V13.D2, V12.D2, V10.D2
+	VZIP2 V13.D2, V12.D2, V11.D2
+	VZIP1 V9.D2, V5.D2, V12.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F13
+	FMOVQ 16(R10), F14
+	FMOVQ 16(R11), F15
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP1 V15.S4, V14.S4, V17.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V14.S4, V13.S4
+	VZIP1 V17.D2, V16.D2, V14.D2
+	VZIP2 V17.D2, V16.D2, V15.D2
+	VZIP1 V13.D2, V9.D2, V16.D2
+	VZIP2 V13.D2, V9.D2, V9.D2
+	WORD $0x4ea2d54d // fsub v13, v10, v2
+	WORD $0x4ea3d571 // fsub v17, v11, v3
+	WORD $0x4ea4d592 // fsub v18, v12, v4
+	FMOVQ 1280(R2), F19
+	WORD $0x6e33ddd4 // fmul v20, v14, v19
+	FMOVQ 1248(R2), F21
+	WORD $0x6e35ddf6 // fmul v22, v15, v21
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	FMOVQ 1216(R2), F22
+	WORD $0x6e36ddf7 // fmul v23, v15, v22
+	WORD $0x6e33dcb8 // fmul v24, v5, v19
+	WORD $0x4eb8d6f7 // fsub v23, v23, v24
+	WORD $0x6e35dcb8 // fmul v24, v5, v21
+	WORD $0x6e36ddd9 // fmul v25, v14, v22
+	WORD $0x4eb9d718 // fsub v24, v24, v25
+	FMOVQ 1376(R2), F25
+	WORD $0x6e39dcda // fmul v26, v6, v25
+	FMOVQ 1344(R2), F27
+	WORD $0x6e3bdcfc // fmul v28, v7, v27
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	FMOVQ 1312(R2), F28
+	WORD $0x6e3cdcfd // fmul v29, v7, v28
+	WORD $0x6e39dc1e // fmul v30, v0, v25
+	WORD $0x4ebed7bd // fsub v29, v29, v30
+	WORD $0x6e3bdc1e // fmul v30, v0, v27
+	WORD $0x6e3cdcdf // fmul v31, v6, v28
+	WORD $0x4ebfd7de // fsub v30, v30, v31
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
+	WORD $0x4ebed718 // fsub v24, v24, v30
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4ea0d4b4 // fsub v20, v5, v0
+	WORD $0x4ea6d5d7 // fsub v23, v14, v6
+	WORD $0x4ea7d5f8 // fsub v24, v15, v7
+	FMOVQ 0(R2), F26
+	WORD $0x6e3addad // fmul v13, v13, v26
+	FMOVQ 32(R2), F29
+	WORD $0x6e3dde31 // fmul v17, v17, v29
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FMOVQ 64(R2), F17
+	WORD $0x6e31de52 // fmul v18, v18, v17
+	WORD $0x4e32d5ad // fadd v13, v13, v18
+	FMOVQ 96(R2), F18
+	WORD $0x6e32de9e // fmul v30, v20, v18
+	FMOVQ 128(R2), F31
+	FMOVQ F9, 0(R5)
+	WORD $0x6e3fdee9 // fmul v9, v23, v31
+	WORD $0x4e29d7c9 // fadd v9, v30, v9
+	FMOVQ 160(R2), F30
+	FMOVQ F16, 16(R5)
+	WORD $0x6e3edf10 // fmul v16, v24, v30
+	WORD $0x4e30d529 // fadd v9, v9, v16
+	FMOVQ 192(R2), F16
+	WORD $0x6e30de94 // fmul v20, v20, v16
+	FMOVQ F1, 32(R5)
+	FMOVQ 224(R2), F1
+	WORD $0x6e21def7 // fmul v23, v23, v1
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 256(R2), F23
+	WORD $0x6e37df18 // fmul v24, v24, v23
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	MOVD $0x00000000, R6
+	VDUP R6, V24.S4
+	FMOVQ F8, 48(R5)
+	FMOVQ 448(R2), F8
+	FMOVQ F15, 64(R5)
+	WORD $0x6eb8e50f // fcmgt v15, v8, v24
+	VBSL V24.B16, V8.B16, V15.B16
+	FMOVQ F14, 80(R5)
+	ADD $172, R0, R6
+	VLD1R (R6), [V14.S4]
+	WORD $0x6e2eddef // fmul v15, v15, v14
+	FMOVQ F5, 96(R5)
+	WORD $0x6eb8e505 // fcmgt v5, v8, v24
+	FMOVQ 2144(R2), F22
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	ADD $196, R0, R6
+	VLD1R (R6), [V19.S4]
+	WORD $0x6ea0fa73 // fneg v19, v19
+	WORD $0x6eb3e515 // fcmgt v21, v8, v19
+	VBIF V21.B16, V19.B16, V8.B16
+	VBIT V5.B16, V15.B16, V8.B16
+	MOVD $0x3f800000, R6
+	VDUP R6, V15.S4
+	FMOVQ 2176(R2), F21
+	VBSL V21.B16, V15.B16, V5.B16
+	FMOVQ F12, 112(R5)
+	FMOVQ 832(R2), F12
+	FMOVQ F11, 128(R5)
+	WORD $0x6e2cdd2b // fmul v11, v9, v12
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	FMOVQ F10, 144(R5)
+	FMOVQ 864(R2), F10
+	FMOVQ F7, 160(R5)
+	WORD $0x6e2ade87 // fmul v7, v20, v10
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 2208(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	FMOVQ 480(R2), F8
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	FMOVQ 544(R2), F11
+	FMOVQ F6, 176(R5)
+	WORD $0x6eb8e566 // fcmgt v6, v11, v24
+	VBSL V24.B16, V11.B16, V6.B16
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
+	FMOVQ F0, 192(R5)
+	WORD $0x6eb8e560 // fcmgt v0, v11, v24
+	WORD $0x6e36dd6b // fmul v11, v11, v22
+	WORD $0x6eb3e57c // fcmgt v28, v11, v19
+	VBIF V28.B16, V19.B16, V11.B16
+	VBIF V0.B16, V11.B16, V6.B16
+	VBSL V21.B16, V15.B16, V0.B16
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdd3c // fmul v28, v9, v11
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 960(R2), F25
+	WORD $0x6e39de9b // fmul v27, v20, v25
+	WORD $0x4e3bd79b // fadd v27, v28, v27
+	WORD $0x4e26d766 // fadd v6, v27, v6
+	FMOVQ 2336(R2), F27
+	WORD $0x6e3bdcc6 // fmul v6, v6, v27
+	FMOVQ 576(R2), F27
+	WORD $0x4ea6d766 // fsub v6, v27, v6
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	FMOVQ 640(R2), F28
+	FMOVQ F4, 208(R5)
+	WORD $0x6eb8e784 // fcmgt v4, v28, v24
+	VBSL V24.B16, V28.B16, V4.B16
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	FMOVQ F3, 224(R5)
+	WORD $0x6eb8e783 // fcmgt v3, v28, v24
+	WORD $0x6e36df9c // fmul v28, v28, v22
+	FMOVQ F2, 240(R5)
+	WORD $0x6eb3e782 // fcmgt v2, v28, v19
+	VBSL V19.B16, V28.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	VBSL V21.B16, V15.B16, V3.B16
+	FMOVQ 1024(R2), F4
+	WORD $0x6e24dd3c // fmul v28, v9, v4
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 1056(R2), F23
+	WORD $0x6e37de81 // fmul v1, v20, v23
+	WORD $0x4e21d781 // fadd v1, v28, v1
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2464(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	FMOVQ 672(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FMOVQ 736(R2), F28
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	VBSL V24.B16, V28.B16, V16.B16
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6eb3e6dc // fcmgt v28, v22, v19
+	VBIT V28.B16, V22.B16, V19.B16
+	VBIF V16.B16, V19.B16, V14.B16
+	VBIF V16.B16, V21.B16, V15.B16
+	FMOVQ 1120(R2), F16
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	FMOVQ 1152(R2), F13
+	WORD $0x6e2dde93 // fmul v19, v20, v13
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 2592(R2), F14
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 768(R2), F14
+	WORD $0x4ea9d5c9 // fsub v9, v14, v9
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6eb8e4f3 // fcmgt v19, v7, v24
+	VBSL V24.B16, V7.B16, V19.B16
+	FMOVQ 2368(R2), F20
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x4ea8d675 // fsub v21, v19, v8
+	WORD $0x6e35de96 // fmul v22, v20, v21
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	FMOVQ 2496(R2), F22
+	WORD $0x6e36dc76 // fmul v22, v3, v22
+	WORD $0x6e35dedc // fmul v28, v22, v21
+	WORD $0x4ebcd421 // fsub v1, v1, v28
+	FMOVQ 2624(R2), F28
+	WORD $0x6e3cddfc // fmul v28, v15, v28
+	WORD $0x6e35df95 // fmul v21, v28, v21
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6eb8e4d5 // fcmgt v21, v6, v24
+	VBSL V24.B16, V6.B16, V21.B16
+	FMOVQ 2528(R2), F30
+	WORD $0x6e3edc7e // fmul v30, v3, v30
+	WORD $0x4ebbd6bf // fsub v31, v21, v27
+	WORD $0x6e3fdfd2 // fmul v18, v30, v31
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	FMOVQ 2656(R2), F18
+	WORD $0x6e32ddf2 // fmul v18, v15, v18
+	WORD $0x6e3fde51 // fmul v17, v18, v31
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	FMOVQ 2240(R2), F17
+	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	WORD $0x6e3fde3f // fmul v31, v17, v31
+	WORD $0x4ebfd4e7 // fsub v7, v7, v31
+	WORD $0x6eb8e43f // fcmgt v31, v1, v24
+	VBSL V24.B16, V1.B16, V31.B16
+	FMOVQ 2688(R2), F29
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x4ea2d7fd // fsub v29, v31, v2
+	WORD $0x6e3dddfa // fmul v26, v15, v29
+	WORD $0x4ebad529 // fsub v9, v9, v26
+	FMOVQ 2272(R2), F26
+	WORD $0x6e3adcba // fmul v26, v5, v26
+	WORD $0x6e3ddf4d // fmul v13, v26, v29
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	FMOVQ 2400(R2), F13
+	WORD $0x6e2ddc0d // fmul v13, v0, v13
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	WORD $0x4ebdd4c6 // fsub v6, v6, v29
+	WORD $0x6eb8e53d // fcmgt v29, v9, v24
+	VBSL V24.B16, V9.B16, V29.B16
+	FMOVQ 2304(R2), F23
+	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x4eaed7b7 // fsub v23, v29, v14
+	WORD $0x6e37dcb9 // fmul v25, v5, v23
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	FMOVQ 2432(R2), F25
+	WORD $0x6e39dc00 // fmul v0, v0, v25
+	WORD $0x6e37dc19 // fmul v25, v0, v23
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	FMOVQ 2560(R2), F25
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e37dc77 // fmul v23, v3, v23
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	WORD $0x6eb8e4f7 // fcmgt v23, v7, v24
+	VBSL V24.B16, V7.B16, V23.B16
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e33de99 // fmul v25, v20, v19
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	WORD $0x6e33ded9 // fmul v25, v22, v19
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e33df93 // fmul v19, v28, v19
+	WORD $0x4eb3d529 // fsub v9, v9, v19
+	WORD $0x6eb8e4d3 // fcmgt v19, v6, v24
+	VBSL V24.B16, V6.B16, V19.B16
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x6e35dfd9 // fmul v25, v30, v21
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e35de59 // fmul v25, v18, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	WORD $0x6eb8e431 // fcmgt v17, v1, v24
+	VBSL V24.B16, V1.B16, V17.B16
+	WORD $0x4ebfd635 // fsub v21, v17, v31
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35df59 // fmul v25, v26, v21
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x6eb8e52d // fcmgt v13, v9, v24
+	VBSL V24.B16, V9.B16, V13.B16
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	WORD $0x6eb8e4a3 // fcmgt v3, v5, v24
+	VBSL V24.B16, V5.B16, V3.B16
+	WORD $0x4eb7d465 // fsub v5, v3, v23
+	WORD $0x6e25de86 // fmul v6, v20, v5
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x6e25dec6 // fmul v6, v22, v5
+	WORD $0x4ea6d421 // fsub v1, v1, v6
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x6eb8e406 // fcmgt v6, v0, v24
+	VBIF V6.B16, V24.B16, V0.B16
+	WORD $0x4eb3d406 // fsub v6, v0, v19
+	WORD $0x6e26dfc7 // fmul v7, v30, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e426 // fcmgt v6, v1, v24
+	VBIF V6.B16, V24.B16, V1.B16
+	WORD $0x4eb1d426 // fsub v6, v1, v17
+	WORD $0x6e26dde6 // fmul v6, v15, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e4a6 // fcmgt v6, v5, v24
+	VBIF V6.B16, V24.B16, V5.B16
+	WORD $0x4ea8d466 // fsub v6, v3, v8
+	FMOVQ F3, 480(R2)
+	WORD $0x4ebbd403 // fsub v3, v0, v27
+	FMOVQ F0, 576(R2)
+	WORD $0x4ea2d420 // fsub v0, v1, v2
+	FMOVQ F1, 672(R2)
+	WORD $0x4eaed4a1 // fsub v1, v5, v14
+	FMOVQ F5, 768(R2)
+	WORD $0x4e23d4c2 // fadd v2, v6, v3
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	WORD $0x6e2cdcc5 // fmul v5, v6, v12
+	WORD $0x6e2bdc67 // fmul v7, v3, v11
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e30dc25 // fmul v5, v1, v16
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2adcc5 // fmul v5, v6, v10
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 1056(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x4e20d460 // fadd v0, v3, v0
+	FMOVQ 1152(R2), F3
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	FMOVQ 32(R2), F3
+	WORD $0x6e23dc43 // fmul v3, v2, v3
+	FMOVQ 64(R2), F5
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 96(R2), F5
+	WORD $0x6e25dc85 // fmul v5, v4, v5
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	FMOVQ 192(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 224(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	FMOVQ 1568(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	FMOVQ 1600(R2), F7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
+	FMOVQ 1632(R2), F8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
+	FMOVQ 240(R5), F9
+	WORD $0x4ea4d524 // fsub v4, v9, v4
+	FMOVQ 224(R5), F9
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	FMOVQ 208(R5), F9
+	WORD $0x4ea8d528 // fsub v8, v9, v8
+	FMOVQ 1344(R2), F9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
+	FMOVQ 1376(R2), F11
+	WORD $0x6e2bdc6c // fmul v12, v3, v11
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	WORD $0x6e21dd6b // fmul v11, v11, v1
+	FMOVQ 1312(R2), F12
+	WORD $0x6e2cdc4d // fmul v13, v2, v12
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	WORD $0x6e23dd8c // fmul v12, v12, v3
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x4ea9d589 // fsub v9, v12, v9
+	WORD $0x4e25d54a // fadd v10, v10, v5
+	WORD $0x4e26d56b // fadd v11, v11, v6
+	WORD $0x4e20d529 // fadd v9, v9, v0
+	FMOVQ 1664(R2), F12
+	WORD $0x6e2cdd4c // fmul v12, v10, v12
+	FMOVQ 1696(R2), F13
+	WORD $0x6e2ddd6e // fmul v14, v11, v13
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	FMOVQ 1728(R2), F14
+	WORD $0x6e2edd2f // fmul v15, v9, v14
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	WORD $0x6e2addad // fmul v13, v13, v10
+	FMOVQ 1760(R2), F15
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 1792(R2), F15
+	WORD $0x6e2fdd30 // fmul v16, v9, v15
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x6e2bddeb // fmul v11, v15, v11
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 1824(R2), F11
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4e29d549 // fadd v9, v10, v9
+	FMOVQ 192(R5), F10
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	FMOVQ 176(R5), F11
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	FMOVQ 160(R5), F12
+	WORD $0x4ea9d589 // fsub v9, v12, v9
+	FMOVQ 1856(R2), F12
+	WORD $0x6e2cdc2c // fmul v12, v1, v12
+	FMOVQ 1888(R2), F13
+	WORD $0x6e2ddc6d // fmul v13, v3, v13
+	FMOVQ 1920(R2), F14
+	WORD $0x6e2edc4e // fmul v14, v2, v14
+	FMOVQ 144(R5), F15
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	FMOVQ 128(R5), F15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 112(R5), F15
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ 1248(R2), F15
+	WORD $0x6e2fdc50 // fmul v16, v2, v15
+	FMOVQ 1280(R2), F17
+	WORD $0x6e31dc72 // fmul v18, v3, v17
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	FMOVQ 1216(R2), F18
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x4ea2d622 // fsub v2, v17, v2
+	WORD $0x6e23de43 // fmul v3, v18, v3
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	WORD $0x4e25d603 // fadd v3, v16, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1952(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FMOVQ 1984(R2), F5
+	WORD $0x6e25dc46 // fmul v6, v2, v5
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	FMOVQ 2016(R2), F6
+	WORD $0x6e26dc0f // fmul v15, v0, v6
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 2048(R2), F15
+	WORD $0x6e2fdc4f // fmul v15, v2, v15
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FMOVQ 2080(R2), F15
+	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
+	WORD $0x6e23dcc3 // fmul v3, v6, v3
+	WORD $0x6e22dde2 // fmul v2, v15, v2
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	FMOVQ 2112(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	FMOVQ 96(R5), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 80(R5), F2
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	FMOVQ 64(R5), F3
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V7.S4, V4.S4, V3.S4
+	VZIP1 V10.S4, V8.S4, V5.S4
+	VZIP2 V7.S4, V4.S4, V4.S4
+	VZIP2 V10.S4, V8.S4, V6.S4
+	VZIP1 V5.D2, V3.D2, V7.D2
+	VZIP2 V5.D2, V3.D2, V3.D2
+	VZIP1 V6.D2, V4.D2, V5.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
+	FMOVQ F7, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F5, 0(R10)
+	FMOVQ F4, 0(R11)
+	VZIP1 V9.S4, V11.S4, V3.S4
+	FMOVQ 48(R5), F4
+	FMOVQ 32(R5), F5
+	VZIP1 V5.S4, V4.S4, V6.S4
+	VZIP2 V9.S4, V11.S4, V7.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP1 V6.D2, V3.D2, V5.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	VZIP1 V4.D2, V7.D2, V6.D2
+	VZIP2 V4.D2, V7.D2, V4.D2
+	FMOVQ F5, 16(R8)
+	FMOVQ F3, 16(R9)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V13.S4, V12.S4, V3.S4
+	VZIP1 V1.S4, V14.S4, V4.S4
+	VZIP2 V13.S4, V12.S4, V5.S4
+	VZIP2 V1.S4, V14.S4, V1.S4
+	VZIP1 V4.D2, V3.D2, V6.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	VZIP1 V1.D2, V5.D2, V4.D2
+	VZIP2 V1.D2, V5.D2, V1.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F1, 0(R11)
+	VZIP1 V0.S4, V2.S4, V1.S4
+	FMOVQ 16(R5), F3
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V3.S4, V5.S4
+	VZIP2 V0.S4, V2.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3360, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·relaxTurningContactVector(SB), 0, $336-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R9), F1
+	FMOVQ 16(R10), F2
+	FMOVQ 16(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F5
+	FMOVQ 32(R10), F6
+	FMOVQ 32(R11), F7
+	VZIP1 V5.S4, V1.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V5.S4, V1.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V5.D2, V1.D2, V8.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F9
+	FMOVQ 16(R10), F10
+	FMOVQ 16(R11), F11
+	VZIP1 V9.S4, V5.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP2 V11.S4, V10.S4, V9.S4
+	VZIP1 V13.D2, V12.D2, V10.D2
+	VZIP2 V13.D2, V12.D2, V11.D2
+	VZIP1 V9.D2, V5.D2, V12.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	FMOVQ 32(R8), F9
+	FMOVQ 32(R9), F13
+	FMOVQ 32(R10), F14
+	FMOVQ 32(R11), F15
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP1 V15.S4, V14.S4, V17.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V14.S4, V13.S4
+	VZIP1 V17.D2, V16.D2, V14.D2
+	VZIP2 V17.D2, V16.D2, V15.D2
+	VZIP1 V13.D2, V9.D2, V16.D2
+	VZIP2 V13.D2, V9.D2, V9.D2
+	WORD $0x4ea4d58d // fsub v13, v12, v4
+	WORD $0x4ea0d4b1 // fsub v17, v5, v0
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	FMOVQ 1280(R2), F14
+	WORD $0x6e2ede12 // fmul v18, v16, v14
+	FMOVQ 1248(R2), F19
+	WORD $0x6e33dd34 // fmul v20, v9, v19
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	FMOVQ 1216(R2), F20
+	WORD $0x6e34dd35 // fmul v21, v9, v20
+	WORD $0x6e2eddf6 // fmul v22, v15, v14
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x6e33ddf6 // fmul v22, v15, v19
+	WORD $0x6e34de17 // fmul v23, v16, v20
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	FMOVQ 1376(R2), F23
+	WORD $0x6e37dd18 // fmul v24, v8, v23
+	FMOVQ 1344(R2), F25
+	WORD $0x6e39dc3a // fmul v26, v1, v25
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	FMOVQ 1312(R2), F26
+	WORD $0x6e3adc3b // fmul v27, v1, v26
+	WORD $0x6e37dcfc // fmul v28, v7, v23
+	WORD $0x4ebcd77b // fsub v27, v27, v28
+	WORD $0x6e39dcfc // fmul v28, v7, v25
+	WORD $0x6e3add1d // fmul v29, v8, v26
+	WORD $0x4ebdd79c // fsub v28, v28, v29
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4ebcd6d6 // fsub v22, v22, v28
+	WORD $0x4e32d5b2 // fadd v18, v13, v18
+	WORD $0x4e35d635 // fadd v21, v17, v21
+	WORD $0x4e36d4d6 // fadd v22, v6, v22
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x4ea8d608 // fsub v8, v16, v8
+	WORD $0x4ea1d521 // fsub v1, v9, v1
+	FMOVQ 0(R2), F9
+	WORD $0x6e29de4f // fmul v15, v18, v9
+	FMOVQ 32(R2), F16
+	WORD $0x6e30deb2 // fmul v18, v21, v16
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	FMOVQ 64(R2), F18
+	WORD $0x6e32ded5 // fmul v21, v22, v18
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FMOVQ 96(R2), F21
+	WORD $0x6e35dcf6 // fmul v22, v7, v21
+	FMOVQ 128(R2), F24
+	WORD $0x6e38dd1b // fmul v27, v8, v24
+	WORD $0x4e3bd6d6 // fadd v22, v22, v27
+	FMOVQ 160(R2), F27
+	WORD $0x6e3bdc3c // fmul v28, v1, v27
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	FMOVQ 192(R2), F28
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	FMOVQ 224(R2), F29
+	WORD $0x6e3ddd08 // fmul v8, v8, v29
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	FMOVQ 832(R2), F7
+	WORD $0x6e27dede // fmul v30, v22, v7
+	WORD $0x4e3ed5fe // fadd v30, v15, v30
+	FMOVQ 864(R2), F31
+	FMOVQ F5, 0(R5)
+	WORD $0x6e3fdc25 // fmul v5, v1, v31
+	WORD $0x4e25d7c5 // fadd v5, v30, v5
+	FMOVQ 416(R2), F30
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ F5, 448(R2)
+	FMOVQ 928(R2), F30
+	FMOVQ F12, 16(R5)
+	WORD $0x6e3edecc // fmul v12, v22, v30
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	FMOVQ F0, 32(R5)
+	FMOVQ 960(R2), F0
+	FMOVQ F4, 48(R5)
+	WORD $0x6e20dc24 // fmul v4, v1, v0
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	FMOVQ 512(R2), F12
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	FMOVQ F4, 544(R2)
+	FMOVQ 1024(R2), F12
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	FMOVQ 1056(R2), F0
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	WORD $0x4e20d580 // fadd v0, v12, v0
+	FMOVQ 608(R2), F12
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	FMOVQ F0, 640(R2)
+	FMOVQ 1120(R2), F12
+	WORD $0x6e2cded6 // fmul v22, v22, v12
+	WORD $0x4e36d5ef // fadd v15, v15, v22
+	FMOVQ 1152(R2), F22
+	WORD $0x6e36dc21 // fmul v1, v1, v22
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	FMOVQ 704(R2), F15
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FMOVQ F1, 736(R2)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F22
+	FMOVQ 0(R10), F12
+	FMOVQ 0(R11), F1
+	VZIP1 V22.S4, V15.S4, V0.S4
+	VZIP1 V1.S4, V12.S4, V30.S4
+	VZIP2 V22.S4, V15.S4, V15.S4
+	VZIP2 V1.S4, V12.S4, V1.S4
+	VZIP1 V30.D2, V0.D2, V12.D2
+	VZIP2 V30.D2, V0.D2, V0.D2
+	VZIP1 V1.D2, V15.D2, V22.D2
+	VZIP2 V1.D2, V15.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F30
+	FMOVQ 0(R10), F4
+	FMOVQ 0(R11), F31
+	VZIP1 V30.S4, V15.S4, V7.S4
+	VZIP1 V31.S4, V4.S4, V5.S4
+	VZIP2 V30.S4, V15.S4, V15.S4
+	VZIP2 V31.S4, V4.S4, V4.S4
+	VZIP1 V5.D2, V7.D2, V30.D2
+	VZIP2 V5.D2, V7.D2, V5.D2
+	VZIP1 V4.D2, V15.D2, V7.D2
+	VZIP2 V4.D2, V15.D2, V4.D2
+	FMOVQ 352(R2), F15
+	WORD $0x6e2fdebf // fmul v31, v21, v15
+	WORD $0x6e2fdf18 // fmul v24, v24, v15
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	FMOVQ 384(R2), F27
+	WORD $0x6e3bdf9c // fmul v28, v28, v27
+	WORD $0x4e3cd7fc // fadd v28, v31, v28
+	WORD $0x6e3bdfbf // fmul v31, v29, v27
+	WORD $0x4e3fd718 // fadd v24, v24, v31
+	WORD $0x6e3bdd1f // fmul v31, v8, v27
+	WORD $0x4e3fd5ef // fadd v15, v15, v31
+	WORD $0x4eacd7df // fsub v31, v30, v12
+	FMOVQ F5, 64(R5)
+	WORD $0x4ea0d4a5 // fsub v5, v5, v0
+	FMOVQ F7, 80(R5)
+	WORD $0x4eb6d4e7 // fsub v7, v7, v22
+	FMOVQ F30, 96(R5)
+	MOVD $0xbf000000, R6
+	VDUP R6, V30.S4
+	FMOVQ F22, 112(R5)
+	ADD $168, R0, R6
+	VLD1R (R6), [V22.S4]
+	WORD $0x6e36dfde // fmul v30, v30, v22
+	FMOVQ F0, 128(R5)
+	WORD $0x6e3edfe0 // fmul v0, v31, v30
+	WORD $0x4e20d5a0 // fadd v0, v13, v0
+	FMOVQ F12, 144(R5)
+	WORD $0x6e3edcac // fmul v12, v5, v30
+	WORD $0x4e2cd62c // fadd v12, v17, v12
+	WORD $0x6e3edcfe // fmul v30, v7, v30
+	WORD $0x4e3ed4de // fadd v30, v6, v30
+	WORD $0x6e3ede1b // fmul v27, v16, v30
+	WORD $0x6e2cde48 // fmul v8, v18, v12
+	WORD $0x4ea8d768 // fsub v8, v27, v8
+	WORD $0x6e20de5b // fmul v27, v18, v0
+	WORD $0x6e3edd3e // fmul v30, v9, v30
+	WORD $0x4ebed77b // fsub v27, v27, v30
+	WORD $0x6e2cdd2c // fmul v12, v9, v12
+	WORD $0x6e20de00 // fmul v0, v16, v0
+	WORD $0x4ea0d580 // fsub v0, v12, v0
+	WORD $0x6e29dc2c // fmul v12, v1, v9
+	WORD $0x6e30dc5e // fmul v30, v2, v16
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	WORD $0x6e32dc7e // fmul v30, v3, v18
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	WORD $0x6e2cdf7b // fmul v27, v27, v12
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	MOVD $0xbf800000, R6
+	VDUP R6, V12.S4
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x6e2cdff6 // fmul v22, v31, v12
+	WORD $0x4e36d5ad // fadd v13, v13, v22
+	WORD $0x6e2cdcb6 // fmul v22, v5, v12
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	WORD $0x6e2cdcec // fmul v12, v7, v12
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x6e26df0c // fmul v12, v24, v6
+	WORD $0x6e31ddf6 // fmul v22, v15, v17
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x4ea6d5e6 // fsub v6, v15, v6
+	WORD $0x6e31df8f // fmul v15, v28, v17
+	WORD $0x6e2ddf0d // fmul v13, v24, v13
+	WORD $0x4eadd5ed // fsub v13, v15, v13
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x6e30dcc6 // fmul v6, v6, v16
+	WORD $0x4e26d586 // fadd v6, v12, v6
+	WORD $0x6e32ddac // fmul v12, v13, v18
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	FMOVQ 1536(R2), F12
+	WORD $0x4eacd4cc // fsub v12, v6, v12
+	FMOVQ 1664(R2), F13
+	WORD $0x6e2ddd2f // fmul v15, v9, v13
+	FMOVQ 1696(R2), F17
+	WORD $0x6e31de16 // fmul v22, v16, v17
+	WORD $0x4e36d5ef // fadd v15, v15, v22
+	FMOVQ 1728(R2), F22
+	WORD $0x6e36de58 // fmul v24, v18, v22
+	WORD $0x4e38d5ef // fadd v15, v15, v24
+	WORD $0x6e29de38 // fmul v24, v17, v9
+	FMOVQ 1760(R2), F28
+	WORD $0x6e3cde1e // fmul v30, v16, v28
+	WORD $0x4e3ed718 // fadd v24, v24, v30
+	FMOVQ 1792(R2), F30
+	WORD $0x6e3ede5c // fmul v28, v18, v30
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x6e29dedc // fmul v28, v22, v9
+	WORD $0x6e30dfde // fmul v30, v30, v16
+	WORD $0x4e3ed79c // fadd v28, v28, v30
+	FMOVQ 1824(R2), F30
+	WORD $0x6e3ede5e // fmul v30, v18, v30
+	WORD $0x4e3ed79c // fadd v28, v28, v30
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e2cdf0f // fmul v15, v24, v12
+	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x4e2cd463 // fadd v3, v3, v12
+	FMOVQ F6, 1536(R2)
+	WORD $0x6e2edd46 // fmul v6, v10, v14
+	WORD $0x6e33dd6c // fmul v12, v11, v19
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x6e34dd6c // fmul v12, v11, v20
+	WORD $0x6e2edc8f // fmul v15, v4, v14
+	WORD $0x4eafd58c // fsub v12, v12, v15
+	WORD $0x6e33dc8f // fmul v15, v4, v19
+	WORD $0x6e34dd58 // fmul v24, v10, v20
+	WORD $0x4eb8d5ef // fsub v15, v15, v24
+	WORD $0x6e37dc58 // fmul v24, v2, v23
+	WORD $0x6e39dc7c // fmul v28, v3, v25
+	WORD $0x4ebcd718 // fsub v24, v24, v28
+	WORD $0x6e3adc7c // fmul v28, v3, v26
+	WORD $0x6e37dc3e // fmul v30, v1, v23
+	WORD $0x4ebed79c // fsub v28, v28, v30
+	WORD $0x6e39dc3e // fmul v30, v1, v25
+	WORD $0x6e3adc54 // fmul v20, v2, v26
+	WORD $0x4eb4d7d4 // fsub v20, v30, v20
+	WORD $0x4eb8d4c6 // fsub v6, v6, v24
+	WORD $0x4ebcd58c // fsub v12, v12, v28
+	WORD $0x4eb4d5ef // fsub v15, v15, v20
+	WORD $0x4e26d7e6 // fadd v6, v31, v6
+	WORD $0x4e2cd4a5 // fadd v5, v5, v12
+	WORD $0x4e2fd4e7 // fadd v7, v7, v15
+	WORD $0x4ea1d48c // fsub v12, v4, v1
+	WORD $0x4ea2d54f // fsub v15, v10, v2
+	WORD $0x4ea3d574 // fsub v20, v11, v3
+	WORD $0x4ea8d4c8 // fsub v8, v6, v8
+	WORD $0x4ebbd4b8 // fsub v24, v5, v27
+	WORD $0x4ea0d4e0 // fsub v0, v7, v0
+	WORD $0x6e28debb // fmul v27, v21, v8
+	FMOVQ 128(R2), F28
+	WORD $0x6e3cdf1e // fmul v30, v24, v28
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	FMOVQ 160(R2), F30
+	WORD $0x6e3edc1f // fmul v31, v0, v30
+	WORD $0x4e3fd77b // fadd v27, v27, v31
+	FMOVQ 192(R2), F31
+	WORD $0x6e3fdd08 // fmul v8, v8, v31
+	WORD $0x6e38dfb8 // fmul v24, v29, v24
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	FMOVQ 256(R2), F24
+	WORD $0x6e38dc00 // fmul v0, v0, v24
+	WORD $0x4e20d500 // fadd v0, v8, v0
+	WORD $0x6e2cdd28 // fmul v8, v9, v12
+	FMOVQ F11, 160(R5)
+	WORD $0x6e2fde0b // fmul v11, v16, v15
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x6e34de4b // fmul v11, v18, v20
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x6e26dd26 // fmul v6, v9, v6
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x4e25d4c5 // fadd v5, v6, v5
+	WORD $0x6e27de46 // fmul v6, v18, v7
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e2cdea6 // fmul v6, v21, v12
+	WORD $0x6e2fdf87 // fmul v7, v28, v15
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	WORD $0x6e34dfc7 // fmul v7, v30, v20
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	WORD $0x6e2cdfe7 // fmul v7, v31, v12
+	WORD $0x6e2fdfab // fmul v11, v29, v15
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e34df0b // fmul v11, v24, v20
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	MOVD $0x00000000, R6
+	VDUP R6, V11.S4
+	FMOVQ 448(R2), F12
+	WORD $0x6eabe58f // fcmgt v15, v12, v11
+	VBIF V15.B16, V11.B16, V12.B16
+	ADD $172, R0, R6
+	VLD1R (R6), [V15.S4]
+	WORD $0x6e2fdd8c // fmul v12, v12, v15
+	FMOVQ 832(R2), F20
+	FMOVQ F10, 176(R5)
+	WORD $0x6e34dcca // fmul v10, v6, v20
+	WORD $0x4e2ad4aa // fadd v10, v5, v10
+	FMOVQ F4, 192(R5)
+	FMOVQ 864(R2), F4
+	WORD $0x6e24dcee // fmul v14, v7, v4
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	FMOVQ 2208(R2), F12
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	FMOVQ 480(R2), F12
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	FMOVQ 544(R2), F14
+	WORD $0x6eabe5d3 // fcmgt v19, v14, v11
+	VBIF V19.B16, V11.B16, V14.B16
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	FMOVQ 928(R2), F19
+	FMOVQ F3, 208(R5)
+	WORD $0x6e33dcc3 // fmul v3, v6, v19
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ F2, 224(R5)
+	FMOVQ 960(R2), F2
+	FMOVQ F1, 240(R5)
+	WORD $0x6e22dce1 // fmul v1, v7, v2
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	FMOVQ 2336(R2), F3
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FMOVQ 576(R2), F3
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	FMOVQ 640(R2), F14
+	WORD $0x6eabe5d6 // fcmgt v22, v14, v11
+	VBIF V22.B16, V11.B16, V14.B16
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	FMOVQ 1024(R2), F22
+	WORD $0x6e36dcd1 // fmul v17, v6, v22
+	WORD $0x4e31d4b1 // fadd v17, v5, v17
+	FMOVQ 1056(R2), F13
+	WORD $0x6e2ddcfa // fmul v26, v7, v13
+	WORD $0x4e3ad631 // fadd v17, v17, v26
+	WORD $0x4e2ed62e // fadd v14, v17, v14
+	FMOVQ 2464(R2), F17
+	WORD $0x6e31ddce // fmul v14, v14, v17
+	FMOVQ 672(R2), F17
+	WORD $0x4eaed62e // fsub v14, v17, v14
+	FMOVQ 736(R2), F26
+	WORD $0x6eabe757 // fcmgt v23, v26, v11
+	VBSL V11.B16, V26.B16, V23.B16
+	WORD $0x6e2fdeef // fmul v15, v23, v15
+	FMOVQ 1120(R2), F23
+	WORD $0x6e37dcc6 // fmul v6, v6, v23
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1152(R2), F6
+	WORD $0x6e26dce7 // fmul v7, v7, v6
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FMOVQ 2592(R2), F7
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	FMOVQ 768(R2), F7
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6eabe54f // fcmgt v15, v10, v11
+	VBSL V11.B16, V10.B16, V15.B16
+	WORD $0x4eacd5fa // fsub v26, v15, v12
+	FMOVQ 2368(R2), F25
+	WORD $0x6e39df58 // fmul v24, v26, v25
+	WORD $0x4eb8d421 // fsub v1, v1, v24
+	FMOVQ 2496(R2), F24
+	WORD $0x6e38df5d // fmul v29, v26, v24
+	WORD $0x4ebdd5ce // fsub v14, v14, v29
+	FMOVQ 2624(R2), F29
+	WORD $0x6e3ddf5a // fmul v26, v26, v29
+	WORD $0x4ebad4a5 // fsub v5, v5, v26
+	WORD $0x6eabe43a // fcmgt v26, v1, v11
+	VBSL V11.B16, V1.B16, V26.B16
+	WORD $0x4ea3d75f // fsub v31, v26, v3
+	FMOVQ 2528(R2), F30
+	WORD $0x6e3edffc // fmul v28, v31, v30
+	WORD $0x4ebcd5ce // fsub v14, v14, v28
+	FMOVQ 2656(R2), F28
+	WORD $0x6e3cdff5 // fmul v21, v31, v28
+	WORD $0x4eb5d4a5 // fsub v5, v5, v21
+	FMOVQ 2240(R2), F21
+	WORD $0x6e35dfff // fmul v31, v31, v21
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x6eabe5df // fcmgt v31, v14, v11
+	VBSL V11.B16, V14.B16, V31.B16
+	WORD $0x4eb1d7f2 // fsub v18, v31, v17
+	FMOVQ 2688(R2), F16
+	WORD $0x6e30de49 // fmul v9, v18, v16
+	WORD $0x4ea9d4a5 // fsub v5, v5, v9
+	FMOVQ 2272(R2), F9
+	FMOVQ F8, 256(R5)
+	WORD $0x6e29de48 // fmul v8, v18, v9
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	FMOVQ 2400(R2), F10
+	WORD $0x6e2ade52 // fmul v18, v18, v10
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	WORD $0x6eabe4b2 // fcmgt v18, v5, v11
+	VBSL V11.B16, V5.B16, V18.B16
+	FMOVQ F0, 272(R5)
+	WORD $0x4ea7d640 // fsub v0, v18, v7
+	FMOVQ F27, 288(R5)
+	FMOVQ 2304(R2), F27
+	WORD $0x6e3bdc06 // fmul v6, v0, v27
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	FMOVQ 2432(R2), F8
+	WORD $0x6e28dc0d // fmul v13, v0, v8
+	WORD $0x4eadd421 // fsub v1, v1, v13
+	FMOVQ 2560(R2), F13
+	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	WORD $0x4ea0d5c0 // fsub v0, v14, v0
+	WORD $0x6eabe4ce // fcmgt v14, v6, v11
+	VBSL V11.B16, V6.B16, V14.B16
+	WORD $0x4eafd5cf // fsub v15, v14, v15
+	WORD $0x6e2fdf22 // fmul v2, v25, v15
+	WORD $0x4ea2d421 // fsub v1, v1, v2
+	WORD $0x6e2fdf02 // fmul v2, v24, v15
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x6e2fdfa2 // fmul v2, v29, v15
+	WORD $0x4ea2d4a2 // fsub v2, v5, v2
+	WORD $0x6eabe425 // fcmgt v5, v1, v11
+	VBSL V11.B16, V1.B16, V5.B16
+	WORD $0x4ebad4af // fsub v15, v5, v26
+	WORD $0x6e2fdfda // fmul v26, v30, v15
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x6e2fdf9a // fmul v26, v28, v15
+	WORD $0x4ebad442 // fsub v2, v2, v26
+	WORD $0x6e2fdeaf // fmul v15, v21, v15
+	WORD $0x4eafd4c6 // fsub v6, v6, v15
+	WORD $0x6eabe40f // fcmgt v15, v0, v11
+	VBSL V11.B16, V0.B16, V15.B16
+	WORD $0x4ebfd5f5 // fsub v21, v15, v31
+	WORD $0x6e35de1a // fmul v26, v16, v21
+	WORD $0x4ebad442 // fsub v2, v2, v26
+	WORD $0x6e35dd29 // fmul v9, v9, v21
+	WORD $0x4ea9d4c6 // fsub v6, v6, v9
+	WORD $0x6e35dd49 // fmul v9, v10, v21
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x6eabe449 // fcmgt v9, v2, v11
+	VBSL V11.B16, V2.B16, V9.B16
+	WORD $0x4eb2d529 // fsub v9, v9, v18
+	WORD $0x6e29df6a // fmul v10, v27, v9
+	WORD $0x4eaad4c6 // fsub v6, v6, v10
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	WORD $0x6e29dda8 // fmul v8, v13, v9
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x6eabe4c8 // fcmgt v8, v6, v11
+	VBIF V8.B16, V11.B16, V6.B16
+	WORD $0x4eaed4c8 // fsub v8, v6, v14
+	WORD $0x6e28df29 // fmul v9, v25, v8
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x6e28df09 // fmul v9, v24, v8
+	WORD $0x4ea9d400 // fsub v0, v0, v9
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x4ea8d442 // fsub v2, v2, v8
+	WORD $0x6eabe428 // fcmgt v8, v1, v11
+	VBIF V8.B16, V11.B16, V1.B16
+	WORD $0x4ea5d425 // fsub v5, v1, v5
+	WORD $0x6e25dfc8 // fmul v8, v30, v5
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x6eabe405 // fcmgt v5, v0, v11
+	VBIF V5.B16, V11.B16, V0.B16
+	WORD $0x4eafd405 // fsub v5, v0, v15
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x6eabe445 // fcmgt v5, v2, v11
+	VBIF V5.B16, V11.B16, V2.B16
+	WORD $0x4eacd4c5 // fsub v5, v6, v12
+	FMOVQ F6, 480(R2)
+	WORD $0x4ea3d423 // fsub v3, v1, v3
+	FMOVQ F1, 576(R2)
+	WORD $0x4eb1d408 // fsub v8, v0, v17
+	FMOVQ F0, 672(R2)
+	WORD $0x4ea7d447 // fsub v7, v2, v7
+	FMOVQ F2, 768(R2)
+	WORD $0x4e23d4a9 // fadd v9, v5, v3
+	WORD $0x4e28d529 // fadd v9, v9, v8
+	WORD $0x4e27d529 // fadd v9, v9, v7
+	WORD $0x6e34dcaa // fmul v10, v5, v20
+	WORD $0x6e33dc6b // fmul v11, v3, v19
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e36dd0b // fmul v11, v8, v22
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e37dceb // fmul v11, v7, v23
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e24dca4 // fmul v4, v5, v4
+	FMOVQ 960(R2), F5
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	WORD $0x4e23d483 // fadd v3, v4, v3
+	FMOVQ 1056(R2), F4
+	WORD $0x6e24dd04 // fmul v4, v8, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 1152(R2), F4
+	WORD $0x6e24dce4 // fmul v4, v7, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 2720(R2), F4
+	WORD $0x6e24dd24 // fmul v4, v9, v4
+	FMOVQ 288(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2752(R2), F5
+	WORD $0x6e25dd45 // fmul v5, v10, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2784(R2), F5
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2816(R2), F5
+	WORD $0x6e25dd25 // fmul v5, v9, v5
+	FMOVQ 272(R5), F7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 2848(R2), F7
+	WORD $0x6e27dd47 // fmul v7, v10, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 2880(R2), F7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 2912(R2), F7
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	FMOVQ 256(R5), F8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 2944(R2), F8
+	WORD $0x6e28dd48 // fmul v8, v10, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 2976(R2), F8
+	WORD $0x6e28dc68 // fmul v8, v3, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x4e21d4c8 // fadd v8, v6, v1
+	WORD $0x4e20d508 // fadd v8, v8, v0
+	WORD $0x4e22d508 // fadd v8, v8, v2
+	ADD $212, R0, R6
+	VLD1R (R6), [V11.S4]
+	WORD $0x6e2bdd0b // fmul v11, v8, v11
+	FMOVQ 320(R2), F12
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	FMOVQ F11, 320(R2)
+	FMOVQ 896(R2), F11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	FMOVQ 992(R2), F11
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x4e21d4c1 // fadd v1, v6, v1
+	FMOVQ 1088(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1184(R2), F1
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 3008(R2), F1
+	WORD $0x6e21dce1 // fmul v1, v7, v1
+	FMOVQ 800(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	FMOVQ 288(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6ea0f807 // fneg v7, v0
+	WORD $0x6ea7e42b // fcmgt v11, v1, v7
+	VBIF V11.B16, V7.B16, V1.B16
+	WORD $0x6ea1e407 // fcmgt v7, v0, v1
+	VBIT V7.B16, V1.B16, V0.B16
+	WORD $0x4ea2d401 // fsub v1, v0, v2
+	FMOVQ 3040(R2), F2
+	WORD $0x6e22dc22 // fmul v2, v1, v2
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	FMOVQ 3072(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	FMOVQ 3104(R2), F5
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	FMOVQ 3136(R2), F7
+	WORD $0x6e27dc8b // fmul v11, v4, v7
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FMOVQ 352(R2), F11
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6e22dce2 // fmul v2, v7, v2
+	FMOVQ 3168(R2), F7
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 384(R2), F4
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x6e25dca7 // fmul v7, v5, v5
+	WORD $0x6e22dc4c // fmul v12, v2, v2
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	WORD $0x6ea1f8e7 // fsqrt v7, v7
+	WORD $0x6ea6e4ec // fcmgt v12, v7, v6
+	WORD $0x6e27fcc6 // fdiv v6, v6, v7
+	MOVD $0x3f800000, R6
+	VDUP R6, V7.S4
+	VBIF V12.B16, V7.B16, V6.B16
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x4eabd4a6 // fsub v6, v5, v11
+	FMOVQ F5, 352(R2)
+	WORD $0x4ea4d444 // fsub v4, v2, v4
+	FMOVQ F2, 384(R2)
+	FMOVQ F0, 800(R2)
+	FMOVQ 0(R2), F0
+	WORD $0x6e20dd22 // fmul v2, v9, v0
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dd2b // fmul v11, v9, v5
+	FMOVQ 64(R2), F12
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 96(R2), F13
+	WORD $0x6e2ddd4e // fmul v14, v10, v13
+	FMOVQ 128(R2), F15
+	WORD $0x6e2fdd50 // fmul v16, v10, v15
+	FMOVQ 160(R2), F17
+	WORD $0x6e31dd4a // fmul v10, v10, v17
+	FMOVQ 192(R2), F18
+	WORD $0x6e32dc73 // fmul v19, v3, v18
+	WORD $0x4e33d5ce // fadd v14, v14, v19
+	FMOVQ 224(R2), F19
+	WORD $0x6e33dc74 // fmul v20, v3, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	FMOVQ 256(R2), F20
+	WORD $0x6e34dc63 // fmul v3, v3, v20
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x6e26ddaa // fmul v10, v13, v6
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x6e26ddea // fmul v10, v15, v6
+	WORD $0x4e2ad56a // fadd v10, v11, v10
+	WORD $0x6e26de26 // fmul v6, v17, v6
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x6e24de49 // fmul v9, v18, v4
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	WORD $0x6e24de69 // fmul v9, v19, v4
+	WORD $0x4e29d549 // fadd v9, v10, v9
+	WORD $0x6e24de84 // fmul v4, v20, v4
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4e20d5c0 // fadd v0, v14, v0
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	WORD $0x4e25d605 // fadd v5, v16, v5
+	WORD $0x6e21dd81 // fmul v1, v12, v1
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1568(R2), F3
+	WORD $0x6e23dc43 // fmul v3, v2, v3
+	FMOVQ 1600(R2), F6
+	WORD $0x6e26dd26 // fmul v6, v9, v6
+	FMOVQ 1632(R2), F10
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	FMOVQ 144(R5), F11
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	FMOVQ 128(R5), F11
+	WORD $0x4ea6d566 // fsub v6, v11, v6
+	FMOVQ 112(R5), F11
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	FMOVQ 1344(R2), F11
+	WORD $0x6e2bdc8c // fmul v12, v4, v11
+	FMOVQ 1376(R2), F13
+	WORD $0x6e2ddd2e // fmul v14, v9, v13
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x6e22ddad // fmul v13, v13, v2
+	FMOVQ 1312(R2), F14
+	WORD $0x6e2edc8f // fmul v15, v4, v14
+	WORD $0x4eafd5ad // fsub v13, v13, v15
+	WORD $0x6e29ddce // fmul v14, v14, v9
+	WORD $0x6e22dd6b // fmul v11, v11, v2
+	WORD $0x4eabd5cb // fsub v11, v14, v11
+	WORD $0x4e20d58c // fadd v12, v12, v0
+	WORD $0x4e25d5ad // fadd v13, v13, v5
+	WORD $0x4e21d56b // fadd v11, v11, v1
+	FMOVQ 1664(R2), F14
+	WORD $0x6e2edd8f // fmul v15, v12, v14
+	FMOVQ 1696(R2), F16
+	WORD $0x6e30ddb1 // fmul v17, v13, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	FMOVQ 1728(R2), F17
+	WORD $0x6e31dd72 // fmul v18, v11, v17
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	WORD $0x6e2cde12 // fmul v18, v16, v12
+	FMOVQ 1760(R2), F19
+	WORD $0x6e33ddb4 // fmul v20, v13, v19
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	FMOVQ 1792(R2), F20
+	WORD $0x6e34dd75 // fmul v21, v11, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x6e2cde2c // fmul v12, v17, v12
+	WORD $0x6e2dde8d // fmul v13, v20, v13
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	FMOVQ 1824(R2), F13
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x4e2bd58b // fadd v11, v12, v11
+	FMOVQ 240(R5), F12
+	WORD $0x4eafd58c // fsub v12, v12, v15
+	FMOVQ 224(R5), F15
+	WORD $0x4eb2d5ef // fsub v15, v15, v18
+	FMOVQ 208(R5), F18
+	WORD $0x4eabd64b // fsub v11, v18, v11
+	FMOVQ 1856(R2), F18
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	FMOVQ 1888(R2), F21
+	WORD $0x6e35dd35 // fmul v21, v9, v21
+	FMOVQ 1920(R2), F22
+	WORD $0x6e36dc96 // fmul v22, v4, v22
+	FMOVQ 96(R5), F23
+	WORD $0x4e37d652 // fadd v18, v18, v23
+	FMOVQ 64(R5), F23
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FMOVQ 80(R5), F23
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	FMOVQ 1248(R2), F23
+	WORD $0x6e37dc98 // fmul v24, v4, v23
+	FMOVQ 1280(R2), F25
+	WORD $0x6e39dd3a // fmul v26, v9, v25
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x6e22df39 // fmul v25, v25, v2
+	FMOVQ 1216(R2), F26
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x4ea4d724 // fsub v4, v25, v4
+	WORD $0x6e29df49 // fmul v9, v26, v9
+	WORD $0x6e22dee2 // fmul v2, v23, v2
+	WORD $0x4ea2d522 // fsub v2, v9, v2
+	WORD $0x4e20d700 // fadd v0, v24, v0
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ 1952(R2), F2
+	WORD $0x6e22dc05 // fmul v5, v0, v2
+	FMOVQ 1984(R2), F9
+	WORD $0x6e29dc97 // fmul v23, v4, v9
+	WORD $0x4e37d4a5 // fadd v5, v5, v23
+	FMOVQ 2016(R2), F23
+	WORD $0x6e37dc38 // fmul v24, v1, v23
+	WORD $0x4e38d4a5 // fadd v5, v5, v24
+	WORD $0x6e20dd38 // fmul v24, v9, v0
+	FMOVQ 2048(R2), F25
+	WORD $0x6e39dc9a // fmul v26, v4, v25
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	FMOVQ 2080(R2), F26
+	WORD $0x6e3adc3b // fmul v27, v1, v26
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	WORD $0x6e20dee0 // fmul v0, v23, v0
+	WORD $0x6e24df44 // fmul v4, v26, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 2112(R2), F4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 192(R5), F1
+	WORD $0x4e21d4a1 // fadd v1, v5, v1
+	FMOVQ 176(R5), F5
+	WORD $0x4e25d705 // fadd v5, v24, v5
+	FMOVQ 160(R5), F24
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4eacd438 // fsub v24, v1, v12
+	WORD $0x4eafd4bb // fsub v27, v5, v15
+	WORD $0x4eabd41c // fsub v28, v0, v11
+	FMOVQ 3200(R2), F29
+	WORD $0x6e3ddf1d // fmul v29, v24, v29
+	FMOVQ 3232(R2), F30
+	WORD $0x6e3edf7f // fmul v31, v27, v30
+	WORD $0x4e3fd7bd // fadd v29, v29, v31
+	FMOVQ 3264(R2), F31
+	FMOVQ F22, 288(R5)
+	WORD $0x6e3fdf96 // fmul v22, v28, v31
+	WORD $0x4e36d7b6 // fadd v22, v29, v22
+	WORD $0x6e38dfdd // fmul v29, v30, v24
+	FMOVQ 3296(R2), F30
+	WORD $0x6e3edf7e // fmul v30, v27, v30
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	FMOVQ 3328(R2), F30
+	FMOVQ F18, 272(R5)
+	WORD $0x6e3edf92 // fmul v18, v28, v30
+	WORD $0x4e32d7b2 // fadd v18, v29, v18
+	WORD $0x6e38dff8 // fmul v24, v31, v24
+	WORD $0x6e3bdfdb // fmul v27, v30, v27
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	FMOVQ 3360(R2), F27
+	WORD $0x6e3bdf9b // fmul v27, v28, v27
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	FMOVQ 1440(R2), F27
+	WORD $0x4eb6d776 // fsub v22, v27, v22
+	FMOVQ 1472(R2), F28
+	WORD $0x4eb2d792 // fsub v18, v28, v18
+	FMOVQ 1504(R2), F29
+	WORD $0x4eb8d7b8 // fsub v24, v29, v24
+	FMOVQ 1408(R2), F30
+	WORD $0x6e3edd08 // fmul v8, v8, v30
+	WORD $0x6e36dede // fmul v30, v22, v22
+	WORD $0x6e32de5f // fmul v31, v18, v18
+	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6e38df1f // fmul v31, v24, v24
+	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6ea1fbde // fsqrt v30, v30
+	WORD $0x6ea8e7df // fcmgt v31, v30, v8
+	WORD $0x6e3efd08 // fdiv v8, v8, v30
+	VBIT V31.B16, V8.B16, V7.B16
+	WORD $0x6e27dec8 // fmul v8, v22, v7
+	WORD $0x6e27de52 // fmul v18, v18, v7
+	WORD $0x6e27df07 // fmul v7, v24, v7
+	FMOVQ F8, 1440(R2)
+	FMOVQ F18, 1472(R2)
+	FMOVQ F7, 1504(R2)
+	WORD $0x4ebbd508 // fsub v8, v8, v27
+	WORD $0x4ebcd652 // fsub v18, v18, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x6e32de16 // fmul v22, v16, v18
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e27de36 // fmul v22, v17, v7
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e28de10 // fmul v16, v16, v8
+	WORD $0x6e32de73 // fmul v19, v19, v18
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e27de93 // fmul v19, v20, v7
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e28de31 // fmul v17, v17, v8
+	WORD $0x6e32de93 // fmul v19, v20, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e27ddad // fmul v13, v13, v7
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x4eb0d5ee // fsub v14, v15, v16
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e32dd2d // fmul v13, v9, v18
+	WORD $0x4e2dd442 // fadd v2, v2, v13
+	WORD $0x6e27deed // fmul v13, v23, v7
+	WORD $0x4e2dd442 // fadd v2, v2, v13
+	WORD $0x6e28dd29 // fmul v9, v9, v8
+	WORD $0x6e32df2d // fmul v13, v25, v18
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e27df4d // fmul v13, v26, v7
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e28dee8 // fmul v8, v23, v8
+	WORD $0x6e32df4d // fmul v13, v26, v18
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x4e29d4a2 // fadd v2, v5, v9
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V6.S4, V3.S4, V4.S4
+	VZIP1 V12.S4, V10.S4, V5.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V12.S4, V10.S4, V6.S4
+	VZIP1 V5.D2, V4.D2, V7.D2
+	VZIP2 V5.D2, V4.D2, V4.D2
+	VZIP1 V6.D2, V3.D2, V5.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	FMOVQ F7, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 0(R10)
+	FMOVQ F3, 0(R11)
+	VZIP1 V11.S4, V14.S4, V3.S4
+	FMOVQ 48(R5), F4
+	FMOVQ 32(R5), F5
+	VZIP1 V5.S4, V4.S4, V6.S4
+	VZIP2 V11.S4, V14.S4, V7.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP1 V6.D2, V3.D2, V5.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	VZIP1 V4.D2, V7.D2, V6.D2
+	VZIP2 V4.D2, V7.D2, V4.D2
+	FMOVQ F5, 16(R8)
+	FMOVQ F3, 16(R9)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 272(R5), F3
+	VZIP1 V21.S4, V3.S4, V4.S4
+	FMOVQ 288(R5), F5
+	VZIP1 V1.S4, V5.S4, V6.S4
+	VZIP2 V21.S4, V3.S4, V3.S4
+	VZIP2 V1.S4, V5.S4, V1.S4
+	VZIP1 V6.D2, V4.D2, V5.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
+	VZIP1 V1.D2, V3.D2, V6.D2
+	VZIP2 V1.D2, V3.D2, V1.D2
+	FMOVQ F5, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F6, 0(R10)
+	FMOVQ F1, 0(R11)
+	VZIP1 V0.S4, V2.S4, V1.S4
+	FMOVQ 16(R5), F3
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V3.S4, V5.S4
+	VZIP2 V0.S4, V2.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3360, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·storeTurningContactVector(SB), 0, $32-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	FMOVQ 448(R2), F0
+	WORD $0x4ea0f801 // fabs v1, v0
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V2.S4
+	WORD $0x6ea1e443 // fcmgt v3, v2, v1
+	MOVD $0x15f79688, R6
+	VDUP R6, V4.S4
+	WORD $0x6ea4e421 // fcmgt v1, v1, v4
+	MOVD $0x00000000, R6
+	VDUP R6, V5.S4
+	VBIF V1.B16, V5.B16, V0.B16
+	VBIF V3.B16, V5.B16, V0.B16
+	FMOVQ 480(R2), F1
+	WORD $0x4ea0f823 // fabs v3, v1
+	WORD $0x6ea3e446 // fcmgt v6, v2, v3
+	WORD $0x6ea4e463 // fcmgt v3, v3, v4
+	VBIF V3.B16, V5.B16, V1.B16
+	VBIF V6.B16, V5.B16, V1.B16
+	FMOVQ 544(R2), F3
+	WORD $0x4ea0f866 // fabs v6, v3
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V3.B16
+	VBIF V7.B16, V5.B16, V3.B16
+	FMOVQ 576(R2), F6
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V6.B16
+	VBIF V8.B16, V5.B16, V6.B16
+	FMOVQ 640(R2), F7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	FMOVQ 672(R2), F8
+	WORD $0x4ea0f909 // fabs v9, v8
+	WORD $0x6ea9e44a // fcmgt v10, v2, v9
+	WORD $0x6ea4e529 // fcmgt v9, v9, v4
+	VBIF V9.B16, V5.B16, V8.B16
+	VBIF V10.B16, V5.B16, V8.B16
+	FMOVQ 736(R2), F9
+	WORD $0x4ea0f92a // fabs v10, v9
+	WORD $0x6eaae44b // fcmgt v11, v2, v10
+	WORD $0x6ea4e54a // fcmgt v10, v10, v4
+	VBIF V10.B16, V5.B16, V9.B16
+	VBIF V11.B16, V5.B16, V9.B16
+	FMOVQ 768(R2), F10
+	WORD $0x4ea0f94b // fabs v11, v10
+	WORD $0x6eabe44c // fcmgt v12, v2, v11
+	WORD $0x6ea4e56b // fcmgt v11, v11, v4
+	VBIF V11.B16, V5.B16, V10.B16
+	VBIF V12.B16, V5.B16, V10.B16
+	MOVD 96(R0), R6 // Manifolds
+	MOVD $160, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V1.S4, V0.S4, V11.S4
+	VZIP1 V6.S4, V3.S4, V12.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V6.S4, V3.S4, V1.S4
+	VZIP1 V12.D2, V11.D2, V3.D2
+	VZIP2 V12.D2, V11.D2, V6.D2
+	VZIP1 V1.D2, V0.D2, V11.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F3, 96(R8)
+	FMOVQ F6, 96(R9)
+	FMOVQ F11, 96(R10)
+	FMOVQ F0, 96(R11)
+	VZIP1 V8.S4, V7.S4, V0.S4
+	VZIP1 V10.S4, V9.S4, V1.S4
+	VZIP2 V8.S4, V7.S4, V3.S4
+	VZIP2 V10.S4, V9.S4, V6.S4
+	VZIP1 V1.D2, V0.D2, V7.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	VZIP1 V6.D2, V3.D2, V1.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	FMOVQ F7, 112(R8)
+	FMOVQ F0, 112(R9)
+	FMOVQ F1, 112(R10)
+	FMOVQ F3, 112(R11)
+	FMOVQ 352(R2), F0
+	FMOVQ 96(R2), F1
+	WORD $0x6e21dc01 // fmul v1, v0, v1
+	FMOVQ 128(R2), F3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	FMOVQ 160(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	FMOVQ 384(R2), F6
+	FMOVQ 192(R2), F7
+	WORD $0x6e27dcc7 // fmul v7, v6, v7
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	FMOVQ 224(R2), F7
+	WORD $0x6e27dcc7 // fmul v7, v6, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x4ea0f826 // fabs v6, v1
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V1.B16
+	VBIF V7.B16, V5.B16, V1.B16
+	WORD $0x4ea0f866 // fabs v6, v3
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V3.B16
+	VBIF V7.B16, V5.B16, V3.B16
+	WORD $0x4ea0f806 // fabs v6, v0
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V0.B16
+	VBIF V7.B16, V5.B16, V0.B16
+	FMOVQ 800(R2), F6
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V6.B16
+	VBIF V8.B16, V5.B16, V6.B16
+	VZIP1 V3.S4, V1.S4, V7.S4
+	VZIP1 V6.S4, V0.S4, V8.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP2 V6.S4, V0.S4, V0.S4
+	VZIP1 V8.D2, V7.D2, V3.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
+	VZIP1 V0.D2, V1.D2, V7.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	FMOVQ F3, 128(R8)
+	FMOVQ F6, 128(R9)
+	FMOVQ F7, 128(R10)
+	FMOVQ F0, 128(R11)
+	FMOVQ 1440(R2), F0
+	WORD $0x4ea0f801 // fabs v1, v0
+	WORD $0x6ea1e443 // fcmgt v3, v2, v1
+	WORD $0x6ea4e421 // fcmgt v1, v1, v4
+	VBIF V1.B16, V5.B16, V0.B16
+	VBIF V3.B16, V5.B16, V0.B16
+	FMOVQ 1472(R2), F1
+	WORD $0x4ea0f823 // fabs v3, v1
+	WORD $0x6ea3e446 // fcmgt v6, v2, v3
+	WORD $0x6ea4e463 // fcmgt v3, v3, v4
+	VBIF V3.B16, V5.B16, V1.B16
+	VBIF V6.B16, V5.B16, V1.B16
+	FMOVQ 1504(R2), F3
+	WORD $0x4ea0f866 // fabs v6, v3
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V3.B16
+	VBIF V7.B16, V5.B16, V3.B16
+	FMOVQ 320(R2), F6
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e442 // fcmgt v2, v2, v7
+	WORD $0x6ea4e4e4 // fcmgt v4, v7, v4
+	VBSL V5.B16, V6.B16, V4.B16
+	VBSL V5.B16, V4.B16, V2.B16
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V2.S4, V3.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V2.S4, V3.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F2, 144(R8)
+	FMOVQ F3, 144(R9)
+	FMOVQ F4, 144(R10)
+	FMOVQ F0, 144(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3360, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET

@@ -88,6 +88,13 @@ var vector = set{
 		layout.Relax:   relaxRollingContactVector,
 		layout.Store:   storeRollingContactVector,
 	}},
+	layout.TurningContact: {106, [layout.Stages]function{
+		layout.Prepare: prepareTurningContactVector,
+		layout.Warm:    warmTurningContactVector,
+		layout.Solve:   solveTurningContactVector,
+		layout.Relax:   relaxTurningContactVector,
+		layout.Store:   storeTurningContactVector,
+	}},
 }
 
 //go:noescape
@@ -248,3 +255,18 @@ func relaxRollingContactVector(a *layout.Args, links []layout.Links, lanes []lay
 
 //go:noescape
 func storeRollingContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+
+//go:noescape
+func prepareTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+
+//go:noescape
+func warmTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+
+//go:noescape
+func solveTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+
+//go:noescape
+func relaxTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+
+//go:noescape
+func storeTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)

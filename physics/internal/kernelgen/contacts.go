@@ -13,8 +13,8 @@ import (
 // about each tangent. So the bodies' velocities are projected once, the points
 // and friction are iterated on scalars, and the summed impulse is applied once.
 type contact struct {
-	points  int
-	rolling bool
+	points           int
+	rolling, turning bool
 }
 
 func contactFamilies() []family {
@@ -26,6 +26,7 @@ func contactFamilies() []family {
 	return []family{
 		of("Contact1", contact{points: 1}), of("Contact2", contact{points: 2}), of("Contact4", contact{points: 4}),
 		of("RollingContact", contact{points: 4, rolling: true}),
+		of("TurningContact", contact{points: 4, rolling: true, turning: true}),
 	}
 }
 
@@ -206,6 +207,9 @@ func (c contact) prepareGeometry(k builder, get lane.Getter) {
 		k.store("rolling", get("Rolling"))
 		k.store.Vec("rollImpulse", get.Vec("RollImpulse").Scale(warm))
 	}
+	if c.turning {
+		k.store("turnImpulse", k.Const(0))
+	}
 }
 
 func (c contact) warm(k builder) {
@@ -217,6 +221,9 @@ func (c contact) warm(k builder) {
 	}
 	p := gatherPair(k)
 	p.push(total.linear, total.angular)
+	if c.turning {
+		twistA(p, k.load("turnImpulse"))
+	}
 	p.scatter()
 }
 
@@ -275,8 +282,12 @@ func (c contact) relax(k builder) {
 		k.store(lane.At("separation", i), k.load(lane.At("startSeparation", i)).Add(c.atPoint(k, i, opened)))
 	}
 	p := gatherPair(k)
+	surface := k.Zero()
+	if c.turning {
+		surface = followTurn(p, combine(k, frictions[:2], loadAll(k, "frictionImpulse", 2)).linear)
+	}
 	motion := relative(k, p.velocity)
-	speeds := project(motion, frictions)
+	speeds := project(twist{motion.linear.Sub(surface), motion.angular}, frictions)
 	pushes := c.solvePoints(k, motion, false)
 	for f := range speeds {
 		for r, push := range pushes {

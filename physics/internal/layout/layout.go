@@ -171,6 +171,7 @@ const (
 	Contact2
 	Contact4
 	RollingContact
+	TurningContact // a RollingContact on a body that turns about the normal
 	Classes
 )
 
