@@ -47,15 +47,14 @@ func (w *World) advance(id int32, result *layout.Body, space *workspace) {
 	if fast {
 		space.flight = flight{id, r.pose, m.linear}
 	}
+	// Being pushed out of an overlap leaves no velocity, but it is not rest.
+	if pace := speed + float32(spin*info.outer); shift+sweep < w.step.restShift && pace < restSpeed && info.flags&staysAwake == 0 {
+		w.rest(m, info, result, pace)
+	} else {
+		m.restTime, m.gainTime = 0, 0
+	}
 	r.pose.Position, r.pose.Rotation = position, rotation
 	m.linear, m.angular, m.shift, m.sweep = result.Linear, result.Angular, result.Shift, sweep
-
-	// Being pushed out of an overlap leaves no velocity, but it is not rest.
-	if speed+float32(spin*info.outer) < restSpeed && shift+sweep < w.step.restShift && info.flags&staysAwake == 0 {
-		m.restTime = min(m.restTime+float32(w.step.dt), timeToSleep)
-	} else {
-		m.restTime = 0
-	}
 	if info.flags&isOutOfBounds != 0 {
 		w.movers.Mut(id).flags &^= isOutOfBounds
 	}

@@ -62,7 +62,7 @@ func (w *World) listConstraints() {
 	p.listings = slices.Grow(p.listings[:0], p.workers)[:p.workers]
 	w.step.run(islandsPhase, p.workers, 1)
 	list := resize(p.constraints, w.countListed())[:0]
-	p.watched, p.breakable, p.drives = p.watched[:0], p.breakable[:0], p.drives[:0]
+	p.watched, p.breakable, p.motors, p.drives = p.watched[:0], p.breakable[:0], p.motors[:0], p.drives[:0]
 	for i := range p.listings {
 		part := &p.listings[i]
 		list, p.watched, p.drives = append(list, part.constraints...), append(p.watched, part.watched...), append(p.drives, part.drives...)
@@ -84,6 +84,7 @@ func (w *World) listConstraints() {
 	p.constraints, p.joints = list, len(list)-manifolds
 	slices.Sort(p.watched)
 	slices.Sort(p.breakable)
+	slices.Sort(p.motors)
 }
 
 // countListed is at least the number of constraints in the plan.
@@ -116,6 +117,9 @@ func (w *World) listJoints(index int32, list []constraint) []constraint {
 		list, p.loads[index] = append(list, c), (p.loads[index]+1)|hasJoint
 		if j.breakForce > 0 || j.breakTorque > 0 {
 			p.breakable = append(p.breakable, e.slot())
+		}
+		if j.motorised != 0 {
+			p.motors = append(p.motors, e.slot())
 		}
 	}
 	return list

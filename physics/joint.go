@@ -84,6 +84,10 @@ func (w *World) configureJoint(id int32, def *JointDef) {
 	if j.drive != 0 {
 		def.store(w.drives.Mut(j.drive))
 	}
+	if motorised := flag(j.drive != 0 && hasMotor(&w.drives.Items[j.drive]), uint8(1)); motorised != j.motorised {
+		j.motorised = motorised
+		w.plan.invalidate()
+	}
 	w.setCollides(id, def.CollideConnected)
 	w.wakeJoined(id)
 }

@@ -28,6 +28,7 @@ type plan struct {
 	drives      []drive
 	watched     []int32 // contacts that can bounce or raise events, in order
 	breakable   []int32 // joints, in order
+	motors      []int32 // joints, in order
 	joints      int     // how many of the constraints
 
 	// Working memory.

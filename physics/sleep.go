@@ -1,9 +1,5 @@
 package physics
 
-// A body rests while no point of it moves faster than restSpeed, in m/s. An
-// island sleeps once all its bodies have rested for timeToSleep seconds.
-const restSpeed, timeToSleep = 0.05, 0.5
-
 // IsAwake reports whether steps move a body.
 func (w *World) IsAwake(b Body) bool { return w.motions.Items[w.moverOf(b)].awake != 0 }
 
@@ -85,11 +81,12 @@ func (w *World) sleepIslands() {
 				motions[drive.dynamic].restTime = 0
 			}
 		}
+		w.watchMotors()
 	islands:
 		for _, island := range p.islands {
 			members := p.movers[island.first:][:island.bodies]
 			for _, id := range members {
-				if motions[id].restTime < timeToSleep {
+				if !motions[id].isReadyToSleep() {
 					continue islands
 				}
 			}

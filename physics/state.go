@@ -68,6 +68,7 @@ type motion struct {
 	sweep           float32     // the farthest that turning moved the surface in the last step
 	slack           float32     // how far the body may move before a collider can leave its box in the tree
 	restTime        float32     // s
+	gainTime        float32     // s for which it has gained speed while at rest
 	awake           int32       // 1 + its index in tables.awake; 0 if asleep or static
 	kind            BodyType
 }
@@ -183,6 +184,8 @@ type patch struct {
 type joint struct {
 	// worldAnchor is the anchor of an end that is on the fixed world, where single precision would not do.
 	worldAnchor geom.Vec3
+	// motorMark is its motors' travel when they last kept it awake.
+	motorMark float64
 
 	tag        uint64
 	generation uint32
@@ -195,7 +198,7 @@ type joint struct {
 	class                   layout.Class
 	colour                  uint8
 	collides                uint8 // 1 if the two bodies still collide
-	_                       uint8
+	motorised               uint8 // 1 if a motor seeks a speed
 }
 
 // state is everything that affects the next step.

@@ -93,6 +93,9 @@ func (w *World) Step(dt float64) {
 	}
 	s := &w.step
 	s.world, s.dt, s.restShift, s.bounds = w, dt, float32(2*restSpeed*dt), w.settings.Items[0].bounds
+	if w.settings.Items[0].sleep == 0 {
+		s.restShift = 0 // so that nothing rests
+	}
 	s.uniforms = w.uniforms(dt)
 	s.team = pool.Acquire(w.usefulWorkers())
 	defer s.end()
