@@ -32,6 +32,10 @@ type ColliderDef struct {
 	Events bool
 	// Tag is the game's own label, which events and queries return.
 	Tag uint64
+	// Wearer, if not zero, is the tag of another body that the collider goes about with, such as a character's. The two
+	// touch only if both are dynamic, a sensor reports neither its wearer nor what else that wears, and a query that
+	// skips the wearer skips the collider.
+	Wearer uint64
 
 	made bool
 }
@@ -92,7 +96,7 @@ func (w *World) describe(id int32, def *ColliderDef) {
 		c.offset = w.offsets.Take()
 		*w.offsets.Mut(c.offset) = def.Offset
 	}
-	c.tag, c.layer, c.mask, c.density = def.Tag, def.Layer, def.Mask, float32(def.Density)
+	c.tag, c.wearer, c.layer, c.mask, c.density = def.Tag, def.Wearer, def.Layer, def.Mask, float32(def.Density)
 	m := &def.Material
 	c.friction, c.restitution, c.rolling, c.materialTag = float32(m.Friction), float32(m.Restitution), float32(m.RollingResistance), m.Tag
 	c.flags = c.flags&isShifted | flag(def.Sensor, isSensor) | flag(def.Events, wantsEvents)
@@ -120,7 +124,7 @@ func (w *World) ColliderDef(collider Collider) ColliderDef {
 		def.Offset = w.offsets.Items[c.offset]
 	}
 	def.Density, def.Material, def.Layer, def.Mask = float64(c.density), c.material(), c.layer, c.mask
-	def.Sensor, def.Events, def.Tag = c.flags&isSensor != 0, c.flags&wantsEvents != 0, c.tag
+	def.Sensor, def.Events, def.Tag, def.Wearer = c.flags&isSensor != 0, c.flags&wantsEvents != 0, c.tag, c.wearer
 	return def
 }
 

@@ -193,6 +193,9 @@ func (w *World) mayTouch(a, b *collider) bool {
 	if a.body == b.body || a.mask&b.layer == 0 || b.mask&a.layer == 0 || a.flags&b.flags&isSensor != 0 {
 		return false
 	}
+	if a.wearer|b.wearer != 0 && w.wearingParts(a, b) {
+		return false
+	}
 	if (a.flags|b.flags)&isSensor != 0 {
 		return true
 	}
@@ -208,4 +211,14 @@ func (w *World) mayTouch(a, b *collider) bool {
 		e = j.next[e.side()]
 	}
 	return true
+}
+
+// wearingParts reports whether [ColliderDef.Wearer] keeps two colliders from touching. One of them has a wearer.
+func (w *World) wearingParts(a, b *collider) bool {
+	bodyA, bodyB := &w.bodies.Items[a.body], &w.bodies.Items[b.body]
+	worn := a.wearer != 0 && a.wearer == bodyB.tag || b.wearer != 0 && b.wearer == bodyA.tag
+	if (a.flags|b.flags)&isSensor != 0 {
+		return worn || a.wearer == b.wearer
+	}
+	return worn && (w.motions.Items[bodyA.mover].kind != Dynamic || w.motions.Items[bodyB.mover].kind != Dynamic)
 }

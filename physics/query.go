@@ -14,7 +14,7 @@ import (
 type Filter struct {
 	// SkipLayers leaves out the colliders that are in no other layer. Use ^layers to find only those layers.
 	SkipLayers uint32
-	// SkipBody leaves out one body, such as the one that asks.
+	// SkipBody leaves out one body, such as the one that asks, and the colliders that it wears.
 	SkipBody Body
 	// SkipStatic, SkipKinematic and SkipDynamic leave out a type of body.
 	SkipStatic, SkipKinematic, SkipDynamic bool
@@ -34,6 +34,9 @@ func (w *World) passes(f *Filter, id int32) bool {
 	}
 	kind := w.motions.Items[w.bodies.Items[c.body].mover].kind
 	if kind == Static && f.SkipStatic || kind == Kinematic && f.SkipKinematic || kind == Dynamic && f.SkipDynamic {
+		return false
+	}
+	if c.wearer != 0 && w.HasBody(f.SkipBody) && c.wearer == w.BodyTag(f.SkipBody) {
 		return false
 	}
 	return w.bodyHandle(c.body) != f.SkipBody && (f.Accept == nil || f.Accept(w.party(id)))

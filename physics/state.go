@@ -113,6 +113,7 @@ type target struct {
 type collider struct {
 	size       geom.Vec3 // collide.Shape.Size
 	tag        uint64
+	wearer     uint64 // a body's tag
 	generation uint32
 	body       int32
 	next       int32 // on the same body

@@ -206,14 +206,23 @@ type driving struct {
 	treads          [MaxWheels]tread
 }
 
+// groundFilter finds what the chassis's solid colliders, taken together, could touch.
+func (d *driving) groundFilter() Filter {
+	w, filter := d.world, Filter{SkipBody: d.chassis}
+	mask, solid := uint32(0), false
+	for id := w.bodies.Items[w.bodySlot(d.chassis)].collider; id != 0; id = w.colliders.Items[id].next {
+		if c := &w.colliders.Items[id]; c.flags&isSensor == 0 {
+			mask, filter.toucher, solid = mask|c.mask, filter.toucher|c.layer, true
+		}
+	}
+	filter.SkipLayers = d.def.SkipLayers | flag(solid, ^mask)
+	return filter
+}
+
 // findGround casts each wheel's ray, and reports whether the ground has changed in a way that should wake the vehicle.
 func (d *driving) findGround() (disturbed bool) {
 	down := d.pose.Rotation.Rotate(geom.Vec3{Y: -1})
-	filter := Filter{SkipLayers: d.def.SkipLayers, SkipBody: d.chassis}
-	if id := d.world.bodies.Items[d.world.bodySlot(d.chassis)].collider; id != 0 {
-		c := &d.world.colliders.Items[id]
-		filter.SkipLayers, filter.toucher = filter.SkipLayers|^c.mask, c.layer
-	}
+	filter := d.groundFilter()
 	for i := range d.Wheels {
 		def, wheel := &d.def.Wheels[i], &d.Wheels[i]
 		if def.Radius == 0 {

@@ -11,7 +11,8 @@ import (
 )
 
 // Character walks its entity's [Transform], whose position is its feet, over slopes, stairs and platforms. It takes the
-// place of a [Body] and a [Collider]. Set Input in fixedUpdate; set the Transform to teleport it.
+// place of a [Body] and a [Collider]. Set Input in fixedUpdate; set the Transform to teleport it. It ignores its
+// descendants' colliders, which serve as hit boxes and sensors.
 //
 // Start from [Walker]. A literal with no radius gets the whole default description.
 type Character struct {
@@ -84,6 +85,16 @@ func init() {
 			v.VehicleDef = physics.DefaultVehicle()
 		}
 	}
+}
+
+// wearerOf returns the nearest ancestor that is a character or a vehicle, or 0.
+func (b *bridge) wearerOf(e store.Entity) store.Entity {
+	for e = b.parentOf(e); e != 0; e = b.parentOf(e) {
+		if b.store.Raw(e, characterType) != nil || b.store.Raw(e, vehicleType) != nil {
+			return e
+		}
+	}
+	return 0
 }
 
 func (b *bridge) moveCharacters() {

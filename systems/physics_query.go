@@ -13,7 +13,8 @@ import (
 type Filter struct {
 	// SkipLayers leaves out the colliders that are in no other layer. Use ^layers to find only those layers.
 	SkipLayers uint32
-	// Skip leaves out an entity's body or character, such as the one that asks.
+	// Skip leaves out an entity's body or character, such as the one that asks. With a character or vehicle go its
+	// descendants' colliders.
 	Skip ecs.Entity
 	// SkipStatic, SkipKinematic and SkipDynamic leave out a type of body. A character is kinematic.
 	SkipStatic, SkipKinematic, SkipDynamic bool

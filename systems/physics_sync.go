@@ -70,13 +70,17 @@ func writtenChunks(table *store.Table, since uint64, visit func(lo, hi int), col
 
 func (b *bridge) scanSolids(table *store.Table, since uint64) {
 	bodies, colliders, entities := table.Column(bodyType), table.Column(colliderType), table.Entities()
+	var wears uint64 // descendants depend on this too
+	if table.Column(characterType) != nil || table.Column(vehicleType) != nil {
+		wears = 1
+	}
 	writtenChunks(table, since, func(lo, hi int) {
 		for _, e := range entities[lo:hi] {
 			if bodies != nil || colliders != nil {
 				b.suspects = append(b.suspects, e)
 			}
 			if seen := b.frames.Peek(e); seen != nil && *seen != 0 {
-				if frame := b.frameDigest(e); frame != *seen {
+				if frame := b.frameDigest(e) ^ wears; frame != *seen {
 					*seen = frame
 					b.suspectDescendants(e)
 				}
@@ -281,18 +285,20 @@ type fit struct {
 	collider Collider
 	place    Transform
 	body     physics.Body
+	wearer   uint64
 }
 
 var fitPlan = value.For[fit]()
 
-func (b *bridge) fitDigest(c *Collider, body physics.Body, place Transform) uint64 {
-	b.fit = fit{*c, place, body}
+func (b *bridge) fitDigest(c *Collider, body physics.Body, place Transform, wearer uint64) uint64 {
+	b.fit = fit{*c, place, body, wearer}
 	return b.hasher.Hash(fitPlan, unsafe.Pointer(&b.fit), 1)
 }
 
 // syncCollider fits an entity's collider to a body, at a place in that body's frame.
 func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, place Transform) {
-	link, digest := linkOf(&b.solids, e), b.fitDigest(c, body, place)
+	wearer := uint64(b.wearerOf(e))
+	link, digest := linkOf(&b.solids, e), b.fitDigest(c, body, place, wearer)
 	if digest == link.digest {
 		return
 	}
@@ -300,7 +306,7 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 		b.world.DestroyCollider(link.collider)
 	}
 	def, exists := c.def(e), b.world.HasCollider(link.collider)
-	def.Offset = place.Pose()
+	def.Offset, def.Wearer = place.Pose(), wearer
 	var err error
 	switch def.Shape, err = c.Shape.Scaled(place.Scale); {
 	case err != nil || !b.world.HasBody(body):
@@ -313,7 +319,7 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 		if b.refuse(e, "collider", err); exists {
 			c = mutate[Collider](b, e, colliderType)
 			c.revert(b.world.ColliderDef(link.collider), place.Scale == unitScale)
-			digest = b.fitDigest(c, body, place)
+			digest = b.fitDigest(c, body, place, wearer)
 		}
 	}
 	stored := mutLink(&b.solids, e)
