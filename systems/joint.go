@@ -13,7 +13,7 @@ import (
 )
 
 // Joint joins two bodies as they stand when it is added. It may be on any entity: one of the two, or its own. Change
-// its limits, spring or motor at any time. It is taken off its entity when it breaks, or either body goes.
+// its limits, spring or motor at any time. It is taken off its entity when it breaks, or A or B goes.
 type Joint struct {
 	Type physics.JointType `scene:"keep"`
 	// A and B have a [Body] or a [Collider]. Either may be zero, for the fixed world.
@@ -221,6 +221,21 @@ func (b *bridge) dropJoint(e store.Entity) {
 	if link := linkOf(&b.extras, e); link.digest != 0 {
 		b.world.DestroyJoint(link.joint)
 		*mutLink(&b.extras, e) = extraLink{character: link.character}
+	}
+}
+
+// unjoinPart ends the joints that name an entity whose collider is about to leave an ancestor's body.
+func (b *bridge) unjoinPart(e store.Entity) {
+	link := linkOf(&b.solids, e)
+	if !b.world.HasCollider(link.collider) || b.world.ColliderBody(link.collider) == link.body {
+		return
+	}
+	for joint := range b.world.Joints(b.world.ColliderBody(link.collider)) {
+		holder := store.Entity(b.world.JointDef(joint).Tag)
+		if j := peek[Joint](b, holder, jointType); j != nil && (j.A == ecs.Entity(e) || j.B == ecs.Entity(e)) {
+			ecs.Remove[Joint](b.ecs.Defer(), ecs.Entity(holder))
+			b.world.DestroyJoint(joint)
+		}
 	}
 }
 

@@ -303,6 +303,7 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 		return
 	}
 	if b.world.HasCollider(link.collider) && b.world.ColliderBody(link.collider) != body {
+		b.unjoinPart(e)
 		b.world.DestroyCollider(link.collider)
 	}
 	def, exists := c.def(e), b.world.HasCollider(link.collider)
@@ -357,6 +358,7 @@ func (b *bridge) destroyBody(handle physics.Body) {
 
 func (b *bridge) destroyCollider(e store.Entity) {
 	if link := linkOf(&b.solids, e); link.digest != 0 {
+		b.unjoinPart(e)
 		b.world.DestroyCollider(link.collider)
 		*mutLink(&b.solids, e) = solidLink{body: link.body}
 	}
