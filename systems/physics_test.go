@@ -209,6 +209,17 @@ func TestBadValuesAreRefusedByNameAndLeaveNoTrace(t *testing.T) {
 	}
 }
 
+func TestABodyPutOutsideTheBoundsIsReportedByName(t *testing.T) {
+	l := newLab(t)
+	ecs.Set(l.World, l.crate(1e7, 0, 0), ecs.Name("stray"))
+	l.crate(0, 1-1e6, 0) // falls to the bounds, which is no mistake
+	l.run(60)
+	l.expect("events", l.count(physics.OutOfBounds), 2, 0)
+	if len(l.warnings) != 1 || !strings.Contains(l.warnings[0], "stray") || !strings.Contains(l.warnings[0], "position") {
+		t.Errorf("the warnings are %q", l.warnings)
+	}
+}
+
 func TestAKinematicTransformCarriesAndATeleportDoesNot(t *testing.T) {
 	l := newLab(t)
 	platform, crate := l.Spawn(systems.At(0, -0.5, 0), systems.Box(8, 1, 8), systems.Kinematic()), l.crate(0, 0.5, 0)

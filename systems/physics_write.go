@@ -2,6 +2,7 @@ package systems
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/takt3d/takt/ecs"
@@ -174,5 +175,15 @@ func (b *bridge) sendEvents() {
 		if e.Kind == physics.JointBreak {
 			ecs.Remove[Joint](b.ecs.Defer(), ecs.Entity(e.JointTag))
 		}
+		if e.Kind == physics.OutOfBounds {
+			b.checkPlacing(store.Entity(e.A.BodyTag), e.Point)
+		}
+	}
+}
+
+// checkPlacing reports a stopped body that was put outside the bounds. One that got there by moving is still inside.
+func (b *bridge) checkPlacing(e store.Entity, position geom.Vec3) {
+	if bounds := b.world.Settings().Bounds; !bounds.Contains(position) {
+		b.refuse(e, "transform", fmt.Errorf("position is %v, outside the physics bounds of %v to %v, so the body cannot move", position, bounds.Min, bounds.Max))
 	}
 }
