@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 
@@ -29,6 +30,14 @@ const (
 	// OutOfBounds is body A being stopped at [Settings.Bounds].
 	OutOfBounds
 )
+
+// String returns the name of the kind's constant.
+func (k EventKind) String() string {
+	if k < ContactBegin || k > OutOfBounds {
+		return fmt.Sprintf("EventKind(%d)", uint64(k))
+	}
+	return [...]string{"ContactBegin", "ContactEnd", "ContactHit", "SensorEnter", "SensorExit", "JointBreak", "OutOfBounds"}[k-ContactBegin]
+}
 
 // A Party is one side of an event or contact. After a destruction its handles
 // are stale, but they and the tags are still the original ones.

@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -133,5 +134,12 @@ func TestAHitReportsPointNormalAndImpulse(t *testing.T) {
 		r.nearVec("normal", hit.Normal, geom.V(0, 1, 0), 1e-6)
 		r.near("speed", hit.Speed, 4, 1e-4)
 		r.near("impulse", hit.Impulse, 8*(1+e), 0.05)
+	}
+}
+
+func TestEventKindsPrintTheirNames(t *testing.T) {
+	got := fmt.Sprint([]physics.EventKind{0, physics.ContactBegin, physics.SensorEnter, physics.OutOfBounds, 8})
+	if want := "[EventKind(0) ContactBegin SensorEnter OutOfBounds EventKind(8)]"; got != want {
+		t.Errorf("they print as %s, want %s", got, want)
 	}
 }
