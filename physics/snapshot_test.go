@@ -290,6 +290,16 @@ func TestDamagedEncodingsAreRefusedOrHarmless(t *testing.T) {
 	}
 }
 
+func TestAKinematicMeshSurvivesEncoding(t *testing.T) {
+	r, loaded := newRig(t), newRig(t)
+	r.add(physics.Kinematic, flatMesh(2), geom.Vec3{})
+	data, err := r.MarshalBinary()
+	r.ok(err)
+	if r.ok(loaded.UnmarshalBinary(data)); loaded.Hash() != r.Hash() {
+		t.Error("the loaded world differs")
+	}
+}
+
 func TestBadInputIsRefusedByFieldAndChangesNothing(t *testing.T) {
 	m, control := newMedley(t, 100), newMedley(t, 100)
 	m.run(30)
