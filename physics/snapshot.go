@@ -57,7 +57,7 @@ func (w *World) Hash() uint64 {
 		t.Seal()
 	}
 	w.spreadCopy()
-	return w.tables.hash(w.staticTree.Hash(), w.movingTree.Hash())
+	return w.hash(w.staticTree.Hash(), w.movingTree.Hash())
 }
 
 // Hash returns what [World.Hash] was when s was saved. With it, rollback need hash only the steps that it keeps.
