@@ -25,6 +25,11 @@ func newMedley(t testing.TB, loose int) *medley {
 	m.add(physics.Static, physics.Box(6, 2, 6), geom.V(0, 1, 0), sensing)
 	m.stack(geom.V(-12, 0, 0), 10, reporting)
 	m.pusher = m.add(physics.Kinematic, physics.Box(1, 2, 3), geom.V(-16, 1.1, 0.4))
+	m.add(physics.Kinematic, disc, geom.V(0, 0.6, 20), withSpin(up))
+	m.dynamic(cube, geom.V(2, 1.6, 20))
+	lift := m.JointAt(physics.SliderJoint, 0, m.dynamic(cube, geom.V(0, 2, -20)), geom.V(0, 2, -20), up)
+	lift.Slide[0] = physics.Axis{Limited: true, Upper: 0.1, Speed: 0.04, MaxForce: 2e4}
+	m.join(lift)
 	kinds := []physics.JointType{physics.BallJoint, physics.HingeJoint, physics.SliderJoint, physics.FixedJoint, physics.DistanceJoint, physics.SixDOFJoint}
 	for i := range 20 {
 		link := m.dynamic(physics.Box(0.3, 0.45, 0.3), geom.V(14, 10.75-float64(i)/2, 0))
@@ -118,7 +123,7 @@ func TestTheSimulationGivesTheRecordedBits(t *testing.T) {
 	for tick := range 300 {
 		m.play(m.World, tick)
 	}
-	if got, want := m.Hash(), uint64(0xb3bb5756b152c88e); got != want {
+	if got, want := m.Hash(), uint64(0x37bcf6783992b7d5); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
