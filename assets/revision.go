@@ -11,7 +11,7 @@ type revision struct {
 // Touch says that the contents have changed, so that they are sent to the GPU again.
 func (r *revision) Touch() {
 	if r.edits == 0 { // perhaps a new value, assigned over one that had been touched as often
-		r.edits = editSeries.Add(1) << 32
+		r.edits = editSeries.Add(1) << 32 //takt:allow only holders of copies read it
 	}
 	r.edits++
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -32,7 +33,7 @@ func (l *Loop) Run() (err error) {
 	}
 	interrupted := make(chan os.Signal, 1)
 	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(hangUp) { // as it is under nohup
+	if runtime.GOARCH != "wasm" && !signal.Ignored(hangUp) { // as it is under nohup; wasm has no signals to ask about
 		signal.Notify(interrupted, hangUp)
 	}
 	defer signal.Stop(interrupted)
