@@ -30,7 +30,7 @@ type Level struct {
 }
 
 // InLevel ties an entity to the level that it, or its Spawner, came from. Give it to what should go
-// with the level too. The settings and resources that a level sets stay until something sets others.
+// with the level too. A level's environment goes with it; its other settings and resources stay.
 type InLevel struct{ ecs.Relation }
 
 // LevelLoaded is sent when a [Level] has been spawned. With Err set it could not be read, and the
@@ -45,10 +45,14 @@ type LevelLoaded struct {
 const maxLevelsAtOnce = 1024
 
 type levelRequest struct {
-	Entity ecs.Entity
-	Path   string
-	Answer bool // it only says that this player has the file that another asked for
+	Entity  ecs.Entity
+	Path    string
+	Answer  bool // it only says that this player has the file that another asked for
+	Missing bool // this player cannot read it
 }
+
+// levelFile is the file whose entities a Level holds, which a load that fails does not change.
+type levelFile struct{ Path string }
 
 // levelChange waits on a Level's entity until every player has the file.
 type levelChange struct {
@@ -66,6 +70,7 @@ var (
 func init() {
 	store.TypeOf[InLevel]().Cascade = true
 	ecs.Register[LevelLoaded]()
+	ecs.Register[levelFile]()
 	defineComponent[Level]("level")
 	defineComponent[InLevel]("inLevel")
 }
@@ -79,6 +84,7 @@ type levelLoader struct {
 
 	held, defined, shown []heldLevel           // now, when prefabs were last defined, and on the last frame
 	restores             uint64                // by the last frame
+	covered              []look                // the game's own, which levels have replaced
 	parts                map[string]levelParts // by file
 }
 
@@ -98,7 +104,8 @@ func AddLevels(s *ecs.Schedule) {
 
 // RequestLevel is for update: it loads a file in the background and then sets the Path of an entity's
 // [Level] by an input command. So the game does not stall, and the change is on a recorded tick:
-// in a network match, the one on which the last player has the file. An empty path unloads the level.
+// in a network match, the one on which the last player has the file. If one lacks it, [LevelLoaded]
+// says so and the level stays. An empty path unloads the level.
 func RequestLevel(w *ecs.World, level ecs.Entity, path string) {
 	if s := store.Of(w); s.Phase == store.Tick {
 		s.Fail("RequestLevel is for update; a tick sets the Level's Path")
@@ -115,20 +122,29 @@ func sendLevelRequests(w *ecs.World) {
 	}
 	changing.Each(w, func(e ecs.Entity, change *levelChange) {
 		if l.answered[e] != change.Since+1 {
-			l.answered[e], l.requests = change.Since+1, append(l.requests, levelRequest{e, change.Path, true})
+			l.answered[e], l.requests = change.Since+1, append(l.requests, levelRequest{Entity: e, Path: change.Path, Answer: true})
 		}
 	})
 	l.requests = slices.DeleteFunc(l.requests, func(r levelRequest) bool {
+		var err error
 		if isModel(r.Path) {
-			if h := systems.Assets(w).Model(r.Path); h.Get() == nil && h.Err() == nil {
+			h := systems.Assets(w).Model(r.Path)
+			if h.Get() == nil && h.Err() == nil {
 				return false
 			}
+			r.Missing = h.Get() == nil // the store has said why
+		} else if r.Path != "" {
+			_, err = fs.Stat(l.root, path.Clean(r.Path))
+			r.Missing = err != nil
 		}
 		for _, player := range input.DevicesOf(w).Players() {
 			if errors.Is(levelCommand.Of(player).Send(w, r), input.ErrQueueFull) {
 				return false
 			}
 			r.Answer = true
+		}
+		if warn := store.Of(w).Warn; err != nil && warn != nil {
+			warn(openError(r.Path, err))
 		}
 		return true
 	})
@@ -145,9 +161,15 @@ func agreeOnLevels(w *ecs.World) {
 		if r.Entity.IsVisual() || !ecs.Has[Level](w, r.Entity) {
 			continue
 		}
-		if change, ok := ecs.Try[levelChange](w, r.Entity); ok && change.Path == r.Path {
+		change, pending := ecs.Try[levelChange](w, r.Entity)
+		switch pending = pending && change.Path == r.Path; {
+		case r.Answer && !pending:
+		case r.Missing:
+			ecs.Remove[levelChange](w, r.Entity)
+			ecs.Send(w, LevelLoaded{r.Entity, r.Path, fmt.Sprintf("player %d could not read it", player)})
+		case pending:
 			ecs.Mut[levelChange](w, r.Entity).Have |= 1 << player
-		} else if !r.Answer {
+		default:
 			ecs.Set(w, r.Entity, levelChange{r.Path, w.Tick(), 1 << player})
 		}
 	}
@@ -244,8 +266,11 @@ func (l *levelLoader) load(w *ecs.World, level ecs.Entity, file string) (err err
 			w.Despawn(member)
 		}
 	}
-	if scene == nil {
+	if ecs.Set(w, level, levelFile{file}); scene == nil {
 		return nil
+	}
+	if !isModel(file) {
+		l.coverLooks(w, file)
 	}
 	place, entities := systems.WorldTransform(w, level), scene.Spawn(w)
 	for i, e := range entities {

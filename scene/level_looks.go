@@ -28,15 +28,36 @@ func (s *Scene) looks() (looks []look) {
 	return looks
 }
 
-// followLooks gives levels that a load, a seek or a rollback brought their looks, which are no part of the state.
+// coverLooks puts by the game's own values of the looks that a file is about to set.
+func (l *levelLoader) coverLooks(w *ecs.World, file string) {
+	for _, next := range l.partsOf(file).looks {
+		if !slices.ContainsFunc(l.covered, func(own look) bool { return own.typ == next.typ }) {
+			own := look{next.typ, next.typ.New()}
+			own.typ.Copy(own.value, store.Of(w).AddResource(own.typ, false), 1)
+			l.covered = append(l.covered, own)
+		}
+	}
+}
+
+func setLooks(w *ecs.World, looks []look) {
+	for _, look := range looks {
+		look.typ.Copy(store.Of(w).AddResource(look.typ, false), look.value, 1)
+	}
+}
+
+// followLooks keeps the looks those of the levels in the world. They are no part of the state, so
+// nothing else takes them away with a level, or brings them with a load, a seek or a rollback.
 func followLooks(w *ecs.World) {
 	s := store.Of(w)
 	l := store.Local[levelLoader](s)
-	if l.listHeld(w); l.restores != s.Restores() && !slices.Equal(l.held, l.shown) {
+	l.listHeld(w)
+	hasGone := func(level heldLevel) bool { return !slices.Contains(l.held, level) }
+	if !slices.Equal(l.held, l.shown) && (l.restores != s.Restores() || slices.ContainsFunc(l.shown, hasGone)) {
+		setLooks(w, l.covered)
+		l.covered = nil
 		for _, level := range l.held {
-			for _, look := range l.partsOf(level.file).looks {
-				look.typ.Copy(s.AddResource(look.typ, false), look.value, 1)
-			}
+			l.coverLooks(w, level.file)
+			setLooks(w, l.partsOf(level.file).looks)
 		}
 	}
 	l.shown, l.restores = append(l.shown[:0], l.held...), s.Restores()

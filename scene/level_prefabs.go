@@ -16,8 +16,12 @@ type heldLevel struct {
 func (l *levelLoader) listHeld(w *ecs.World) {
 	l.held = l.held[:0]
 	allLevels.Each(w, func(e ecs.Entity, level *Level) {
-		if level.Loaded != "" && !isModel(level.Loaded) {
-			l.held = append(l.held, heldLevel{e, level.Loaded})
+		file, known := ecs.Try[levelFile](w, e)
+		if !known { // it was saved in a scene file
+			file.Path = level.Loaded
+		}
+		if file.Path != "" && !isModel(file.Path) {
+			l.held = append(l.held, heldLevel{e, file.Path})
 		}
 	})
 }

@@ -124,5 +124,27 @@ func TestALevelsEnvironmentComesBackWithASave(t *testing.T) {
 		if got := ecs.Resource[systems.Environment](game.World).Intensity; err != nil || got != 0.25 {
 			t.Errorf("the intensity is %v, and the error %v", got, err)
 		}
+		ecs.Mut[scene.Level](game.World, level).Path = ""
+		game.Ticks(1)
+		if got := ecs.Resource[systems.Environment](game.World).Intensity; got != systems.DefaultEnvironment().Intensity {
+			t.Errorf("with no level, the intensity is %v", got)
+		}
+	}
+}
+
+func TestALevelThatAFailedLoadLeftStillPlaysFromASave(t *testing.T) {
+	files := fstest.MapFS{"mill.json": {Data: []byte(`{"prefabs": {"ball": {}}, "entities": [{"spawner": {"prefab": "ball", "rate": 60}}]}`)}}
+	played, fresh := takttest.Start(t, takt.New(takt.Assets(files))), takttest.Start(t, takt.New(takt.Assets(files)))
+	level, path := played.World.Spawn(scene.Level{Path: "mill.json"}), filepath.Join(t.TempDir(), "save")
+	played.Ticks(2)
+	ecs.Set(played.World, level, scene.Level{Path: "typo.json"})
+	played.Ticks(2)
+	if err := replay.Save(played.World, path); err != nil {
+		t.Fatal(err)
+	}
+	_, err := replay.Load(fresh.World, path)
+	played.Ticks(5)
+	if fresh.Ticks(5); err != nil || fresh.World.Hash() != played.World.Hash() {
+		t.Errorf("the games differ, or the load failed: %v", err)
 	}
 }

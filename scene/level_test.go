@@ -87,7 +87,9 @@ func TestALevelFromBlenderHasComponentsAndCollidersAndGoesAsAGroup(t *testing.T)
 
 	request = "missing.json"
 	g.Ticks(2)
-	find("Floor")
+	if find("Floor"); ecs.Get[scene.Level](w, level).Path != "levels/yard.glb" {
+		t.Error("a request for a file that a player lacks was not called off")
+	}
 	request = "cave.json"
 	g.Ticks(2)
 	if find("bat"); w.Len() != 2 {
