@@ -220,3 +220,19 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+type (
+	FleetV1 struct{ Ships []struct{ Gone int } }
+	FleetV2 struct{ Ships []Ship }
+)
+
+func TestAFieldAddedToASlicesElementsGetsItsDefault(t *testing.T) {
+	ecs.Register[FleetV2]("replay_test.FleetV0")
+	old, w := ecs.NewWorld(), ecs.NewWorld()
+	e := old.Spawn(FleetV1{make([]struct{ Gone int }, 1)})
+	_, err := store.Of(w).Load(renamed(t, old, "FleetV1", "FleetV0"))
+	must(t, err)
+	if ships := ecs.Get[FleetV2](w, e).Ships; len(ships) != 1 || ships[0].Shields != 50 {
+		t.Errorf("the ships are %+v", ships)
+	}
+}

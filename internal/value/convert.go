@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"unsafe"
@@ -18,7 +19,12 @@ import (
 // not stored are left as they are. What has no place any more is skipped, and
 // dropped is told its path.
 func (d *Decoder) Convert(s *Schema, p *Plan, ptr unsafe.Pointer, path string, dropped func(path string)) {
-	element := func(elem unsafe.Pointer) { d.Convert(s.Elem, p.Elem, elem, path, dropped) }
+	element := func(elem unsafe.Pointer) {
+		if p.Kind != Array { // an array's elements have their owner's defaults
+			p.Elem.SetDefaults(elem)
+		}
+		d.Convert(s.Elem, p.Elem, elem, path, dropped)
+	}
 	switch {
 	case s.minSize == 0 || d.Err != nil:
 	case s.Kind <= Float && p.Kind <= Float:
@@ -48,6 +54,13 @@ func (d *Decoder) Convert(s *Schema, p *Plan, ptr unsafe.Pointer, path string, d
 	default:
 		dropped(path)
 		d.Walk(s, "", nil)
+	}
+}
+
+// SetDefaults calls the value's method of that name, if it has one.
+func (p *Plan) SetDefaults(ptr unsafe.Pointer) {
+	if v, ok := reflect.NewAt(p.Type, ptr).Interface().(interface{ SetDefaults() }); ok {
+		v.SetDefaults()
 	}
 }
 
