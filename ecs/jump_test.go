@@ -45,7 +45,7 @@ func TestChangesKeepAFrameInStepThroughRestoresAndRollbacks(t *testing.T) {
 	s.Add(ecs.FixedUpdate, func(w *ecs.World) { churnHealth(w, &random) })
 	s.Add(ecs.Update, func(w *ecs.World) {
 		for e := range ecs.Removed[Health](w) {
-			if _, had := shown[e]; jumped && (!had || ecs.Has[Health](w, e)) {
+			if _, had := shown[e]; jumped && !had {
 				t.Fatalf("%v is said to be removed", e)
 			}
 			delete(shown, e)
@@ -80,31 +80,54 @@ func TestChangesKeepAFrameInStepThroughRestoresAndRollbacks(t *testing.T) {
 	}
 }
 
-func TestAnEntityThatARollbackSpawnsAgainKeepsItsVisuals(t *testing.T) {
+func TestAnEntityKeepsItsVisualsThroughAJumpOrElseIsAddedAgain(t *testing.T) {
 	for _, c := range []struct {
-		again []any
-		kept  bool
-	}{{[]any{Health{}}, true}, {[]any{Health{}, Frozen{}}, true}, {[]any{Position{}}, false}, {nil, false}} {
-		w, spawn := ecs.NewWorld(), []any{Health{}}
-		var s ecs.Schedule
-		s.Add(ecs.FixedUpdate, func(w *ecs.World) {
-			if spawn != nil {
-				w.Spawn(spawn...)
+		again                    []any
+		afterRollback, afterLoad bool
+	}{
+		{[]any{Health{1}, Position{X: 0.1}}, true, true},
+		{[]any{Health{2}, Position{}}, false, true},
+		{[]any{Health{1}, Position{}, Frozen{}}, false, false},
+		{[]any{Position{}}, false, false},
+		{nil, false, false},
+	} {
+		for load, kept := range map[bool]bool{false: c.afterRollback, true: c.afterLoad} {
+			w, spawn, trails := ecs.NewWorld(), []any{Health{1}, Position{}}, []ecs.Entity(nil)
+			var s ecs.Schedule
+			s.Add(ecs.FixedUpdate, func(w *ecs.World) {
+				if spawn != nil {
+					w.Spawn(spawn...)
+				}
+			})
+			s.Add(ecs.Update, func(w *ecs.World) {
+				for rocket := range ecs.Added[Health](w) {
+					trails = append(trails, w.SpawnVisual(ecs.ChildOf(rocket)))
+					ecs.Set(w, rocket, Glow{Level: len(trails)})
+				}
+			})
+			ecs.Watch[Health](w)
+			var before ecs.Snapshot
+			w.Snapshot(&before)
+			runFrames(w, &s, 1, 1)
+			if spawn = c.again; load {
+				other := ecs.NewWorld()
+				s.RunTick(other)
+				state, _ := store.Of(other).Encode()
+				if _, err := store.Of(w).Load(state); err != nil {
+					t.Fatal(err)
+				}
+			} else {
+				rollBack(w, &s, &before)
 			}
-		})
-		var before ecs.Snapshot
-		w.Snapshot(&before)
-		s.RunTick(w)
-		rocket, trail := slices.Collect(every.Entities(w))[0], ecs.Entity(0)
-		s.Add(ecs.Update, func(w *ecs.World) {
-			trail = w.SpawnVisual(ecs.ChildOf(rocket))
-			ecs.Set(w, rocket, Glow{Level: 7})
-		})
-		s.RunFrame(w, 0.01, 1, nil)
-		spawn = c.again
-		rollBack(w, &s, &before)
-		if glow, _ := ecs.Try[Glow](w, rocket); w.Alive(trail) != c.kept || (glow.Level == 7) != c.kept {
-			t.Errorf("spawned again as %#v, its trail is alive: %v, and it glows at %d", c.again, w.Alive(trail), glow.Level)
+			if runFrames(w, &s, 1, 0); w.Alive(trails[0]) != kept {
+				t.Errorf("as %#v, loaded %v: its first trail is alive: %v", c.again, load, !kept)
+			}
+			for e := range ecs.NewQuery(ecs.With[Position]()).Entities(w) {
+				glow, _ := ecs.Try[Glow](w, e)
+				if rocket := ecs.Has[Health](w, e); rocket != (len(w.Children(e)) == 1) || rocket != (glow.Level == len(trails)) {
+					t.Errorf("as %#v, loaded %v: %d trails, and a glow of %d", c.again, load, len(w.Children(e)), glow.Level)
+				}
+			}
 		}
 	}
 }

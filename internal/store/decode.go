@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"unsafe"
 
@@ -43,7 +42,8 @@ func (w *World) Load(from *Encoded) (Loaded, error) {
 	l.keepNewResources()
 	var s Snapshot
 	l.Save(&s)
-	w.Restore(&s)
+	w.jump.loaded = true
+	w.Jump(func() { w.Restore(&s) })
 	return Loaded{w.Hash() == from.Hash, slices.Sorted(maps.Keys(l.dropped))}, nil
 }
 
@@ -100,9 +100,7 @@ func (l *loader) read(s storedType, ptr unsafe.Pointer) {
 	case s.same:
 		l.Value(s.typ.Plan, ptr)
 	default:
-		if v, ok := reflect.NewAt(s.typ.Type, ptr).Interface().(interface{ SetDefaults() }); ok {
-			v.SetDefaults()
-		}
+		s.typ.SetDefaults(ptr)
 		l.Convert(s.schema, s.typ.Plan, ptr, s.name, func(path string) { l.dropped[path] = true })
 	}
 }

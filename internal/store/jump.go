@@ -1,19 +1,26 @@
 package store
 
-import "slices"
+import (
+	"unsafe"
+
+	"github.com/takt3d/takt/internal/value"
+)
 
 // jump is a move through time, by restores and ticks with no frame between them.
 type jump struct {
 	depth int
-	// Entities that a restore took away, and that a later tick may bring back.
-	absent []absentee
-	// mispredicted says that an id may come back as another entity.
-	mispredicted bool
+	// After a load or a rollback, an id may be another entity's.
+	loaded, mispredicted bool
+	travellers           []traveller
+	place                ByIndex[int32] // in travellers, plus 1
 }
 
-type absentee struct {
+// A traveller is an entity that frames knew, and that may not be there when the jump ends.
+type traveller struct {
 	entity Entity
 	table  *Table
+	traits uint64
+	lost   bool
 }
 
 // Jump runs restores and ticks, and shows frames only the difference that they make together:
@@ -39,51 +46,112 @@ func (w *World) Correct(rollback func()) {
 	})
 }
 
+func (j *jump) traveller(e Entity) *traveller {
+	if i := j.place.Peek(e); i != nil && *i > 0 && j.travellers[*i-1].entity == e {
+		return &j.travellers[*i-1]
+	}
+	return nil
+}
+
+// doubt has an entity looked at when the jump ends. Only the first in a slot can have been seen by frames.
+func (w *World) doubt(e Entity) {
+	if j := &w.jump; *j.place.At(e) == 0 {
+		table, _ := w.Locate(e)
+		j.travellers = append(j.travellers, traveller{entity: e, table: table, traits: w.traits(e)})
+		*j.place.At(e) = int32(len(j.travellers))
+	}
+}
+
 // leave takes the presentation off an entity that a restore is about to remove.
 // Within a longer jump it is put by instead.
 func (w *World) leave(e Entity) {
-	mayReturn := w.jump.depth > 1
-	if table, _ := w.Locate(e); mayReturn {
-		w.jump.absent = append(w.jump.absent, absentee{e, table})
-	} else {
+	if w.jump.depth > 1 {
+		w.doubt(e)
+	}
+	mayReturn := w.jump.traveller(e) != nil
+	if !mayReturn {
 		w.cutRelations(e, true)
 	}
 	for _, l := range w.lookList {
 		// What a tick authored, it will author again.
-		if row := l.row(e); mayReturn && row >= 0 && at(Rows[authoredWrite](&l.authored.writes), e.Index()).entity != e {
-			l.values.Type.Copy(l.putBy.push(0), l.values.At(row), 1)
-			l.owners = append(l.owners, len(w.jump.absent)-1)
+		if mayReturn && l.isFromFrames(e) {
+			l.values.Type.Copy(l.putBy.push(0), l.values.At(l.row(e)), 1)
+			l.owners = append(l.owners, e)
 		}
 		w.dropLook(l, e)
 	}
 }
 
+// isBack reports whether the entity that has a traveller's id is, by all signs, the same one.
+func (w *World) isBack(t *traveller) bool {
+	switch table, _ := w.Locate(t.entity); {
+	case table == nil:
+		return false
+	case w.isFromSetup(t.entity) || !w.jump.loaded && !w.jump.mispredicted:
+		return true
+	default:
+		return table == t.table && t.traits == w.traits(t.entity)
+	}
+}
+
+func (w *World) isFromSetup(e Entity) bool { return e.Index() < w.foundingSlots && e.generation() == 1 }
+
+// traits, in a rollback, digests what tells two entities of a kind apart, such as an
+// owner. It leaves out floats, which any correction shifts a little.
+func (w *World) traits(e Entity) (sum uint64) {
+	t, row := w.Locate(e)
+	for i := 0; w.jump.mispredicted && i < len(t.Columns); i++ {
+		sum = w.mixTraits(sum, t.Columns[i].Type.Plan, t.Columns[i].At(row))
+	}
+	return sum
+}
+
+func (w *World) mixTraits(sum uint64, p *value.Plan, ptr unsafe.Pointer) uint64 {
+	switch p.Kind {
+	case value.Int, value.Uint, value.String:
+		return value.Mix(sum, w.hasher.Hash(p, ptr, 1))
+	case value.Struct:
+		for _, f := range p.Fields {
+			sum = w.mixTraits(sum, f.Plan, unsafe.Add(ptr, f.Offset))
+		}
+	}
+	return sum
+}
+
 func (w *World) land() {
 	j := &w.jump
 	w.Lock()
-	for i, a := range j.absent {
-		if table, _ := w.Locate(a.entity); table == nil || j.mispredicted && !covers(table, a.table) && !covers(a.table, table) {
-			w.cutRelations(a.entity, true)
-			j.absent[i].entity = 0
+	for i := range j.travellers {
+		t := &j.travellers[i]
+		if t.lost = !w.isBack(t); t.lost {
+			w.strip(t.entity)
 		}
 	}
 	for _, l := range w.lookList {
-		for i, owner := range l.owners {
-			if e := j.absent[owner].entity; e != 0 && l.row(e) < 0 {
+		for i, e := range l.owners {
+			if !j.traveller(e).lost && l.row(e) < 0 {
 				w.reviveLook(l, e, l.putBy.At(i))
 			}
 		}
 		l.putBy.resize(0)
 		l.owners = l.owners[:0]
 	}
-	j.absent, j.mispredicted = j.absent[:0], false
 	w.Unlock()
 	for _, o := range w.watched {
 		w.logJump(o)
 	}
+	for _, t := range j.travellers {
+		*j.place.At(t.entity) = 0
+	}
+	j.travellers, j.loaded, j.mispredicted = j.travellers[:0], false, false
 }
 
-// covers reports whether a has every type that b has.
-func covers(a, b *Table) bool {
-	return !slices.ContainsFunc(b.arch.types, func(typ *Type) bool { return a.Column(typ) == nil })
+// strip takes away what frames gave an entity that has gone, or whose id is now another's.
+func (w *World) strip(e Entity) {
+	w.cutRelations(e, true)
+	for i := 0; w.Alive(e) && i < len(w.lookList); i++ {
+		if l := w.lookList[i]; l.isFromFrames(e) {
+			w.dropLook(l, e)
+		}
+	}
 }

@@ -19,7 +19,7 @@ type look struct {
 
 	// What frames gave to entities that are absent for part of a jump.
 	putBy  Column
-	owners []int // in jump.absent
+	owners []Entity
 }
 
 // authored is indexed by entity slot.
@@ -53,6 +53,11 @@ func (w *World) Looks(typ *Type) (*Column, []Entity) {
 
 // row returns where a living entity's value is, or -1.
 func (l *look) row(e Entity) int { return int(at(l.rows[e.Range()], e.Index())) - 1 }
+
+// isFromFrames reports whether a living entity has a value that no snapshot holds.
+func (l *look) isFromFrames(e Entity) bool {
+	return l.row(e) >= 0 && at(Rows[authoredWrite](&l.authored.writes), e.Index()).entity != e
+}
 
 func (l *look) add(e Entity, now uint64) {
 	l.values.push(now)

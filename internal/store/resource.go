@@ -109,7 +109,7 @@ func (w *World) Resources(visit func(*Type, unsafe.Pointer)) {
 // EndSetup notes which resources setup made, since loading a file that predates one
 // keeps it, and which types a run of the program knows before it loads anything.
 func (w *World) EndSetup() {
-	w.foundingTypes = len(Types())
+	w.foundingTypes, w.foundingSlots = len(Types()), w.Slots(0)
 	for _, r := range w.stateful {
 		r.founding = r.present
 	}

@@ -70,10 +70,13 @@ func (w *World) dropDoomedPresentation(s *Snapshot) {
 		}
 		for i, hi := live.chunkRows(chunk); i < hi; i++ {
 			now, then := Rows[record](live)[i], at(Rows[record](saved), i)
-			if now.table() == 0 || now.generation() == then.generation() {
-				continue
+			switch e := Entity(now.generation())<<32 | Entity(i); {
+			case now.table() == 0:
+			case now.generation() != then.generation():
+				w.leave(e)
+			case w.jump.loaded && now.table() != then.table():
+				w.doubt(e)
 			}
-			w.leave(Entity(now.generation())<<32 | Entity(i))
 		}
 	}
 }

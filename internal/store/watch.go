@@ -63,7 +63,8 @@ func (w *World) logJump(o *observer) {
 	}
 	for _, then := range o.watch.before {
 		*o.watch.noted.At(then.slot) = false
-		if now := *o.watch.seen.At(then.slot); now.entity != then.entity {
+		now := *o.watch.seen.At(then.slot)
+		if t := w.jump.traveller(now.entity); now.entity != then.entity || t != nil && t.lost {
 			log(Removed, then.entity)
 			log(Added, now.entity)
 		} else if now.hash != then.hash {

@@ -81,6 +81,7 @@ type World struct {
 	tickMark  uint64 // the mark at the start of the latest tick
 
 	foundingTypes int // the IDs below it; 0 until setup has ended
+	foundingSlots int
 	warnedOf      []*Type
 
 	jump                 jump
