@@ -3,7 +3,6 @@ package match
 import (
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/takt3d/takt/internal/inputframe"
@@ -53,10 +52,16 @@ func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
 		return pace, nil
 	}
 	var jump int
-	if c.seat != wire.Spectator {
+	switch {
+	case c.seat == wire.Spectator:
+		if c.head > c.confirmed+maxPrediction/2 {
+			jump = -due
+		}
+	case c.clock.aimed:
 		pace.Speed, jump = c.clock.adjust(now, c.outbox.roundTrip)
-	} else if c.head > c.confirmed+maxPrediction/2 {
-		jump = -due
+	case c.outbox.quickest > 0 && c.World.Tick()+maxPrediction >= c.confirmed:
+		// Not before it has caught up, as once it is seated the others may wait for it.
+		jump = c.clock.aim(now, c.outbox.quickest, c.World.TickRate(), c.head+uint64(due))
 	}
 	c.gatherInput(due + jump)
 	if pace.Stalled, err = c.run(due); err != nil {
@@ -87,7 +92,7 @@ func (c *Client) receive(now time.Duration) error {
 		c.heard = now
 		var err error
 		if reliable && len(message) > 0 && message[0] == wire.KindControl {
-			err = c.control(message)
+			err = c.control(message, now)
 		} else {
 			err = c.ticks(message, now)
 		}
@@ -102,7 +107,7 @@ func (c *Client) receive(now time.Duration) error {
 	return c.link.Err()
 }
 
-func (c *Client) control(message []byte) error {
+func (c *Client) control(message []byte, now time.Duration) error {
 	m, err := wire.DecodeControl(message)
 	switch {
 	case err != nil:
@@ -117,14 +122,14 @@ func (c *Client) control(message []byte) error {
 		c.roster = *m.Roster
 		c.Notify(Event{Kind: RosterChanged})
 	case m.State != nil && c.welcomed && (!c.playing || c.desync != nil):
-		return c.load(m.State)
+		return c.load(m.State, now)
 	default:
 		return wire.ErrMalformed
 	}
 	return nil
 }
 
-func (c *Client) load(state *wire.State) error {
+func (c *Client) load(state *wire.State, now time.Duration) error {
 	file, err := recording.Parse("the host's world", state.Save)
 	if err != nil {
 		return err
@@ -156,6 +161,7 @@ func (c *Client) load(state *wire.State) error {
 		return nil
 	}
 	c.outbox.start(c.link, c.start)
+	c.outbox.nextSend = now + 1 // not in this frame, or loading would count as part of a round trip
 	c.link.SendReliable(wire.Control{Loaded: &c.start}.Encode())
 	c.Notify(Event{Kind: Started, Player: c.seat, Tick: c.start})
 	return nil
@@ -170,7 +176,7 @@ func (c *Client) ticks(message []byte, now time.Duration) error {
 		c.confirmed = c.inputs.take(p, c.confirmed)
 	}
 	c.outbox.acknowledge(now, p.Ack)
-	c.clock.observe(now, p.Lead)
+	c.clock.observe(now, p.Ack, p.Lead)
 	for i, hash := range p.Hashes {
 		tick := p.FirstHash + uint64(i)
 		c.theirs[tick%history].tick, c.theirs[tick%history].hash = tick, uint64(hash)
@@ -252,43 +258,4 @@ func (c *Client) Stats() Stats {
 	stats := c.stats
 	stats.RoundTrip = c.outbox.roundTrip
 	return stats
-}
-
-// clockSync keeps a client's input arriving at the host just before it is needed.
-type clockSync struct {
-	heard       bool
-	lowest      int64 // lead, in this window
-	samples     int
-	windowEnds  time.Duration
-	ignoreUntil time.Duration // reports before this predate the last jump
-	speed       float64
-}
-
-const (
-	syncWindow = 500 * time.Millisecond
-	wantedLead = 1    // ticks, at the worst moment of a window
-	maxNudge   = 0.04 // of the speed
-	jumpBeyond = 4    // ticks of error that are made up at once
-)
-
-func (s *clockSync) observe(now time.Duration, lead int64) {
-	if s.heard = true; now >= s.ignoreUntil {
-		if s.samples == 0 || lead < s.lowest {
-			s.lowest = max(min(lead, history), -history)
-		}
-		s.samples++
-	}
-}
-
-// adjust returns the clock's speed, and ticks to add to this frame.
-func (s *clockSync) adjust(now, roundTrip time.Duration) (speed float64, jump int) {
-	if now >= s.windowEnds && s.samples > 0 {
-		late := float64(wantedLead - s.lowest)
-		s.speed, s.samples, s.windowEnds = math.Max(-maxNudge, math.Min(late/100, maxNudge)), 0, now+syncWindow
-		if late > jumpBeyond {
-			// Half, since the lowest lead may be one burst of loss.
-			jump, s.speed, s.ignoreUntil = min(int(late)/2, maxCatchUp), 0, now+roundTrip+sendInterval
-		}
-	}
-	return 1 + s.speed, jump
 }

@@ -138,9 +138,6 @@ func (h *Host) input(g *guest, message []byte, now time.Duration) error {
 	if g.outbox.acknowledge(now, p.Ack); g.seat == wire.Spectator {
 		return nil
 	}
-	if !g.playing {
-		g.next = max(g.next, h.confirmed)
-	}
 	if p.First > h.head+history/4 {
 		return errors.New("they sent input far in the future")
 	}
@@ -152,13 +149,9 @@ func (h *Host) input(g *guest, message []byte, now time.Duration) error {
 
 // contribute fills in the guest's input for a tick, and reports whether they are in it.
 func (g *guest) contribute(tick uint64, out *inputframe.Frame) bool {
-	if !g.playing {
-		if g.playing = g.next > tick && g.inbox.get(tick) != nil; !g.playing {
-			return false
-		}
-	}
-	if g.used == 0 || tick-g.used > history/4 {
-		g.used = tick
+	// A latecomer is seated once their input arrives in time, so that nobody waits for them.
+	if g.playing = g.playing || g.next > tick; !g.playing {
+		return false
 	}
 	// Late input is not lost: its presses and commands go into the next tick that is open.
 	out.Predict(&g.last)

@@ -215,7 +215,7 @@ func (h *Host) sendStates(now time.Duration) (err error) {
 		g.link.SendReliable(wire.Control{State: &wire.State{Save: save, Evidence: g.evidence}}.Encode())
 		if g.wantsState, g.evidence = false, nil; !g.loaded {
 			g.outbox.start(g.link, h.verified)
-			g.next, g.progressed, g.playing = h.verified, now, g.founder
+			g.next, g.used, g.progressed, g.playing = h.verified, h.verified, now, g.founder
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/takt3d/takt/internal/inputframe"
@@ -20,7 +21,8 @@ type outbox struct {
 	link      Link
 	acked     uint64
 	large     [history]uint64 // tick + 1, of those too large for a datagram, which go once by the stream
-	roundTrip time.Duration
+	roundTrip time.Duration   // smoothed
+	quickest  time.Duration   // of all round trips; 0 before the first
 	sends     [sendLog]struct {
 		at  time.Duration
 		end uint64
@@ -41,7 +43,8 @@ func (o *outbox) acknowledge(now time.Duration, ack uint64) {
 	// The round trip is timed from the first send of the newest tick acknowledged.
 	for i := max(o.count-sendLog, 0); i < o.count; i++ {
 		if s := o.sends[i%sendLog]; s.end >= ack {
-			o.roundTrip += (min(now-s.at, time.Second) - o.roundTrip) / 8
+			took := min(now-s.at, time.Second)
+			o.roundTrip, o.quickest = o.roundTrip+(took-o.roundTrip)/8, min(cmp.Or(o.quickest, took), took)
 			break
 		}
 	}
