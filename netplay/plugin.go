@@ -22,6 +22,7 @@ func Plugin(mode Mode) takt.Plugin {
 		s.flags.define(app.Flags(), s)
 		l.Driver = (*driver)(s)
 		l.OnStart = append(l.OnStart, s.startFromFlags)
+		l.BeforeFrame = append(l.BeforeFrame, s.holdClock)
 		l.BeforeResults = append(l.BeforeResults, s.Leave)
 		l.OnStop = append(l.OnStop, func() error {
 			s.Leave()
@@ -29,6 +30,16 @@ func Plugin(mode Mode) takt.Plugin {
 			return nil
 		})
 	}
+}
+
+// holdClock undoes whatever update did to the clock, before that makes ticks due:
+// one player cannot pause or slow the others.
+func (s *Session) holdClock() error {
+	if s.Status() == Playing {
+		s.loop.Clock().SetScale(s.speed)
+		s.loop.Clock().SetPaused(false)
+	}
+	return nil
 }
 
 // driver is a Session as the main loop sees it.
@@ -42,12 +53,7 @@ func (d *driver) Advance(l *loop.Loop, due int) error {
 			return err
 		}
 		if s.match.Playing() {
-			// One player cannot pause or slow the others.
-			l.Clock().SetScale(pace.Speed)
-			if l.Clock().Paused() {
-				l.Clock().SetPaused(false)
-			}
-			if pace.Stalled {
+			if s.speed = pace.Speed; pace.Stalled {
 				l.Alpha = 1
 			}
 			return nil

@@ -92,6 +92,7 @@ type Session struct {
 	local     loop.Driver
 	flags     flags
 	epoch     time.Time
+	speed     float64 // of the clock, as the match last asked
 	match     match.Match
 	endpoint  *transport.Endpoint
 	closing   sync.WaitGroup

@@ -65,3 +65,27 @@ func TestAMenuCanHostJoinReadyAndLeave(t *testing.T) {
 		t.Errorf("the last event is %+v, and the world is on tick %d", last, guest.World.Tick())
 	}
 }
+
+func TestAMatchIgnoresAClockThatIsPausedOrScaledOnEveryFrame(t *testing.T) {
+	for name, meddle := range map[string]func(*ecs.Clock){
+		"paused": func(c *ecs.Clock) { c.SetPaused(true) },
+		"scaled": func(c *ecs.Clock) { c.SetScale(0.25) },
+	} {
+		app := takt.New()
+		app.Use(netplay.Plugin(netplay.Rollback))
+		app.Update(func(w *ecs.World) { meddle(ecs.Resource[ecs.Clock](w)) })
+		game := takttest.Start(t, app)
+		session := netplay.SessionOf(game.World)
+		if err := session.Host(netplay.HostOptions{Address: "127.0.0.1:0", Players: 1}); err != nil {
+			t.Fatal(err)
+		}
+		session.SetReady(true)
+		game.Frame(0)
+		for range 10 {
+			game.Frame(100 * time.Millisecond)
+		}
+		if game.World.Tick() != 60 {
+			t.Errorf("%s, it ran %d ticks in a second", name, game.World.Tick())
+		}
+	}
+}
