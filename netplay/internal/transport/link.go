@@ -25,6 +25,9 @@ const (
 	reliableOut  = 4096
 )
 
+// farewellTimeout is how long a friendly end waits for the peer to hear of it.
+const farewellTimeout = time.Second
+
 // link is a match.Link. It can be used before it has connected.
 type link struct {
 	ctx    context.Context
@@ -66,29 +69,47 @@ func (l *link) serve(conn *quic.Conn, stream *quic.Stream, maxMessage int) {
 		}
 		return err
 	})
+	peerGone := make(chan struct{})
 	pump(func() error {
 		message, err := readMessage(stream, maxMessage)
+		if err == io.EOF {
+			err = new(match.Closed)
+		}
 		if err != nil {
+			close(peerGone)
 			return err
 		}
 		select {
 		case l.reliableIn <- message:
-			return nil
 		case <-l.ctx.Done():
-			return l.ctx.Err()
 		}
+		return nil
 	})
 	pump(func() error { return l.forward(l.datagramsOut, conn.SendDatagram) })
 	pump(func() error {
-		return l.forward(l.reliableOut, func(message []byte) error { return writeMessage(stream, message) })
+		err := l.forward(l.reliableOut, func(message []byte) error { return writeMessage(stream, message) })
+		if err != nil && l.ctx.Err() != nil && l.reason() == "" {
+			// QUIC sends its close only once, but the end of a stream until it arrives.
+			_ = stream.Close()
+		}
+		return err
 	})
-	<-l.ctx.Done()
-	reason := context.Cause(l.ctx).Error()
-	if c, ok := errors.AsType[*closing](context.Cause(l.ctx)); ok {
-		reason = c.reason
+	if <-l.ctx.Done(); l.reason() == "" {
+		select {
+		case <-peerGone:
+		case <-time.After(farewellTimeout):
+		}
 	}
-	_ = conn.CloseWithError(0, reason) // it has no failure to report
+	_ = conn.CloseWithError(0, l.reason()) // it has no failure to report
 	l.done.Wait()
+}
+
+// reason is what the peer is told of a link that has ended.
+func (l *link) reason() string {
+	if c, ok := errors.AsType[*closing](context.Cause(l.ctx)); ok {
+		return c.reason
+	}
+	return context.Cause(l.ctx).Error()
 }
 
 func (l *link) forward(queue chan []byte, send func([]byte) error) error {
