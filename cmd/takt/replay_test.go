@@ -33,6 +33,34 @@ func TestReplayInfoAndDiff(t *testing.T) {
 	}
 }
 
+func TestReplayDiffLinesUpARecordingThatStartsLater(t *testing.T) {
+	dir := t.TempDir()
+	record := func(file, ticks string, more ...string) {
+		succeed(t, dir, append([]string{"demo", "sandbox", "--headless", "--ticks", ticks, "--record", file}, more...)...)
+	}
+	record("whole.takt", "100")
+	record("bot.takt", "100", "--bot")
+	record("opening.takt", "5", "--save-state", "5.takt")
+	record("most.takt", "90", "--save-state", "90.takt")
+	record("rest.takt", "95", "--load", "5.takt")
+	record("end.takt", "10", "--load", "90.takt")
+	for args, want := range map[string][]string{
+		"whole.takt rest.takt":  {"0", "rest.takt starts after tick 5", "the same"},
+		"end.takt rest.takt":    {"0", "end.takt starts after tick 90", "the same"},
+		"most.takt rest.takt":   {"1", "They agree for 85 ticks, and then rest.takt goes on alone"},
+		"bot.takt rest.takt":    {"1", "The input of player 0 first differs", `entity "ball" is present, against absent`},
+		"end.takt bot.takt":     {"1", "The hashes first differ after tick 90", "The states differ after tick 90"},
+		"opening.takt end.takt": {"1", "at the start (the world's tick 0, against 90)"},
+	} {
+		status, out := command(t, dir, strings.Fields("replay diff "+args)...)
+		for _, fragment := range want[1:] {
+			if status != int(want[0][0]-'0') || !strings.Contains(out, fragment) {
+				t.Errorf("takt replay diff %s: exit %d, and no %q in\n%s", args, status, fragment, out)
+			}
+		}
+	}
+}
+
 func TestAReplayPassesOnlyForItsOwnGame(t *testing.T) {
 	dir := t.TempDir()
 	succeed(t, dir, "demo", "vehicle", "--headless", "--ticks", "5", "--record", "vehicle.takt")
