@@ -185,6 +185,7 @@ func (s *Session) begin(m match.Match) {
 }
 
 // SetReady says whether this machine's player is ready for the match to start.
+// It may be called on every frame.
 func (s *Session) SetReady(ready bool) {
 	if s.match != nil {
 		s.match.SetReady(ready)

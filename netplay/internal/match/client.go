@@ -26,6 +26,9 @@ type Client struct {
 	heard    time.Duration
 	clock    clockSync
 
+	ready, saidReady bool
+	nextReady        time.Duration
+
 	theirs     [history]struct{ tick, hash uint64 } // the host's hashes
 	checked    uint64
 	desync     *Event // until the host answers
@@ -48,7 +51,7 @@ func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
 	if why := c.receive(now); why != nil {
 		return pace, c.lose(why)
 	}
-	if !c.playing {
+	if c.sayReady(now); !c.playing {
 		return pace, nil
 	}
 	var jump int
@@ -245,7 +248,16 @@ func (c *Client) finish(why error, reason string) {
 func (c *Client) Leave() { c.finish(nil, "") }
 
 // SetReady implements [Match].
-func (c *Client) SetReady(ready bool) { c.link.SendReliable(wire.Control{Ready: &ready}.Encode()) }
+func (c *Client) SetReady(ready bool) { c.ready = ready }
+
+// sayReady tells the host of a change, seldom enough to stay within its limit on control messages.
+func (c *Client) sayReady(now time.Duration) {
+	const interval = time.Second / 5
+	if c.ready != c.saidReady && now >= c.nextReady {
+		c.saidReady, c.nextReady = c.ready, now+interval
+		c.link.SendReliable(wire.Control{Ready: &c.ready}.Encode())
+	}
+}
 
 // Roster implements [Match].
 func (c *Client) Roster() []wire.Peer { return c.roster }

@@ -84,3 +84,22 @@ func TestALevelChangesThoughSomeoneJoinsMeanwhile(t *testing.T) {
 		t.Error("the level never changed")
 	}
 }
+
+func TestSetReadyMayBeCalledOnEveryFrame(t *testing.T) {
+	n := &network{t: t, delay: 20 * ms}
+	host := n.host(HostConfig{Players: 3})
+	var guest *peer
+	ready, flicker := true, true
+	guest = n.join(false, 0, func(app *takt.App) {
+		app.Update(func(*ecs.World) {
+			ready = flicker && !ready
+			guest.SetReady(ready)
+		})
+	})
+	n.runFor(10 * time.Second)
+	flicker = false
+	n.runFor(10 * time.Second)
+	if roster := host.Roster(); guest.Ended() || len(roster) != 2 || roster[1].Ready {
+		t.Errorf("the roster is %v, and the guest's end %v", roster, guest.find(Ended))
+	}
+}
