@@ -164,7 +164,8 @@ func (s *Session) Host(o HostOptions) error {
 }
 
 // Join starts connecting, and returns at once: Connected or Ended follows. It also
-// joins a match that has started, and after a drop it gets the same seat back.
+// joins a match that has started, and after a drop it gets the same seat back,
+// unless a newcomer found no other free.
 func (s *Session) Join(o JoinOptions) error {
 	game, err := s.game()
 	if err != nil {

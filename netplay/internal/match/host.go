@@ -30,6 +30,8 @@ type Host struct {
 	config  HostConfig
 	guests  []*guest
 	tokens  [inputframe.MaxPlayers]uint64 // of the last to have had each seat
+	drops   int
+	dropped [inputframe.MaxPlayers]int // for a seat that awaits its player, which drop that was, from 1
 	ready   bool
 	started bool
 	ended   bool
@@ -148,7 +150,8 @@ func (h *Host) SetReady(ready bool) {
 	}
 }
 
-// seatFor returns a guest's own earlier seat, or else the first that is free.
+// seatFor returns a guest's own earlier seat, or else the first that is free. The seats
+// of those who were dropped go last, starting with the one that has waited longest.
 func (h *Host) seatFor(token uint64) int {
 	if seat := slices.Index(h.tokens[:], token); token != 0 && seat >= 0 {
 		if old := h.guestIn(seat); old != nil {
@@ -156,12 +159,13 @@ func (h *Host) seatFor(token uint64) int {
 		}
 		return seat
 	}
+	best := wire.Spectator
 	for seat := range h.config.MaxPlayers {
-		if seat != h.seat && h.guestIn(seat) == nil {
-			return seat
+		if seat != h.seat && h.guestIn(seat) == nil && (best == wire.Spectator || h.dropped[seat] < h.dropped[best]) {
+			best = seat
 		}
 	}
-	return wire.Spectator
+	return best
 }
 
 func (h *Host) welcome(g *guest, hello *wire.Hello) error {
@@ -177,7 +181,7 @@ func (h *Host) welcome(g *guest, hello *wire.Hello) error {
 		return errors.New("the match is full")
 	} else {
 		token = rand.Uint64() | 1
-		h.tokens[g.seat] = token
+		h.tokens[g.seat], h.dropped[g.seat] = token, 0
 	}
 	g.welcomed, g.founder, g.wantsState = true, !h.started && !hello.Spectate, true
 	g.link.SendReliable(wire.Control{Welcome: &wire.Welcome{Seat: g.seat, Token: token, Mode: int(h.mode)}}.Encode())
@@ -195,6 +199,10 @@ func (h *Host) drop(g *guest, why error) {
 		why = nil
 	} else {
 		why = g.blame(why)
+	}
+	if why != nil && h.started && g.seat != wire.Spectator {
+		h.drops++
+		h.dropped[g.seat] = h.drops
 	}
 	if g.welcomed || why != nil {
 		h.announce(why)

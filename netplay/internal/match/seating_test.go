@@ -103,3 +103,26 @@ func TestSetReadyMayBeCalledOnEveryFrame(t *testing.T) {
 		t.Errorf("the roster is %v, and the guest's end %v", roster, guest.find(Ended))
 	}
 }
+
+func TestADroppedPlayersSeatIsTheLastToBeGivenAway(t *testing.T) {
+	n := &network{t: t, delay: 20 * ms}
+	n.host(HostConfig{Mode: Server, Players: 4, MaxPlayers: 5})
+	join := func(token uint64, want int) *peer {
+		t.Helper()
+		p := n.join(false, token)
+		if n.runFor(time.Second); p.Seat() != want {
+			t.Fatalf("it got seat %d, and not %d", p.Seat(), want)
+		}
+		return p
+	}
+	first, second, third := join(0, 1), join(0, 2), join(0, 3)
+	second.dead = true
+	n.runFor(time.Second)
+	first.dead = true
+	n.runFor(Timeout + time.Second)
+	third.Leave()
+	join(0, 3)
+	join(0, 4)
+	join(0, 2)
+	join(first.Match.(*Client).Token, 1)
+}
