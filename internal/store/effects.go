@@ -16,6 +16,18 @@ func (w *World) RememberEffects(ticks int) {
 	}
 }
 
+// CancelEffects takes back what frames were given by the ticks from one on, which will not run again.
+func (w *World) CancelEffects(from uint64) {
+	for _, c := range w.events.channels {
+		old := &c.delivered
+		lo := old.search(stamp{pass: from})
+		for i := lo; i < len(old.stamps); i++ {
+			c.typ.Copy(w.pushToFrames(&c.cancelled), old.Values.At(i), 1)
+		}
+		old.remove(lo, len(old.stamps))
+	}
+}
+
 // keyed is an event that stays the same event when its other fields change.
 type keyed interface{ EffectKey() uint64 }
 

@@ -31,7 +31,8 @@ type Client struct {
 
 	theirs     [history]struct{ tick, hash uint64 } // the host's hashes
 	checked    uint64
-	desync     *Event // until the host answers
+	desync     *Event         // until it is mended
+	remedy     *store.Encoded // the host's answer to it
 	desyncedAt time.Duration
 	arrivedAt  time.Duration // at the last tick
 }
@@ -68,6 +69,9 @@ func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
 	}
 	c.gatherInput(due + jump)
 	if pace.Stalled, err = c.run(due); err != nil {
+		return pace, err
+	}
+	if err := c.mend(); err != nil || c.ended {
 		return pace, err
 	}
 	if err := c.compareHashes(now); err != nil {
@@ -125,14 +129,15 @@ func (c *Client) control(message []byte, now time.Duration) error {
 		c.roster = *m.Roster
 		c.Notify(Event{Kind: RosterChanged})
 	case m.State != nil && c.welcomed && (!c.playing || c.desync != nil):
-		return c.load(m.State, now)
+		return c.takeState(m.State, now)
 	default:
 		return wire.ErrMalformed
 	}
 	return nil
 }
 
-func (c *Client) load(state *wire.State, now time.Duration) error {
+// takeState starts the match, or keeps the answer to a desync for [Client.mend].
+func (c *Client) takeState(state *wire.State, now time.Duration) error {
 	file, err := recording.Parse("the host's world", state.Save)
 	if err != nil {
 		return err
@@ -141,32 +146,33 @@ func (c *Client) load(state *wire.State, now time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if c.playing && c.confirmed > encoded.Tick+history/2 {
-		return wire.ErrMalformed
-	}
-	resuming := c.playing
-	loaded, err := store.Of(c.World).Load(encoded)
-	if err != nil {
-		return fmt.Errorf("the host's world cannot be loaded: %w", err)
-	}
-	c.playing = false // whatever was predicted is void
-	if !loaded.Exact {
-		return errors.New("the host's build has other components or resources")
-	}
-	c.begin()
-	for c.inputs.get(c.confirmed) != nil {
-		c.confirmed++
-	}
-	if c.checked = c.start; resuming {
-		c.desync.Theirs = state.Evidence
-		c.Notify(*c.desync)
-		c.desync = nil
+	if c.playing {
+		if c.confirmed > encoded.Tick+history/2 {
+			return wire.ErrMalformed
+		}
+		c.remedy, c.desync.Theirs = encoded, state.Evidence
 		return nil
 	}
+	if err := c.load(encoded); err != nil {
+		return err
+	}
+	c.begin()
+	c.checked = c.start
 	c.outbox.start(c.link, c.start)
 	c.outbox.nextSend = now + 1 // not in this frame, or loading would count as part of a round trip
 	c.link.SendReliable(wire.Control{Loaded: &c.start}.Encode())
 	c.Notify(Event{Kind: Started, Player: c.seat, Tick: c.start})
+	return nil
+}
+
+func (c *Client) load(state *store.Encoded) error {
+	loaded, err := store.Of(c.World).Load(state)
+	if err != nil {
+		return fmt.Errorf("the host's world cannot be loaded: %w", err)
+	}
+	if !loaded.Exact {
+		return errors.New("the host's build has other components or resources")
+	}
 	return nil
 }
 
@@ -183,26 +189,6 @@ func (c *Client) ticks(message []byte, now time.Duration) error {
 	for i, hash := range p.Hashes {
 		tick := p.FirstHash + uint64(i)
 		c.theirs[tick%history].tick, c.theirs[tick%history].hash = tick, uint64(hash)
-	}
-	return nil
-}
-
-// compareHashes checks verified ticks only, so a wrong prediction raises no alarm.
-func (c *Client) compareHashes(now time.Duration) error {
-	if c.desync != nil || now-c.desyncedAt < 2*desyncInterval {
-		return nil
-	}
-	for tick := max(c.checked+1, c.verified-min(c.verified, history/2)); tick <= c.verified; tick++ {
-		theirs := c.theirs[tick%history]
-		if theirs.tick != tick {
-			continue
-		}
-		if c.checked = tick; uint32(theirs.hash) != uint32(c.hashes[tick%history]) {
-			ours, err := c.saveAt(tick)
-			c.desync, c.desyncedAt = &Event{Kind: Desynced, Player: c.seat, Tick: tick, Err: desyncError(tick), Ours: ours}, now
-			c.link.SendReliable(wire.Control{Desync: &tick}.Encode())
-			return err
-		}
 	}
 	return nil
 }

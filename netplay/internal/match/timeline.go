@@ -34,24 +34,24 @@ type timeline struct {
 	// early, if set, returns a player's input that is known though not yet confirmed.
 	early func(seat int, tick uint64) *inputframe.Frame
 
-	before   [kept]ecs.Snapshot    // the state before each tick
-	guessed  [kept]inputframe.Tick // the input that it was run with
-	hashes   [history]uint64       // by the number of ticks verified
-	present  uint8
-	delay    float64 // ticks; adapts in lockstep
-	holdBack float64 // ticks of prediction that this machine is too slow for
-	scratch  *ecs.World
-	gather   inputframe.Tick
-	stats    Stats
-	playing  bool
+	before            [kept]ecs.Snapshot    // the state before each tick
+	guessed           [kept]inputframe.Tick // the input that it was run with
+	hashes            [history]uint64       // by the number of ticks verified
+	present           uint8
+	reached, reported uint64  // the most ticks that have been run, and verified
+	delay             float64 // ticks; adapts in lockstep
+	holdBack          float64 // ticks of prediction that this machine is too slow for
+	scratch           *ecs.World
+	gather            inputframe.Tick
+	stats             Stats
+	playing           bool
 }
 
-// begin takes over the world as it now is. Confirmed input that is already known is kept.
+// begin takes over the world as it now is.
 func (t *timeline) begin() {
 	w := t.World
-	t.start, t.verified = w.Tick(), w.Tick()
-	t.confirmed, t.head, t.playing = max(t.confirmed, t.start), max(t.head, t.start), true
-	t.hashes[t.start%history] = w.Hash()
+	t.restart()
+	t.confirmed, t.head, t.playing = t.start, t.start, true
 	store.Of(w).RememberEffects(kept)
 	recording.Manual(w, true)
 	seats := []int{}
@@ -59,6 +59,12 @@ func (t *timeline) begin() {
 		seats = append(seats, t.seat)
 	}
 	inputframe.Seat(w, seats)
+}
+
+// restart accepts the world as it now is as verified.
+func (t *timeline) restart() {
+	t.start, t.verified = t.World.Tick(), t.World.Tick()
+	t.hashes[t.start%history] = t.World.Hash()
 }
 
 // end hands the world back, on its last verified tick.
@@ -69,6 +75,7 @@ func (t *timeline) end() {
 	if t.playing = false; t.World.Tick() > t.verified {
 		t.World.Restore(&t.before[t.verified%kept])
 	}
+	store.Of(t.World).CancelEffects(t.verified)
 	store.Of(t.World).RememberEffects(0)
 	recording.Manual(t.World, false)
 	inputframe.Seat(t.World, nil)
@@ -161,23 +168,28 @@ func (t *timeline) rollBack(to uint64) (err error) {
 	// A machine that is holding back does not run again what it should not have predicted.
 	to = min(to, t.confirmed+maxPrediction-uint64(t.holdBack+0.5))
 	store.Of(t.World).Correct(func() {
-		from := t.verified
-		t.World.Restore(&t.before[from%kept])
-		// Interpolation needs to see only the last of them.
-		store.Of(t.World).Unhooked(func() {
-			for err == nil && t.World.Tick() < to-1 {
-				err = t.step(t.World.Tick() > from)
-			}
-		})
-		if err == nil {
-			err = t.step(t.World.Tick() > from)
-		}
+		t.World.Restore(&t.before[t.verified%kept])
+		err = t.runAgain(to, false)
 	})
 	return err
 }
 
+// runAgain runs from the verified tick up to another. Fresh is as for the first step.
+func (t *timeline) runAgain(to uint64, fresh bool) (err error) {
+	// Interpolation needs to see only the last of them.
+	store.Of(t.World).Unhooked(func() {
+		for ; err == nil && t.World.Tick()+1 < to; fresh = true {
+			err = t.step(fresh)
+		}
+	})
+	if err == nil && t.World.Tick() < to {
+		err = t.step(fresh)
+	}
+	return err
+}
+
 // step runs one tick. Unless fresh, the state before it is in its snapshot already.
-func (t *timeline) step(fresh bool) error {
+func (t *timeline) step(fresh bool) (err error) {
 	tick := t.World.Tick()
 	if fresh {
 		t.World.Snapshot(&t.before[tick%kept])
@@ -188,10 +200,16 @@ func (t *timeline) step(fresh bool) error {
 	} else {
 		t.predict(in, tick)
 	}
-	if err := t.Tick(in); err != nil {
+	if tick+kept < t.reached {
+		// Frames have had its events, too long ago for those to be remembered.
+		store.Of(t.World).Silently(func() { err = t.Tick(in) })
+	} else {
+		err = t.Tick(in)
+	}
+	if err != nil {
 		return err
 	}
-	if tick < t.confirmed && tick == t.verified {
+	if t.reached = max(t.reached, tick+1); tick < t.confirmed && tick == t.verified {
 		t.verify()
 	}
 	return nil
@@ -236,7 +254,7 @@ func (t *timeline) verify() {
 		recording.NoteState(t.World, t.stateAt(tick))
 	}
 	recording.NoteTick(t.World, in, t.hashes[(tick+1)%history])
-	for seat := 0; in.Present != t.present; seat++ {
+	for seat := 0; tick >= t.reported && in.Present != t.present; seat++ {
 		if bit := uint8(1) << seat; in.Present&bit != t.present&bit {
 			kind := PlayerJoined
 			if t.present ^= bit; t.present&bit == 0 {
@@ -245,7 +263,7 @@ func (t *timeline) verify() {
 			t.Notify(Event{Kind: kind, Player: seat, Tick: tick})
 		}
 	}
-	t.verified++
+	t.verified, t.reported = tick+1, max(t.reported, tick+1)
 }
 
 // stateAt returns a world that holds the state after so many ticks, or nil if that is no longer kept.
