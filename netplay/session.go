@@ -92,6 +92,7 @@ type Session struct {
 	local     loop.Driver
 	flags     flags
 	epoch     time.Time
+	speed     float64 // of the clock, as the match last asked
 	match     match.Match
 	endpoint  *transport.Endpoint
 	closing   sync.WaitGroup
@@ -163,7 +164,8 @@ func (s *Session) Host(o HostOptions) error {
 }
 
 // Join starts connecting, and returns at once: Connected or Ended follows. It also
-// joins a match that has started, and after a drop it gets the same seat back.
+// joins a match that has started, and after a drop it gets the same seat back,
+// unless a newcomer found no other free.
 func (s *Session) Join(o JoinOptions) error {
 	game, err := s.game()
 	if err != nil {
@@ -184,6 +186,7 @@ func (s *Session) begin(m match.Match) {
 }
 
 // SetReady says whether this machine's player is ready for the match to start.
+// It may be called on every frame.
 func (s *Session) SetReady(ready bool) {
 	if s.match != nil {
 		s.match.SetReady(ready)

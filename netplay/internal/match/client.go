@@ -3,7 +3,6 @@ package match
 import (
 	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/takt3d/takt/internal/inputframe"
@@ -27,9 +26,13 @@ type Client struct {
 	heard    time.Duration
 	clock    clockSync
 
+	ready, saidReady bool
+	nextReady        time.Duration
+
 	theirs     [history]struct{ tick, hash uint64 } // the host's hashes
 	checked    uint64
-	desync     *Event // until the host answers
+	desync     *Event         // until it is mended
+	remedy     *store.Encoded // the host's answer to it
 	desyncedAt time.Duration
 	arrivedAt  time.Duration // at the last tick
 }
@@ -49,17 +52,26 @@ func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
 	if why := c.receive(now); why != nil {
 		return pace, c.lose(why)
 	}
-	if !c.playing {
+	if c.sayReady(now); !c.playing {
 		return pace, nil
 	}
 	var jump int
-	if c.seat != wire.Spectator {
+	switch {
+	case c.seat == wire.Spectator:
+		if c.head > c.confirmed+maxPrediction/2 {
+			jump = -due
+		}
+	case c.clock.aimed:
 		pace.Speed, jump = c.clock.adjust(now, c.outbox.roundTrip)
-	} else if c.head > c.confirmed+maxPrediction/2 {
-		jump = -due
+	case c.outbox.quickest > 0 && c.World.Tick()+maxPrediction >= c.confirmed:
+		// Not before it has caught up, as once it is seated the others may wait for it.
+		jump = c.clock.aim(now, c.outbox.quickest, c.World.TickRate(), c.head+uint64(due))
 	}
 	c.gatherInput(due + jump)
 	if pace.Stalled, err = c.run(due); err != nil {
+		return pace, err
+	}
+	if err := c.mend(); err != nil || c.ended {
 		return pace, err
 	}
 	if err := c.compareHashes(now); err != nil {
@@ -87,7 +99,7 @@ func (c *Client) receive(now time.Duration) error {
 		c.heard = now
 		var err error
 		if reliable && len(message) > 0 && message[0] == wire.KindControl {
-			err = c.control(message)
+			err = c.control(message, now)
 		} else {
 			err = c.ticks(message, now)
 		}
@@ -102,7 +114,7 @@ func (c *Client) receive(now time.Duration) error {
 	return c.link.Err()
 }
 
-func (c *Client) control(message []byte) error {
+func (c *Client) control(message []byte, now time.Duration) error {
 	m, err := wire.DecodeControl(message)
 	switch {
 	case err != nil:
@@ -117,14 +129,15 @@ func (c *Client) control(message []byte) error {
 		c.roster = *m.Roster
 		c.Notify(Event{Kind: RosterChanged})
 	case m.State != nil && c.welcomed && (!c.playing || c.desync != nil):
-		return c.load(m.State)
+		return c.takeState(m.State, now)
 	default:
 		return wire.ErrMalformed
 	}
 	return nil
 }
 
-func (c *Client) load(state *wire.State) error {
+// takeState starts the match, or keeps the answer to a desync for [Client.mend].
+func (c *Client) takeState(state *wire.State, now time.Duration) error {
 	file, err := recording.Parse("the host's world", state.Save)
 	if err != nil {
 		return err
@@ -133,31 +146,33 @@ func (c *Client) load(state *wire.State) error {
 	if err != nil {
 		return err
 	}
-	if c.playing && c.confirmed > encoded.Tick+history/2 {
-		return wire.ErrMalformed
+	if c.playing {
+		if c.confirmed > encoded.Tick+history/2 {
+			return wire.ErrMalformed
+		}
+		c.remedy, c.desync.Theirs = encoded, state.Evidence
+		return nil
 	}
-	resuming := c.playing
-	loaded, err := store.Of(c.World).Load(encoded)
+	if err := c.load(encoded); err != nil {
+		return err
+	}
+	c.begin()
+	c.checked = c.start
+	c.outbox.start(c.link, c.start)
+	c.outbox.nextSend = now + 1 // not in this frame, or loading would count as part of a round trip
+	c.link.SendReliable(wire.Control{Loaded: &c.start}.Encode())
+	c.Notify(Event{Kind: Started, Player: c.seat, Tick: c.start})
+	return nil
+}
+
+func (c *Client) load(state *store.Encoded) error {
+	loaded, err := store.Of(c.World).Load(state)
 	if err != nil {
 		return fmt.Errorf("the host's world cannot be loaded: %w", err)
 	}
-	c.playing = false // whatever was predicted is void
 	if !loaded.Exact {
 		return errors.New("the host's build has other components or resources")
 	}
-	c.begin()
-	for c.inputs.get(c.confirmed) != nil {
-		c.confirmed++
-	}
-	if c.checked = c.start; resuming {
-		c.desync.Theirs = state.Evidence
-		c.Notify(*c.desync)
-		c.desync = nil
-		return nil
-	}
-	c.outbox.start(c.link, c.start)
-	c.link.SendReliable(wire.Control{Loaded: &c.start}.Encode())
-	c.Notify(Event{Kind: Started, Player: c.seat, Tick: c.start})
 	return nil
 }
 
@@ -170,30 +185,10 @@ func (c *Client) ticks(message []byte, now time.Duration) error {
 		c.confirmed = c.inputs.take(p, c.confirmed)
 	}
 	c.outbox.acknowledge(now, p.Ack)
-	c.clock.observe(now, p.Lead)
+	c.clock.observe(now, p.Ack, p.Lead)
 	for i, hash := range p.Hashes {
 		tick := p.FirstHash + uint64(i)
 		c.theirs[tick%history].tick, c.theirs[tick%history].hash = tick, uint64(hash)
-	}
-	return nil
-}
-
-// compareHashes checks verified ticks only, so a wrong prediction raises no alarm.
-func (c *Client) compareHashes(now time.Duration) error {
-	if c.desync != nil || now-c.desyncedAt < 2*desyncInterval {
-		return nil
-	}
-	for tick := max(c.checked+1, c.verified-min(c.verified, history/2)); tick <= c.verified; tick++ {
-		theirs := c.theirs[tick%history]
-		if theirs.tick != tick {
-			continue
-		}
-		if c.checked = tick; uint32(theirs.hash) != uint32(c.hashes[tick%history]) {
-			ours, err := c.saveAt(tick)
-			c.desync, c.desyncedAt = &Event{Kind: Desynced, Player: c.seat, Tick: tick, Err: desyncError(tick), Ours: ours}, now
-			c.link.SendReliable(wire.Control{Desync: &tick}.Encode())
-			return err
-		}
 	}
 	return nil
 }
@@ -239,7 +234,16 @@ func (c *Client) finish(why error, reason string) {
 func (c *Client) Leave() { c.finish(nil, "") }
 
 // SetReady implements [Match].
-func (c *Client) SetReady(ready bool) { c.link.SendReliable(wire.Control{Ready: &ready}.Encode()) }
+func (c *Client) SetReady(ready bool) { c.ready = ready }
+
+// sayReady tells the host of a change, seldom enough to stay within its limit on control messages.
+func (c *Client) sayReady(now time.Duration) {
+	const interval = time.Second / 5
+	if c.ready != c.saidReady && now >= c.nextReady {
+		c.saidReady, c.nextReady = c.ready, now+interval
+		c.link.SendReliable(wire.Control{Ready: &c.ready}.Encode())
+	}
+}
 
 // Roster implements [Match].
 func (c *Client) Roster() []wire.Peer { return c.roster }
@@ -252,43 +256,4 @@ func (c *Client) Stats() Stats {
 	stats := c.stats
 	stats.RoundTrip = c.outbox.roundTrip
 	return stats
-}
-
-// clockSync keeps a client's input arriving at the host just before it is needed.
-type clockSync struct {
-	heard       bool
-	lowest      int64 // lead, in this window
-	samples     int
-	windowEnds  time.Duration
-	ignoreUntil time.Duration // reports before this predate the last jump
-	speed       float64
-}
-
-const (
-	syncWindow = 500 * time.Millisecond
-	wantedLead = 1    // ticks, at the worst moment of a window
-	maxNudge   = 0.04 // of the speed
-	jumpBeyond = 4    // ticks of error that are made up at once
-)
-
-func (s *clockSync) observe(now time.Duration, lead int64) {
-	if s.heard = true; now >= s.ignoreUntil {
-		if s.samples == 0 || lead < s.lowest {
-			s.lowest = max(min(lead, history), -history)
-		}
-		s.samples++
-	}
-}
-
-// adjust returns the clock's speed, and ticks to add to this frame.
-func (s *clockSync) adjust(now, roundTrip time.Duration) (speed float64, jump int) {
-	if now >= s.windowEnds && s.samples > 0 {
-		late := float64(wantedLead - s.lowest)
-		s.speed, s.samples, s.windowEnds = math.Max(-maxNudge, math.Min(late/100, maxNudge)), 0, now+syncWindow
-		if late > jumpBeyond {
-			// Half, since the lowest lead may be one burst of loss.
-			jump, s.speed, s.ignoreUntil = min(int(late)/2, maxCatchUp), 0, now+roundTrip+sendInterval
-		}
-	}
-	return 1 + s.speed, jump
 }
