@@ -145,7 +145,7 @@ func (w *World) removeMover(bodyID int32) {
 func (w *World) configure(bodyID int32, def *BodyDef) {
 	id := w.bodies.Items[bodyID].mover
 	m := w.movers.Mut(id)
-	m.flags = m.flags&(isForced|isOutOfBounds) | moverFlags(def.Locks) |
+	m.flags = m.flags&(isForced|isOutOfBounds|followsCharacter) | moverFlags(def.Locks) |
 		flag(def.Bullet, isBullet) | flag(def.StayAwake, staysAwake) | flag(def.OverrideCenter, overridesCentre)
 	m.gravityScale, m.linearDamping, m.angularDamping = float32(def.GravityScale), float32(def.LinearDamping), float32(def.AngularDamping)
 	m.massOverride, m.inertiaOverride, m.centreOverride = float32(def.Mass), vec32(def.Inertia), vec32(def.CenterOfMass)

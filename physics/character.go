@@ -65,11 +65,13 @@ type Character struct {
 	// Velocity is how it moved in the last tick, in m/s, carrying included.
 	Velocity geom.Vec3
 	// Momentum is the part of its velocity that is not walking: a fall, a jump, or what a platform gave it. Add to it to
-	// throw the character. Landing clears it.
+	// throw the character. The ground clears it, so a throw from there needs an upward part.
 	Momentum geom.Vec3
 	// Turn is how far the ground turned it about +Y in the last tick, in radians.
 	Turn                float64
 	Grounded, Crouching bool
+	// Crushed is set while static and kinematic colliders leave it no room. It then stays put, unless it walks out.
+	Crushed bool
 	// Ground is what it stands on, if Grounded.
 	Ground Hit
 	// Body, if set, is a kinematic body that follows the character, so that sensors, queries, other characters and
@@ -116,6 +118,7 @@ func (w *World) AddCharacterBody(c *Character, def *CharacterDef, tag uint64) er
 		w.DestroyBody(b)
 		return err
 	}
+	w.movers.Mut(w.moverOf(b)).flags |= followsCharacter
 	c.Body = b
 	return nil
 }
@@ -141,22 +144,35 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 	defer k.probe.giveBack()
 	start, teleported := c.Position, c.Position != c.left
 	if teleported {
-		c.Grounded = false
+		c.Grounded, c.Crushed = false, false
 	}
 	groundVelocity := k.ride()
 	k.crouch(in.Crouch)
 	k.escape()
-	if c.Momentum.Y += in.Jump; in.Jump > 0 {
-		c.Momentum.Y = max(c.Momentum.Y, in.Jump)
+	if walk := flat(in.Move).ClampLen(maxSpeed); c.Crushed {
+		k.crawl(walk)
+	} else {
+		k.travel(walk, in.Jump, groundVelocity, teleported)
 	}
-	walk, wasGrounded := flat(in.Move).ClampLen(maxSpeed), c.Grounded
+	c.Velocity, c.left = c.Position.Sub(start).Scale(1/dt), c.Position
+	k.lean(c.Position != start)
+	return k.moveBody(start, teleported)
+}
+
+// travel walks, jumps or falls.
+func (k *walker) travel(walk geom.Vec3, jump float64, groundVelocity geom.Vec3, teleported bool) {
+	c := k.Character
+	if c.Momentum.Y += jump; jump > 0 {
+		c.Momentum.Y = max(c.Momentum.Y, jump)
+	}
+	wasGrounded := c.Grounded
 	if c.Momentum.Y > 0 {
 		c.Grounded = false
 	} else if teleported {
 		k.settle(groundMargin)
 	}
 	if c.Grounded {
-		k.walk(walk.Add(flat(c.Momentum)).ClampLen(maxSpeed))
+		k.walk(walk.Add(flat(c.Momentum)).ClampLen(k.world.settings.Items[0].maxSpeed))
 		c.Momentum = geom.Vec3{}
 	} else {
 		// A platform's speed goes with a jump, except that a sinking one does not shorten it.
@@ -169,9 +185,6 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 	if wasGrounded && !c.Grounded {
 		c.Momentum = groundVelocity
 	}
-	c.Velocity, c.left = c.Position.Sub(start).Scale(1/dt), c.Position
-	k.lean(c.Position != start)
-	return k.moveBody(start, teleported)
 }
 
 func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
@@ -179,7 +192,7 @@ func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 // ride moves the character as its ground has moved since the last tick, and returns the velocity of that.
 func (k *walker) ride() geom.Vec3 {
 	c := k.Character
-	if c.Turn = 0; !c.Grounded || !k.world.HasBody(c.Ground.Body) {
+	if c.Turn = 0; !c.Grounded || c.Crushed || !k.world.HasBody(c.Ground.Body) {
 		return geom.Vec3{}
 	}
 	now := k.world.Pose(c.Ground.Body)

@@ -81,26 +81,6 @@ func (k *walker) touch(feet geom.Vec3, visit func(Hit)) {
 	}
 }
 
-// escape moves the character out of whatever has moved into it.
-func (k *walker) escape() {
-	var walls fence
-	origin := k.Position
-	for range 4 {
-		count := walls.count
-		k.touch(k.Position, func(h Hit) {
-			// Dynamic bodies rest against the character's thinner body, and must not nudge it along.
-			if h.Distance < -2*bodyInset || h.Distance < -skin && k.world.BodyType(h.Body) != Dynamic {
-				walls.add(h.Normal, k.Position.Sub(origin).Dot(h.Normal)+skin-h.Distance)
-			}
-		})
-		shift, ok := walls.nearest(geom.Vec3{})
-		if walls.count == count || !ok || shift.Len() > 4*k.def.Height {
-			return // Free, or crushed.
-		}
-		k.Position = origin.Add(shift)
-	}
-}
-
 // A slideMode says what a slope too steep to stand on does to a motion.
 type slideMode bool
 

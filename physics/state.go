@@ -102,6 +102,7 @@ const (
 	isForced
 	isBouncy // a collider has restitution
 	isOffCentre
+	followsCharacter
 )
 
 type target struct {
