@@ -3,6 +3,7 @@ package physics
 import (
 	"errors"
 	"iter"
+	"math"
 
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics/internal/layout"
@@ -160,7 +161,7 @@ type JointState struct {
 	// FrameA and FrameB are the joint's frames in world space.
 	FrameA, FrameB geom.Pose
 	// Slide is B's anchor in A's frame, in metres; for a distance joint, X is the length.
-	// Turn is B's twist about X, from -π to π, and its swings about Y and Z.
+	// Turn is B's twist about X, from -π to π or just past a limit there, and its swings about Y and Z.
 	Slide, Turn geom.Vec3
 	// Force, in N, and Torque, in N·m, are what the joint applied to B, at its
 	// anchor, at the end of the last step in which it was awake.
@@ -184,8 +185,20 @@ func (w *World) JointState(joint Joint) JointState {
 		axis = axis.Neg()
 	}
 	s.Turn = geom.V(0, geom.Asin(geom.Clamp(axis.Y, -1, 1)), geom.Asin(geom.Clamp(axis.Z, -1, 1))).Scale(2)
-	s.Turn.X = twist
+	if s.Turn.X = twist; def.Turn[0].Limited {
+		s.Turn.X = def.Turn[0].unwrap(twist, float64(w.drives.Items[j.drive].LastTwist))
+	}
 	return s
+}
+
+// unwrap measures a limited twist as the solver does, so that one just past a limit of π does not read as -π.
+func (a *Axis) unwrap(twist, last float64) float64 {
+	middle := float64((a.Lower + a.Upper) / 2)
+	centre := middle + geom.Clamp(last-middle, -layout.TwistLean, layout.TwistLean)
+	if math.Abs(twist-centre) > math.Pi {
+		twist += math.Copysign(2*math.Pi, centre)
+	}
+	return twist
 }
 
 // DestroyJoint removes a joint and wakes its bodies. It does nothing if the joint is already gone.

@@ -200,3 +200,32 @@ func TestAKinematicBodyTowsASleeper(t *testing.T) {
 		t.Error("the joint outlived its body")
 	}
 }
+
+func TestTwistLimitsHoldAtHalfATurn(t *testing.T) {
+	for _, kind := range []physics.JointType{physics.HingeJoint, physics.BallJoint, physics.SixDOFJoint} {
+		for _, limits := range [][2]float64{{0, math.Pi}, {-math.Pi, 0}, {-math.Pi, math.Pi}, {-3.14, 3.14}} {
+			r := newRig(t, weightless)
+			b := r.dynamic(cube, geom.Vec3{}, withMass(6))
+			def := r.JointAt(kind, 0, b, geom.Vec3{}, geom.V(0, 1, 0))
+			j, turned := r.join(def), 0.0
+			for _, speed := range []float64{2, -10, 10, -2} {
+				def.Turn[0] = physics.Axis{Limited: true, Lower: limits[0], Upper: limits[1], Speed: speed, MaxForce: 100}
+				r.ok(r.SetJointDef(j, def))
+				for range 240 {
+					before := r.JointState(j).Turn.X
+					r.run(1)
+					turned += geom.WrapAngle(r.JointState(j).Turn.X - before)
+				}
+				want := geom.Clamp(100*speed, limits[0], limits[1])
+				r.near("angle turned through", turned, want, 0.005)
+				r.near("angle reported", r.JointState(j).Turn.X, want, 0.005)
+				r.near("spin", r.spin(b).Len(), 0, 0.001)
+			}
+			// The short way from the lower limit to this target is through that limit.
+			def.Turn[0] = physics.Axis{Limited: true, Lower: limits[0], Upper: limits[1], Target: limits[1] - 0.1, Stiffness: 25, Damping: 10}
+			r.ok(r.SetJointDef(j, def))
+			r.run(240)
+			r.near("angle that a spring finds", r.JointState(j).Turn.X, limits[1]-0.1, 0.005)
+		}
+	}
+}

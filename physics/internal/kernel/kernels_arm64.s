@@ -5114,7 +5114,7 @@ half:
 	FMOVQ F3, 1248(R2)
 	FMOVQ F2, 1280(R2)
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -5141,47 +5141,66 @@ half:
 	FMOVQ F0, 1408(R2)
 	FMOVQ 160(R8), F0
 	FMOVQ 160(R9), F2
-	FMOVQ 160(R10), F3
-	FMOVQ 160(R11), F4
-	VZIP1 V2.S4, V0.S4, V5.S4
-	VZIP1 V4.S4, V3.S4, V6.S4
+	FMOVQ 160(R10), F5
+	FMOVQ 160(R11), F6
+	VZIP1 V2.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
 	VZIP2 V2.S4, V0.S4, V0.S4
-	VZIP2 V4.S4, V3.S4, V2.S4
-	VZIP1 V6.D2, V5.D2, V3.D2
-	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP2 V6.S4, V5.S4, V2.S4
+	VZIP1 V8.D2, V7.D2, V5.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
 	VZIP1 V2.D2, V0.D2, V0.D2
-	FMOVQ F3, 1440(R2)
-	FMOVQ F4, 1472(R2)
+	FMOVQ F5, 1440(R2)
+	FMOVQ F6, 1472(R2)
 	FMOVQ F0, 1504(R2)
 	FMOVQ 176(R8), F0
 	FMOVQ 176(R9), F2
-	FMOVQ 176(R10), F3
-	FMOVQ 176(R11), F4
-	VZIP1 V2.S4, V0.S4, V5.S4
-	VZIP1 V4.S4, V3.S4, V6.S4
+	FMOVQ 176(R10), F5
+	FMOVQ 176(R11), F6
+	VZIP1 V2.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
 	VZIP2 V2.S4, V0.S4, V0.S4
-	VZIP2 V4.S4, V3.S4, V2.S4
-	VZIP1 V6.D2, V5.D2, V3.D2
-	VZIP2 V6.D2, V5.D2, V4.D2
-	VZIP1 V2.D2, V0.D2, V5.D2
+	VZIP2 V6.S4, V5.S4, V2.S4
+	VZIP1 V8.D2, V7.D2, V5.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
+	VZIP1 V2.D2, V0.D2, V7.D2
 	VZIP2 V2.D2, V0.D2, V0.D2
-	WORD $0x6e21dc62 // fmul v2, v3, v1
-	FMOVQ F2, 1536(R2)
-	WORD $0x6e21dc82 // fmul v2, v4, v1
-	FMOVQ F2, 1568(R2)
 	WORD $0x6e21dca2 // fmul v2, v5, v1
+	FMOVQ F2, 1536(R2)
+	WORD $0x6e21dcc2 // fmul v2, v6, v1
+	FMOVQ F2, 1568(R2)
+	WORD $0x6e21dce2 // fmul v2, v7, v1
 	FMOVQ F2, 1600(R2)
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	FMOVQ F0, 1632(R2)
 	MOVD $0x00000000, R6
 	VDUP R6, V0.S4
 	FMOVQ F0, 1664(R2)
+	WORD $0x4e24d460 // fadd v0, v3, v4
+	MOVD $0x3f000000, R6
+	VDUP R6, V1.S4
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ 336(R8), F2
+	FMOVQ 336(R9), F3
+	FMOVQ 336(R10), F4
+	FMOVQ 336(R11), F5
+	VZIP1 V3.S4, V2.S4, V2.S4
+	VZIP1 V5.S4, V4.S4, V3.S4
+	VZIP1 V3.D2, V2.D2, V2.D2
+	WORD $0x4ea0d442 // fsub v2, v2, v0
+	WORD $0x6ea0f823 // fneg v3, v1
+	WORD $0x6ea3e444 // fcmgt v4, v2, v3
+	VBIF V4.B16, V3.B16, V2.B16
+	WORD $0x6ea2e423 // fcmgt v3, v1, v2
+	VBIT V3.B16, V2.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 1696(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2624, R2
+	ADD $2656, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -5414,12 +5433,12 @@ half:
 	WORD $0x4e22d5a2 // fadd v2, v13, v2
 	WORD $0x4e20d600 // fadd v0, v16, v0
 	WORD $0x4e21d621 // fadd v1, v17, v1
-	FMOVQ F10, 1696(R2)
-	FMOVQ F9, 1728(R2)
-	FMOVQ F4, 1760(R2)
-	FMOVQ F20, 1792(R2)
-	FMOVQ F19, 1824(R2)
-	FMOVQ F12, 1856(R2)
+	FMOVQ F10, 1728(R2)
+	FMOVQ F9, 1760(R2)
+	FMOVQ F4, 1792(R2)
+	FMOVQ F20, 1824(R2)
+	FMOVQ F19, 1856(R2)
+	FMOVQ F12, 1888(R2)
 	WORD $0x6ea0f965 // fneg v5, v11
 	WORD $0x6ea0f9c6 // fneg v6, v14
 	WORD $0x6ea0f9e7 // fneg v7, v15
@@ -5595,16 +5614,29 @@ half:
 	WORD $0x6ea5e725 // fcmgt v5, v25, v5
 	MOVD $0x40490fdb, R6
 	VDUP R6, V15.S4
-	WORD $0x4eabd5ef // fsub v15, v15, v11
-	VBSL V11.B16, V15.B16, V5.B16
+	WORD $0x4eabd5fa // fsub v26, v15, v11
+	VBSL V11.B16, V26.B16, V5.B16
 	WORD $0x6eade72b // fcmgt v11, v25, v13
 	WORD $0x6ea0f8ad // fneg v13, v5
 	VBIT V11.B16, V13.B16, V5.B16
 	WORD $0x6e37dca5 // fmul v5, v5, v23
-	FMOVQ F14, 1888(R2)
-	FMOVQ F6, 1920(R2)
-	FMOVQ F3, 1952(R2)
-	FMOVQ F5, 1984(R2)
+	FMOVQ 1696(R2), F11
+	WORD $0x4eabd4ab // fsub v11, v5, v11
+	WORD $0x6eafe56d // fcmgt v13, v11, v15
+	MOVD $0xc0c90fdb, R6
+	VDUP R6, V23.S4
+	WORD $0x4e37d4b7 // fadd v23, v5, v23
+	WORD $0x6ea0f9ef // fneg v15, v15
+	WORD $0x6eabe5eb // fcmgt v11, v15, v11
+	MOVD $0x40c90fdb, R6
+	VDUP R6, V15.S4
+	WORD $0x4e2fd4af // fadd v15, v5, v15
+	VBIT V11.B16, V15.B16, V5.B16
+	VBIT V13.B16, V23.B16, V5.B16
+	FMOVQ F14, 1920(R2)
+	FMOVQ F6, 1952(R2)
+	FMOVQ F3, 1984(R2)
+	FMOVQ F5, 2016(R2)
 	FMOVQ 832(R2), F5
 	FMOVQ 544(R2), F11
 	WORD $0x4e2bd4a5 // fadd v5, v5, v11
@@ -5677,13 +5709,13 @@ half:
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	WORD $0x4e20d420 // fadd v0, v1, v0
 	WORD $0x4e20d500 // fadd v0, v8, v0
-	FMOVQ F0, 2016(R2)
+	FMOVQ F0, 2048(R2)
 	MOVD $0x15f79688, R6
 	VDUP R6, V1.S4
 	WORD $0x6ea1e403 // fcmgt v3, v0, v1
 	WORD $0x6e20ff80 // fdiv v0, v28, v0
 	VBIF V3.B16, V25.B16, V0.B16
-	FMOVQ F0, 2048(R2)
+	FMOVQ F0, 2080(R2)
 	WORD $0x6ea0f920 // fneg v0, v9
 	WORD $0x6e24dfc3 // fmul v3, v30, v4
 	WORD $0x6e20dfe6 // fmul v6, v31, v0
@@ -5864,15 +5896,15 @@ half:
 	WORD $0x4e29d569 // fadd v9, v11, v9
 	WORD $0x6e28de0b // fmul v11, v16, v8
 	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	FMOVQ F3, 2080(R2)
-	FMOVQ F4, 2112(R2)
-	FMOVQ F2, 2144(R2)
-	FMOVQ F6, 2176(R2)
-	FMOVQ F5, 2208(R2)
-	FMOVQ F0, 2240(R2)
-	FMOVQ F9, 2272(R2)
-	FMOVQ F11, 2304(R2)
-	FMOVQ F8, 2336(R2)
+	FMOVQ F3, 2112(R2)
+	FMOVQ F4, 2144(R2)
+	FMOVQ F2, 2176(R2)
+	FMOVQ F6, 2208(R2)
+	FMOVQ F5, 2240(R2)
+	FMOVQ F0, 2272(R2)
+	FMOVQ F9, 2304(R2)
+	FMOVQ F11, 2336(R2)
+	FMOVQ F8, 2368(R2)
 	FMOVQ 640(R2), F0
 	WORD $0x4e20d620 // fadd v0, v17, v0
 	WORD $0x4e37d742 // fadd v2, v26, v23
@@ -5994,15 +6026,15 @@ half:
 	WORD $0x4e28d708 // fadd v8, v24, v8
 	WORD $0x6e21dd61 // fmul v1, v11, v1
 	WORD $0x4e21d6c1 // fadd v1, v22, v1
-	FMOVQ F12, 2368(R2)
-	FMOVQ F13, 2400(R2)
-	FMOVQ F10, 2432(R2)
-	FMOVQ F15, 2464(R2)
-	FMOVQ F14, 2496(R2)
-	FMOVQ F16, 2528(R2)
-	FMOVQ F7, 2560(R2)
-	FMOVQ F8, 2592(R2)
-	FMOVQ F1, 2624(R2)
+	FMOVQ F12, 2400(R2)
+	FMOVQ F13, 2432(R2)
+	FMOVQ F10, 2464(R2)
+	FMOVQ F15, 2496(R2)
+	FMOVQ F14, 2528(R2)
+	FMOVQ F16, 2560(R2)
+	FMOVQ F7, 2592(R2)
+	FMOVQ F8, 2624(R2)
+	FMOVQ F1, 2656(R2)
 	FMOVQ 1216(R2), F1
 	WORD $0x6e21dc00 // fmul v0, v0, v1
 	FMOVQ 1248(R2), F7
@@ -6044,7 +6076,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2624, R2
+	ADD $2656, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -6065,15 +6097,15 @@ half:
 	FMOVQ 1632(R2), F2
 	WORD $0x4ea2d421 // fsub v1, v1, v2
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 1888(R2), F1
+	FMOVQ 1920(R2), F1
 	WORD $0x6e21dc01 // fmul v1, v0, v1
 	FMOVQ 1216(R2), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 1920(R2), F2
+	FMOVQ 1952(R2), F2
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	FMOVQ 1248(R2), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ 1952(R2), F3
+	FMOVQ 1984(R2), F3
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	FMOVQ 1280(R2), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
@@ -6157,13 +6189,13 @@ half:
 	WORD $0x4eb4d4a5 // fsub v5, v5, v20
 	WORD $0x4eb6d4c6 // fsub v6, v6, v22
 	WORD $0x4eb8d4e7 // fsub v7, v7, v24
-	FMOVQ 1728(R2), F20
+	FMOVQ 1760(R2), F20
 	WORD $0x6e34def6 // fmul v22, v23, v20
-	FMOVQ 1760(R2), F24
+	FMOVQ 1792(R2), F24
 	WORD $0x6e38deb9 // fmul v25, v21, v24
 	WORD $0x4eb9d6d6 // fsub v22, v22, v25
 	WORD $0x6e30df18 // fmul v24, v24, v16
-	FMOVQ 1696(R2), F25
+	FMOVQ 1728(R2), F25
 	WORD $0x6e39defa // fmul v26, v23, v25
 	WORD $0x4ebad718 // fsub v24, v24, v26
 	WORD $0x6e35df39 // fmul v25, v25, v21
@@ -6205,13 +6237,13 @@ half:
 	WORD $0x4e34d5ad // fadd v13, v13, v20
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e38d5ef // fadd v15, v15, v24
-	FMOVQ 1824(R2), F20
+	FMOVQ 1856(R2), F20
 	WORD $0x6e34def6 // fmul v22, v23, v20
-	FMOVQ 1856(R2), F24
+	FMOVQ 1888(R2), F24
 	WORD $0x6e38deb9 // fmul v25, v21, v24
 	WORD $0x4eb9d6d6 // fsub v22, v22, v25
 	WORD $0x6e30df18 // fmul v24, v24, v16
-	FMOVQ 1792(R2), F25
+	FMOVQ 1824(R2), F25
 	WORD $0x6e39def7 // fmul v23, v23, v25
 	WORD $0x4eb7d717 // fsub v23, v24, v23
 	WORD $0x6e35df35 // fmul v21, v25, v21
@@ -6317,7 +6349,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2624, R2
+	ADD $2656, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -6412,332 +6444,335 @@ half:
 	WORD $0x4ea0d4b8 // fsub v24, v5, v0
 	WORD $0x4ea6d5d9 // fsub v25, v14, v6
 	WORD $0x4ea7d5fa // fsub v26, v15, v7
-	FMOVQ 1888(R2), F27
+	FMOVQ 1920(R2), F27
 	WORD $0x6e3bdf18 // fmul v24, v24, v27
-	FMOVQ 1920(R2), F28
+	FMOVQ 1952(R2), F28
 	WORD $0x6e3cdf39 // fmul v25, v25, v28
 	WORD $0x4e39d718 // fadd v24, v24, v25
-	FMOVQ 1952(R2), F25
+	FMOVQ 1984(R2), F25
 	WORD $0x6e39df5a // fmul v26, v26, v25
 	WORD $0x4e3ad718 // fadd v24, v24, v26
-	FMOVQ 1984(R2), F26
+	FMOVQ 2016(R2), F26
 	FMOVQ 1440(R2), F29
 	WORD $0x4ebdd75d // fsub v29, v26, v29
+	FMOVQ 1344(R2), F30
+	MOVD $0x58635fa9, R6
+	VDUP R6, V31.S4
+	FMOVQ F9, 0(R5)
+	WORD $0x6ebee7e9 // fcmgt v9, v31, v30
+	FMOVQ F16, 16(R5)
 	MOVD $0x40490fdb, R6
-	VDUP R6, V30.S4
-	WORD $0x6ebee7be // fcmgt v30, v29, v30
+	VDUP R6, V16.S4
+	VBSL V16.B16, V31.B16, V9.B16
+	WORD $0x6ea9e7b0 // fcmgt v16, v29, v9
 	MOVD $0xc0c90fdb, R6
 	VDUP R6, V31.S4
 	WORD $0x4e3fd7bf // fadd v31, v29, v31
-	VBIT V30.B16, V31.B16, V29.B16
-	MOVD $0xc0490fdb, R6
-	VDUP R6, V30.S4
-	WORD $0x6ebde7de // fcmgt v30, v30, v29
-	MOVD $0x40c90fdb, R6
-	VDUP R6, V31.S4
-	WORD $0x4e3fd7bf // fadd v31, v29, v31
-	VBIT V30.B16, V31.B16, V29.B16
-	MOVD $0x00000000, R6
-	VDUP R6, V30.S4
-	ADD $208, R0, R6
-	VLD1R (R6), [V31.S4]
-	WORD $0x6ebee7ff // fcmgt v31, v31, v30
-	FMOVQ F9, 0(R5)
-	FMOVQ 1664(R2), F9
-	VBIT V31.B16, V29.B16, V9.B16
-	FMOVQ F9, 1664(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V29.S4]
-	FMOVQ 1376(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	FMOVQ F16, 16(R5)
-	FMOVQ 1408(R2), F16
-	WORD $0x4e30d7f0 // fadd v16, v31, v16
-	WORD $0x6e3dde10 // fmul v16, v16, v29
+	WORD $0x6ea0f929 // fneg v9, v9
+	WORD $0x6ebde529 // fcmgt v9, v9, v29
 	FMOVQ F1, 32(R5)
-	WORD $0x6e38de01 // fmul v1, v16, v24
-	WORD $0x6e29dfe9 // fmul v9, v31, v9
-	WORD $0x4e29d421 // fadd v1, v1, v9
+	MOVD $0x40c90fdb, R6
+	VDUP R6, V1.S4
+	WORD $0x4e21d7a1 // fadd v1, v29, v1
+	VBIF V9.B16, V29.B16, V1.B16
+	VBIT V16.B16, V31.B16, V1.B16
+	MOVD $0x00000000, R6
+	VDUP R6, V9.S4
+	ADD $208, R0, R6
+	VLD1R (R6), [V16.S4]
+	WORD $0x6ea9e610 // fcmgt v16, v16, v9
+	FMOVQ 1664(R2), F29
+	VBIF V16.B16, V29.B16, V1.B16
+	FMOVQ F1, 1664(R2)
+	ADD $168, R0, R6
+	VLD1R (R6), [V16.S4]
+	FMOVQ 1376(R2), F29
+	WORD $0x6e3dde1d // fmul v29, v16, v29
+	FMOVQ 1408(R2), F31
+	WORD $0x4e3fd7bf // fadd v31, v29, v31
+	WORD $0x6e30dfff // fmul v31, v31, v16
+	FMOVQ F8, 48(R5)
+	WORD $0x6e38dfe8 // fmul v8, v31, v24
+	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x4e21d501 // fadd v1, v8, v1
 	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ 2016(R2), F9
-	WORD $0x6e29de10 // fmul v16, v16, v9
+	FMOVQ 2048(R2), F8
+	WORD $0x6e28dffd // fmul v29, v31, v8
 	MOVD $0x3f800000, R6
 	VDUP R6, V31.S4
-	WORD $0x4e3fd610 // fadd v16, v16, v31
-	WORD $0x6e30fc21 // fdiv v1, v1, v16
+	WORD $0x4e3fd7bd // fadd v29, v29, v31
+	WORD $0x6e3dfc21 // fdiv v1, v1, v29
 	WORD $0x4ea1d621 // fsub v1, v17, v1
-	WORD $0x4eb1d430 // fsub v16, v1, v17
-	WORD $0x6e29de10 // fmul v16, v16, v9
-	WORD $0x4e30d710 // fadd v16, v24, v16
+	WORD $0x4eb1d431 // fsub v17, v1, v17
+	WORD $0x6e28de31 // fmul v17, v17, v8
+	WORD $0x4e31d711 // fadd v17, v24, v17
 	FMOVQ F1, 1536(R2)
-	FMOVQ 1472(R2), F17
-	WORD $0x4eb1d611 // fsub v17, v16, v17
-	FMOVQ 2048(R2), F24
-	WORD $0x6e38de31 // fmul v17, v17, v24
-	WORD $0x4eb1d5b1 // fsub v17, v13, v17
-	FMOVQ F8, 48(R5)
-	FMOVQ 1504(R2), F8
-	WORD $0x6e28dfa8 // fmul v8, v29, v8
-	WORD $0x6ea0f91d // fneg v29, v8
+	FMOVQ 1472(R2), F24
+	WORD $0x4eb8d638 // fsub v24, v17, v24
+	FMOVQ 2080(R2), F29
+	WORD $0x6e3ddf18 // fmul v24, v24, v29
+	WORD $0x4eb8d5b8 // fsub v24, v13, v24
 	FMOVQ F12, 64(R5)
-	WORD $0x6ebde62c // fcmgt v12, v17, v29
-	VBSL V29.B16, V17.B16, V12.B16
-	WORD $0x6eace511 // fcmgt v17, v8, v12
-	VBIT V17.B16, V12.B16, V8.B16
-	WORD $0x4eadd50c // fsub v12, v8, v13
-	WORD $0x6e29dd8c // fmul v12, v12, v9
-	WORD $0x4e2cd60c // fadd v12, v16, v12
-	FMOVQ F8, 1568(R2)
+	FMOVQ 1504(R2), F12
+	WORD $0x6e2cde0c // fmul v12, v16, v12
+	WORD $0x6ea0f990 // fneg v16, v12
+	FMOVQ F11, 80(R5)
+	WORD $0x6eb0e70b // fcmgt v11, v24, v16
+	VBSL V16.B16, V24.B16, V11.B16
+	WORD $0x6eabe590 // fcmgt v16, v12, v11
+	VBIF V16.B16, V12.B16, V11.B16
+	WORD $0x4eadd56c // fsub v12, v11, v13
+	WORD $0x6e28dd8c // fmul v12, v12, v8
+	WORD $0x4e2cd62c // fadd v12, v17, v12
+	FMOVQ F11, 1568(R2)
 	FMOVQ 1312(R2), F13
 	WORD $0x4eadd74d // fsub v13, v26, v13
-	WORD $0x6ebee5b0 // fcmgt v16, v13, v30
+	WORD $0x6ea9e5b0 // fcmgt v16, v13, v9
 	ADD $172, R0, R6
 	VLD1R (R6), [V17.S4]
 	ADD $232, R0, R6
-	VLD1R (R6), [V29.S4]
-	FMOVQ F11, 80(R5)
-	VMOV V16.B16, V11.B16
-	VBSL V29.B16, V17.B16, V11.B16
-	WORD $0x6e2bddab // fmul v11, v13, v11
-	WORD $0x4e2bd58b // fadd v11, v12, v11
-	WORD $0x6e2bdf0b // fmul v11, v24, v11
-	WORD $0x4eabd66b // fsub v11, v19, v11
+	VLD1R (R6), [V24.S4]
+	FMOVQ F10, 96(R5)
+	VMOV V16.B16, V10.B16
+	VBSL V24.B16, V17.B16, V10.B16
+	WORD $0x6e2addaa // fmul v10, v13, v10
+	WORD $0x4e2ad58a // fadd v10, v12, v10
+	WORD $0x6e2adfaa // fmul v10, v29, v10
+	WORD $0x4eaad66a // fsub v10, v19, v10
 	ADD $236, R0, R6
 	VLD1R (R6), [V13.S4]
 	VBSL V13.B16, V31.B16, V16.B16
-	WORD $0x6e30dd6b // fmul v11, v11, v16
-	WORD $0x6ebee570 // fcmgt v16, v11, v30
-	VBIF V16.B16, V30.B16, V11.B16
-	WORD $0x4eb3d570 // fsub v16, v11, v19
-	WORD $0x6e29de09 // fmul v9, v16, v9
-	WORD $0x4e29d589 // fadd v9, v12, v9
-	FMOVQ F11, 1600(R2)
-	FMOVQ 1344(R2), F12
-	WORD $0x4ebad58c // fsub v12, v12, v26
-	WORD $0x6ea0f929 // fneg v9, v9
-	WORD $0x6ebee590 // fcmgt v16, v12, v30
-	VBIF V16.B16, V29.B16, V17.B16
+	WORD $0x6e30dd4a // fmul v10, v10, v16
+	WORD $0x6ea9e550 // fcmgt v16, v10, v9
+	VBIF V16.B16, V9.B16, V10.B16
+	WORD $0x4eb3d550 // fsub v16, v10, v19
+	WORD $0x6e28de08 // fmul v8, v16, v8
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	FMOVQ F10, 1600(R2)
+	WORD $0x4ebad7cc // fsub v12, v30, v26
+	WORD $0x6ea0f908 // fneg v8, v8
+	WORD $0x6ea9e590 // fcmgt v16, v12, v9
+	VBIF V16.B16, V24.B16, V17.B16
 	WORD $0x6e31dd8c // fmul v12, v12, v17
-	WORD $0x4e2cd529 // fadd v9, v9, v12
-	WORD $0x6e29df09 // fmul v9, v24, v9
-	WORD $0x4ea9d689 // fsub v9, v20, v9
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x4ea8d688 // fsub v8, v20, v8
 	VMOV V16.B16, V12.B16
 	VBSL V13.B16, V31.B16, V12.B16
-	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	WORD $0x6ebee52c // fcmgt v12, v9, v30
-	VBIF V12.B16, V30.B16, V9.B16
-	FMOVQ F9, 1632(R2)
-	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x4ea9d568 // fsub v8, v11, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	WORD $0x6ea9e50c // fcmgt v12, v8, v9
+	VBIF V12.B16, V9.B16, V8.B16
+	FMOVQ F8, 1632(R2)
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	WORD $0x4ea8d548 // fsub v8, v10, v8
 	WORD $0x4e28d421 // fadd v1, v1, v8
 	WORD $0x4eb2d421 // fsub v1, v1, v18
 	WORD $0x6e21df68 // fmul v8, v27, v1
 	WORD $0x6e21df89 // fmul v9, v28, v1
 	WORD $0x6e21df21 // fmul v1, v25, v1
-	FMOVQ 640(R2), F11
-	WORD $0x6e2bdd0c // fmul v12, v8, v11
-	FMOVQ 672(R2), F16
-	WORD $0x6e30dd31 // fmul v17, v9, v16
-	WORD $0x4e31d58c // fadd v12, v12, v17
-	FMOVQ 704(R2), F17
-	WORD $0x6e31dc32 // fmul v18, v1, v17
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x6e28de12 // fmul v18, v16, v8
-	FMOVQ 736(R2), F19
-	WORD $0x6e33dd34 // fmul v20, v9, v19
-	WORD $0x4e34d652 // fadd v18, v18, v20
-	FMOVQ 768(R2), F20
-	WORD $0x6e34dc38 // fmul v24, v1, v20
-	WORD $0x4e38d652 // fadd v18, v18, v24
-	WORD $0x6e28de38 // fmul v24, v17, v8
-	WORD $0x6e29de99 // fmul v25, v20, v9
-	WORD $0x4e39d718 // fadd v24, v24, v25
+	FMOVQ 640(R2), F10
+	WORD $0x6e2add0b // fmul v11, v8, v10
+	FMOVQ 672(R2), F12
+	WORD $0x6e2cdd30 // fmul v16, v9, v12
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	FMOVQ 704(R2), F16
+	WORD $0x6e30dc31 // fmul v17, v1, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e28dd91 // fmul v17, v12, v8
+	FMOVQ 736(R2), F18
+	WORD $0x6e32dd33 // fmul v19, v9, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 768(R2), F19
+	WORD $0x6e33dc34 // fmul v20, v1, v19
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x6e28de14 // fmul v20, v16, v8
+	WORD $0x6e29de79 // fmul v25, v19, v9
+	WORD $0x4e39d694 // fadd v20, v20, v25
 	FMOVQ 800(R2), F25
 	WORD $0x6e39dc3a // fmul v26, v1, v25
-	WORD $0x4e3ad718 // fadd v24, v24, v26
-	WORD $0x4eacd400 // fsub v0, v0, v12
-	WORD $0x4eb2d4c6 // fsub v6, v6, v18
-	WORD $0x4eb8d4e7 // fsub v7, v7, v24
-	FMOVQ 928(R2), F12
-	WORD $0x6e2cdd12 // fmul v18, v8, v12
-	FMOVQ 960(R2), F24
-	WORD $0x6e38dd3a // fmul v26, v9, v24
-	WORD $0x4e3ad652 // fadd v18, v18, v26
+	WORD $0x4e3ad694 // fadd v20, v20, v26
+	WORD $0x4eabd400 // fsub v0, v0, v11
+	WORD $0x4eb1d4c6 // fsub v6, v6, v17
+	WORD $0x4eb4d4e7 // fsub v7, v7, v20
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdd11 // fmul v17, v8, v11
+	FMOVQ 960(R2), F20
+	WORD $0x6e34dd3a // fmul v26, v9, v20
+	WORD $0x4e3ad631 // fadd v17, v17, v26
 	FMOVQ 992(R2), F26
 	WORD $0x6e3adc3b // fmul v27, v1, v26
-	WORD $0x4e3bd652 // fadd v18, v18, v27
-	WORD $0x6e28df1b // fmul v27, v24, v8
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x6e28de9b // fmul v27, v20, v8
 	FMOVQ 1024(R2), F28
-	WORD $0x6e3cdd3e // fmul v30, v9, v28
+	WORD $0x6e3cdd3d // fmul v29, v9, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FMOVQ 1056(R2), F29
+	WORD $0x6e3ddc3e // fmul v30, v1, v29
 	WORD $0x4e3ed77b // fadd v27, v27, v30
-	FMOVQ 1056(R2), F30
-	WORD $0x6e3edc3f // fmul v31, v1, v30
-	WORD $0x4e3fd77b // fadd v27, v27, v31
 	WORD $0x6e28df48 // fmul v8, v26, v8
-	WORD $0x6e29dfc9 // fmul v9, v30, v9
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVQ 1088(R2), F9
 	WORD $0x6e29dc21 // fmul v1, v1, v9
 	WORD $0x4e21d501 // fadd v1, v8, v1
-	WORD $0x4e32d4a5 // fadd v5, v5, v18
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
 	WORD $0x4e3bd5c8 // fadd v8, v14, v27
 	WORD $0x4e21d5e1 // fadd v1, v15, v1
 	WORD $0x4ea0d4ae // fsub v14, v5, v0
 	WORD $0x4ea6d50f // fsub v15, v8, v6
-	WORD $0x4ea7d432 // fsub v18, v1, v7
-	FMOVQ 2368(R2), F27
+	WORD $0x4ea7d431 // fsub v17, v1, v7
+	FMOVQ 2400(R2), F27
 	WORD $0x6e3bdddb // fmul v27, v14, v27
-	FMOVQ 2400(R2), F31
-	FMOVQ F10, 96(R5)
-	WORD $0x6e3fddea // fmul v10, v15, v31
-	WORD $0x4e2ad76a // fadd v10, v27, v10
-	FMOVQ 2432(R2), F27
-	FMOVQ F4, 112(R5)
-	WORD $0x6e3bde44 // fmul v4, v18, v27
-	WORD $0x4e24d544 // fadd v4, v10, v4
-	WORD $0x6e2edfea // fmul v10, v31, v14
+	FMOVQ 2432(R2), F30
+	WORD $0x6e3eddff // fmul v31, v15, v30
+	WORD $0x4e3fd77b // fadd v27, v27, v31
 	FMOVQ 2464(R2), F31
-	WORD $0x6e3fddff // fmul v31, v15, v31
-	WORD $0x4e3fd54a // fadd v10, v10, v31
-	FMOVQ 2496(R2), F31
+	FMOVQ F4, 112(R5)
+	WORD $0x6e3fde24 // fmul v4, v17, v31
+	WORD $0x4e24d764 // fadd v4, v27, v4
+	WORD $0x6e2edfdb // fmul v27, v30, v14
+	FMOVQ 2496(R2), F30
+	WORD $0x6e3eddfe // fmul v30, v15, v30
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	FMOVQ 2528(R2), F30
 	FMOVQ F3, 128(R5)
-	WORD $0x6e3fde43 // fmul v3, v18, v31
-	WORD $0x4e23d543 // fadd v3, v10, v3
-	WORD $0x6e2edf6a // fmul v10, v27, v14
-	WORD $0x6e2fdfee // fmul v14, v31, v15
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	FMOVQ 2528(R2), F14
-	WORD $0x6e2ede4e // fmul v14, v18, v14
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	FMOVQ 2560(R2), F14
-	WORD $0x6e2edfae // fmul v14, v29, v14
-	WORD $0x4e2ed484 // fadd v4, v4, v14
-	FMOVQ 2592(R2), F14
-	WORD $0x6e2edfae // fmul v14, v29, v14
-	WORD $0x4e2ed463 // fadd v3, v3, v14
-	FMOVQ 2624(R2), F14
-	WORD $0x6e2edfae // fmul v14, v29, v14
-	WORD $0x4e2ed54a // fadd v10, v10, v14
-	FMOVQ 1216(R2), F14
-	WORD $0x4ea4d5c4 // fsub v4, v14, v4
-	FMOVQ 1248(R2), F15
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
-	FMOVQ 1280(R2), F18
-	WORD $0x4eaad64a // fsub v10, v18, v10
+	WORD $0x6e3ede23 // fmul v3, v17, v30
+	WORD $0x4e23d763 // fadd v3, v27, v3
+	WORD $0x6e2edfee // fmul v14, v31, v14
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ 2560(R2), F15
+	WORD $0x6e2fde2f // fmul v15, v17, v15
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ 2592(R2), F15
+	WORD $0x6e2fdf0f // fmul v15, v24, v15
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	FMOVQ 2624(R2), F15
+	WORD $0x6e2fdf0f // fmul v15, v24, v15
+	WORD $0x4e2fd463 // fadd v3, v3, v15
+	FMOVQ 2656(R2), F15
+	WORD $0x6e2fdf0f // fmul v15, v24, v15
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ 1216(R2), F15
+	WORD $0x4ea4d5e4 // fsub v4, v15, v4
+	FMOVQ 1248(R2), F17
+	WORD $0x4ea3d623 // fsub v3, v17, v3
+	FMOVQ 1280(R2), F27
+	WORD $0x4eaed76e // fsub v14, v27, v14
 	WORD $0x6e2ddc84 // fmul v4, v4, v13
 	WORD $0x6e2ddc63 // fmul v3, v3, v13
-	WORD $0x6e2ddd4a // fmul v10, v10, v13
+	WORD $0x6e2dddce // fmul v14, v14, v13
 	FMOVQ F4, 1216(R2)
 	FMOVQ F3, 1248(R2)
-	FMOVQ F10, 1280(R2)
-	WORD $0x4eaed484 // fsub v4, v4, v14
-	WORD $0x4eafd463 // fsub v3, v3, v15
-	WORD $0x4eb2d54a // fsub v10, v10, v18
-	WORD $0x6e24dd6e // fmul v14, v11, v4
-	WORD $0x6e23de0f // fmul v15, v16, v3
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6e2ade2f // fmul v15, v17, v10
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6e24de0f // fmul v15, v16, v4
-	WORD $0x6e23de72 // fmul v18, v19, v3
-	WORD $0x4e32d5ef // fadd v15, v15, v18
-	WORD $0x6e2ade92 // fmul v18, v20, v10
-	WORD $0x4e32d5ef // fadd v15, v15, v18
-	WORD $0x6e24de32 // fmul v18, v17, v4
-	WORD $0x6e23de9b // fmul v27, v20, v3
-	WORD $0x4e3bd652 // fadd v18, v18, v27
-	WORD $0x6e2adf3b // fmul v27, v25, v10
-	WORD $0x4e3bd652 // fadd v18, v18, v27
-	WORD $0x4eaed400 // fsub v0, v0, v14
-	WORD $0x4eafd4c6 // fsub v6, v6, v15
-	WORD $0x4eb2d4e7 // fsub v7, v7, v18
-	WORD $0x6e24dd8e // fmul v14, v12, v4
-	WORD $0x6e23df0f // fmul v15, v24, v3
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6e2adf4f // fmul v15, v26, v10
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6e24df0f // fmul v15, v24, v4
-	WORD $0x6e23df92 // fmul v18, v28, v3
-	WORD $0x4e32d5ef // fadd v15, v15, v18
-	WORD $0x6e2adfd2 // fmul v18, v30, v10
-	WORD $0x4e32d5ef // fadd v15, v15, v18
+	FMOVQ F14, 1280(R2)
+	WORD $0x4eafd484 // fsub v4, v4, v15
+	WORD $0x4eb1d463 // fsub v3, v3, v17
+	WORD $0x4ebbd5ce // fsub v14, v14, v27
+	WORD $0x6e24dd4f // fmul v15, v10, v4
+	WORD $0x6e23dd91 // fmul v17, v12, v3
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e2ede11 // fmul v17, v16, v14
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e24dd91 // fmul v17, v12, v4
+	WORD $0x6e23de5b // fmul v27, v18, v3
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x6e2ede7b // fmul v27, v19, v14
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x6e24de1b // fmul v27, v16, v4
+	WORD $0x6e23de7e // fmul v30, v19, v3
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	WORD $0x6e2edf3e // fmul v30, v25, v14
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	WORD $0x4eafd400 // fsub v0, v0, v15
+	WORD $0x4eb1d4c6 // fsub v6, v6, v17
+	WORD $0x4ebbd4e7 // fsub v7, v7, v27
+	WORD $0x6e24dd6f // fmul v15, v11, v4
+	WORD $0x6e23de91 // fmul v17, v20, v3
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e2edf51 // fmul v17, v26, v14
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e24de91 // fmul v17, v20, v4
+	WORD $0x6e23df9b // fmul v27, v28, v3
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	WORD $0x6e2edfbb // fmul v27, v29, v14
+	WORD $0x4e3bd631 // fadd v17, v17, v27
 	WORD $0x6e24df44 // fmul v4, v26, v4
-	WORD $0x6e23dfc3 // fmul v3, v30, v3
+	WORD $0x6e23dfa3 // fmul v3, v29, v3
 	WORD $0x4e23d483 // fadd v3, v4, v3
-	WORD $0x6e2add24 // fmul v4, v9, v10
+	WORD $0x6e2edd24 // fmul v4, v9, v14
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x4e2ed4a4 // fadd v4, v5, v14
-	WORD $0x4e2fd505 // fadd v5, v8, v15
+	WORD $0x4e2fd4a4 // fadd v4, v5, v15
+	WORD $0x4e31d505 // fadd v5, v8, v17
 	WORD $0x4e23d421 // fadd v1, v1, v3
-	FMOVQ 1856(R2), F3
+	FMOVQ 1888(R2), F3
 	WORD $0x6e23dca8 // fmul v8, v5, v3
-	FMOVQ 1824(R2), F10
-	WORD $0x6e2adc2e // fmul v14, v1, v10
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	FMOVQ 1792(R2), F14
+	FMOVQ 1856(R2), F14
 	WORD $0x6e2edc2f // fmul v15, v1, v14
-	WORD $0x6e23dc92 // fmul v18, v4, v3
-	WORD $0x4eb2d5ef // fsub v15, v15, v18
-	WORD $0x6e2adc92 // fmul v18, v4, v10
-	WORD $0x6e2edcbb // fmul v27, v5, v14
-	WORD $0x4ebbd652 // fsub v18, v18, v27
-	FMOVQ 1760(R2), F27
-	WORD $0x6e3bdcdf // fmul v31, v6, v27
+	WORD $0x4eafd508 // fsub v8, v8, v15
+	FMOVQ 1824(R2), F15
+	WORD $0x6e2fdc31 // fmul v17, v1, v15
+	WORD $0x6e23dc9b // fmul v27, v4, v3
+	WORD $0x4ebbd631 // fsub v17, v17, v27
+	WORD $0x6e2edc9b // fmul v27, v4, v14
+	WORD $0x6e2fdcbe // fmul v30, v5, v15
+	WORD $0x4ebed77b // fsub v27, v27, v30
+	FMOVQ 1792(R2), F30
+	WORD $0x6e3edcdf // fmul v31, v6, v30
 	FMOVQ F1, 144(R5)
-	FMOVQ 1728(R2), F1
+	FMOVQ 1760(R2), F1
 	FMOVQ F5, 160(R5)
 	WORD $0x6e21dce5 // fmul v5, v7, v1
 	WORD $0x4ea5d7e5 // fsub v5, v31, v5
-	FMOVQ 1696(R2), F31
+	FMOVQ 1728(R2), F31
 	FMOVQ F4, 176(R5)
 	WORD $0x6e3fdce4 // fmul v4, v7, v31
-	WORD $0x6e3bdc09 // fmul v9, v0, v27
+	WORD $0x6e3edc09 // fmul v9, v0, v30
 	WORD $0x4ea9d484 // fsub v4, v4, v9
 	WORD $0x6e21dc09 // fmul v9, v0, v1
-	WORD $0x6e3fdcde // fmul v30, v6, v31
-	WORD $0x4ebed529 // fsub v9, v9, v30
+	WORD $0x6e3fdcdd // fmul v29, v6, v31
+	WORD $0x4ebdd529 // fsub v9, v9, v29
 	WORD $0x4ea5d505 // fsub v5, v8, v5
-	WORD $0x4ea4d5e4 // fsub v4, v15, v4
-	WORD $0x4ea9d648 // fsub v8, v18, v9
+	WORD $0x4ea4d624 // fsub v4, v17, v4
+	WORD $0x4ea9d768 // fsub v8, v27, v9
 	WORD $0x4e25d6a5 // fadd v5, v21, v5
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
 	WORD $0x4e28d6e8 // fadd v8, v23, v8
-	FMOVQ 2080(R2), F9
+	FMOVQ 2112(R2), F9
 	WORD $0x6e29dca9 // fmul v9, v5, v9
-	FMOVQ 2112(R2), F15
-	WORD $0x6e2fdc92 // fmul v18, v4, v15
-	WORD $0x4e32d529 // fadd v9, v9, v18
-	FMOVQ 2144(R2), F18
-	WORD $0x6e32dd15 // fmul v21, v8, v18
+	FMOVQ 2144(R2), F17
+	WORD $0x6e31dc95 // fmul v21, v4, v17
 	WORD $0x4e35d529 // fadd v9, v9, v21
-	WORD $0x6e25ddef // fmul v15, v15, v5
 	FMOVQ 2176(R2), F21
-	WORD $0x6e35dc95 // fmul v21, v4, v21
-	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 2208(R2), F21
 	WORD $0x6e35dd16 // fmul v22, v8, v21
-	WORD $0x4e36d5ef // fadd v15, v15, v22
-	WORD $0x6e25de45 // fmul v5, v18, v5
-	WORD $0x6e24dea4 // fmul v4, v21, v4
+	WORD $0x4e36d529 // fadd v9, v9, v22
+	WORD $0x6e25de31 // fmul v17, v17, v5
+	FMOVQ 2208(R2), F22
+	WORD $0x6e36dc96 // fmul v22, v4, v22
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	FMOVQ 2240(R2), F22
+	WORD $0x6e36dd17 // fmul v23, v8, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e25dea5 // fmul v5, v21, v5
+	WORD $0x6e24dec4 // fmul v4, v22, v4
 	WORD $0x4e24d4a4 // fadd v4, v5, v4
-	FMOVQ 2240(R2), F5
+	FMOVQ 2272(R2), F5
 	WORD $0x6e25dd05 // fmul v5, v8, v5
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 2272(R2), F5
-	WORD $0x6e25dfa5 // fmul v5, v29, v5
+	FMOVQ 2304(R2), F5
+	WORD $0x6e25df05 // fmul v5, v24, v5
 	WORD $0x4e25d525 // fadd v5, v9, v5
-	FMOVQ 2304(R2), F8
-	WORD $0x6e28dfa8 // fmul v8, v29, v8
-	WORD $0x4e28d5e8 // fadd v8, v15, v8
-	FMOVQ 2336(R2), F9
-	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	FMOVQ 2336(R2), F8
+	WORD $0x6e28df08 // fmul v8, v24, v8
+	WORD $0x4e28d628 // fadd v8, v17, v8
+	FMOVQ 2368(R2), F9
+	WORD $0x6e29df09 // fmul v9, v24, v9
 	WORD $0x4e29d484 // fadd v4, v4, v9
 	FMOVQ 1120(R2), F9
 	WORD $0x4ea5d525 // fsub v5, v9, v5
-	FMOVQ 1152(R2), F15
-	WORD $0x4ea8d5e8 // fsub v8, v15, v8
-	FMOVQ 1184(R2), F18
-	WORD $0x4ea4d644 // fsub v4, v18, v4
+	FMOVQ 1152(R2), F17
+	WORD $0x4ea8d628 // fsub v8, v17, v8
+	FMOVQ 1184(R2), F21
+	WORD $0x4ea4d6a4 // fsub v4, v21, v4
 	WORD $0x6e2ddca5 // fmul v5, v5, v13
 	WORD $0x6e2ddd08 // fmul v8, v8, v13
 	WORD $0x6e2ddc84 // fmul v4, v4, v13
@@ -6745,83 +6780,83 @@ half:
 	FMOVQ F8, 1152(R2)
 	FMOVQ F4, 1184(R2)
 	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x4eafd508 // fsub v8, v8, v15
-	WORD $0x4eb2d484 // fsub v4, v4, v18
+	WORD $0x4eb1d508 // fsub v8, v8, v17
+	WORD $0x4eb5d484 // fsub v4, v4, v21
 	FMOVQ 544(R2), F9
 	WORD $0x6e29dca9 // fmul v9, v5, v9
 	FMOVQ 576(R2), F13
 	WORD $0x6e2ddd0d // fmul v13, v8, v13
-	FMOVQ 608(R2), F15
-	WORD $0x6e2fdc8f // fmul v15, v4, v15
+	FMOVQ 608(R2), F17
+	WORD $0x6e31dc91 // fmul v17, v4, v17
 	WORD $0x4ea9d442 // fsub v2, v2, v9
 	FMOVQ 128(R5), F9
 	WORD $0x4eadd529 // fsub v9, v9, v13
 	FMOVQ 112(R5), F13
-	WORD $0x4eafd5ad // fsub v13, v13, v15
-	WORD $0x6e24dc2f // fmul v15, v1, v4
-	WORD $0x6e28df72 // fmul v18, v27, v8
-	WORD $0x4eb2d5ef // fsub v15, v15, v18
-	WORD $0x6e25df72 // fmul v18, v27, v5
-	WORD $0x6e24dff5 // fmul v21, v31, v4
-	WORD $0x4eb5d652 // fsub v18, v18, v21
-	WORD $0x6e28dff5 // fmul v21, v31, v8
+	WORD $0x4eb1d5ad // fsub v13, v13, v17
+	WORD $0x6e24dc31 // fmul v17, v1, v4
+	WORD $0x6e28dfd5 // fmul v21, v30, v8
+	WORD $0x4eb5d631 // fsub v17, v17, v21
+	WORD $0x6e25dfd5 // fmul v21, v30, v5
+	WORD $0x6e24dff6 // fmul v22, v31, v4
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x6e28dff6 // fmul v22, v31, v8
 	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4ea1d6a1 // fsub v1, v21, v1
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	WORD $0x6e32de15 // fmul v21, v16, v18
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	WORD $0x6e21de35 // fmul v21, v17, v1
-	WORD $0x4e35d56b // fadd v11, v11, v21
-	WORD $0x6e2fde10 // fmul v16, v16, v15
-	WORD $0x6e32de73 // fmul v19, v19, v18
-	WORD $0x4e33d610 // fadd v16, v16, v19
-	WORD $0x6e21de93 // fmul v19, v20, v1
-	WORD $0x4e33d610 // fadd v16, v16, v19
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x6e32de91 // fmul v17, v20, v18
-	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x4ea1d6c1 // fsub v1, v22, v1
+	WORD $0x6e31dd4a // fmul v10, v10, v17
+	WORD $0x6e35dd96 // fmul v22, v12, v21
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x6e21de16 // fmul v22, v16, v1
+	WORD $0x4e36d54a // fadd v10, v10, v22
+	WORD $0x6e31dd8c // fmul v12, v12, v17
+	WORD $0x6e35de52 // fmul v18, v18, v21
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x6e21de72 // fmul v18, v19, v1
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x6e35de71 // fmul v17, v19, v21
+	WORD $0x4e31d610 // fadd v16, v16, v17
 	WORD $0x6e21df21 // fmul v1, v25, v1
-	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	WORD $0x4eabd400 // fsub v0, v0, v11
-	WORD $0x4eb0d4c6 // fsub v6, v6, v16
+	WORD $0x4e21d601 // fadd v1, v16, v1
+	WORD $0x4eaad400 // fsub v0, v0, v10
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
 	WORD $0x4ea1d4e1 // fsub v1, v7, v1
 	FMOVQ 832(R2), F7
 	WORD $0x6e27dca7 // fmul v7, v5, v7
-	FMOVQ 864(R2), F11
-	WORD $0x6e2bdd0b // fmul v11, v8, v11
-	FMOVQ 896(R2), F15
-	WORD $0x6e2fdc8f // fmul v15, v4, v15
+	FMOVQ 864(R2), F10
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	FMOVQ 896(R2), F12
+	WORD $0x6e2cdc8c // fmul v12, v4, v12
 	FMOVQ 96(R5), F16
 	WORD $0x4e30d4e7 // fadd v7, v7, v16
 	FMOVQ 80(R5), F16
-	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x4e30d54a // fadd v10, v10, v16
 	FMOVQ 64(R5), F16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x6e24dd50 // fmul v16, v10, v4
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x6e24ddd0 // fmul v16, v14, v4
 	WORD $0x6e28dc71 // fmul v17, v3, v8
 	WORD $0x4eb1d610 // fsub v16, v16, v17
 	WORD $0x6e25dc63 // fmul v3, v3, v5
-	WORD $0x6e24ddc4 // fmul v4, v14, v4
+	WORD $0x6e24dde4 // fmul v4, v15, v4
 	WORD $0x4ea4d463 // fsub v3, v3, v4
-	WORD $0x6e28ddc4 // fmul v4, v14, v8
-	WORD $0x6e25dd45 // fmul v5, v10, v5
+	WORD $0x6e28dde4 // fmul v4, v15, v8
+	WORD $0x6e25ddc5 // fmul v5, v14, v5
 	WORD $0x4ea5d484 // fsub v4, v4, v5
-	WORD $0x6e30dd85 // fmul v5, v12, v16
-	WORD $0x6e23df08 // fmul v8, v24, v3
+	WORD $0x6e30dd65 // fmul v5, v11, v16
+	WORD $0x6e23de88 // fmul v8, v20, v3
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
 	WORD $0x6e24df48 // fmul v8, v26, v4
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e30df08 // fmul v8, v24, v16
-	WORD $0x6e23df8a // fmul v10, v28, v3
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	FMOVQ 1056(R2), F10
-	WORD $0x6e2adc8c // fmul v12, v4, v10
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x6e30df4c // fmul v12, v26, v16
-	WORD $0x6e23dd43 // fmul v3, v10, v3
-	WORD $0x4e23d583 // fadd v3, v12, v3
-	FMOVQ 1088(R2), F10
-	WORD $0x6e2adc84 // fmul v4, v4, v10
+	WORD $0x6e30de88 // fmul v8, v20, v16
+	WORD $0x6e23df8b // fmul v11, v28, v3
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	FMOVQ 1056(R2), F11
+	WORD $0x6e2bdc8e // fmul v14, v4, v11
+	WORD $0x4e2ed508 // fadd v8, v8, v14
+	WORD $0x6e30df4e // fmul v14, v26, v16
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	WORD $0x4e23d5c3 // fadd v3, v14, v3
+	FMOVQ 1088(R2), F11
+	WORD $0x6e2bdc84 // fmul v4, v4, v11
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	FMOVQ 176(R5), F4
 	WORD $0x4e24d4a4 // fadd v4, v5, v4
@@ -6840,16 +6875,16 @@ half:
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
 	VZIP1 V9.S4, V2.S4, V8.S4
-	VZIP1 V0.S4, V13.S4, V10.S4
+	VZIP1 V0.S4, V13.S4, V11.S4
 	VZIP2 V9.S4, V2.S4, V2.S4
 	VZIP2 V0.S4, V13.S4, V0.S4
-	VZIP1 V10.D2, V8.D2, V9.D2
-	VZIP2 V10.D2, V8.D2, V8.D2
-	VZIP1 V0.D2, V2.D2, V10.D2
+	VZIP1 V11.D2, V8.D2, V9.D2
+	VZIP2 V11.D2, V8.D2, V8.D2
+	VZIP1 V0.D2, V2.D2, V11.D2
 	VZIP2 V0.D2, V2.D2, V0.D2
 	FMOVQ F9, 0(R8)
 	FMOVQ F8, 0(R9)
-	FMOVQ F10, 0(R10)
+	FMOVQ F11, 0(R10)
 	FMOVQ F0, 0(R11)
 	VZIP1 V1.S4, V6.S4, V0.S4
 	FMOVQ 48(R5), F2
@@ -6875,10 +6910,10 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V11.S4, V7.S4, V0.S4
-	VZIP1 V4.S4, V15.S4, V1.S4
-	VZIP2 V11.S4, V7.S4, V2.S4
-	VZIP2 V4.S4, V15.S4, V4.S4
+	VZIP1 V10.S4, V7.S4, V0.S4
+	VZIP1 V4.S4, V12.S4, V1.S4
+	VZIP2 V10.S4, V7.S4, V2.S4
+	VZIP2 V4.S4, V12.S4, V4.S4
 	VZIP1 V1.D2, V0.D2, V6.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
 	VZIP1 V4.D2, V2.D2, V1.D2
@@ -6906,7 +6941,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2624, R2
+	ADD $2656, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -6969,13 +7004,13 @@ half:
 	FMOVQ 1632(R2), F19
 	WORD $0x4eb3d654 // fsub v20, v18, v19
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 1888(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d529 // fadd v9, v9, v20
 	FMOVQ 1920(R2), F20
 	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d56b // fadd v11, v11, v20
+	WORD $0x4e34d529 // fadd v9, v9, v20
 	FMOVQ 1952(R2), F20
+	WORD $0x6e34de34 // fmul v20, v17, v20
+	WORD $0x4e34d56b // fadd v11, v11, v20
+	FMOVQ 1984(R2), F20
 	WORD $0x6e34de31 // fmul v17, v17, v20
 	WORD $0x4e31d5ad // fadd v13, v13, v17
 	ADD $172, R0, R6
@@ -7078,12 +7113,18 @@ half:
 	VBSL V5.B16, V18.B16, V3.B16
 	VBIF V6.B16, V5.B16, V3.B16
 	WORD $0x4ea0fa66 // fabs v6, v19
-	WORD $0x6ea6e442 // fcmgt v2, v2, v6
-	WORD $0x6ea4e4c4 // fcmgt v4, v6, v4
-	VBSL V5.B16, V19.B16, V4.B16
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBSL V5.B16, V19.B16, V6.B16
+	VBIF V7.B16, V5.B16, V6.B16
+	FMOVQ 2016(R2), F7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e442 // fcmgt v2, v2, v8
+	WORD $0x6ea4e504 // fcmgt v4, v8, v4
+	VBSL V5.B16, V7.B16, V4.B16
 	VBSL V5.B16, V4.B16, V2.B16
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -7093,23 +7134,46 @@ half:
 	MOVWU 172(R1), R11
 	MADD R7, R6, R11, R11
 	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V2.S4, V3.S4, V5.S4
+	VZIP1 V6.S4, V3.S4, V5.S4
 	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V2.S4, V3.S4, V1.S4
-	VZIP1 V5.D2, V4.D2, V2.D2
-	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP2 V6.S4, V3.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V3.D2
+	VZIP2 V5.D2, V4.D2, V4.D2
+	VZIP1 V1.D2, V0.D2, V5.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F3, 176(R8)
+	FMOVQ F4, 176(R9)
+	FMOVQ F5, 176(R10)
+	FMOVQ F0, 176(R11)
+	FMOVQ 336(R8), F0
+	FMOVQ 336(R9), F1
+	FMOVQ 336(R10), F3
+	FMOVQ 336(R11), F4
+	VZIP1 V1.S4, V0.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V1.S4
+	VZIP2 V6.D2, V5.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F2, 176(R8)
-	FMOVQ F3, 176(R9)
-	FMOVQ F4, 176(R10)
-	FMOVQ F0, 176(R11)
+	VZIP1 V3.S4, V2.S4, V1.S4
+	VZIP1 V0.S4, V4.S4, V5.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V0.S4, V4.S4, V0.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V0.D2, V2.D2, V4.D2
+	VZIP2 V0.D2, V2.D2, V0.D2
+	FMOVQ F3, 336(R8)
+	FMOVQ F1, 336(R9)
+	FMOVQ F4, 336(R10)
+	FMOVQ F0, 336(R11)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $2624, R2
+	ADD $2656, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -7626,7 +7690,7 @@ half:
 	FMOVQ F3, 1248(R2)
 	FMOVQ F2, 1280(R2)
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -9812,7 +9876,7 @@ half:
 	VBSL V5.B16, V19.B16, V4.B16
 	VBSL V5.B16, V4.B16, V2.B16
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -10203,7 +10267,7 @@ half:
 	FMOVQ F1, 800(R2)
 	FMOVQ F2, 832(R2)
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -11346,7 +11410,7 @@ half:
 	VBSL V11.B16, V4.B16, V3.B16
 	VBIF V5.B16, V11.B16, V3.B16
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -11889,7 +11953,7 @@ half:
 	FMOVQ F3, 1248(R2)
 	FMOVQ F2, 1280(R2)
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -12077,41 +12141,60 @@ half:
 	FMOVQ F2, 2656(R2)
 	FMOVQ 160(R8), F2
 	FMOVQ 160(R9), F3
-	FMOVQ 160(R10), F4
-	FMOVQ 160(R11), F5
-	VZIP1 V3.S4, V2.S4, V6.S4
-	VZIP1 V5.S4, V4.S4, V7.S4
+	FMOVQ 160(R10), F6
+	FMOVQ 160(R11), F7
+	VZIP1 V3.S4, V2.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
 	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP2 V5.S4, V4.S4, V3.S4
-	VZIP1 V7.D2, V6.D2, V4.D2
-	VZIP2 V7.D2, V6.D2, V5.D2
-	VZIP1 V3.D2, V2.D2, V6.D2
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V3.D2, V2.D2, V8.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 2688(R2)
-	FMOVQ F5, 2720(R2)
-	FMOVQ F6, 2752(R2)
+	FMOVQ F6, 2688(R2)
+	FMOVQ F7, 2720(R2)
+	FMOVQ F8, 2752(R2)
 	FMOVQ F2, 2784(R2)
 	FMOVQ 176(R8), F2
 	FMOVQ 176(R9), F3
-	FMOVQ 176(R10), F4
-	FMOVQ 176(R11), F5
-	VZIP1 V3.S4, V2.S4, V6.S4
-	VZIP1 V5.S4, V4.S4, V7.S4
+	FMOVQ 176(R10), F6
+	FMOVQ 176(R11), F7
+	VZIP1 V3.S4, V2.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
 	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP2 V5.S4, V4.S4, V3.S4
-	VZIP1 V7.D2, V6.D2, V4.D2
-	VZIP2 V7.D2, V6.D2, V5.D2
-	VZIP1 V3.D2, V2.D2, V6.D2
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V3.D2, V2.D2, V8.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	WORD $0x6e21dc83 // fmul v3, v4, v1
-	FMOVQ F3, 2816(R2)
-	WORD $0x6e21dca3 // fmul v3, v5, v1
-	FMOVQ F3, 2848(R2)
 	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	FMOVQ F3, 2816(R2)
+	WORD $0x6e21dce3 // fmul v3, v7, v1
+	FMOVQ F3, 2848(R2)
+	WORD $0x6e21dd03 // fmul v3, v8, v1
 	FMOVQ F3, 2880(R2)
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	FMOVQ F2, 2912(R2)
 	FMOVQ F0, 2944(R2)
+	WORD $0x4e25d482 // fadd v2, v4, v5
+	MOVD $0x3f000000, R6
+	VDUP R6, V3.S4
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	FMOVQ 336(R8), F4
+	FMOVQ 336(R9), F5
+	FMOVQ 336(R10), F6
+	FMOVQ 336(R11), F7
+	VZIP1 V5.S4, V4.S4, V4.S4
+	VZIP1 V7.S4, V6.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V4.D2
+	WORD $0x4ea2d484 // fsub v4, v4, v2
+	WORD $0x6ea0f865 // fneg v5, v3
+	WORD $0x6ea5e486 // fcmgt v6, v4, v5
+	VBIF V6.B16, V5.B16, V4.B16
+	WORD $0x6ea4e465 // fcmgt v5, v3, v4
+	VBIT V5.B16, V4.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F2, 2976(R2)
 	FMOVQ 192(R8), F2
 	FMOVQ 192(R9), F3
 	FMOVQ 192(R10), F4
@@ -12124,10 +12207,10 @@ half:
 	VZIP2 V7.D2, V6.D2, V5.D2
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 2976(R2)
-	FMOVQ F5, 3008(R2)
-	FMOVQ F6, 3040(R2)
-	FMOVQ F2, 3072(R2)
+	FMOVQ F4, 3008(R2)
+	FMOVQ F5, 3040(R2)
+	FMOVQ F6, 3072(R2)
+	FMOVQ F2, 3104(R2)
 	FMOVQ 208(R8), F2
 	FMOVQ 208(R9), F3
 	FMOVQ 208(R10), F4
@@ -12140,10 +12223,10 @@ half:
 	VZIP2 V7.D2, V6.D2, V5.D2
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 3104(R2)
-	FMOVQ F5, 3136(R2)
-	FMOVQ F6, 3168(R2)
-	FMOVQ F2, 3200(R2)
+	FMOVQ F4, 3136(R2)
+	FMOVQ F5, 3168(R2)
+	FMOVQ F6, 3200(R2)
+	FMOVQ F2, 3232(R2)
 	FMOVQ 224(R8), F2
 	FMOVQ 224(R9), F3
 	FMOVQ 224(R10), F4
@@ -12157,14 +12240,14 @@ half:
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
 	WORD $0x6e21dc83 // fmul v3, v4, v1
-	FMOVQ F3, 3232(R2)
-	WORD $0x6e21dca3 // fmul v3, v5, v1
 	FMOVQ F3, 3264(R2)
-	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	WORD $0x6e21dca3 // fmul v3, v5, v1
 	FMOVQ F3, 3296(R2)
+	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	FMOVQ F3, 3328(R2)
 	WORD $0x6e21dc42 // fmul v2, v2, v1
-	FMOVQ F2, 3328(R2)
-	FMOVQ F0, 3360(R2)
+	FMOVQ F2, 3360(R2)
+	FMOVQ F0, 3392(R2)
 	FMOVQ 240(R8), F2
 	FMOVQ 240(R9), F3
 	FMOVQ 240(R10), F4
@@ -12177,10 +12260,10 @@ half:
 	VZIP2 V7.D2, V6.D2, V5.D2
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 3392(R2)
-	FMOVQ F5, 3424(R2)
-	FMOVQ F6, 3456(R2)
-	FMOVQ F2, 3488(R2)
+	FMOVQ F4, 3424(R2)
+	FMOVQ F5, 3456(R2)
+	FMOVQ F6, 3488(R2)
+	FMOVQ F2, 3520(R2)
 	FMOVQ 256(R8), F2
 	FMOVQ 256(R9), F3
 	FMOVQ 256(R10), F4
@@ -12193,10 +12276,10 @@ half:
 	VZIP2 V7.D2, V6.D2, V5.D2
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 3520(R2)
-	FMOVQ F5, 3552(R2)
-	FMOVQ F6, 3584(R2)
-	FMOVQ F2, 3616(R2)
+	FMOVQ F4, 3552(R2)
+	FMOVQ F5, 3584(R2)
+	FMOVQ F6, 3616(R2)
+	FMOVQ F2, 3648(R2)
 	FMOVQ 272(R8), F2
 	FMOVQ 272(R9), F3
 	FMOVQ 272(R10), F4
@@ -12210,14 +12293,14 @@ half:
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
 	WORD $0x6e21dc83 // fmul v3, v4, v1
-	FMOVQ F3, 3648(R2)
-	WORD $0x6e21dca3 // fmul v3, v5, v1
 	FMOVQ F3, 3680(R2)
-	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	WORD $0x6e21dca3 // fmul v3, v5, v1
 	FMOVQ F3, 3712(R2)
+	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	FMOVQ F3, 3744(R2)
 	WORD $0x6e21dc42 // fmul v2, v2, v1
-	FMOVQ F2, 3744(R2)
-	FMOVQ F0, 3776(R2)
+	FMOVQ F2, 3776(R2)
+	FMOVQ F0, 3808(R2)
 	FMOVQ 288(R8), F2
 	FMOVQ 288(R9), F3
 	FMOVQ 288(R10), F4
@@ -12230,10 +12313,10 @@ half:
 	VZIP2 V7.D2, V6.D2, V5.D2
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 3808(R2)
-	FMOVQ F5, 3840(R2)
-	FMOVQ F6, 3872(R2)
-	FMOVQ F2, 3904(R2)
+	FMOVQ F4, 3840(R2)
+	FMOVQ F5, 3872(R2)
+	FMOVQ F6, 3904(R2)
+	FMOVQ F2, 3936(R2)
 	FMOVQ 304(R8), F2
 	FMOVQ 304(R9), F3
 	FMOVQ 304(R10), F4
@@ -12246,10 +12329,10 @@ half:
 	VZIP2 V7.D2, V6.D2, V5.D2
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
-	FMOVQ F4, 3936(R2)
-	FMOVQ F5, 3968(R2)
-	FMOVQ F6, 4000(R2)
-	FMOVQ F2, 4032(R2)
+	FMOVQ F4, 3968(R2)
+	FMOVQ F5, 4000(R2)
+	FMOVQ F6, 4032(R2)
+	FMOVQ F2, 4064(R2)
 	FMOVQ 320(R8), F2
 	FMOVQ 320(R9), F3
 	FMOVQ 320(R10), F4
@@ -12263,20 +12346,20 @@ half:
 	VZIP1 V3.D2, V2.D2, V6.D2
 	VZIP2 V3.D2, V2.D2, V2.D2
 	WORD $0x6e21dc83 // fmul v3, v4, v1
-	FMOVQ F3, 4064(R2)
-	WORD $0x6e21dca3 // fmul v3, v5, v1
 	FMOVQ F3, 4096(R2)
-	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	WORD $0x6e21dca3 // fmul v3, v5, v1
 	FMOVQ F3, 4128(R2)
+	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	FMOVQ F3, 4160(R2)
 	WORD $0x6e21dc41 // fmul v1, v2, v1
-	FMOVQ F1, 4160(R2)
-	FMOVQ F0, 4192(R2)
+	FMOVQ F1, 4192(R2)
+	FMOVQ F0, 4224(R2)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $6304, R2
+	ADD $6336, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -12512,12 +12595,12 @@ half:
 	WORD $0x4e22d545 // fadd v5, v10, v2
 	WORD $0x4e20d526 // fadd v6, v9, v0
 	WORD $0x4e21d484 // fadd v4, v4, v1
-	FMOVQ F5, 4224(R2)
-	FMOVQ F6, 4256(R2)
-	FMOVQ F4, 4288(R2)
-	FMOVQ F20, 4320(R2)
-	FMOVQ F19, 4352(R2)
-	FMOVQ F12, 4384(R2)
+	FMOVQ F5, 4256(R2)
+	FMOVQ F6, 4288(R2)
+	FMOVQ F4, 4320(R2)
+	FMOVQ F20, 4352(R2)
+	FMOVQ F19, 4384(R2)
+	FMOVQ F12, 4416(R2)
 	WORD $0x6ea0f9c7 // fneg v7, v14
 	WORD $0x4e2fd5e9 // fadd v9, v15, v15
 	WORD $0x4e27d4ea // fadd v10, v7, v7
@@ -12688,59 +12771,70 @@ half:
 	MOVD $0x40000000, R6
 	VDUP R6, V20.S4
 	WORD $0x6e34dc00 // fmul v0, v0, v20
-	WORD $0x6ea0fb1f // fneg v31, v24
-	FMOVQ F0, 144(R5)
-	WORD $0x4e39d720 // fadd v0, v25, v25
-	WORD $0x4e3fd7ff // fadd v31, v31, v31
-	WORD $0x6e28dc14 // fmul v20, v0, v8
-	WORD $0x6e28dfe8 // fmul v8, v31, v8
-	WORD $0x6e3fdf18 // fmul v24, v24, v31
-	WORD $0x6e20df39 // fmul v25, v25, v0
+	FMOVQ 2976(R2), F31
+	WORD $0x4ebfd41f // fsub v31, v0, v31
+	WORD $0x6ebce7f4 // fcmgt v20, v31, v28
+	MOVD $0xc0c90fdb, R6
+	VDUP R6, V16.S4
+	WORD $0x4e30d410 // fadd v16, v0, v16
+	WORD $0x6ea0fb9c // fneg v28, v28
+	WORD $0x6ebfe79c // fcmgt v28, v28, v31
+	MOVD $0x40c90fdb, R6
+	VDUP R6, V31.S4
+	WORD $0x4e3fd41f // fadd v31, v0, v31
+	VBIT V28.B16, V31.B16, V0.B16
+	VBIT V20.B16, V16.B16, V0.B16
+	WORD $0x6ea0fb10 // fneg v16, v24
+	WORD $0x4e39d734 // fadd v20, v25, v25
+	WORD $0x4e30d610 // fadd v16, v16, v16
+	WORD $0x6e28de9c // fmul v28, v20, v8
+	WORD $0x6e28de08 // fmul v8, v16, v8
+	WORD $0x6e30df18 // fmul v24, v24, v16
+	WORD $0x6e34df39 // fmul v25, v25, v20
 	WORD $0x4eb9d718 // fsub v24, v24, v25
-	WORD $0x6e3fdeb9 // fmul v25, v21, v31
-	WORD $0x6ea0fb39 // fneg v25, v25
-	WORD $0x6e20dea0 // fmul v0, v21, v0
+	WORD $0x6e30deb0 // fmul v16, v21, v16
+	WORD $0x6ea0fa10 // fneg v16, v16
+	WORD $0x6e34deb4 // fmul v20, v21, v20
 	WORD $0x4e38d655 // fadd v21, v18, v24
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	WORD $0x4e20d500 // fadd v0, v8, v0
-	WORD $0x4e35d628 // fadd v8, v17, v21
-	WORD $0x4e34d558 // fadd v24, v10, v20
-	WORD $0x4e20d539 // fadd v25, v9, v0
-	WORD $0x6e35de3f // fmul v31, v17, v21
-	FMOVQ F17, 160(R5)
-	WORD $0x6e34dd51 // fmul v17, v10, v20
-	WORD $0x4e31d7f1 // fadd v17, v31, v17
-	WORD $0x6e20dd3f // fmul v31, v9, v0
-	WORD $0x4e3fd631 // fadd v17, v17, v31
-	WORD $0x4e32d63f // fadd v31, v17, v18
-	FMOVQ F17, 176(R5)
+	WORD $0x4e30d790 // fadd v16, v28, v16
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	WORD $0x4e35d634 // fadd v20, v17, v21
+	WORD $0x4e30d558 // fadd v24, v10, v16
+	WORD $0x4e28d539 // fadd v25, v9, v8
+	WORD $0x6e35de3c // fmul v28, v17, v21
+	WORD $0x6e30dd5f // fmul v31, v10, v16
+	WORD $0x4e3fd79c // fadd v28, v28, v31
+	WORD $0x6e28dd3f // fmul v31, v9, v8
+	WORD $0x4e3fd79c // fadd v28, v28, v31
+	WORD $0x4e32d79f // fadd v31, v28, v18
+	FMOVQ F0, 144(R5)
 	MOVD $0x3c23d70a, R6
-	VDUP R6, V17.S4
-	FMOVQ F9, 192(R5)
-	WORD $0x6eb1e7e9 // fcmgt v9, v31, v17
-	VBSL V17.B16, V31.B16, V9.B16
-	WORD $0x6e29fe49 // fdiv v9, v18, v9
-	WORD $0x6e29dd08 // fmul v8, v8, v9
-	WORD $0x6e29df11 // fmul v17, v24, v9
-	WORD $0x6e29df29 // fmul v9, v25, v9
-	WORD $0x6e27dcf8 // fmul v24, v7, v7
-	WORD $0x6e21dc39 // fmul v25, v1, v1
-	WORD $0x4e39d718 // fadd v24, v24, v25
-	WORD $0x6ea1fb18 // fsqrt v24, v24
-	WORD $0x6e22dcf9 // fmul v25, v7, v2
+	VDUP R6, V0.S4
+	FMOVQ F28, 160(R5)
+	WORD $0x6ea0e7fc // fcmgt v28, v31, v0
+	VBIT V28.B16, V31.B16, V0.B16
+	WORD $0x6e20fe40 // fdiv v0, v18, v0
+	WORD $0x6e20de94 // fmul v20, v20, v0
+	WORD $0x6e20df18 // fmul v24, v24, v0
+	WORD $0x6e20df20 // fmul v0, v25, v0
+	WORD $0x6e27dcf9 // fmul v25, v7, v7
+	WORD $0x6e21dc3c // fmul v28, v1, v1
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6ea1fb39 // fsqrt v25, v25
+	WORD $0x6e22dcfc // fmul v28, v7, v2
 	WORD $0x6e3ddc3f // fmul v31, v1, v29
-	WORD $0x4ebfd739 // fsub v25, v25, v31
+	WORD $0x4ebfd79c // fsub v28, v28, v31
 	WORD $0x6e3ddce7 // fmul v7, v7, v29
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	WORD $0x4e21d4e1 // fadd v1, v7, v1
 	MOVD $0x358637bd, R6
 	VDUP R6, V2.S4
-	WORD $0x6ea2e707 // fcmgt v7, v24, v2
-	VBSL V2.B16, V24.B16, V7.B16
+	WORD $0x6ea2e727 // fcmgt v7, v25, v2
+	VBSL V2.B16, V25.B16, V7.B16
 	WORD $0x6e27fe47 // fdiv v7, v18, v7
-	WORD $0x6e27df39 // fmul v25, v25, v7
+	WORD $0x6e27df9c // fmul v28, v28, v7
 	WORD $0x6e27dc21 // fmul v1, v1, v7
-	WORD $0x6e39df27 // fmul v7, v25, v25
+	WORD $0x6e3cdf87 // fmul v7, v28, v28
 	WORD $0x4ea7d647 // fsub v7, v18, v7
 	MOVD $0x38d1b717, R6
 	VDUP R6, V29.S4
@@ -12748,239 +12842,241 @@ half:
 	VBIF V31.B16, V29.B16, V7.B16
 	WORD $0x6ea1f8e7 // fsqrt v7, v7
 	WORD $0x6ea0f83f // fneg v31, v1
-	WORD $0x6e38dde2 // fmul v2, v15, v24
+	WORD $0x6e39dde2 // fmul v2, v15, v25
 	WORD $0x6ea0f842 // fneg v2, v2
+	FMOVQ F17, 176(R5)
+	WORD $0x6e3fddf1 // fmul v17, v15, v31
+	FMOVQ F9, 192(R5)
+	WORD $0x6e39dd69 // fmul v9, v11, v25
 	FMOVQ F10, 208(R5)
-	WORD $0x6e3fddea // fmul v10, v15, v31
-	WORD $0x6e38dd7d // fmul v29, v11, v24
-	FMOVQ F1, 224(R5)
-	WORD $0x6e3fddc1 // fmul v1, v14, v31
-	WORD $0x4ea1d7a1 // fsub v1, v29, v1
+	WORD $0x6e3fddca // fmul v10, v14, v31
+	WORD $0x4eaad52a // fsub v10, v9, v10
 	WORD $0x4e22d442 // fadd v2, v2, v2
+	WORD $0x4e31d631 // fadd v17, v17, v17
 	WORD $0x4e2ad54a // fadd v10, v10, v10
-	WORD $0x4e21d421 // fadd v1, v1, v1
-	FMOVQ F29, 240(R5)
-	WORD $0x6e23dc5d // fmul v29, v2, v3
-	WORD $0x4e3dd7fd // fadd v29, v31, v29
-	WORD $0x6e23dd5f // fmul v31, v10, v3
-	WORD $0x4e3fd71f // fadd v31, v24, v31
-	FMOVQ F3, 256(R5)
-	WORD $0x6e23dc23 // fmul v3, v1, v3
-	FMOVQ F24, 272(R5)
-	WORD $0x6e21ddd8 // fmul v24, v14, v1
-	WORD $0x6e2addfc // fmul v28, v15, v10
-	WORD $0x4ebcd718 // fsub v24, v24, v28
-	WORD $0x6e22ddfc // fmul v28, v15, v2
-	WORD $0x6e21dd61 // fmul v1, v11, v1
-	WORD $0x4ea1d781 // fsub v1, v28, v1
+	FMOVQ F9, 224(R5)
+	WORD $0x6e23dc49 // fmul v9, v2, v3
+	WORD $0x4e29d7e9 // fadd v9, v31, v9
+	WORD $0x6e23de3f // fmul v31, v17, v3
+	WORD $0x4e3fd73f // fadd v31, v25, v31
+	FMOVQ F3, 240(R5)
+	WORD $0x6e23dd43 // fmul v3, v10, v3
+	FMOVQ F25, 256(R5)
+	WORD $0x6e2addd9 // fmul v25, v14, v10
+	WORD $0x6e31ddfd // fmul v29, v15, v17
+	WORD $0x4ebdd739 // fsub v25, v25, v29
+	WORD $0x6e22ddfd // fmul v29, v15, v2
 	WORD $0x6e2add6a // fmul v10, v11, v10
+	WORD $0x4eaad7aa // fsub v10, v29, v10
+	WORD $0x6e31dd71 // fmul v17, v11, v17
 	WORD $0x6e22ddc2 // fmul v2, v14, v2
-	WORD $0x4ea2d542 // fsub v2, v10, v2
-	WORD $0x4e38d7aa // fadd v10, v29, v24
-	WORD $0x4e21d7e1 // fadd v1, v31, v1
+	WORD $0x4ea2d622 // fsub v2, v17, v2
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x4e2ad7ea // fadd v10, v31, v10
 	WORD $0x4e22d462 // fadd v2, v3, v2
-	WORD $0x6e35dd43 // fmul v3, v10, v21
-	WORD $0x6e34dc38 // fmul v24, v1, v20
-	WORD $0x4e38d463 // fadd v3, v3, v24
-	WORD $0x6e20dc58 // fmul v24, v2, v0
-	WORD $0x4e38d463 // fadd v3, v3, v24
-	WORD $0x6e23dd18 // fmul v24, v8, v3
-	WORD $0x6e23de3c // fmul v28, v17, v3
-	WORD $0x6e23dd23 // fmul v3, v9, v3
-	WORD $0x4eb8d54a // fsub v10, v10, v24
-	WORD $0x4ebcd421 // fsub v1, v1, v28
+	WORD $0x6e35dd23 // fmul v3, v9, v21
+	WORD $0x6e30dd51 // fmul v17, v10, v16
+	WORD $0x4e31d463 // fadd v3, v3, v17
+	WORD $0x6e28dc51 // fmul v17, v2, v8
+	WORD $0x4e31d463 // fadd v3, v3, v17
+	WORD $0x6e23de91 // fmul v17, v20, v3
+	WORD $0x6e23df19 // fmul v25, v24, v3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	WORD $0x4eb9d54a // fsub v10, v10, v25
 	WORD $0x4ea3d442 // fsub v2, v2, v3
 	WORD $0x6e27fe43 // fdiv v3, v18, v7
+	WORD $0x6e23dd29 // fmul v9, v9, v3
 	WORD $0x6e23dd4a // fmul v10, v10, v3
-	WORD $0x6e23dc21 // fmul v1, v1, v3
 	WORD $0x6e23dc42 // fmul v2, v2, v3
 	WORD $0x4ea0f8e3 // fabs v3, v7
-	WORD $0x4ea0fb38 // fabs v24, v25
-	WORD $0x6ea3e71c // fcmgt v28, v24, v3
-	VBSL V24.B16, V3.B16, V28.B16
-	WORD $0x6eb8e47d // fcmgt v29, v3, v24
-	VBSL V24.B16, V3.B16, V29.B16
+	WORD $0x4ea0fb91 // fabs v17, v28
+	WORD $0x6ea3e639 // fcmgt v25, v17, v3
+	VBSL V17.B16, V3.B16, V25.B16
+	WORD $0x6eb1e47d // fcmgt v29, v3, v17
+	VBSL V17.B16, V3.B16, V29.B16
 	WORD $0x6eb7e7bf // fcmgt v31, v29, v23
 	VBIF V31.B16, V23.B16, V29.B16
-	WORD $0x6e3dff9c // fdiv v28, v28, v29
-	WORD $0x6eb6e79d // fcmgt v29, v28, v22
-	WORD $0x4e3ed79f // fadd v31, v28, v30
-	FMOVQ F2, 288(R5)
-	WORD $0x4e32d782 // fadd v2, v28, v18
+	WORD $0x6e3dff39 // fdiv v25, v25, v29
+	WORD $0x6eb6e73d // fcmgt v29, v25, v22
+	WORD $0x4e3ed73f // fadd v31, v25, v30
+	FMOVQ F2, 272(R5)
+	WORD $0x4e32d722 // fadd v2, v25, v18
 	WORD $0x6e22ffe2 // fdiv v2, v31, v2
-	VBIF V29.B16, V28.B16, V2.B16
-	WORD $0x6e22dc5c // fmul v28, v2, v2
-	WORD $0x6e3cdf5f // fmul v31, v26, v28
+	VBIF V29.B16, V25.B16, V2.B16
+	WORD $0x6e22dc59 // fmul v25, v2, v2
+	WORD $0x6e39df5f // fmul v31, v26, v25
 	WORD $0x4ebfd67f // fsub v31, v19, v31
-	WORD $0x6e3cdfff // fmul v31, v31, v28
+	WORD $0x6e39dfff // fmul v31, v31, v25
 	WORD $0x4ebfd4bf // fsub v31, v5, v31
-	WORD $0x6e3cdfff // fmul v31, v31, v28
+	WORD $0x6e39dfff // fmul v31, v31, v25
 	WORD $0x4ebfd49f // fsub v31, v4, v31
-	WORD $0x6e3cdfff // fmul v31, v31, v28
+	WORD $0x6e39dfff // fmul v31, v31, v25
 	WORD $0x4ebfd4df // fsub v31, v6, v31
-	WORD $0x6e3cdfff // fmul v31, v31, v28
+	WORD $0x6e39dfff // fmul v31, v31, v25
 	WORD $0x4ebfd5bf // fsub v31, v13, v31
-	WORD $0x6e3cdffc // fmul v28, v31, v28
-	WORD $0x4ebcd65c // fsub v28, v18, v28
-	WORD $0x6e22df82 // fmul v2, v28, v2
-	WORD $0x4e2cd45c // fadd v28, v2, v12
-	VBIT V29.B16, V28.B16, V2.B16
-	WORD $0x6ea3e703 // fcmgt v3, v24, v3
-	WORD $0x4ea2d778 // fsub v24, v27, v2
-	VBIT V3.B16, V24.B16, V2.B16
-	WORD $0x6ea7e603 // fcmgt v3, v16, v7
-	MOVD $0x40490fdb, R6
-	VDUP R6, V7.S4
-	WORD $0x4ea2d4f8 // fsub v24, v7, v2
-	VBIT V3.B16, V24.B16, V2.B16
-	WORD $0x6eb9e603 // fcmgt v3, v16, v25
-	WORD $0x6ea0f858 // fneg v24, v2
-	VBIT V3.B16, V24.B16, V2.B16
-	MOVD $0x40000000, R6
+	WORD $0x6e39dff9 // fmul v25, v31, v25
+	WORD $0x4eb9d659 // fsub v25, v18, v25
+	WORD $0x6e22df22 // fmul v2, v25, v2
+	WORD $0x4e2cd459 // fadd v25, v2, v12
+	VBIT V29.B16, V25.B16, V2.B16
+	WORD $0x6ea3e623 // fcmgt v3, v17, v3
+	WORD $0x4ea2d771 // fsub v17, v27, v2
+	VBIT V3.B16, V17.B16, V2.B16
+	MOVD $0x00000000, R6
 	VDUP R6, V3.S4
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	FMOVQ 224(R5), F24
-	WORD $0x6e38df1c // fmul v28, v24, v24
-	WORD $0x4ebcd65c // fsub v28, v18, v28
+	WORD $0x6ea7e467 // fcmgt v7, v3, v7
+	MOVD $0x40490fdb, R6
+	VDUP R6, V17.S4
+	WORD $0x4ea2d639 // fsub v25, v17, v2
+	VBIT V7.B16, V25.B16, V2.B16
+	WORD $0x6ebce467 // fcmgt v7, v3, v28
+	WORD $0x6ea0f859 // fneg v25, v2
+	VBIT V7.B16, V25.B16, V2.B16
+	MOVD $0x40000000, R6
+	VDUP R6, V7.S4
+	WORD $0x6e27dc42 // fmul v2, v2, v7
+	WORD $0x6e21dc39 // fmul v25, v1, v1
+	WORD $0x4eb9d659 // fsub v25, v18, v25
 	MOVD $0x38d1b717, R6
 	VDUP R6, V29.S4
-	WORD $0x6ebde79f // fcmgt v31, v28, v29
-	VBIF V31.B16, V29.B16, V28.B16
-	WORD $0x6ea1fb9c // fsqrt v28, v28
-	FMOVQ 272(R5), F29
+	WORD $0x6ebde73f // fcmgt v31, v25, v29
+	VBIF V31.B16, V29.B16, V25.B16
+	WORD $0x6ea1fb39 // fsqrt v25, v25
+	FMOVQ 256(R5), F29
 	WORD $0x6e3ddddf // fmul v31, v14, v29
-	FMOVQ F2, 304(R5)
-	WORD $0x6e39dde2 // fmul v2, v15, v25
-	FMOVQ F1, 320(R5)
-	FMOVQ 240(R5), F1
-	WORD $0x4ea1d441 // fsub v1, v2, v1
-	WORD $0x6e39ddc2 // fmul v2, v14, v25
-	WORD $0x6ea0f842 // fneg v2, v2
+	FMOVQ F2, 288(R5)
+	WORD $0x6e3cdde2 // fmul v2, v15, v28
+	FMOVQ F10, 304(R5)
+	FMOVQ 224(R5), F10
+	WORD $0x4eaad442 // fsub v2, v2, v10
+	WORD $0x6e3cddca // fmul v10, v14, v28
+	WORD $0x6ea0f94a // fneg v10, v10
 	WORD $0x4e3fd7ff // fadd v31, v31, v31
-	WORD $0x4e21d421 // fadd v1, v1, v1
 	WORD $0x4e22d442 // fadd v2, v2, v2
-	FMOVQ F10, 240(R5)
-	FMOVQ 256(R5), F10
-	WORD $0x6e2adfe3 // fmul v3, v31, v10
-	WORD $0x4e23d723 // fadd v3, v25, v3
-	WORD $0x6e2adc39 // fmul v25, v1, v10
-	WORD $0x6e2adc4a // fmul v10, v2, v10
-	WORD $0x4e2ad7aa // fadd v10, v29, v10
-	WORD $0x6e22dddd // fmul v29, v14, v2
-	WORD $0x6e21dde7 // fmul v7, v15, v1
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
+	WORD $0x4e2ad54a // fadd v10, v10, v10
+	FMOVQ F9, 224(R5)
+	FMOVQ 240(R5), F9
+	WORD $0x6e29dfe7 // fmul v7, v31, v9
+	WORD $0x4e27d787 // fadd v7, v28, v7
+	WORD $0x6e29dc5c // fmul v28, v2, v9
+	WORD $0x6e29dd49 // fmul v9, v10, v9
+	WORD $0x4e29d7a9 // fadd v9, v29, v9
+	WORD $0x6e2adddd // fmul v29, v14, v10
+	WORD $0x6e22ddf1 // fmul v17, v15, v2
+	WORD $0x4eb1d7b1 // fsub v17, v29, v17
 	WORD $0x6e3fddef // fmul v15, v15, v31
+	WORD $0x6e2add6a // fmul v10, v11, v10
+	WORD $0x4eaad5ea // fsub v10, v15, v10
 	WORD $0x6e22dd62 // fmul v2, v11, v2
-	WORD $0x4ea2d5e2 // fsub v2, v15, v2
-	WORD $0x6e21dd61 // fmul v1, v11, v1
 	WORD $0x6e3fddcb // fmul v11, v14, v31
-	WORD $0x4eabd421 // fsub v1, v1, v11
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	WORD $0x4e22d722 // fadd v2, v25, v2
-	WORD $0x4e21d541 // fadd v1, v10, v1
-	WORD $0x6e35dc67 // fmul v7, v3, v21
-	WORD $0x6e34dc4a // fmul v10, v2, v20
-	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e20dc2a // fmul v10, v1, v0
-	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e27dd0a // fmul v10, v8, v7
-	WORD $0x6e27de2b // fmul v11, v17, v7
-	WORD $0x6e27dd27 // fmul v7, v9, v7
-	WORD $0x4eaad463 // fsub v3, v3, v10
 	WORD $0x4eabd442 // fsub v2, v2, v11
-	WORD $0x4ea7d421 // fsub v1, v1, v7
-	WORD $0x6e3cfe47 // fdiv v7, v18, v28
-	WORD $0x6e27dc63 // fmul v3, v3, v7
-	WORD $0x6e27dc42 // fmul v2, v2, v7
-	WORD $0x6e27dc21 // fmul v1, v1, v7
-	WORD $0x4ea0fb87 // fabs v7, v28
-	WORD $0x4ea0fb0a // fabs v10, v24
-	WORD $0x6ea7e54b // fcmgt v11, v10, v7
-	VBSL V10.B16, V7.B16, V11.B16
-	WORD $0x6eaae4ee // fcmgt v14, v7, v10
-	VBSL V10.B16, V7.B16, V14.B16
-	WORD $0x6eb7e5cf // fcmgt v15, v14, v23
-	VBIF V15.B16, V23.B16, V14.B16
-	WORD $0x6e2efd6b // fdiv v11, v11, v14
-	WORD $0x6eb6e56e // fcmgt v14, v11, v22
-	WORD $0x4e3ed56f // fadd v15, v11, v30
-	WORD $0x4e32d579 // fadd v25, v11, v18
-	WORD $0x6e39fdef // fdiv v15, v15, v25
-	VBIT V14.B16, V15.B16, V11.B16
-	WORD $0x6e2bdd6f // fmul v15, v11, v11
-	WORD $0x6e2fdf59 // fmul v25, v26, v15
-	WORD $0x4eb9d679 // fsub v25, v19, v25
-	WORD $0x6e2fdf39 // fmul v25, v25, v15
-	WORD $0x4eb9d4b9 // fsub v25, v5, v25
-	WORD $0x6e2fdf39 // fmul v25, v25, v15
-	WORD $0x4eb9d499 // fsub v25, v4, v25
-	WORD $0x6e2fdf39 // fmul v25, v25, v15
-	WORD $0x4eb9d4d9 // fsub v25, v6, v25
-	WORD $0x6e2fdf39 // fmul v25, v25, v15
-	WORD $0x4eb9d5b9 // fsub v25, v13, v25
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4eafd64f // fsub v15, v18, v15
-	WORD $0x6e2bddeb // fmul v11, v15, v11
-	WORD $0x4e2cd56f // fadd v15, v11, v12
-	VBIT V14.B16, V15.B16, V11.B16
-	WORD $0x6ea7e547 // fcmgt v7, v10, v7
-	WORD $0x4eabd76a // fsub v10, v27, v11
-	VBSL V11.B16, V10.B16, V7.B16
-	WORD $0x6ebce60a // fcmgt v10, v16, v28
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x4e2ad78a // fadd v10, v28, v10
+	WORD $0x4e22d522 // fadd v2, v9, v2
+	WORD $0x6e35dce9 // fmul v9, v7, v21
+	WORD $0x6e30dd4b // fmul v11, v10, v16
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e28dc4b // fmul v11, v2, v8
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	WORD $0x6e29de8b // fmul v11, v20, v9
+	WORD $0x6e29df0e // fmul v14, v24, v9
+	WORD $0x6e29dc09 // fmul v9, v0, v9
+	WORD $0x4eabd4e7 // fsub v7, v7, v11
+	WORD $0x4eaed54a // fsub v10, v10, v14
+	WORD $0x4ea9d442 // fsub v2, v2, v9
+	WORD $0x6e39fe49 // fdiv v9, v18, v25
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	WORD $0x6e29dc42 // fmul v2, v2, v9
+	WORD $0x4ea0fb29 // fabs v9, v25
+	WORD $0x4ea0f82b // fabs v11, v1
+	WORD $0x6ea9e56e // fcmgt v14, v11, v9
+	VBSL V11.B16, V9.B16, V14.B16
+	WORD $0x6eabe52f // fcmgt v15, v9, v11
+	VBSL V11.B16, V9.B16, V15.B16
+	WORD $0x6eb7e5f1 // fcmgt v17, v15, v23
+	VBIF V17.B16, V23.B16, V15.B16
+	WORD $0x6e2ffdce // fdiv v14, v14, v15
+	WORD $0x6eb6e5cf // fcmgt v15, v14, v22
+	WORD $0x4e3ed5d1 // fadd v17, v14, v30
+	WORD $0x4e32d5dc // fadd v28, v14, v18
+	WORD $0x6e3cfe31 // fdiv v17, v17, v28
+	VBIT V15.B16, V17.B16, V14.B16
+	WORD $0x6e2eddd1 // fmul v17, v14, v14
+	WORD $0x6e31df5c // fmul v28, v26, v17
+	WORD $0x4ebcd67c // fsub v28, v19, v28
+	WORD $0x6e31df9c // fmul v28, v28, v17
+	WORD $0x4ebcd4bc // fsub v28, v5, v28
+	WORD $0x6e31df9c // fmul v28, v28, v17
+	WORD $0x4ebcd49c // fsub v28, v4, v28
+	WORD $0x6e31df9c // fmul v28, v28, v17
+	WORD $0x4ebcd4dc // fsub v28, v6, v28
+	WORD $0x6e31df9c // fmul v28, v28, v17
+	WORD $0x4ebcd5bc // fsub v28, v13, v28
+	WORD $0x6e31df91 // fmul v17, v28, v17
+	WORD $0x4eb1d651 // fsub v17, v18, v17
+	WORD $0x6e2ede2e // fmul v14, v17, v14
+	WORD $0x4e2cd5d1 // fadd v17, v14, v12
+	VBIT V15.B16, V17.B16, V14.B16
+	WORD $0x6ea9e569 // fcmgt v9, v11, v9
+	WORD $0x4eaed76b // fsub v11, v27, v14
+	VBSL V14.B16, V11.B16, V9.B16
+	WORD $0x6eb9e46b // fcmgt v11, v3, v25
 	MOVD $0x40490fdb, R6
-	VDUP R6, V11.S4
-	WORD $0x4ea7d56e // fsub v14, v11, v7
-	VBIT V10.B16, V14.B16, V7.B16
-	WORD $0x6eb8e60a // fcmgt v10, v16, v24
-	WORD $0x6ea0f8ee // fneg v14, v7
-	VBIT V10.B16, V14.B16, V7.B16
+	VDUP R6, V14.S4
+	WORD $0x4ea9d5cf // fsub v15, v14, v9
+	VBIT V11.B16, V15.B16, V9.B16
+	WORD $0x6ea1e461 // fcmgt v1, v3, v1
+	WORD $0x6ea0f92b // fneg v11, v9
+	VBSL V9.B16, V11.B16, V1.B16
 	MOVD $0x40000000, R6
-	VDUP R6, V10.S4
-	WORD $0x6e2adce7 // fmul v7, v7, v10
-	FMOVQ 208(R5), F10
-	WORD $0x6e2adc0e // fmul v14, v0, v10
+	VDUP R6, V9.S4
+	WORD $0x6e29dc21 // fmul v1, v1, v9
+	FMOVQ 208(R5), F9
+	WORD $0x6e29dd0b // fmul v11, v8, v9
 	FMOVQ 192(R5), F15
-	WORD $0x6e2fde98 // fmul v24, v20, v15
-	WORD $0x4eb8d5ce // fsub v14, v14, v24
-	WORD $0x6e35ddf8 // fmul v24, v15, v21
-	FMOVQ 160(R5), F25
-	WORD $0x6e39dc00 // fmul v0, v0, v25
-	WORD $0x4ea0d700 // fsub v0, v24, v0
-	WORD $0x6e34df34 // fmul v20, v25, v20
-	WORD $0x6e35dd55 // fmul v21, v10, v21
-	WORD $0x4eb5d694 // fsub v20, v20, v21
-	WORD $0x6e2eddd5 // fmul v21, v14, v14
-	WORD $0x6e20dc18 // fmul v24, v0, v0
-	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	WORD $0x6e34de98 // fmul v24, v20, v20
-	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	WORD $0x6ea1fab5 // fsqrt v21, v21
+	WORD $0x6e2fde11 // fmul v17, v16, v15
+	WORD $0x4eb1d56b // fsub v11, v11, v17
+	WORD $0x6e35ddf1 // fmul v17, v15, v21
+	FMOVQ 176(R5), F25
+	WORD $0x6e39dd08 // fmul v8, v8, v25
+	WORD $0x4ea8d628 // fsub v8, v17, v8
+	WORD $0x6e30df30 // fmul v16, v25, v16
+	WORD $0x6e35dd31 // fmul v17, v9, v21
+	WORD $0x4eb1d610 // fsub v16, v16, v17
+	WORD $0x6e2bdd71 // fmul v17, v11, v11
+	WORD $0x6e28dd15 // fmul v21, v8, v8
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6e30de15 // fmul v21, v16, v16
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6ea1fa31 // fsqrt v17, v17
 	MOVD $0x3727c5ac, R6
-	VDUP R6, V24.S4
-	WORD $0x6eb8e6b8 // fcmgt v24, v21, v24
-	WORD $0x6e35fe5c // fdiv v28, v18, v21
-	VBSL V16.B16, V28.B16, V24.B16
-	WORD $0x6e38ddce // fmul v14, v14, v24
-	WORD $0x6e38dc00 // fmul v0, v0, v24
-	WORD $0x6e38de94 // fmul v20, v20, v24
-	FMOVQ 176(R5), F24
-	WORD $0x4ea0fb1c // fabs v28, v24
-	WORD $0x4ea0fabd // fabs v29, v21
+	VDUP R6, V21.S4
+	WORD $0x6eb5e635 // fcmgt v21, v17, v21
+	WORD $0x6e31fe5c // fdiv v28, v18, v17
+	VBSL V3.B16, V28.B16, V21.B16
+	WORD $0x6e35dd6b // fmul v11, v11, v21
+	WORD $0x6e35dd08 // fmul v8, v8, v21
+	WORD $0x6e35de10 // fmul v16, v16, v21
+	FMOVQ 160(R5), F21
+	WORD $0x4ea0fabc // fabs v28, v21
+	WORD $0x4ea0fa3d // fabs v29, v17
 	WORD $0x6ebce7bf // fcmgt v31, v29, v28
 	VBSL V29.B16, V28.B16, V31.B16
-	FMOVQ F20, 256(R5)
-	WORD $0x6ebde794 // fcmgt v20, v28, v29
-	VBSL V29.B16, V28.B16, V20.B16
-	FMOVQ F0, 272(R5)
-	WORD $0x6eb7e680 // fcmgt v0, v20, v23
-	VBSL V23.B16, V20.B16, V0.B16
-	WORD $0x6e20ffe0 // fdiv v0, v31, v0
-	WORD $0x6eb6e414 // fcmgt v20, v0, v22
-	WORD $0x4e3ed416 // fadd v22, v0, v30
-	WORD $0x4e32d417 // fadd v23, v0, v18
+	FMOVQ F16, 240(R5)
+	WORD $0x6ebde790 // fcmgt v16, v28, v29
+	VBSL V29.B16, V28.B16, V16.B16
+	FMOVQ F8, 256(R5)
+	WORD $0x6eb7e608 // fcmgt v8, v16, v23
+	VBSL V23.B16, V16.B16, V8.B16
+	WORD $0x6e28ffe8 // fdiv v8, v31, v8
+	WORD $0x6eb6e510 // fcmgt v16, v8, v22
+	WORD $0x4e3ed516 // fadd v22, v8, v30
+	WORD $0x4e32d517 // fadd v23, v8, v18
 	WORD $0x6e37fed6 // fdiv v22, v22, v23
-	VBIT V20.B16, V22.B16, V0.B16
-	WORD $0x6e20dc16 // fmul v22, v0, v0
+	VBIT V16.B16, V22.B16, V8.B16
+	WORD $0x6e28dd16 // fmul v22, v8, v8
 	WORD $0x6e36df57 // fmul v23, v26, v22
 	WORD $0x4eb7d673 // fsub v19, v19, v23
 	WORD $0x6e36de73 // fmul v19, v19, v22
@@ -12993,655 +13089,655 @@ half:
 	WORD $0x4ea4d5a4 // fsub v4, v13, v4
 	WORD $0x6e36dc84 // fmul v4, v4, v22
 	WORD $0x4ea4d644 // fsub v4, v18, v4
-	WORD $0x6e20dc80 // fmul v0, v4, v0
-	WORD $0x4e2cd404 // fadd v4, v0, v12
-	VBIT V20.B16, V4.B16, V0.B16
-	WORD $0x6ebce7a4 // fcmgt v4, v29, v28
-	WORD $0x4ea0d765 // fsub v5, v27, v0
-	VBIT V4.B16, V5.B16, V0.B16
-	WORD $0x6eb8e604 // fcmgt v4, v16, v24
-	WORD $0x4ea0d565 // fsub v5, v11, v0
-	VBIT V4.B16, V5.B16, V0.B16
-	WORD $0x6eb5e604 // fcmgt v4, v16, v21
-	WORD $0x6ea0f805 // fneg v5, v0
-	VBIT V4.B16, V5.B16, V0.B16
-	FMOVQ F25, 4416(R2)
-	FMOVQ F10, 4448(R2)
-	FMOVQ F15, 4480(R2)
-	FMOVQ 128(R5), F4
-	FMOVQ F4, 4512(R2)
-	FMOVQ 832(R2), F5
-	FMOVQ 544(R2), F6
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 864(R2), F6
-	FMOVQ 576(R2), F11
-	WORD $0x4e2bd4c6 // fadd v6, v6, v11
-	FMOVQ 896(R2), F11
-	FMOVQ 608(R2), F12
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e39dcac // fmul v12, v5, v25
-	WORD $0x6e2adccd // fmul v13, v6, v10
-	WORD $0x6e2fdd73 // fmul v19, v11, v15
-	WORD $0x6e39dd8c // fmul v12, v12, v25
-	WORD $0x6e2addad // fmul v13, v13, v10
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x4e2cd485 // fadd v5, v4, v12
+	VBIT V16.B16, V5.B16, V4.B16
+	WORD $0x6ebce7a5 // fcmgt v5, v29, v28
+	WORD $0x4ea4d766 // fsub v6, v27, v4
+	VBIT V5.B16, V6.B16, V4.B16
+	WORD $0x6eb5e465 // fcmgt v5, v3, v21
+	WORD $0x4ea4d5c6 // fsub v6, v14, v4
+	VBIT V5.B16, V6.B16, V4.B16
+	WORD $0x6eb1e465 // fcmgt v5, v3, v17
+	WORD $0x6ea0f886 // fneg v6, v4
+	VBIT V5.B16, V6.B16, V4.B16
+	FMOVQ F25, 4448(R2)
+	FMOVQ F9, 4480(R2)
+	FMOVQ F15, 4512(R2)
+	FMOVQ 128(R5), F5
+	FMOVQ F5, 4544(R2)
+	FMOVQ 832(R2), F6
+	FMOVQ 544(R2), F8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 864(R2), F8
+	FMOVQ 576(R2), F12
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	FMOVQ 896(R2), F12
+	FMOVQ 608(R2), F13
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e2fde6d // fmul v13, v19, v15
-	WORD $0x4e2dd58c // fadd v12, v12, v13
-	FMOVQ 4256(R2), F13
-	WORD $0x6e2dddf3 // fmul v19, v15, v13
-	FMOVQ 4288(R2), F20
-	WORD $0x6e34dd55 // fmul v21, v10, v20
-	WORD $0x4eb5d673 // fsub v19, v19, v21
-	WORD $0x6e39de95 // fmul v21, v20, v25
-	FMOVQ 4224(R2), F22
-	WORD $0x6e36ddf7 // fmul v23, v15, v22
-	WORD $0x4eb7d6b5 // fsub v21, v21, v23
-	WORD $0x6e2aded7 // fmul v23, v22, v10
-	WORD $0x6e39ddb8 // fmul v24, v13, v25
-	WORD $0x4eb8d6f7 // fsub v23, v23, v24
-	FMOVQ 640(R2), F24
-	WORD $0x6e38de7a // fmul v26, v19, v24
+	WORD $0x6e39dccd // fmul v13, v6, v25
+	WORD $0x6e29dd0e // fmul v14, v8, v9
+	WORD $0x6e2fdd90 // fmul v16, v12, v15
+	WORD $0x6e39ddad // fmul v13, v13, v25
+	WORD $0x6e29ddce // fmul v14, v14, v9
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e2fde0e // fmul v14, v16, v15
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ 4288(R2), F14
+	WORD $0x6e2eddf0 // fmul v16, v15, v14
+	FMOVQ 4320(R2), F17
+	WORD $0x6e31dd33 // fmul v19, v9, v17
+	WORD $0x4eb3d610 // fsub v16, v16, v19
+	WORD $0x6e39de33 // fmul v19, v17, v25
+	FMOVQ 4256(R2), F21
+	WORD $0x6e35ddf6 // fmul v22, v15, v21
+	WORD $0x4eb6d673 // fsub v19, v19, v22
+	WORD $0x6e29deb6 // fmul v22, v21, v9
+	WORD $0x6e39ddd7 // fmul v23, v14, v25
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	FMOVQ 640(R2), F23
+	WORD $0x6e37de1a // fmul v26, v16, v23
 	FMOVQ 672(R2), F27
-	WORD $0x6e3bdebc // fmul v28, v21, v27
+	WORD $0x6e3bde7c // fmul v28, v19, v27
 	WORD $0x4e3cd75a // fadd v26, v26, v28
 	FMOVQ 704(R2), F28
-	WORD $0x6e3cdefd // fmul v29, v23, v28
+	WORD $0x6e3cdedd // fmul v29, v22, v28
 	WORD $0x4e3dd75a // fadd v26, v26, v29
-	WORD $0x6e33df7d // fmul v29, v27, v19
+	WORD $0x6e30df7d // fmul v29, v27, v16
 	FMOVQ 736(R2), F30
-	WORD $0x6e3edebf // fmul v31, v21, v30
+	WORD $0x6e3ede7f // fmul v31, v19, v30
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
 	FMOVQ 768(R2), F31
-	WORD $0x6e3fdee4 // fmul v4, v23, v31
+	WORD $0x6e3fdec5 // fmul v5, v22, v31
+	WORD $0x4e25d7a5 // fadd v5, v29, v5
+	WORD $0x6e30df9d // fmul v29, v28, v16
+	FMOVQ F4, 160(R5)
+	WORD $0x6e33dfe4 // fmul v4, v31, v19
 	WORD $0x4e24d7a4 // fadd v4, v29, v4
-	WORD $0x6e33df9d // fmul v29, v28, v19
-	FMOVQ F0, 224(R5)
-	WORD $0x6e35dfe0 // fmul v0, v31, v21
-	WORD $0x4e20d7a0 // fadd v0, v29, v0
 	FMOVQ 800(R2), F29
-	FMOVQ F14, 176(R5)
-	WORD $0x6e3ddeee // fmul v14, v23, v29
-	WORD $0x4e2ed400 // fadd v0, v0, v14
-	WORD $0x6e33df4e // fmul v14, v26, v19
-	WORD $0x6e35dc84 // fmul v4, v4, v21
-	WORD $0x4e24d5c4 // fadd v4, v14, v4
-	WORD $0x6e37dc00 // fmul v0, v0, v23
-	WORD $0x4e20d480 // fadd v0, v4, v0
-	WORD $0x4e20d580 // fadd v0, v12, v0
-	FMOVQ 4352(R2), F4
-	WORD $0x6e24ddec // fmul v12, v15, v4
-	FMOVQ 4384(R2), F14
-	WORD $0x6e2edd53 // fmul v19, v10, v14
-	WORD $0x4eb3d58c // fsub v12, v12, v19
-	WORD $0x6e39ddd3 // fmul v19, v14, v25
-	FMOVQ 4320(R2), F21
-	WORD $0x6e35ddf7 // fmul v23, v15, v21
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e2adeb7 // fmul v23, v21, v10
-	WORD $0x6e39dc9a // fmul v26, v4, v25
-	WORD $0x4ebad6f7 // fsub v23, v23, v26
+	FMOVQ F11, 320(R5)
+	WORD $0x6e3ddecb // fmul v11, v22, v29
+	WORD $0x4e2bd484 // fadd v4, v4, v11
+	WORD $0x6e30df4b // fmul v11, v26, v16
+	WORD $0x6e33dca5 // fmul v5, v5, v19
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	WORD $0x6e36dc84 // fmul v4, v4, v22
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x4e24d5a4 // fadd v4, v13, v4
+	FMOVQ 4384(R2), F5
+	WORD $0x6e25ddeb // fmul v11, v15, v5
+	FMOVQ 4416(R2), F13
+	WORD $0x6e2ddd30 // fmul v16, v9, v13
+	WORD $0x4eb0d56b // fsub v11, v11, v16
+	WORD $0x6e39ddb0 // fmul v16, v13, v25
+	FMOVQ 4352(R2), F19
+	WORD $0x6e33ddf6 // fmul v22, v15, v19
+	WORD $0x4eb6d610 // fsub v16, v16, v22
+	WORD $0x6e29de76 // fmul v22, v19, v9
+	WORD $0x6e39dcba // fmul v26, v5, v25
+	WORD $0x4ebad6d6 // fsub v22, v22, v26
 	FMOVQ 928(R2), F26
-	WORD $0x6e3add8f // fmul v15, v12, v26
-	FMOVQ 960(R2), F10
-	WORD $0x6e2ade79 // fmul v25, v19, v10
+	WORD $0x6e3add6f // fmul v15, v11, v26
+	FMOVQ 960(R2), F9
+	WORD $0x6e29de19 // fmul v25, v16, v9
 	WORD $0x4e39d5ef // fadd v15, v15, v25
 	FMOVQ 992(R2), F25
-	FMOVQ F7, 336(R5)
-	WORD $0x6e39dee7 // fmul v7, v23, v25
-	WORD $0x4e27d5e7 // fadd v7, v15, v7
-	WORD $0x6e2cdd4f // fmul v15, v10, v12
-	FMOVQ F1, 352(R5)
-	FMOVQ 1024(R2), F1
-	FMOVQ F2, 368(R5)
-	WORD $0x6e21de62 // fmul v2, v19, v1
-	WORD $0x4e22d5e2 // fadd v2, v15, v2
+	FMOVQ F1, 336(R5)
+	WORD $0x6e39dec1 // fmul v1, v22, v25
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	WORD $0x6e2bdd2f // fmul v15, v9, v11
+	FMOVQ F2, 352(R5)
+	FMOVQ 1024(R2), F2
+	FMOVQ F10, 368(R5)
+	WORD $0x6e22de0a // fmul v10, v16, v2
+	WORD $0x4e2ad5ea // fadd v10, v15, v10
 	FMOVQ 1056(R2), F15
-	FMOVQ F3, 384(R5)
-	WORD $0x6e2fdee3 // fmul v3, v23, v15
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e2cdf23 // fmul v3, v25, v12
-	FMOVQ F9, 400(R5)
-	WORD $0x6e33dde9 // fmul v9, v15, v19
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 1088(R2), F9
-	FMOVQ F17, 416(R5)
-	WORD $0x6e29def1 // fmul v17, v23, v9
-	WORD $0x4e31d463 // fadd v3, v3, v17
-	WORD $0x6e2cdce7 // fmul v7, v7, v12
-	WORD $0x6e33dc42 // fmul v2, v2, v19
-	WORD $0x4e22d4e2 // fadd v2, v7, v2
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVQ F0, 4544(R2)
-	MOVD $0x15f79688, R6
-	VDUP R6, V2.S4
-	WORD $0x6ea2e403 // fcmgt v3, v0, v2
-	WORD $0x6e20fe40 // fdiv v0, v18, v0
-	VBIF V3.B16, V16.B16, V0.B16
+	FMOVQ F7, 384(R5)
+	WORD $0x6e2fdec7 // fmul v7, v22, v15
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x6e2bdf2a // fmul v10, v25, v11
+	FMOVQ F0, 400(R5)
+	WORD $0x6e30dde0 // fmul v0, v15, v16
+	WORD $0x4e20d540 // fadd v0, v10, v0
+	FMOVQ 1088(R2), F10
+	FMOVQ F24, 416(R5)
+	WORD $0x6e2aded8 // fmul v24, v22, v10
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x6e30dce7 // fmul v7, v7, v16
+	WORD $0x4e27d421 // fadd v1, v1, v7
+	WORD $0x6e36dc00 // fmul v0, v0, v22
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	WORD $0x4e20d480 // fadd v0, v4, v0
 	FMOVQ F0, 4576(R2)
-	FMOVQ 112(R5), F0
+	MOVD $0x15f79688, R6
+	VDUP R6, V1.S4
+	WORD $0x6ea1e404 // fcmgt v4, v0, v1
+	WORD $0x6e20fe40 // fdiv v0, v18, v0
+	VBIF V4.B16, V3.B16, V0.B16
 	FMOVQ F0, 4608(R2)
-	FMOVQ 32(R5), F3
-	FMOVQ F3, 4640(R2)
+	FMOVQ 112(R5), F0
+	FMOVQ F0, 4640(R2)
+	FMOVQ 32(R5), F4
+	FMOVQ F4, 4672(R2)
 	FMOVQ 16(R5), F7
-	FMOVQ F7, 4672(R2)
-	FMOVQ 0(R5), F12
-	FMOVQ F12, 4704(R2)
-	WORD $0x6e20dcb1 // fmul v17, v5, v0
-	WORD $0x6e23dcd3 // fmul v19, v6, v3
-	WORD $0x6e27dd77 // fmul v23, v11, v7
-	WORD $0x6e20de31 // fmul v17, v17, v0
-	WORD $0x6e23de73 // fmul v19, v19, v3
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e27def3 // fmul v19, v23, v7
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e27ddb3 // fmul v19, v13, v7
-	WORD $0x6e23de97 // fmul v23, v20, v3
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e20de97 // fmul v23, v20, v0
-	WORD $0x6e27decc // fmul v12, v22, v7
-	WORD $0x4eacd6ec // fsub v12, v23, v12
-	WORD $0x6e23ded7 // fmul v23, v22, v3
-	FMOVQ F8, 432(R5)
-	WORD $0x6e20dda8 // fmul v8, v13, v0
-	WORD $0x4ea8d6e8 // fsub v8, v23, v8
-	WORD $0x6e33df17 // fmul v23, v24, v19
-	WORD $0x6e2cdf78 // fmul v24, v27, v12
+	FMOVQ F7, 4704(R2)
+	FMOVQ 0(R5), F11
+	FMOVQ F11, 4736(R2)
+	WORD $0x6e20dcd0 // fmul v16, v6, v0
+	WORD $0x6e24dd16 // fmul v22, v8, v4
+	WORD $0x6e27dd98 // fmul v24, v12, v7
+	WORD $0x6e20de10 // fmul v16, v16, v0
+	WORD $0x6e24ded6 // fmul v22, v22, v4
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x6e27df16 // fmul v22, v24, v7
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x6e27ddd6 // fmul v22, v14, v7
+	WORD $0x6e24de38 // fmul v24, v17, v4
+	WORD $0x4eb8d6d6 // fsub v22, v22, v24
+	WORD $0x6e20de38 // fmul v24, v17, v0
+	WORD $0x6e27deab // fmul v11, v21, v7
+	WORD $0x4eabd70b // fsub v11, v24, v11
+	WORD $0x6e24deb8 // fmul v24, v21, v4
+	FMOVQ F20, 432(R5)
+	WORD $0x6e20ddd4 // fmul v20, v14, v0
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x6e36def8 // fmul v24, v23, v22
+	WORD $0x6e2bdf77 // fmul v23, v27, v11
+	WORD $0x4e37d717 // fadd v23, v24, v23
+	WORD $0x6e34df98 // fmul v24, v28, v20
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e28df98 // fmul v24, v28, v8
-	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e33df78 // fmul v24, v27, v19
-	WORD $0x6e2cdfde // fmul v30, v30, v12
+	WORD $0x6e36df78 // fmul v24, v27, v22
+	WORD $0x6e2bdfde // fmul v30, v30, v11
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e28dffe // fmul v30, v31, v8
+	WORD $0x6e34dffe // fmul v30, v31, v20
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33df9e // fmul v30, v28, v19
-	WORD $0x6e2cdfff // fmul v31, v31, v12
+	WORD $0x6e36df9e // fmul v30, v28, v22
+	WORD $0x6e2bdfff // fmul v31, v31, v11
 	WORD $0x4e3fd7de // fadd v30, v30, v31
-	WORD $0x6e28dfbf // fmul v31, v29, v8
+	WORD $0x6e34dfbf // fmul v31, v29, v20
 	WORD $0x4e3fd7de // fadd v30, v30, v31
-	WORD $0x6e33def3 // fmul v19, v23, v19
-	WORD $0x6e2cdf0c // fmul v12, v24, v12
-	WORD $0x4e2cd66c // fadd v12, v19, v12
-	WORD $0x6e28dfc8 // fmul v8, v30, v8
-	WORD $0x4e28d588 // fadd v8, v12, v8
-	WORD $0x4e28d628 // fadd v8, v17, v8
-	WORD $0x6e27dc8c // fmul v12, v4, v7
-	WORD $0x6e23ddd1 // fmul v17, v14, v3
-	WORD $0x4eb1d58c // fsub v12, v12, v17
-	WORD $0x6e20ddd1 // fmul v17, v14, v0
-	WORD $0x6e27deb3 // fmul v19, v21, v7
-	WORD $0x4eb3d631 // fsub v17, v17, v19
-	WORD $0x6e23deb3 // fmul v19, v21, v3
-	WORD $0x6e20dc97 // fmul v23, v4, v0
-	WORD $0x4eb7d673 // fsub v19, v19, v23
-	WORD $0x6e2cdf57 // fmul v23, v26, v12
-	WORD $0x6e31dd58 // fmul v24, v10, v17
+	WORD $0x6e36def6 // fmul v22, v23, v22
+	WORD $0x6e2bdf0b // fmul v11, v24, v11
+	WORD $0x4e2bd6cb // fadd v11, v22, v11
+	WORD $0x6e34dfd4 // fmul v20, v30, v20
+	WORD $0x4e34d56b // fadd v11, v11, v20
+	WORD $0x4e2bd60b // fadd v11, v16, v11
+	WORD $0x6e27dcb0 // fmul v16, v5, v7
+	WORD $0x6e24ddb4 // fmul v20, v13, v4
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x6e20ddb4 // fmul v20, v13, v0
+	WORD $0x6e27de76 // fmul v22, v19, v7
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x6e24de76 // fmul v22, v19, v4
+	WORD $0x6e20dcb7 // fmul v23, v5, v0
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	WORD $0x6e30df57 // fmul v23, v26, v16
+	WORD $0x6e34dd38 // fmul v24, v9, v20
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e33df38 // fmul v24, v25, v19
+	WORD $0x6e36df38 // fmul v24, v25, v22
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e2cdd58 // fmul v24, v10, v12
-	WORD $0x6e31dc3e // fmul v30, v1, v17
+	WORD $0x6e30dd38 // fmul v24, v9, v16
+	WORD $0x6e34dc5e // fmul v30, v2, v20
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33ddfe // fmul v30, v15, v19
+	WORD $0x6e36ddfe // fmul v30, v15, v22
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e2cdf3e // fmul v30, v25, v12
-	WORD $0x6e31ddff // fmul v31, v15, v17
+	WORD $0x6e30df3e // fmul v30, v25, v16
+	WORD $0x6e34ddff // fmul v31, v15, v20
 	WORD $0x4e3fd7de // fadd v30, v30, v31
-	WORD $0x6e33dd3f // fmul v31, v9, v19
+	WORD $0x6e36dd5f // fmul v31, v10, v22
 	WORD $0x4e3fd7de // fadd v30, v30, v31
-	WORD $0x6e2cdeec // fmul v12, v23, v12
-	WORD $0x6e31df11 // fmul v17, v24, v17
-	WORD $0x4e31d58c // fadd v12, v12, v17
-	WORD $0x6e33dfd1 // fmul v17, v30, v19
-	WORD $0x4e31d58c // fadd v12, v12, v17
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	FMOVQ F8, 4736(R2)
-	WORD $0x6ea2e50c // fcmgt v12, v8, v2
-	WORD $0x6e28fe48 // fdiv v8, v18, v8
-	VBIF V12.B16, V16.B16, V8.B16
-	FMOVQ F8, 4768(R2)
-	FMOVQ 96(R5), F8
-	FMOVQ F8, 4800(R2)
-	FMOVQ 80(R5), F12
-	FMOVQ F12, 4832(R2)
-	FMOVQ 64(R5), F17
-	FMOVQ F17, 4864(R2)
-	FMOVQ 48(R5), F19
-	FMOVQ F19, 4896(R2)
-	WORD $0x6e28dcb7 // fmul v23, v5, v8
-	WORD $0x6e2cdcd8 // fmul v24, v6, v12
-	WORD $0x6e31dd7e // fmul v30, v11, v17
-	WORD $0x6e28def7 // fmul v23, v23, v8
-	WORD $0x6e2cdf18 // fmul v24, v24, v12
+	WORD $0x6e30def0 // fmul v16, v23, v16
+	WORD $0x6e34df14 // fmul v20, v24, v20
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x6e36dfd4 // fmul v20, v30, v22
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	FMOVQ F11, 4768(R2)
+	WORD $0x6ea1e570 // fcmgt v16, v11, v1
+	WORD $0x6e2bfe4b // fdiv v11, v18, v11
+	VBIF V16.B16, V3.B16, V11.B16
+	FMOVQ F11, 4800(R2)
+	FMOVQ 96(R5), F11
+	FMOVQ F11, 4832(R2)
+	FMOVQ 80(R5), F16
+	FMOVQ F16, 4864(R2)
+	FMOVQ 64(R5), F20
+	FMOVQ F20, 4896(R2)
+	FMOVQ 48(R5), F22
+	FMOVQ F22, 4928(R2)
+	WORD $0x6e2bdcd7 // fmul v23, v6, v11
+	WORD $0x6e30dd18 // fmul v24, v8, v16
+	WORD $0x6e34dd9e // fmul v30, v12, v20
+	WORD $0x6e2bdef7 // fmul v23, v23, v11
+	WORD $0x6e30df18 // fmul v24, v24, v16
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e31dfd8 // fmul v24, v30, v17
+	WORD $0x6e34dfd8 // fmul v24, v30, v20
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e31ddb8 // fmul v24, v13, v17
-	WORD $0x6e2cde9e // fmul v30, v20, v12
+	WORD $0x6e34ddd8 // fmul v24, v14, v20
+	WORD $0x6e30de3e // fmul v30, v17, v16
 	WORD $0x4ebed718 // fsub v24, v24, v30
-	WORD $0x6e28de9e // fmul v30, v20, v8
-	WORD $0x6e31dedf // fmul v31, v22, v17
+	WORD $0x6e2bde3e // fmul v30, v17, v11
+	WORD $0x6e34debf // fmul v31, v21, v20
 	WORD $0x4ebfd7de // fsub v30, v30, v31
-	WORD $0x6e2cdedf // fmul v31, v22, v12
-	WORD $0x6e28ddb3 // fmul v19, v13, v8
-	WORD $0x4eb3d7f3 // fsub v19, v31, v19
+	WORD $0x6e30debf // fmul v31, v21, v16
+	WORD $0x6e2bddd6 // fmul v22, v14, v11
+	WORD $0x4eb6d7f6 // fsub v22, v31, v22
 	FMOVQ 640(R2), F31
 	WORD $0x6e3fdf07 // fmul v7, v24, v31
-	WORD $0x6e3edf63 // fmul v3, v27, v30
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	WORD $0x6e33df87 // fmul v7, v28, v19
-	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e3edf64 // fmul v4, v27, v30
+	WORD $0x4e24d4e4 // fadd v4, v7, v4
+	WORD $0x6e36df87 // fmul v7, v28, v22
+	WORD $0x4e27d484 // fadd v4, v4, v7
 	WORD $0x6e38df67 // fmul v7, v27, v24
 	FMOVQ 736(R2), F0
-	FMOVQ F11, 448(R5)
-	WORD $0x6e20dfcb // fmul v11, v30, v0
-	WORD $0x4e2bd4e7 // fadd v7, v7, v11
-	FMOVQ 768(R2), F11
-	FMOVQ F6, 464(R5)
-	WORD $0x6e2bde66 // fmul v6, v19, v11
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x6e38df87 // fmul v7, v28, v24
-	WORD $0x6e3edd76 // fmul v22, v11, v30
-	WORD $0x4e36d4e7 // fadd v7, v7, v22
-	WORD $0x6e33dfb6 // fmul v22, v29, v19
-	WORD $0x4e36d4e7 // fadd v7, v7, v22
-	WORD $0x6e38dc63 // fmul v3, v3, v24
-	WORD $0x6e3edcc6 // fmul v6, v6, v30
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x6e33dce6 // fmul v6, v7, v19
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x4e23d6e3 // fadd v3, v23, v3
-	WORD $0x6e31dc86 // fmul v6, v4, v17
-	WORD $0x6e2cddc7 // fmul v7, v14, v12
-	WORD $0x4ea7d4c6 // fsub v6, v6, v7
-	WORD $0x6e28ddc7 // fmul v7, v14, v8
-	WORD $0x6e31deb3 // fmul v19, v21, v17
-	WORD $0x4eb3d4e7 // fsub v7, v7, v19
-	WORD $0x6e2cdeb3 // fmul v19, v21, v12
-	WORD $0x6e28dc96 // fmul v22, v4, v8
-	WORD $0x4eb6d673 // fsub v19, v19, v22
-	WORD $0x6e26df56 // fmul v22, v26, v6
-	WORD $0x6e27dd57 // fmul v23, v10, v7
+	FMOVQ F12, 448(R5)
+	WORD $0x6e20dfcc // fmul v12, v30, v0
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	FMOVQ 768(R2), F12
+	FMOVQ F8, 464(R5)
+	WORD $0x6e2cdec8 // fmul v8, v22, v12
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x6e38df88 // fmul v8, v28, v24
+	WORD $0x6e3edd95 // fmul v21, v12, v30
+	WORD $0x4e35d508 // fadd v8, v8, v21
+	WORD $0x6e36dfb5 // fmul v21, v29, v22
+	WORD $0x4e35d508 // fadd v8, v8, v21
+	WORD $0x6e38dc84 // fmul v4, v4, v24
+	WORD $0x6e3edce7 // fmul v7, v7, v30
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x6e36dd07 // fmul v7, v8, v22
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e24d6e4 // fadd v4, v23, v4
+	WORD $0x6e34dca7 // fmul v7, v5, v20
+	WORD $0x6e30dda8 // fmul v8, v13, v16
+	WORD $0x4ea8d4e7 // fsub v7, v7, v8
+	WORD $0x6e2bdda8 // fmul v8, v13, v11
+	WORD $0x6e34de75 // fmul v21, v19, v20
+	WORD $0x4eb5d508 // fsub v8, v8, v21
+	WORD $0x6e30de75 // fmul v21, v19, v16
+	WORD $0x6e2bdcb6 // fmul v22, v5, v11
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x6e27df56 // fmul v22, v26, v7
+	WORD $0x6e28dd37 // fmul v23, v9, v8
 	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e33df37 // fmul v23, v25, v19
+	WORD $0x6e35df37 // fmul v23, v25, v21
 	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e26dd57 // fmul v23, v10, v6
-	WORD $0x6e27dc38 // fmul v24, v1, v7
+	WORD $0x6e27dd37 // fmul v23, v9, v7
+	WORD $0x6e28dc58 // fmul v24, v2, v8
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e33ddf8 // fmul v24, v15, v19
-	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e26df38 // fmul v24, v25, v6
-	WORD $0x6e27ddfe // fmul v30, v15, v7
-	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33dd3e // fmul v30, v9, v19
-	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e26dec6 // fmul v6, v22, v6
-	WORD $0x6e27dee7 // fmul v7, v23, v7
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e33df07 // fmul v7, v24, v19
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ F3, 4928(R2)
-	WORD $0x6ea2e466 // fcmgt v6, v3, v2
-	WORD $0x6e23fe43 // fdiv v3, v18, v3
-	VBIF V6.B16, V16.B16, V3.B16
-	FMOVQ F3, 4960(R2)
-	FMOVQ 432(R5), F3
-	FMOVQ F3, 4992(R2)
-	FMOVQ 416(R5), F6
-	FMOVQ F6, 5024(R2)
-	FMOVQ 400(R5), F7
-	FMOVQ F7, 5056(R2)
-	FMOVQ 144(R5), F19
-	FMOVQ F19, 5088(R2)
-	WORD $0x6e23dff6 // fmul v22, v31, v3
-	WORD $0x6e26df77 // fmul v23, v27, v6
-	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e27df97 // fmul v23, v28, v7
-	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e23df77 // fmul v23, v27, v3
-	WORD $0x6e26dc18 // fmul v24, v0, v6
-	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e27dd78 // fmul v24, v11, v7
-	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e23df98 // fmul v24, v28, v3
-	WORD $0x6e26dd7e // fmul v30, v11, v6
-	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e27dfbe // fmul v30, v29, v7
-	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e23ded6 // fmul v22, v22, v3
-	WORD $0x6e26def7 // fmul v23, v23, v6
-	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e27df17 // fmul v23, v24, v7
-	WORD $0x4e37d6d6 // fadd v22, v22, v23
-	WORD $0x6e23df57 // fmul v23, v26, v3
-	WORD $0x6e26dd58 // fmul v24, v10, v6
+	WORD $0x6e35ddf8 // fmul v24, v15, v21
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
 	WORD $0x6e27df38 // fmul v24, v25, v7
-	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e23dd58 // fmul v24, v10, v3
-	WORD $0x6e26dc3e // fmul v30, v1, v6
+	WORD $0x6e28ddfe // fmul v30, v15, v8
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e27ddfe // fmul v30, v15, v7
+	WORD $0x6e35dd5e // fmul v30, v10, v21
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e23df3e // fmul v30, v25, v3
-	WORD $0x6e26ddf3 // fmul v19, v15, v6
-	WORD $0x4e33d7d3 // fadd v19, v30, v19
-	WORD $0x6e27dd3e // fmul v30, v9, v7
-	WORD $0x4e3ed673 // fadd v19, v19, v30
-	WORD $0x6e23def7 // fmul v23, v23, v3
-	WORD $0x6e26df18 // fmul v24, v24, v6
+	WORD $0x6e27dec7 // fmul v7, v22, v7
+	WORD $0x6e28dee8 // fmul v8, v23, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x6e35df08 // fmul v8, v24, v21
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	FMOVQ F4, 4960(R2)
+	WORD $0x6ea1e487 // fcmgt v7, v4, v1
+	WORD $0x6e24fe44 // fdiv v4, v18, v4
+	VBIF V7.B16, V3.B16, V4.B16
+	FMOVQ F4, 4992(R2)
+	FMOVQ 432(R5), F4
+	FMOVQ F4, 5024(R2)
+	FMOVQ 416(R5), F7
+	FMOVQ F7, 5056(R2)
+	FMOVQ 400(R5), F8
+	FMOVQ F8, 5088(R2)
+	FMOVQ 144(R5), F21
+	FMOVQ F21, 5120(R2)
+	WORD $0x6e24dff6 // fmul v22, v31, v4
+	WORD $0x6e27df77 // fmul v23, v27, v7
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e28df97 // fmul v23, v28, v8
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e24df77 // fmul v23, v27, v4
+	WORD $0x6e27dc18 // fmul v24, v0, v7
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e27de73 // fmul v19, v19, v7
-	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x4e33d6d3 // fadd v19, v22, v19
-	FMOVQ F19, 5120(R2)
-	WORD $0x6ea2e676 // fcmgt v22, v19, v2
-	WORD $0x6e33fe53 // fdiv v19, v18, v19
-	VBIF V22.B16, V16.B16, V19.B16
-	FMOVQ F19, 5152(R2)
-	FMOVQ 240(R5), F19
-	FMOVQ F19, 5184(R2)
-	FMOVQ 320(R5), F22
-	FMOVQ F22, 5216(R2)
-	FMOVQ 288(R5), F23
-	FMOVQ F23, 5248(R2)
-	FMOVQ 304(R5), F24
-	FMOVQ F24, 5280(R2)
-	WORD $0x6e33dffe // fmul v30, v31, v19
+	WORD $0x6e28dd98 // fmul v24, v12, v8
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e24df98 // fmul v24, v28, v4
+	WORD $0x6e27dd9e // fmul v30, v12, v7
+	WORD $0x4e3ed718 // fadd v24, v24, v30
+	WORD $0x6e28dfbe // fmul v30, v29, v8
+	WORD $0x4e3ed718 // fadd v24, v24, v30
+	WORD $0x6e24ded6 // fmul v22, v22, v4
+	WORD $0x6e27def7 // fmul v23, v23, v7
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e28df17 // fmul v23, v24, v8
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e24df57 // fmul v23, v26, v4
+	WORD $0x6e27dd38 // fmul v24, v9, v7
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e28df38 // fmul v24, v25, v8
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e24dd38 // fmul v24, v9, v4
+	WORD $0x6e27dc5e // fmul v30, v2, v7
+	WORD $0x4e3ed718 // fadd v24, v24, v30
+	WORD $0x6e28ddfe // fmul v30, v15, v8
+	WORD $0x4e3ed718 // fadd v24, v24, v30
+	WORD $0x6e24df3e // fmul v30, v25, v4
+	WORD $0x6e27ddf5 // fmul v21, v15, v7
+	WORD $0x4e35d7d5 // fadd v21, v30, v21
+	WORD $0x6e28dd5e // fmul v30, v10, v8
+	WORD $0x4e3ed6b5 // fadd v21, v21, v30
+	WORD $0x6e24def7 // fmul v23, v23, v4
+	WORD $0x6e27df18 // fmul v24, v24, v7
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e28deb5 // fmul v21, v21, v8
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	WORD $0x4e35d6d5 // fadd v21, v22, v21
+	FMOVQ F21, 5152(R2)
+	WORD $0x6ea1e6b6 // fcmgt v22, v21, v1
+	WORD $0x6e35fe55 // fdiv v21, v18, v21
+	VBIF V22.B16, V3.B16, V21.B16
+	FMOVQ F21, 5184(R2)
+	FMOVQ 224(R5), F21
+	FMOVQ F21, 5216(R2)
+	FMOVQ 304(R5), F22
+	FMOVQ F22, 5248(R2)
+	FMOVQ 272(R5), F23
+	FMOVQ F23, 5280(R2)
+	FMOVQ 288(R5), F24
+	FMOVQ F24, 5312(R2)
+	WORD $0x6e35dffe // fmul v30, v31, v21
 	WORD $0x6e36df78 // fmul v24, v27, v22
 	WORD $0x4e38d7d8 // fadd v24, v30, v24
 	WORD $0x6e37df9e // fmul v30, v28, v23
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33df7e // fmul v30, v27, v19
-	WORD $0x6e36dc07 // fmul v7, v0, v22
+	WORD $0x6e35df7e // fmul v30, v27, v21
+	WORD $0x6e36dc08 // fmul v8, v0, v22
+	WORD $0x4e28d7c8 // fadd v8, v30, v8
+	WORD $0x6e37dd9e // fmul v30, v12, v23
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	WORD $0x6e35df9e // fmul v30, v28, v21
+	WORD $0x6e36dd87 // fmul v7, v12, v22
 	WORD $0x4e27d7c7 // fadd v7, v30, v7
-	WORD $0x6e37dd7e // fmul v30, v11, v23
-	WORD $0x4e3ed4e7 // fadd v7, v7, v30
-	WORD $0x6e33df9e // fmul v30, v28, v19
-	WORD $0x6e36dd66 // fmul v6, v11, v22
-	WORD $0x4e26d7c6 // fadd v6, v30, v6
 	WORD $0x6e37dfbe // fmul v30, v29, v23
-	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	WORD $0x6e33df18 // fmul v24, v24, v19
-	WORD $0x6e36dce7 // fmul v7, v7, v22
-	WORD $0x4e27d707 // fadd v7, v24, v7
-	WORD $0x6e37dcc6 // fmul v6, v6, v23
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x6e33df47 // fmul v7, v26, v19
-	WORD $0x6e36dd58 // fmul v24, v10, v22
-	WORD $0x4e38d4e7 // fadd v7, v7, v24
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	WORD $0x6e35df18 // fmul v24, v24, v21
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x6e37dce7 // fmul v7, v7, v23
+	WORD $0x4e27d507 // fadd v7, v8, v7
+	WORD $0x6e35df48 // fmul v8, v26, v21
+	WORD $0x6e36dd38 // fmul v24, v9, v22
+	WORD $0x4e38d508 // fadd v8, v8, v24
 	WORD $0x6e37df38 // fmul v24, v25, v23
-	WORD $0x4e38d4e7 // fadd v7, v7, v24
-	WORD $0x6e33dd58 // fmul v24, v10, v19
-	WORD $0x6e36dc3e // fmul v30, v1, v22
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x6e35dd38 // fmul v24, v9, v21
+	WORD $0x6e36dc5e // fmul v30, v2, v22
 	WORD $0x4e3ed718 // fadd v24, v24, v30
 	WORD $0x6e37ddfe // fmul v30, v15, v23
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33df3e // fmul v30, v25, v19
-	WORD $0x6e36dde3 // fmul v3, v15, v22
-	WORD $0x4e23d7c3 // fadd v3, v30, v3
-	WORD $0x6e37dd3e // fmul v30, v9, v23
-	WORD $0x4e3ed463 // fadd v3, v3, v30
-	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x6e35df3e // fmul v30, v25, v21
+	WORD $0x6e36dde4 // fmul v4, v15, v22
+	WORD $0x4e24d7c4 // fadd v4, v30, v4
+	WORD $0x6e37dd5e // fmul v30, v10, v23
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	WORD $0x6e35dd08 // fmul v8, v8, v21
 	WORD $0x6e36df18 // fmul v24, v24, v22
-	WORD $0x4e38d4e7 // fadd v7, v7, v24
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	WORD $0x4e23d4c3 // fadd v3, v6, v3
-	FMOVQ F3, 5312(R2)
-	WORD $0x6ea2e466 // fcmgt v6, v3, v2
-	WORD $0x6e23fe43 // fdiv v3, v18, v3
-	VBIF V6.B16, V16.B16, V3.B16
-	FMOVQ F3, 5344(R2)
-	FMOVQ 384(R5), F3
-	FMOVQ F3, 5376(R2)
-	FMOVQ 368(R5), F6
-	FMOVQ F6, 5408(R2)
-	FMOVQ 352(R5), F7
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x6e37dc84 // fmul v4, v4, v23
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e24d4e4 // fadd v4, v7, v4
+	FMOVQ F4, 5344(R2)
+	WORD $0x6ea1e487 // fcmgt v7, v4, v1
+	WORD $0x6e24fe44 // fdiv v4, v18, v4
+	VBIF V7.B16, V3.B16, V4.B16
+	FMOVQ F4, 5376(R2)
+	FMOVQ 384(R5), F4
+	FMOVQ F4, 5408(R2)
+	FMOVQ 368(R5), F7
 	FMOVQ F7, 5440(R2)
+	FMOVQ 352(R5), F8
+	FMOVQ F8, 5472(R2)
 	FMOVQ 336(R5), F24
-	FMOVQ F24, 5472(R2)
-	WORD $0x6e23dffe // fmul v30, v31, v3
-	WORD $0x6e26df78 // fmul v24, v27, v6
+	FMOVQ F24, 5504(R2)
+	WORD $0x6e24dffe // fmul v30, v31, v4
+	WORD $0x6e27df78 // fmul v24, v27, v7
 	WORD $0x4e38d7d8 // fadd v24, v30, v24
-	WORD $0x6e27df9e // fmul v30, v28, v7
+	WORD $0x6e28df9e // fmul v30, v28, v8
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e23df7e // fmul v30, v27, v3
-	WORD $0x6e26dc17 // fmul v23, v0, v6
+	WORD $0x6e24df7e // fmul v30, v27, v4
+	WORD $0x6e27dc17 // fmul v23, v0, v7
 	WORD $0x4e37d7d7 // fadd v23, v30, v23
-	WORD $0x6e27dd7e // fmul v30, v11, v7
+	WORD $0x6e28dd9e // fmul v30, v12, v8
 	WORD $0x4e3ed6f7 // fadd v23, v23, v30
-	WORD $0x6e23df9e // fmul v30, v28, v3
-	WORD $0x6e26dd76 // fmul v22, v11, v6
+	WORD $0x6e24df9e // fmul v30, v28, v4
+	WORD $0x6e27dd96 // fmul v22, v12, v7
 	WORD $0x4e36d7d6 // fadd v22, v30, v22
-	WORD $0x6e27dfbe // fmul v30, v29, v7
+	WORD $0x6e28dfbe // fmul v30, v29, v8
 	WORD $0x4e3ed6d6 // fadd v22, v22, v30
-	WORD $0x6e23df18 // fmul v24, v24, v3
-	WORD $0x6e26def7 // fmul v23, v23, v6
+	WORD $0x6e24df18 // fmul v24, v24, v4
+	WORD $0x6e27def7 // fmul v23, v23, v7
 	WORD $0x4e37d717 // fadd v23, v24, v23
-	WORD $0x6e27ded6 // fmul v22, v22, v7
+	WORD $0x6e28ded6 // fmul v22, v22, v8
 	WORD $0x4e36d6f6 // fadd v22, v23, v22
-	WORD $0x6e23df57 // fmul v23, v26, v3
-	WORD $0x6e26dd58 // fmul v24, v10, v6
+	WORD $0x6e24df57 // fmul v23, v26, v4
+	WORD $0x6e27dd38 // fmul v24, v9, v7
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e27df38 // fmul v24, v25, v7
+	WORD $0x6e28df38 // fmul v24, v25, v8
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e23dd58 // fmul v24, v10, v3
-	WORD $0x6e26dc3e // fmul v30, v1, v6
+	WORD $0x6e24dd38 // fmul v24, v9, v4
+	WORD $0x6e27dc5e // fmul v30, v2, v7
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e27ddfe // fmul v30, v15, v7
+	WORD $0x6e28ddfe // fmul v30, v15, v8
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e23df3e // fmul v30, v25, v3
-	WORD $0x6e26ddf3 // fmul v19, v15, v6
-	WORD $0x4e33d7d3 // fadd v19, v30, v19
-	WORD $0x6e27dd3e // fmul v30, v9, v7
-	WORD $0x4e3ed673 // fadd v19, v19, v30
-	WORD $0x6e23def7 // fmul v23, v23, v3
-	WORD $0x6e26df18 // fmul v24, v24, v6
+	WORD $0x6e24df3e // fmul v30, v25, v4
+	WORD $0x6e27ddf5 // fmul v21, v15, v7
+	WORD $0x4e35d7d5 // fadd v21, v30, v21
+	WORD $0x6e28dd5e // fmul v30, v10, v8
+	WORD $0x4e3ed6b5 // fadd v21, v21, v30
+	WORD $0x6e24def7 // fmul v23, v23, v4
+	WORD $0x6e27df18 // fmul v24, v24, v7
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e27de73 // fmul v19, v19, v7
-	WORD $0x4e33d6f3 // fadd v19, v23, v19
-	WORD $0x4e33d6d3 // fadd v19, v22, v19
-	FMOVQ F19, 5504(R2)
-	WORD $0x6ea2e676 // fcmgt v22, v19, v2
-	WORD $0x6e33fe53 // fdiv v19, v18, v19
-	VBIF V22.B16, V16.B16, V19.B16
-	FMOVQ F19, 5536(R2)
-	FMOVQ 176(R5), F19
-	FMOVQ F19, 5568(R2)
-	FMOVQ 272(R5), F22
-	FMOVQ F22, 5600(R2)
-	FMOVQ 256(R5), F23
-	FMOVQ F23, 5632(R2)
-	FMOVQ 224(R5), F24
-	FMOVQ F24, 5664(R2)
-	WORD $0x6e33dff8 // fmul v24, v31, v19
+	WORD $0x6e28deb5 // fmul v21, v21, v8
+	WORD $0x4e35d6f5 // fadd v21, v23, v21
+	WORD $0x4e35d6d5 // fadd v21, v22, v21
+	FMOVQ F21, 5536(R2)
+	WORD $0x6ea1e6b6 // fcmgt v22, v21, v1
+	WORD $0x6e35fe55 // fdiv v21, v18, v21
+	VBIF V22.B16, V3.B16, V21.B16
+	FMOVQ F21, 5568(R2)
+	FMOVQ 320(R5), F21
+	FMOVQ F21, 5600(R2)
+	FMOVQ 256(R5), F22
+	FMOVQ F22, 5632(R2)
+	FMOVQ 240(R5), F23
+	FMOVQ F23, 5664(R2)
+	FMOVQ 160(R5), F24
+	FMOVQ F24, 5696(R2)
+	WORD $0x6e35dff8 // fmul v24, v31, v21
 	WORD $0x6e36df7e // fmul v30, v27, v22
 	WORD $0x4e3ed718 // fadd v24, v24, v30
 	WORD $0x6e37df9e // fmul v30, v28, v23
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33df7e // fmul v30, v27, v19
-	WORD $0x6e36dc07 // fmul v7, v0, v22
+	WORD $0x6e35df7e // fmul v30, v27, v21
+	WORD $0x6e36dc08 // fmul v8, v0, v22
+	WORD $0x4e28d7c8 // fadd v8, v30, v8
+	WORD $0x6e37dd9e // fmul v30, v12, v23
+	WORD $0x4e3ed508 // fadd v8, v8, v30
+	WORD $0x6e35df9e // fmul v30, v28, v21
+	WORD $0x6e36dd87 // fmul v7, v12, v22
 	WORD $0x4e27d7c7 // fadd v7, v30, v7
-	WORD $0x6e37dd7e // fmul v30, v11, v23
-	WORD $0x4e3ed4e7 // fadd v7, v7, v30
-	WORD $0x6e33df9e // fmul v30, v28, v19
-	WORD $0x6e36dd66 // fmul v6, v11, v22
-	WORD $0x4e26d7c6 // fadd v6, v30, v6
 	WORD $0x6e37dfbe // fmul v30, v29, v23
-	WORD $0x4e3ed4c6 // fadd v6, v6, v30
-	WORD $0x6e33df18 // fmul v24, v24, v19
-	WORD $0x6e36dce7 // fmul v7, v7, v22
-	WORD $0x4e27d707 // fadd v7, v24, v7
-	WORD $0x6e37dcc6 // fmul v6, v6, v23
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	WORD $0x6e33df47 // fmul v7, v26, v19
-	WORD $0x6e36dd58 // fmul v24, v10, v22
-	WORD $0x4e38d4e7 // fadd v7, v7, v24
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	WORD $0x6e35df18 // fmul v24, v24, v21
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x6e37dce7 // fmul v7, v7, v23
+	WORD $0x4e27d507 // fadd v7, v8, v7
+	WORD $0x6e35df48 // fmul v8, v26, v21
+	WORD $0x6e36dd38 // fmul v24, v9, v22
+	WORD $0x4e38d508 // fadd v8, v8, v24
 	WORD $0x6e37df38 // fmul v24, v25, v23
-	WORD $0x4e38d4e7 // fadd v7, v7, v24
-	WORD $0x6e33dd58 // fmul v24, v10, v19
-	WORD $0x6e36dc3e // fmul v30, v1, v22
+	WORD $0x4e38d508 // fadd v8, v8, v24
+	WORD $0x6e35dd38 // fmul v24, v9, v21
+	WORD $0x6e36dc5e // fmul v30, v2, v22
 	WORD $0x4e3ed718 // fadd v24, v24, v30
 	WORD $0x6e37ddfe // fmul v30, v15, v23
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e33df3e // fmul v30, v25, v19
-	WORD $0x6e36dde3 // fmul v3, v15, v22
-	WORD $0x4e23d7c3 // fadd v3, v30, v3
-	WORD $0x6e37dd3e // fmul v30, v9, v23
-	WORD $0x4e3ed463 // fadd v3, v3, v30
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	WORD $0x6e36df13 // fmul v19, v24, v22
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e37dc63 // fmul v3, v3, v23
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	WORD $0x4e23d4c3 // fadd v3, v6, v3
-	FMOVQ F3, 5696(R2)
-	WORD $0x6ea2e466 // fcmgt v6, v3, v2
-	WORD $0x6e23fe43 // fdiv v3, v18, v3
-	VBIF V6.B16, V16.B16, V3.B16
-	FMOVQ F3, 5728(R2)
-	WORD $0x6ea0f9a3 // fneg v3, v13
-	WORD $0x6e34dc06 // fmul v6, v0, v20
-	WORD $0x6e23dd67 // fmul v7, v11, v3
+	WORD $0x6e35df3e // fmul v30, v25, v21
+	WORD $0x6e36dde4 // fmul v4, v15, v22
+	WORD $0x4e24d7c4 // fadd v4, v30, v4
+	WORD $0x6e37dd5e // fmul v30, v10, v23
+	WORD $0x4e3ed484 // fadd v4, v4, v30
+	WORD $0x6e35dd08 // fmul v8, v8, v21
+	WORD $0x6e36df15 // fmul v21, v24, v22
+	WORD $0x4e35d508 // fadd v8, v8, v21
+	WORD $0x6e37dc84 // fmul v4, v4, v23
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e24d4e4 // fadd v4, v7, v4
+	FMOVQ F4, 5728(R2)
+	WORD $0x6ea1e487 // fcmgt v7, v4, v1
+	WORD $0x6e24fe44 // fdiv v4, v18, v4
+	VBIF V7.B16, V3.B16, V4.B16
+	FMOVQ F4, 5760(R2)
+	WORD $0x6ea0f9c4 // fneg v4, v14
+	WORD $0x6e31dc07 // fmul v7, v0, v17
+	WORD $0x6e24dd88 // fmul v8, v12, v4
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x6e31dd88 // fmul v8, v12, v17
+	WORD $0x6e24dfb5 // fmul v21, v29, v4
+	WORD $0x4e35d508 // fadd v8, v8, v21
+	WORD $0x6e31dce7 // fmul v7, v7, v17
+	WORD $0x6e24dd08 // fmul v8, v8, v4
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e34dd67 // fmul v7, v11, v20
-	WORD $0x6e23dfb3 // fmul v19, v29, v3
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e34dcc6 // fmul v6, v6, v20
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x6ea0f886 // fneg v6, v4
-	WORD $0x6e2edc27 // fmul v7, v1, v14
-	WORD $0x6e26ddf3 // fmul v19, v15, v6
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x6e2eddf3 // fmul v19, v15, v14
-	WORD $0x6e26dd36 // fmul v22, v9, v6
-	WORD $0x4e36d673 // fadd v19, v19, v22
-	WORD $0x6e2edce7 // fmul v7, v7, v14
-	WORD $0x6e26de73 // fmul v19, v19, v6
-	WORD $0x4e33d4e7 // fadd v7, v7, v19
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	WORD $0x6ea0fa87 // fneg v7, v20
-	WORD $0x6e27dff3 // fmul v19, v31, v7
-	FMOVQ 4224(R2), F22
+	WORD $0x6ea0f8a7 // fneg v7, v5
+	WORD $0x6e2ddc48 // fmul v8, v2, v13
+	WORD $0x6e27ddf5 // fmul v21, v15, v7
+	WORD $0x4e35d508 // fadd v8, v8, v21
+	WORD $0x6e2dddf5 // fmul v21, v15, v13
+	WORD $0x6e27dd56 // fmul v22, v10, v7
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e2ddd08 // fmul v8, v8, v13
+	WORD $0x6e27deb5 // fmul v21, v21, v7
+	WORD $0x4e35d508 // fadd v8, v8, v21
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6ea0fa28 // fneg v8, v17
+	WORD $0x6e28dff5 // fmul v21, v31, v8
+	FMOVQ 4256(R2), F22
 	WORD $0x6e36df97 // fmul v23, v28, v22
-	WORD $0x4e37d673 // fadd v19, v19, v23
-	WORD $0x6e27df77 // fmul v23, v27, v7
-	WORD $0x6e36dd78 // fmul v24, v11, v22
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e28df77 // fmul v23, v27, v8
+	WORD $0x6e36dd98 // fmul v24, v12, v22
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	WORD $0x6e27df98 // fmul v24, v28, v7
+	WORD $0x6e28df98 // fmul v24, v28, v8
 	WORD $0x6e36dfbe // fmul v30, v29, v22
 	WORD $0x4e3ed718 // fadd v24, v24, v30
-	WORD $0x6e34def7 // fmul v23, v23, v20
-	WORD $0x6e23df1e // fmul v30, v24, v3
+	WORD $0x6e31def7 // fmul v23, v23, v17
+	WORD $0x6e24df1e // fmul v30, v24, v4
 	WORD $0x4e3ed6f7 // fadd v23, v23, v30
-	WORD $0x6ea0f9de // fneg v30, v14
+	WORD $0x6ea0f9be // fneg v30, v13
 	WORD $0x6e3edf5d // fmul v29, v26, v30
-	WORD $0x6e35df31 // fmul v17, v25, v21
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
-	WORD $0x6e3edd5d // fmul v29, v10, v30
-	WORD $0x6e35ddec // fmul v12, v15, v21
-	WORD $0x4e2cd7ac // fadd v12, v29, v12
+	WORD $0x6e33df34 // fmul v20, v25, v19
+	WORD $0x4e34d7b4 // fadd v20, v29, v20
+	WORD $0x6e3edd3d // fmul v29, v9, v30
+	WORD $0x6e33ddf0 // fmul v16, v15, v19
+	WORD $0x4e30d7b0 // fadd v16, v29, v16
 	WORD $0x6e3edf3d // fmul v29, v25, v30
-	WORD $0x6e35dd29 // fmul v9, v9, v21
-	WORD $0x4e29d7a9 // fadd v9, v29, v9
-	WORD $0x6e2edd8c // fmul v12, v12, v14
-	WORD $0x6e26dd3d // fmul v29, v9, v6
-	WORD $0x4e3dd58c // fadd v12, v12, v29
-	WORD $0x4e2cd6ec // fadd v12, v23, v12
+	WORD $0x6e33dd4a // fmul v10, v10, v19
+	WORD $0x4e2ad7aa // fadd v10, v29, v10
+	WORD $0x6e2dde10 // fmul v16, v16, v13
+	WORD $0x6e27dd5d // fmul v29, v10, v7
+	WORD $0x4e3dd610 // fadd v16, v16, v29
+	WORD $0x4e30d6f0 // fadd v16, v23, v16
 	WORD $0x6ea0fad7 // fneg v23, v22
-	WORD $0x6e2ddffd // fmul v29, v31, v13
+	WORD $0x6e2edffd // fmul v29, v31, v14
 	WORD $0x6e37df7f // fmul v31, v27, v23
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	WORD $0x6e2ddf7f // fmul v31, v27, v13
+	WORD $0x6e2edf7f // fmul v31, v27, v14
 	WORD $0x6e37dc00 // fmul v0, v0, v23
 	WORD $0x4e20d7e0 // fadd v0, v31, v0
-	WORD $0x6e2ddf9f // fmul v31, v28, v13
-	WORD $0x6e37dd6b // fmul v11, v11, v23
-	WORD $0x4e2bd7eb // fadd v11, v31, v11
-	WORD $0x6e34dc14 // fmul v20, v0, v20
-	WORD $0x6e23dd63 // fmul v3, v11, v3
-	WORD $0x4e23d683 // fadd v3, v20, v3
-	WORD $0x6ea0fab4 // fneg v20, v21
-	WORD $0x6e24df5f // fmul v31, v26, v4
-	WORD $0x6e34dd5c // fmul v28, v10, v20
+	WORD $0x6e2edf9f // fmul v31, v28, v14
+	WORD $0x6e37dd8c // fmul v12, v12, v23
+	WORD $0x4e2cd7ec // fadd v12, v31, v12
+	WORD $0x6e31dc11 // fmul v17, v0, v17
+	WORD $0x6e24dd84 // fmul v4, v12, v4
+	WORD $0x4e24d624 // fadd v4, v17, v4
+	WORD $0x6ea0fa71 // fneg v17, v19
+	WORD $0x6e25df5f // fmul v31, v26, v5
+	WORD $0x6e31dd3c // fmul v28, v9, v17
 	WORD $0x4e3cd7fc // fadd v28, v31, v28
-	WORD $0x6e24dd5f // fmul v31, v10, v4
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	WORD $0x4e21d7e1 // fadd v1, v31, v1
-	WORD $0x6e24df3f // fmul v31, v25, v4
-	WORD $0x6e34ddef // fmul v15, v15, v20
+	WORD $0x6e25dd3f // fmul v31, v9, v5
+	WORD $0x6e31dc42 // fmul v2, v2, v17
+	WORD $0x4e22d7e2 // fadd v2, v31, v2
+	WORD $0x6e25df3f // fmul v31, v25, v5
+	WORD $0x6e31ddef // fmul v15, v15, v17
 	WORD $0x4e2fd7ef // fadd v15, v31, v15
-	WORD $0x6e2edc2e // fmul v14, v1, v14
-	WORD $0x6e26dde6 // fmul v6, v15, v6
-	WORD $0x4e26d5c6 // fadd v6, v14, v6
-	WORD $0x4e26d463 // fadd v3, v3, v6
-	WORD $0x6e27de66 // fmul v6, v19, v7
-	WORD $0x6e36df0e // fmul v14, v24, v22
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	FMOVQ 464(R5), F14
-	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	WORD $0x6e3ede2e // fmul v14, v17, v30
-	WORD $0x6e35dd29 // fmul v9, v9, v21
-	WORD $0x4e29d5c9 // fadd v9, v14, v9
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e27dfa7 // fmul v7, v29, v7
-	WORD $0x6e36dd69 // fmul v9, v11, v22
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e3edf89 // fmul v9, v28, v30
-	WORD $0x6e35ddeb // fmul v11, v15, v21
-	WORD $0x4e2bd529 // fadd v9, v9, v11
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e2ddfa9 // fmul v9, v29, v13
+	WORD $0x6e2ddc4d // fmul v13, v2, v13
+	WORD $0x6e27dde7 // fmul v7, v15, v7
+	WORD $0x4e27d5a7 // fadd v7, v13, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x6e28dea7 // fmul v7, v21, v8
+	WORD $0x6e36df0d // fmul v13, v24, v22
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	FMOVQ 464(R5), F13
+	WORD $0x4e2dd4e7 // fadd v7, v7, v13
+	WORD $0x6e3ede8d // fmul v13, v20, v30
+	WORD $0x6e33dd4a // fmul v10, v10, v19
+	WORD $0x4e2ad5aa // fadd v10, v13, v10
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x6e36dd8a // fmul v10, v12, v22
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6e3edf8a // fmul v10, v28, v30
+	WORD $0x6e33ddec // fmul v12, v15, v19
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6e2edfaa // fmul v10, v29, v14
 	WORD $0x6e37dc00 // fmul v0, v0, v23
-	WORD $0x4e20d520 // fadd v0, v9, v0
-	FMOVQ 448(R5), F9
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e24df84 // fmul v4, v28, v4
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	WORD $0x4e21d481 // fadd v1, v4, v1
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x4e26d4a1 // fadd v1, v5, v6
-	WORD $0x4e20d421 // fadd v1, v1, v0
+	WORD $0x4e20d540 // fadd v0, v10, v0
+	FMOVQ 448(R5), F10
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x6e31dc42 // fmul v2, v2, v17
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x4e27d4c2 // fadd v2, v6, v7
+	WORD $0x4e20d442 // fadd v2, v2, v0
 	MOVD $0x358637bd, R6
-	VDUP R6, V4.S4
-	WORD $0x6e24dc21 // fmul v1, v1, v4
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 160(R5), F9
-	WORD $0x6e29dcab // fmul v11, v5, v9
+	VDUP R6, V5.S4
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	FMOVQ 176(R5), F10
+	WORD $0x6e2adccc // fmul v12, v6, v10
 	FMOVQ 208(R5), F13
-	WORD $0x6e2ddd8e // fmul v14, v12, v13
-	WORD $0x4e2ed56b // fadd v11, v11, v14
+	WORD $0x6e2dde0e // fmul v14, v16, v13
+	WORD $0x4e2ed58c // fadd v12, v12, v14
 	FMOVQ 192(R5), F14
-	WORD $0x6e2edc6f // fmul v15, v3, v14
-	WORD $0x4e2fd56b // fadd v11, v11, v15
-	WORD $0x6e29dd8f // fmul v15, v12, v9
-	WORD $0x6e2ddcd1 // fmul v17, v6, v13
+	WORD $0x6e2edc8f // fmul v15, v4, v14
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	WORD $0x6e2ade0f // fmul v15, v16, v10
+	WORD $0x6e2ddcf1 // fmul v17, v7, v13
 	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e2edcf1 // fmul v17, v7, v14
+	WORD $0x6e2edd11 // fmul v17, v8, v14
 	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e29dc71 // fmul v17, v3, v9
-	WORD $0x6e2ddcf3 // fmul v19, v7, v13
+	WORD $0x6e2adc91 // fmul v17, v4, v10
+	WORD $0x6e2ddd13 // fmul v19, v8, v13
 	WORD $0x4e33d631 // fadd v17, v17, v19
 	WORD $0x6e2edc13 // fmul v19, v0, v14
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e29dd73 // fmul v19, v11, v9
+	WORD $0x6e2add93 // fmul v19, v12, v10
 	WORD $0x6e2dddf4 // fmul v20, v15, v13
 	WORD $0x4e34d673 // fadd v19, v19, v20
 	WORD $0x6e2ede34 // fmul v20, v17, v14
 	WORD $0x4e34d673 // fadd v19, v19, v20
-	WORD $0x6ea1e674 // fcmgt v20, v19, v1
+	WORD $0x6ea2e674 // fcmgt v20, v19, v2
 	WORD $0x6e33fe53 // fdiv v19, v18, v19
-	VBIF V20.B16, V16.B16, V19.B16
+	VBIF V20.B16, V3.B16, V19.B16
 	FMOVQ 1536(R2), F20
 	WORD $0x6e34de73 // fmul v19, v19, v20
-	WORD $0x6e33dd34 // fmul v20, v9, v19
-	WORD $0x6e29de95 // fmul v21, v20, v9
+	WORD $0x6e33dd54 // fmul v20, v10, v19
+	WORD $0x6e2ade95 // fmul v21, v20, v10
 	WORD $0x6e2dde96 // fmul v22, v20, v13
 	WORD $0x6e2ede94 // fmul v20, v20, v14
 	WORD $0x6e33ddb7 // fmul v23, v13, v19
@@ -13651,200 +13747,200 @@ half:
 	WORD $0x6e2edf9c // fmul v28, v28, v14
 	FMOVQ 128(R5), F29
 	WORD $0x6e3dde7e // fmul v30, v19, v29
-	WORD $0x6e3edd3f // fmul v31, v9, v30
-	WORD $0x6e3edda2 // fmul v2, v13, v30
+	WORD $0x6e3edd5f // fmul v31, v10, v30
+	WORD $0x6e3edda1 // fmul v1, v13, v30
 	WORD $0x6e3eddde // fmul v30, v14, v30
-	FMOVQ 112(R5), F4
-	WORD $0x6e24dd79 // fmul v25, v11, v4
-	FMOVQ 32(R5), F10
-	WORD $0x6e2addfb // fmul v27, v15, v10
+	FMOVQ 112(R5), F5
+	WORD $0x6e25dd99 // fmul v25, v12, v5
+	FMOVQ 32(R5), F9
+	WORD $0x6e29ddfb // fmul v27, v15, v9
 	WORD $0x4e3bd739 // fadd v25, v25, v27
 	FMOVQ 16(R5), F27
 	WORD $0x6e3bde3a // fmul v26, v17, v27
 	WORD $0x4e3ad739 // fadd v25, v25, v26
 	WORD $0x6e33df39 // fmul v25, v25, v19
-	WORD $0x6e39dd3a // fmul v26, v9, v25
-	FMOVQ F30, 224(R5)
+	WORD $0x6e39dd5a // fmul v26, v10, v25
+	FMOVQ F30, 160(R5)
 	WORD $0x6e39ddbe // fmul v30, v13, v25
-	FMOVQ F2, 176(R5)
-	WORD $0x6e39ddc2 // fmul v2, v14, v25
-	WORD $0x4ebad484 // fsub v4, v4, v26
-	WORD $0x4ebed54a // fsub v10, v10, v30
-	WORD $0x4ea2d762 // fsub v2, v27, v2
+	FMOVQ F1, 320(R5)
+	WORD $0x6e39ddc1 // fmul v1, v14, v25
+	WORD $0x4ebad4a5 // fsub v5, v5, v26
+	WORD $0x4ebed529 // fsub v9, v9, v30
+	WORD $0x4ea1d761 // fsub v1, v27, v1
 	WORD $0x6e39dfb9 // fmul v25, v29, v25
 	FMOVQ 0(R5), F26
 	WORD $0x4eb9d759 // fsub v25, v26, v25
-	WORD $0x6e28dd6b // fmul v11, v11, v8
+	WORD $0x6e2bdd8c // fmul v12, v12, v11
 	FMOVQ 80(R5), F26
 	WORD $0x6e3addef // fmul v15, v15, v26
-	WORD $0x4e2fd56b // fadd v11, v11, v15
+	WORD $0x4e2fd58c // fadd v12, v12, v15
 	FMOVQ 64(R5), F15
 	WORD $0x6e2fde31 // fmul v17, v17, v15
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x6e33dd6b // fmul v11, v11, v19
-	WORD $0x6e2bdd29 // fmul v9, v9, v11
-	WORD $0x6e2bddad // fmul v13, v13, v11
-	WORD $0x6e2bddce // fmul v14, v14, v11
-	WORD $0x4ea9d508 // fsub v8, v8, v9
-	WORD $0x4eadd749 // fsub v9, v26, v13
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	WORD $0x6e33dd8c // fmul v12, v12, v19
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	WORD $0x4eadd74b // fsub v11, v26, v13
 	WORD $0x4eaed5ed // fsub v13, v15, v14
-	WORD $0x6e2bdfab // fmul v11, v29, v11
+	WORD $0x6e2cdfac // fmul v12, v29, v12
 	FMOVQ 48(R5), F14
-	WORD $0x4eabd5cb // fsub v11, v14, v11
-	WORD $0x6e24dcae // fmul v14, v5, v4
-	WORD $0x6e2add8f // fmul v15, v12, v10
+	WORD $0x4eacd5cc // fsub v12, v14, v12
+	WORD $0x6e25dcce // fmul v14, v6, v5
+	WORD $0x6e29de0f // fmul v15, v16, v9
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6e22dc6f // fmul v15, v3, v2
+	WORD $0x6e21dc8f // fmul v15, v4, v1
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	WORD $0x6e24dd8f // fmul v15, v12, v4
-	WORD $0x6e2adcd1 // fmul v17, v6, v10
+	WORD $0x6e25de0f // fmul v15, v16, v5
+	WORD $0x6e29dcf1 // fmul v17, v7, v9
 	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e22dcf1 // fmul v17, v7, v2
+	WORD $0x6e21dd11 // fmul v17, v8, v1
 	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e24dc71 // fmul v17, v3, v4
-	WORD $0x6e2adcf3 // fmul v19, v7, v10
+	WORD $0x6e25dc91 // fmul v17, v4, v5
+	WORD $0x6e29dd13 // fmul v19, v8, v9
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e22dc13 // fmul v19, v0, v2
+	WORD $0x6e21dc13 // fmul v19, v0, v1
 	WORD $0x4e33d631 // fadd v17, v17, v19
-	WORD $0x6e24ddd3 // fmul v19, v14, v4
-	WORD $0x6e2addfa // fmul v26, v15, v10
+	WORD $0x6e25ddd3 // fmul v19, v14, v5
+	WORD $0x6e29ddfa // fmul v26, v15, v9
 	WORD $0x4e3ad673 // fadd v19, v19, v26
-	WORD $0x6e22de3a // fmul v26, v17, v2
+	WORD $0x6e21de3a // fmul v26, v17, v1
 	WORD $0x4e3ad673 // fadd v19, v19, v26
-	WORD $0x6ea1e67a // fcmgt v26, v19, v1
+	WORD $0x6ea2e67a // fcmgt v26, v19, v2
 	WORD $0x6e33fe53 // fdiv v19, v18, v19
-	VBIF V26.B16, V16.B16, V19.B16
+	VBIF V26.B16, V3.B16, V19.B16
 	FMOVQ 1952(R2), F26
 	WORD $0x6e3ade73 // fmul v19, v19, v26
-	WORD $0x6e33dc9a // fmul v26, v4, v19
-	WORD $0x6e24df5b // fmul v27, v26, v4
+	WORD $0x6e33dcba // fmul v26, v5, v19
+	WORD $0x6e25df5b // fmul v27, v26, v5
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	WORD $0x6e2adf5b // fmul v27, v26, v10
+	WORD $0x6e29df5b // fmul v27, v26, v9
 	WORD $0x4e3bd6d6 // fadd v22, v22, v27
-	WORD $0x6e22df5a // fmul v26, v26, v2
+	WORD $0x6e21df5a // fmul v26, v26, v1
 	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x6e33dd5a // fmul v26, v10, v19
-	WORD $0x6e2adf5b // fmul v27, v26, v10
+	WORD $0x6e33dd3a // fmul v26, v9, v19
+	WORD $0x6e29df5b // fmul v27, v26, v9
 	WORD $0x4e3bd718 // fadd v24, v24, v27
-	WORD $0x6e22df5a // fmul v26, v26, v2
+	WORD $0x6e21df5a // fmul v26, v26, v1
 	WORD $0x4e3ad6f7 // fadd v23, v23, v26
-	WORD $0x6e33dc5a // fmul v26, v2, v19
-	WORD $0x6e22df5a // fmul v26, v26, v2
+	WORD $0x6e33dc3a // fmul v26, v1, v19
+	WORD $0x6e21df5a // fmul v26, v26, v1
 	WORD $0x4e3ad79a // fadd v26, v28, v26
 	WORD $0x6e33df3b // fmul v27, v25, v19
-	WORD $0x6e3bdc9c // fmul v28, v4, v27
+	WORD $0x6e3bdcbc // fmul v28, v5, v27
 	WORD $0x4e3cd7fc // fadd v28, v31, v28
-	WORD $0x6e3bdd5d // fmul v29, v10, v27
-	FMOVQ 176(R5), F30
+	WORD $0x6e3bdd3d // fmul v29, v9, v27
+	FMOVQ 320(R5), F30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	WORD $0x6e3bdc5b // fmul v27, v2, v27
-	FMOVQ 224(R5), F30
+	WORD $0x6e3bdc3b // fmul v27, v1, v27
+	FMOVQ 160(R5), F30
 	WORD $0x4e3ed77b // fadd v27, v27, v30
-	WORD $0x6e28ddce // fmul v14, v14, v8
-	WORD $0x6e29ddef // fmul v15, v15, v9
+	WORD $0x6e2addce // fmul v14, v14, v10
+	WORD $0x6e2bddef // fmul v15, v15, v11
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	WORD $0x6e2dde2f // fmul v15, v17, v13
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	WORD $0x6e33ddce // fmul v14, v14, v19
-	WORD $0x6e2edc84 // fmul v4, v4, v14
-	WORD $0x6e2edd4a // fmul v10, v10, v14
-	WORD $0x6e2edc42 // fmul v2, v2, v14
-	WORD $0x4ea4d504 // fsub v4, v8, v4
-	WORD $0x4eaad528 // fsub v8, v9, v10
-	WORD $0x4ea2d5a2 // fsub v2, v13, v2
-	WORD $0x6e2edf29 // fmul v9, v25, v14
+	WORD $0x6e2edca5 // fmul v5, v5, v14
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x6e2edc21 // fmul v1, v1, v14
+	WORD $0x4ea5d545 // fsub v5, v10, v5
 	WORD $0x4ea9d569 // fsub v9, v11, v9
-	WORD $0x6e24dcaa // fmul v10, v5, v4
-	WORD $0x6e28dd8b // fmul v11, v12, v8
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e22dc6b // fmul v11, v3, v2
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e24dd8b // fmul v11, v12, v4
-	WORD $0x6e28dccd // fmul v13, v6, v8
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e22dced // fmul v13, v7, v2
-	WORD $0x4e2dd56b // fadd v11, v11, v13
-	WORD $0x6e24dc6d // fmul v13, v3, v4
-	WORD $0x6e28dcee // fmul v14, v7, v8
+	WORD $0x4ea1d5a1 // fsub v1, v13, v1
+	WORD $0x6e2edf2a // fmul v10, v25, v14
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	WORD $0x6e25dccb // fmul v11, v6, v5
+	WORD $0x6e29de0c // fmul v12, v16, v9
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e21dc8c // fmul v12, v4, v1
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e25de0c // fmul v12, v16, v5
+	WORD $0x6e29dced // fmul v13, v7, v9
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6e21dd0d // fmul v13, v8, v1
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6e25dc8d // fmul v13, v4, v5
+	WORD $0x6e29dd0e // fmul v14, v8, v9
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x6e22dc0e // fmul v14, v0, v2
+	WORD $0x6e21dc0e // fmul v14, v0, v1
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x6e24dd4a // fmul v10, v10, v4
-	WORD $0x6e28dd6b // fmul v11, v11, v8
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e22ddab // fmul v11, v13, v2
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6ea1e541 // fcmgt v1, v10, v1
-	WORD $0x6e2afe4a // fdiv v10, v18, v10
-	VBSL V16.B16, V10.B16, V1.B16
-	FMOVQ 2368(R2), F10
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	WORD $0x6e21dc8a // fmul v10, v4, v1
-	WORD $0x6e24dd4b // fmul v11, v10, v4
-	WORD $0x4e2bd6ab // fadd v11, v21, v11
-	WORD $0x6e28dd4d // fmul v13, v10, v8
+	WORD $0x6e25dd6b // fmul v11, v11, v5
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e21ddac // fmul v12, v13, v1
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6ea2e562 // fcmgt v2, v11, v2
+	WORD $0x6e2bfe4b // fdiv v11, v18, v11
+	VBSL V3.B16, V11.B16, V2.B16
+	FMOVQ 2368(R2), F11
+	WORD $0x6e2bdc42 // fmul v2, v2, v11
+	WORD $0x6e22dcab // fmul v11, v5, v2
+	WORD $0x6e25dd6c // fmul v12, v11, v5
+	WORD $0x4e2cd6ac // fadd v12, v21, v12
+	WORD $0x6e29dd6d // fmul v13, v11, v9
 	WORD $0x4e2dd6cd // fadd v13, v22, v13
-	WORD $0x6e22dd4a // fmul v10, v10, v2
-	WORD $0x4e2ad68a // fadd v10, v20, v10
-	WORD $0x6e21dd0e // fmul v14, v8, v1
-	WORD $0x6e28ddcf // fmul v15, v14, v8
+	WORD $0x6e21dd6b // fmul v11, v11, v1
+	WORD $0x4e2bd68b // fadd v11, v20, v11
+	WORD $0x6e22dd2e // fmul v14, v9, v2
+	WORD $0x6e29ddcf // fmul v15, v14, v9
 	WORD $0x4e2fd70f // fadd v15, v24, v15
-	WORD $0x6e22ddce // fmul v14, v14, v2
+	WORD $0x6e21ddce // fmul v14, v14, v1
 	WORD $0x4e2ed6ee // fadd v14, v23, v14
-	WORD $0x6e21dc51 // fmul v17, v2, v1
-	WORD $0x6e22de31 // fmul v17, v17, v2
+	WORD $0x6e22dc31 // fmul v17, v1, v2
+	WORD $0x6e21de31 // fmul v17, v17, v1
 	WORD $0x4e31d751 // fadd v17, v26, v17
-	WORD $0x6e21dd21 // fmul v1, v9, v1
-	WORD $0x6e21dc84 // fmul v4, v4, v1
-	WORD $0x4e24d784 // fadd v4, v28, v4
-	WORD $0x6e21dd08 // fmul v8, v8, v1
-	WORD $0x4e28d7a8 // fadd v8, v29, v8
-	WORD $0x6e21dc41 // fmul v1, v2, v1
-	WORD $0x4e21d761 // fadd v1, v27, v1
-	FMOVQ F11, 5760(R2)
-	FMOVQ F13, 5792(R2)
-	FMOVQ F10, 5824(R2)
-	FMOVQ F15, 5856(R2)
-	FMOVQ F14, 5888(R2)
-	FMOVQ F17, 5920(R2)
-	FMOVQ F4, 5952(R2)
-	FMOVQ F8, 5984(R2)
-	FMOVQ F1, 6016(R2)
-	FMOVQ 1120(R2), F1
-	WORD $0x6e21dca2 // fmul v2, v5, v1
-	FMOVQ 1152(R2), F4
-	WORD $0x6e24dd85 // fmul v5, v12, v4
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	FMOVQ 1184(R2), F5
-	WORD $0x6e25dc68 // fmul v8, v3, v5
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x6e21dd88 // fmul v8, v12, v1
-	WORD $0x6e24dcc6 // fmul v6, v6, v4
-	WORD $0x4e26d506 // fadd v6, v8, v6
-	WORD $0x6e25dce8 // fmul v8, v7, v5
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	WORD $0x6e21dc61 // fmul v1, v3, v1
-	WORD $0x6e24dce3 // fmul v3, v7, v4
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e25dc00 // fmul v0, v0, v5
-	WORD $0x4e20d420 // fadd v0, v1, v0
-	WORD $0x6e22dd61 // fmul v1, v11, v2
-	WORD $0x6e26dda3 // fmul v3, v13, v6
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e20dd43 // fmul v3, v10, v0
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e22dda3 // fmul v3, v13, v2
-	WORD $0x6e26dde4 // fmul v4, v15, v6
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e20ddc4 // fmul v4, v14, v0
-	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x6e22dd42 // fmul v2, v10, v2
-	WORD $0x6e26ddc4 // fmul v4, v14, v6
-	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x6e22dca5 // fmul v5, v5, v2
+	WORD $0x4e25d785 // fadd v5, v28, v5
+	WORD $0x6e22dd29 // fmul v9, v9, v2
+	WORD $0x4e29d7a9 // fadd v9, v29, v9
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4e21d761 // fadd v1, v27, v1
+	FMOVQ F12, 5792(R2)
+	FMOVQ F13, 5824(R2)
+	FMOVQ F11, 5856(R2)
+	FMOVQ F15, 5888(R2)
+	FMOVQ F14, 5920(R2)
+	FMOVQ F17, 5952(R2)
+	FMOVQ F5, 5984(R2)
+	FMOVQ F9, 6016(R2)
+	FMOVQ F1, 6048(R2)
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dcc2 // fmul v2, v6, v1
+	FMOVQ 1152(R2), F5
+	WORD $0x6e25de06 // fmul v6, v16, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 1184(R2), F6
+	WORD $0x6e26dc89 // fmul v9, v4, v6
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	WORD $0x6e21de09 // fmul v9, v16, v1
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x6e26dd09 // fmul v9, v8, v6
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	WORD $0x6e21dc81 // fmul v1, v4, v1
+	WORD $0x6e25dd04 // fmul v4, v8, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	WORD $0x6e22dd81 // fmul v1, v12, v2
+	WORD $0x6e27dda4 // fmul v4, v13, v7
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e20dd64 // fmul v4, v11, v0
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e22dda4 // fmul v4, v13, v2
+	WORD $0x6e27dde5 // fmul v5, v15, v7
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e20ddc5 // fmul v5, v14, v0
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e22dd62 // fmul v2, v11, v2
+	WORD $0x6e27ddc5 // fmul v5, v14, v7
+	WORD $0x4e25d442 // fadd v2, v2, v5
 	WORD $0x6e20de20 // fmul v0, v17, v0
 	WORD $0x4e20d440 // fadd v0, v2, v0
 	FMOVQ F1, 1120(R2)
-	FMOVQ F3, 1152(R2)
+	FMOVQ F4, 1152(R2)
 	FMOVQ F0, 1184(R2)
 	FMOVQ 928(R2), F0
 	FMOVQ 640(R2), F1
@@ -13853,136 +13949,136 @@ half:
 	FMOVQ 672(R2), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	FMOVQ 992(R2), F2
-	FMOVQ 704(R2), F3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ 1024(R2), F3
-	FMOVQ 736(R2), F4
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 1056(R2), F4
-	FMOVQ 768(R2), F5
+	FMOVQ 704(R2), F4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 1024(R2), F4
+	FMOVQ 736(R2), F5
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 1088(R2), F5
-	FMOVQ 800(R2), F6
+	FMOVQ 1056(R2), F5
+	FMOVQ 768(R2), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x4e23d406 // fadd v6, v0, v3
-	WORD $0x4e25d4c6 // fadd v6, v6, v5
-	MOVD $0x358637bd, R6
-	VDUP R6, V7.S4
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	MOVD $0x15f79688, R6
-	VDUP R6, V7.S4
+	FMOVQ 1088(R2), F6
+	FMOVQ 800(R2), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 432(R5), F7
-	WORD $0x6e27dc08 // fmul v8, v0, v7
-	FMOVQ 416(R5), F9
-	WORD $0x6e29dc2a // fmul v10, v1, v9
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	FMOVQ 400(R5), F10
-	WORD $0x6e2adc4b // fmul v11, v2, v10
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	WORD $0x6e27dc2b // fmul v11, v1, v7
-	WORD $0x6e29dc6c // fmul v12, v3, v9
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e2adc8c // fmul v12, v4, v10
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e27dc4c // fmul v12, v2, v7
-	WORD $0x6e29dc8d // fmul v13, v4, v9
+	WORD $0x4e24d407 // fadd v7, v0, v4
+	WORD $0x4e26d4e7 // fadd v7, v7, v6
+	MOVD $0x358637bd, R6
+	VDUP R6, V8.S4
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	MOVD $0x15f79688, R6
+	VDUP R6, V8.S4
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 432(R5), F8
+	WORD $0x6e28dc09 // fmul v9, v0, v8
+	FMOVQ 416(R5), F10
+	WORD $0x6e2adc2b // fmul v11, v1, v10
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FMOVQ 400(R5), F11
+	WORD $0x6e2bdc4c // fmul v12, v2, v11
+	WORD $0x4e2cd529 // fadd v9, v9, v12
+	WORD $0x6e28dc2c // fmul v12, v1, v8
+	WORD $0x6e2adc8d // fmul v13, v4, v10
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e2adcad // fmul v13, v5, v10
+	WORD $0x6e2bdcad // fmul v13, v5, v11
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e27dd0d // fmul v13, v8, v7
-	WORD $0x6e29dd6e // fmul v14, v11, v9
+	WORD $0x6e28dc4d // fmul v13, v2, v8
+	WORD $0x6e2adcae // fmul v14, v5, v10
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x6e2add8e // fmul v14, v12, v10
+	WORD $0x6e2bdcce // fmul v14, v6, v11
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	WORD $0x6ea6e5ae // fcmgt v14, v13, v6
-	WORD $0x6e2dfe4d // fdiv v13, v18, v13
-	VBIF V14.B16, V16.B16, V13.B16
-	FMOVQ 2784(R2), F14
-	WORD $0x6e2eddad // fmul v13, v13, v14
-	WORD $0x6e2ddcee // fmul v14, v7, v13
-	WORD $0x6e27ddcf // fmul v15, v14, v7
-	WORD $0x6e29ddd1 // fmul v17, v14, v9
-	WORD $0x6e2addce // fmul v14, v14, v10
-	WORD $0x6e2ddd33 // fmul v19, v9, v13
-	WORD $0x6e29de74 // fmul v20, v19, v9
-	WORD $0x6e2ade73 // fmul v19, v19, v10
-	WORD $0x6e2ddd55 // fmul v21, v10, v13
-	WORD $0x6e2adeb5 // fmul v21, v21, v10
+	WORD $0x6e28dd2e // fmul v14, v9, v8
+	WORD $0x6e2add8f // fmul v15, v12, v10
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6e2bddaf // fmul v15, v13, v11
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6ea7e5cf // fcmgt v15, v14, v7
+	WORD $0x6e2efe4e // fdiv v14, v18, v14
+	VBIF V15.B16, V3.B16, V14.B16
+	FMOVQ 2784(R2), F15
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x6e2edd0f // fmul v15, v8, v14
+	WORD $0x6e28ddf0 // fmul v16, v15, v8
+	WORD $0x6e2addf1 // fmul v17, v15, v10
+	WORD $0x6e2bddef // fmul v15, v15, v11
+	WORD $0x6e2edd53 // fmul v19, v10, v14
+	WORD $0x6e2ade74 // fmul v20, v19, v10
+	WORD $0x6e2bde73 // fmul v19, v19, v11
+	WORD $0x6e2edd75 // fmul v21, v11, v14
+	WORD $0x6e2bdeb5 // fmul v21, v21, v11
 	FMOVQ 144(R5), F22
-	WORD $0x6e36ddb7 // fmul v23, v13, v22
-	WORD $0x6e37dcf8 // fmul v24, v7, v23
-	WORD $0x6e37dd39 // fmul v25, v9, v23
-	WORD $0x6e37dd57 // fmul v23, v10, v23
-	FMOVQ 240(R5), F26
-	WORD $0x6e3add1b // fmul v27, v8, v26
-	FMOVQ 320(R5), F28
-	WORD $0x6e3cdd7d // fmul v29, v11, v28
+	WORD $0x6e36ddd7 // fmul v23, v14, v22
+	WORD $0x6e37dd18 // fmul v24, v8, v23
+	WORD $0x6e37dd59 // fmul v25, v10, v23
+	WORD $0x6e37dd77 // fmul v23, v11, v23
+	FMOVQ 224(R5), F26
+	WORD $0x6e3add3b // fmul v27, v9, v26
+	FMOVQ 304(R5), F28
+	WORD $0x6e3cdd9d // fmul v29, v12, v28
 	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 288(R5), F29
-	WORD $0x6e3ddd9e // fmul v30, v12, v29
+	FMOVQ 272(R5), F29
+	WORD $0x6e3dddbe // fmul v30, v13, v29
 	WORD $0x4e3ed77b // fadd v27, v27, v30
-	WORD $0x6e2ddf7b // fmul v27, v27, v13
-	WORD $0x6e3bdcfe // fmul v30, v7, v27
-	WORD $0x6e3bdd3f // fmul v31, v9, v27
-	FMOVQ F23, 272(R5)
-	WORD $0x6e3bdd57 // fmul v23, v10, v27
+	WORD $0x6e2edf7b // fmul v27, v27, v14
+	WORD $0x6e3bdd1e // fmul v30, v8, v27
+	WORD $0x6e3bdd5f // fmul v31, v10, v27
+	FMOVQ F23, 256(R5)
+	WORD $0x6e3bdd77 // fmul v23, v11, v27
 	WORD $0x4ebed75a // fsub v26, v26, v30
 	WORD $0x4ebfd79c // fsub v28, v28, v31
 	WORD $0x4eb7d7b7 // fsub v23, v29, v23
 	WORD $0x6e3bdedb // fmul v27, v22, v27
-	FMOVQ 304(R5), F29
+	FMOVQ 288(R5), F29
 	WORD $0x4ebbd7bb // fsub v27, v29, v27
 	FMOVQ 384(R5), F29
-	WORD $0x6e3ddd08 // fmul v8, v8, v29
+	WORD $0x6e3ddd29 // fmul v9, v9, v29
 	FMOVQ 368(R5), F30
-	WORD $0x6e3edd6b // fmul v11, v11, v30
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	FMOVQ 352(R5), F11
-	WORD $0x6e2bdd8c // fmul v12, v12, v11
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	WORD $0x6e2ddd08 // fmul v8, v8, v13
-	WORD $0x6e28dce7 // fmul v7, v7, v8
-	WORD $0x6e28dd29 // fmul v9, v9, v8
-	WORD $0x6e28dd4a // fmul v10, v10, v8
-	WORD $0x4ea7d7a7 // fsub v7, v29, v7
-	WORD $0x4ea9d7c9 // fsub v9, v30, v9
-	WORD $0x4eaad56a // fsub v10, v11, v10
-	WORD $0x6e28dec8 // fmul v8, v22, v8
-	FMOVQ 336(R5), F11
-	WORD $0x4ea8d568 // fsub v8, v11, v8
-	WORD $0x6e3adc0b // fmul v11, v0, v26
-	WORD $0x6e3cdc2c // fmul v12, v1, v28
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e37dc4c // fmul v12, v2, v23
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e3adc2c // fmul v12, v1, v26
-	WORD $0x6e3cdc6d // fmul v13, v3, v28
+	WORD $0x6e3edd8c // fmul v12, v12, v30
+	WORD $0x4e2cd529 // fadd v9, v9, v12
+	FMOVQ 352(R5), F12
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	WORD $0x6e29dd6b // fmul v11, v11, v9
+	WORD $0x4ea8d7a8 // fsub v8, v29, v8
+	WORD $0x4eaad7ca // fsub v10, v30, v10
+	WORD $0x4eabd58b // fsub v11, v12, v11
+	WORD $0x6e29dec9 // fmul v9, v22, v9
+	FMOVQ 336(R5), F12
+	WORD $0x4ea9d589 // fsub v9, v12, v9
+	WORD $0x6e3adc0c // fmul v12, v0, v26
+	WORD $0x6e3cdc2d // fmul v13, v1, v28
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e37dc8d // fmul v13, v4, v23
+	WORD $0x6e37dc4d // fmul v13, v2, v23
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e3adc4d // fmul v13, v2, v26
-	WORD $0x6e3cdc96 // fmul v22, v4, v28
-	WORD $0x4e36d5ad // fadd v13, v13, v22
-	WORD $0x6e37dcb6 // fmul v22, v5, v23
-	WORD $0x4e36d5ad // fadd v13, v13, v22
-	WORD $0x6e3add76 // fmul v22, v11, v26
-	WORD $0x6e3cdd9d // fmul v29, v12, v28
+	WORD $0x6e3adc2d // fmul v13, v1, v26
+	WORD $0x6e3cdc8e // fmul v14, v4, v28
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e37dcae // fmul v14, v5, v23
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e3adc4e // fmul v14, v2, v26
+	WORD $0x6e3cdcb6 // fmul v22, v5, v28
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e37dcd6 // fmul v22, v6, v23
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e3add96 // fmul v22, v12, v26
+	WORD $0x6e3cddbd // fmul v29, v13, v28
 	WORD $0x4e3dd6d6 // fadd v22, v22, v29
-	WORD $0x6e37ddbd // fmul v29, v13, v23
+	WORD $0x6e37dddd // fmul v29, v14, v23
 	WORD $0x4e3dd6d6 // fadd v22, v22, v29
-	WORD $0x6ea6e6dd // fcmgt v29, v22, v6
+	WORD $0x6ea7e6dd // fcmgt v29, v22, v7
 	WORD $0x6e36fe56 // fdiv v22, v18, v22
-	VBIF V29.B16, V16.B16, V22.B16
-	FMOVQ 3200(R2), F29
+	VBIF V29.B16, V3.B16, V22.B16
+	FMOVQ 3232(R2), F29
 	WORD $0x6e3dded6 // fmul v22, v22, v29
 	WORD $0x6e36df5d // fmul v29, v26, v22
 	WORD $0x6e3adfbe // fmul v30, v29, v26
-	WORD $0x4e3ed5ef // fadd v15, v15, v30
+	WORD $0x4e3ed610 // fadd v16, v16, v30
 	WORD $0x6e3cdfbe // fmul v30, v29, v28
 	WORD $0x4e3ed631 // fadd v17, v17, v30
 	WORD $0x6e37dfbd // fmul v29, v29, v23
-	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x4e3dd5ef // fadd v15, v15, v29
 	WORD $0x6e36df9d // fmul v29, v28, v22
 	WORD $0x6e3cdfbe // fmul v30, v29, v28
 	WORD $0x4e3ed694 // fadd v20, v20, v30
@@ -13997,107 +14093,107 @@ half:
 	WORD $0x6e3ddf9e // fmul v30, v28, v29
 	WORD $0x4e3ed739 // fadd v25, v25, v30
 	WORD $0x6e3ddefd // fmul v29, v23, v29
-	FMOVQ 272(R5), F30
+	FMOVQ 256(R5), F30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	WORD $0x6e27dd6b // fmul v11, v11, v7
-	WORD $0x6e29dd8c // fmul v12, v12, v9
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e2addac // fmul v12, v13, v10
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e36dd6b // fmul v11, v11, v22
-	WORD $0x6e2bdf4c // fmul v12, v26, v11
-	WORD $0x6e2bdf8d // fmul v13, v28, v11
-	WORD $0x6e2bdef6 // fmul v22, v23, v11
-	WORD $0x4eacd4e7 // fsub v7, v7, v12
-	WORD $0x4eadd529 // fsub v9, v9, v13
-	WORD $0x4eb6d54a // fsub v10, v10, v22
-	WORD $0x6e2bdf6b // fmul v11, v27, v11
-	WORD $0x4eabd508 // fsub v8, v8, v11
-	WORD $0x6e27dc0b // fmul v11, v0, v7
-	WORD $0x6e29dc2c // fmul v12, v1, v9
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e2adc4c // fmul v12, v2, v10
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e27dc2c // fmul v12, v1, v7
-	WORD $0x6e29dc6d // fmul v13, v3, v9
+	WORD $0x6e28dd8c // fmul v12, v12, v8
+	WORD $0x6e2addad // fmul v13, v13, v10
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e2adc8d // fmul v13, v4, v10
+	WORD $0x6e2bddcd // fmul v13, v14, v11
 	WORD $0x4e2dd58c // fadd v12, v12, v13
-	WORD $0x6e27dc4d // fmul v13, v2, v7
-	WORD $0x6e29dc96 // fmul v22, v4, v9
-	WORD $0x4e36d5ad // fadd v13, v13, v22
+	WORD $0x6e36dd8c // fmul v12, v12, v22
+	WORD $0x6e2cdf4d // fmul v13, v26, v12
+	WORD $0x6e2cdf8e // fmul v14, v28, v12
+	WORD $0x6e2cdef6 // fmul v22, v23, v12
+	WORD $0x4eadd508 // fsub v8, v8, v13
+	WORD $0x4eaed54a // fsub v10, v10, v14
+	WORD $0x4eb6d56b // fsub v11, v11, v22
+	WORD $0x6e2cdf6c // fmul v12, v27, v12
+	WORD $0x4eacd529 // fsub v9, v9, v12
+	WORD $0x6e28dc0c // fmul v12, v0, v8
+	WORD $0x6e2adc2d // fmul v13, v1, v10
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6e2bdc4d // fmul v13, v2, v11
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6e28dc2d // fmul v13, v1, v8
+	WORD $0x6e2adc8e // fmul v14, v4, v10
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e2bdcae // fmul v14, v5, v11
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e28dc4e // fmul v14, v2, v8
 	WORD $0x6e2adcb6 // fmul v22, v5, v10
-	WORD $0x4e36d5ad // fadd v13, v13, v22
-	WORD $0x6e27dd6b // fmul v11, v11, v7
-	WORD $0x6e29dd8c // fmul v12, v12, v9
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e2addac // fmul v12, v13, v10
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6ea6e566 // fcmgt v6, v11, v6
-	WORD $0x6e2bfe4b // fdiv v11, v18, v11
-	VBSL V16.B16, V11.B16, V6.B16
-	FMOVQ 3616(R2), F11
-	WORD $0x6e2bdcc6 // fmul v6, v6, v11
-	WORD $0x6e26dceb // fmul v11, v7, v6
-	WORD $0x6e27dd6c // fmul v12, v11, v7
-	WORD $0x4e2cd5ec // fadd v12, v15, v12
-	WORD $0x6e29dd6d // fmul v13, v11, v9
-	WORD $0x4e2dd62d // fadd v13, v17, v13
-	WORD $0x6e2add6b // fmul v11, v11, v10
-	WORD $0x4e2bd5cb // fadd v11, v14, v11
-	WORD $0x6e26dd2e // fmul v14, v9, v6
-	WORD $0x6e29ddcf // fmul v15, v14, v9
-	WORD $0x4e2fd68f // fadd v15, v20, v15
-	WORD $0x6e2addce // fmul v14, v14, v10
-	WORD $0x4e2ed66e // fadd v14, v19, v14
-	WORD $0x6e26dd50 // fmul v16, v10, v6
-	WORD $0x6e2ade10 // fmul v16, v16, v10
-	WORD $0x4e30d6b0 // fadd v16, v21, v16
-	WORD $0x6e26dd06 // fmul v6, v8, v6
-	WORD $0x6e26dce7 // fmul v7, v7, v6
-	WORD $0x4e27d707 // fadd v7, v24, v7
-	WORD $0x6e26dd28 // fmul v8, v9, v6
-	WORD $0x4e28d728 // fadd v8, v25, v8
-	WORD $0x6e26dd46 // fmul v6, v10, v6
-	WORD $0x4e26d7a6 // fadd v6, v29, v6
-	FMOVQ F12, 6048(R2)
-	FMOVQ F13, 6080(R2)
-	FMOVQ F11, 6112(R2)
-	FMOVQ F15, 6144(R2)
-	FMOVQ F14, 6176(R2)
-	FMOVQ F16, 6208(R2)
-	FMOVQ F7, 6240(R2)
-	FMOVQ F8, 6272(R2)
-	FMOVQ F6, 6304(R2)
-	FMOVQ 1216(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	FMOVQ 1248(R2), F7
-	WORD $0x6e27dc28 // fmul v8, v1, v7
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	FMOVQ 1280(R2), F8
-	WORD $0x6e28dc49 // fmul v9, v2, v8
-	WORD $0x4e29d400 // fadd v0, v0, v9
-	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e2bdcd6 // fmul v22, v6, v11
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e28dd8c // fmul v12, v12, v8
+	WORD $0x6e2addad // fmul v13, v13, v10
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6e2bddcd // fmul v13, v14, v11
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6ea7e587 // fcmgt v7, v12, v7
+	WORD $0x6e2cfe4c // fdiv v12, v18, v12
+	VBIT V7.B16, V12.B16, V3.B16
+	FMOVQ 3648(R2), F7
 	WORD $0x6e27dc63 // fmul v3, v3, v7
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e28dc83 // fmul v3, v4, v8
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x6e26dc42 // fmul v2, v2, v6
-	WORD $0x6e27dc83 // fmul v3, v4, v7
-	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e23dd07 // fmul v7, v8, v3
+	WORD $0x6e28dcec // fmul v12, v7, v8
+	WORD $0x4e2cd60c // fadd v12, v16, v12
+	WORD $0x6e2adced // fmul v13, v7, v10
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	WORD $0x4e27d5e7 // fadd v7, v15, v7
+	WORD $0x6e23dd4e // fmul v14, v10, v3
+	WORD $0x6e2addcf // fmul v15, v14, v10
+	WORD $0x4e2fd68f // fadd v15, v20, v15
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	WORD $0x4e2ed66e // fadd v14, v19, v14
+	WORD $0x6e23dd70 // fmul v16, v11, v3
+	WORD $0x6e2bde10 // fmul v16, v16, v11
+	WORD $0x4e30d6b0 // fadd v16, v21, v16
+	WORD $0x6e23dd23 // fmul v3, v9, v3
+	WORD $0x6e23dd08 // fmul v8, v8, v3
+	WORD $0x4e28d708 // fadd v8, v24, v8
+	WORD $0x6e23dd49 // fmul v9, v10, v3
+	WORD $0x4e29d729 // fadd v9, v25, v9
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	WORD $0x4e23d7a3 // fadd v3, v29, v3
+	FMOVQ F12, 6080(R2)
+	FMOVQ F13, 6112(R2)
+	FMOVQ F7, 6144(R2)
+	FMOVQ F15, 6176(R2)
+	FMOVQ F14, 6208(R2)
+	FMOVQ F16, 6240(R2)
+	FMOVQ F8, 6272(R2)
+	FMOVQ F9, 6304(R2)
+	FMOVQ F3, 6336(R2)
+	FMOVQ 1216(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	FMOVQ 1248(R2), F8
+	WORD $0x6e28dc29 // fmul v9, v1, v8
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	FMOVQ 1280(R2), F9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e29dca4 // fmul v4, v5, v9
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e23dc42 // fmul v2, v2, v3
 	WORD $0x6e28dca3 // fmul v3, v5, v8
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e29dcc3 // fmul v3, v6, v9
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x6e20dd83 // fmul v3, v12, v0
 	WORD $0x6e21dda4 // fmul v4, v13, v1
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e22dd64 // fmul v4, v11, v2
+	WORD $0x6e22dce4 // fmul v4, v7, v2
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	WORD $0x6e20dda4 // fmul v4, v13, v0
 	WORD $0x6e21dde5 // fmul v5, v15, v1
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	WORD $0x6e22ddc5 // fmul v5, v14, v2
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e20dd60 // fmul v0, v11, v0
+	WORD $0x6e20dce0 // fmul v0, v7, v0
 	WORD $0x6e21ddc1 // fmul v1, v14, v1
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	WORD $0x6e22de01 // fmul v1, v16, v2
@@ -14110,7 +14206,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $6304, R2
+	ADD $6336, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -14131,15 +14227,15 @@ half:
 	FMOVQ 1664(R2), F2
 	WORD $0x4ea2d421 // fsub v1, v1, v2
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVQ 4416(R2), F1
+	FMOVQ 4448(R2), F1
 	WORD $0x6e21dc01 // fmul v1, v0, v1
 	FMOVQ 1120(R2), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 4448(R2), F2
+	FMOVQ 4480(R2), F2
 	WORD $0x6e22dc02 // fmul v2, v0, v2
 	FMOVQ 1152(R2), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ 4480(R2), F3
+	FMOVQ 4512(R2), F3
 	WORD $0x6e23dc00 // fmul v0, v0, v3
 	FMOVQ 1184(R2), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
@@ -14150,13 +14246,13 @@ half:
 	FMOVQ 2080(R2), F5
 	WORD $0x4ea5d484 // fsub v4, v4, v5
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 4608(R2), F4
-	WORD $0x6e24dc64 // fmul v4, v3, v4
-	WORD $0x4e24d421 // fadd v1, v1, v4
 	FMOVQ 4640(R2), F4
 	WORD $0x6e24dc64 // fmul v4, v3, v4
-	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
 	FMOVQ 4672(R2), F4
+	WORD $0x6e24dc64 // fmul v4, v3, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 4704(R2), F4
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	WORD $0x4e23d400 // fadd v0, v0, v3
 	FMOVQ 2432(R2), F3
@@ -14166,13 +14262,13 @@ half:
 	FMOVQ 2496(R2), F5
 	WORD $0x4ea5d484 // fsub v4, v4, v5
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 4800(R2), F4
-	WORD $0x6e24dc64 // fmul v4, v3, v4
-	WORD $0x4e24d421 // fadd v1, v1, v4
 	FMOVQ 4832(R2), F4
 	WORD $0x6e24dc64 // fmul v4, v3, v4
-	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
 	FMOVQ 4864(R2), F4
+	WORD $0x6e24dc64 // fmul v4, v3, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 4896(R2), F4
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	WORD $0x4e23d400 // fadd v0, v0, v3
 	FMOVQ 2848(R2), F3
@@ -14182,64 +14278,64 @@ half:
 	FMOVQ 2912(R2), F5
 	WORD $0x4ea5d484 // fsub v4, v4, v5
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 4992(R2), F4
+	FMOVQ 5024(R2), F4
 	WORD $0x6e24dc64 // fmul v4, v3, v4
 	FMOVQ 1216(R2), F5
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	FMOVQ 5024(R2), F5
+	FMOVQ 5056(R2), F5
 	WORD $0x6e25dc65 // fmul v5, v3, v5
 	FMOVQ 1248(R2), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 5056(R2), F6
+	FMOVQ 5088(R2), F6
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	FMOVQ 1280(R2), F6
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 3264(R2), F6
-	FMOVQ 3232(R2), F7
+	FMOVQ 3296(R2), F6
+	FMOVQ 3264(R2), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 3296(R2), F7
-	FMOVQ 3328(R2), F8
+	FMOVQ 3328(R2), F7
+	FMOVQ 3360(R2), F8
 	WORD $0x4ea8d4e7 // fsub v7, v7, v8
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 5184(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d484 // fadd v4, v4, v7
 	FMOVQ 5216(R2), F7
 	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
 	FMOVQ 5248(R2), F7
+	WORD $0x6e27dcc7 // fmul v7, v6, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 5280(R2), F7
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 3680(R2), F6
-	FMOVQ 3648(R2), F7
+	FMOVQ 3712(R2), F6
+	FMOVQ 3680(R2), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 3712(R2), F7
-	FMOVQ 3744(R2), F8
+	FMOVQ 3744(R2), F7
+	FMOVQ 3776(R2), F8
 	WORD $0x4ea8d4e7 // fsub v7, v7, v8
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 5376(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d484 // fadd v4, v4, v7
 	FMOVQ 5408(R2), F7
 	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
 	FMOVQ 5440(R2), F7
+	WORD $0x6e27dcc7 // fmul v7, v6, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 5472(R2), F7
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 4096(R2), F6
-	FMOVQ 4064(R2), F7
+	FMOVQ 4128(R2), F6
+	FMOVQ 4096(R2), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 4128(R2), F7
-	FMOVQ 4160(R2), F8
+	FMOVQ 4160(R2), F7
+	FMOVQ 4192(R2), F8
 	WORD $0x4ea8d4e7 // fsub v7, v7, v8
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 5568(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d484 // fadd v4, v4, v7
 	FMOVQ 5600(R2), F7
 	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
 	FMOVQ 5632(R2), F7
+	WORD $0x6e27dcc7 // fmul v7, v6, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 5664(R2), F7
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
 	WORD $0x4e26d463 // fadd v3, v3, v6
 	MOVD 0(R0), R6 // Bodies
@@ -14319,13 +14415,13 @@ half:
 	WORD $0x4eb3d508 // fsub v8, v8, v19
 	WORD $0x4eb7d529 // fsub v9, v9, v23
 	WORD $0x4eb8d54a // fsub v10, v10, v24
-	FMOVQ 4256(R2), F19
+	FMOVQ 4288(R2), F19
 	WORD $0x6e33dc17 // fmul v23, v0, v19
-	FMOVQ 4288(R2), F24
+	FMOVQ 4320(R2), F24
 	WORD $0x6e38dc59 // fmul v25, v2, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
 	WORD $0x6e21df18 // fmul v24, v24, v1
-	FMOVQ 4224(R2), F25
+	FMOVQ 4256(R2), F25
 	WORD $0x6e39dc1a // fmul v26, v0, v25
 	WORD $0x4ebad718 // fsub v24, v24, v26
 	WORD $0x6e22df39 // fmul v25, v25, v2
@@ -14367,13 +14463,13 @@ half:
 	WORD $0x4e33d610 // fadd v16, v16, v19
 	WORD $0x4e37d631 // fadd v17, v17, v23
 	WORD $0x4e38d652 // fadd v18, v18, v24
-	FMOVQ 4352(R2), F19
+	FMOVQ 4384(R2), F19
 	WORD $0x6e33dc17 // fmul v23, v0, v19
-	FMOVQ 4384(R2), F24
+	FMOVQ 4416(R2), F24
 	WORD $0x6e38dc59 // fmul v25, v2, v24
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
 	WORD $0x6e21df18 // fmul v24, v24, v1
-	FMOVQ 4320(R2), F25
+	FMOVQ 4352(R2), F25
 	WORD $0x6e39dc00 // fmul v0, v0, v25
 	WORD $0x4ea0d700 // fsub v0, v24, v0
 	WORD $0x6e22df22 // fmul v2, v25, v2
@@ -14479,7 +14575,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $6304, R2
+	ADD $6336, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -14571,26 +14667,26 @@ half:
 	WORD $0x4ea2d555 // fsub v21, v10, v2
 	WORD $0x4ea3d576 // fsub v22, v11, v3
 	WORD $0x4ea4d597 // fsub v23, v12, v4
-	FMOVQ 4384(R2), F24
+	FMOVQ 4416(R2), F24
 	WORD $0x6e38ddd9 // fmul v25, v14, v24
-	FMOVQ 4352(R2), F26
+	FMOVQ 4384(R2), F26
 	WORD $0x6e3addfb // fmul v27, v15, v26
 	WORD $0x4ebbd739 // fsub v25, v25, v27
-	FMOVQ 4320(R2), F27
+	FMOVQ 4352(R2), F27
 	WORD $0x6e3bddfc // fmul v28, v15, v27
 	WORD $0x6e38dcbd // fmul v29, v5, v24
 	WORD $0x4ebdd79c // fsub v28, v28, v29
 	WORD $0x6e3adcbd // fmul v29, v5, v26
 	WORD $0x6e3bddde // fmul v30, v14, v27
 	WORD $0x4ebed7bd // fsub v29, v29, v30
-	FMOVQ 4288(R2), F30
+	FMOVQ 4320(R2), F30
 	WORD $0x6e3edcdf // fmul v31, v6, v30
 	FMOVQ F9, 0(R5)
-	FMOVQ 4256(R2), F9
+	FMOVQ 4288(R2), F9
 	FMOVQ F16, 16(R5)
 	WORD $0x6e29dcf0 // fmul v16, v7, v9
 	WORD $0x4eb0d7f0 // fsub v16, v31, v16
-	FMOVQ 4224(R2), F31
+	FMOVQ 4256(R2), F31
 	FMOVQ F1, 32(R5)
 	WORD $0x6e3fdce1 // fmul v1, v7, v31
 	FMOVQ F8, 48(R5)
@@ -14606,15 +14702,15 @@ half:
 	WORD $0x4e2fd6af // fadd v15, v21, v15
 	WORD $0x4e21d6c1 // fadd v1, v22, v1
 	WORD $0x4e28d6e8 // fadd v8, v23, v8
-	FMOVQ 4416(R2), F16
+	FMOVQ 4448(R2), F16
 	WORD $0x6e30ddef // fmul v15, v15, v16
-	FMOVQ 4448(R2), F21
+	FMOVQ 4480(R2), F21
 	WORD $0x6e35dc21 // fmul v1, v1, v21
 	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	FMOVQ 4480(R2), F15
+	FMOVQ 4512(R2), F15
 	WORD $0x6e2fdd08 // fmul v8, v8, v15
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	FMOVQ 4512(R2), F8
+	FMOVQ 4544(R2), F8
 	FMOVQ 1440(R2), F22
 	WORD $0x4eb6d516 // fsub v22, v8, v22
 	MOVD $0x00000000, R6
@@ -14638,7 +14734,7 @@ half:
 	WORD $0x6e36dfb6 // fmul v22, v29, v22
 	WORD $0x4e36d5ce // fadd v14, v14, v22
 	WORD $0x4e31d5ce // fadd v14, v14, v17
-	FMOVQ 4544(R2), F22
+	FMOVQ 4576(R2), F22
 	WORD $0x6e36df39 // fmul v25, v25, v22
 	MOVD $0x3f800000, R6
 	VDUP R6, V29.S4
@@ -14651,7 +14747,7 @@ half:
 	FMOVQ F14, 1568(R2)
 	FMOVQ 1472(R2), F17
 	WORD $0x4eb1d431 // fsub v17, v1, v17
-	FMOVQ 4576(R2), F25
+	FMOVQ 4608(R2), F25
 	WORD $0x6e39de31 // fmul v17, v17, v25
 	WORD $0x4eb1d5b1 // fsub v17, v13, v17
 	FMOVQ F5, 112(R5)
@@ -14764,11 +14860,11 @@ half:
 	WORD $0x4e34d56b // fadd v11, v11, v20
 	WORD $0x4e35d58c // fadd v12, v12, v21
 	WORD $0x6e21df52 // fmul v18, v26, v1
-	FMOVQ 4384(R2), F20
+	FMOVQ 4416(R2), F20
 	WORD $0x6e34dd15 // fmul v21, v8, v20
 	WORD $0x4eb5d652 // fsub v18, v18, v21
 	WORD $0x6e25de95 // fmul v21, v20, v5
-	FMOVQ 4320(R2), F19
+	FMOVQ 4352(R2), F19
 	WORD $0x6e33dc21 // fmul v1, v1, v19
 	WORD $0x4ea1d6a1 // fsub v1, v21, v1
 	WORD $0x6e28de68 // fmul v8, v19, v8
@@ -14842,15 +14938,15 @@ half:
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
 	WORD $0x4e21d561 // fadd v1, v11, v1
 	WORD $0x4e25d585 // fadd v5, v12, v5
-	FMOVQ 4608(R2), F8
+	FMOVQ 4640(R2), F8
 	WORD $0x6e28dc84 // fmul v4, v4, v8
-	FMOVQ 4640(R2), F10
+	FMOVQ 4672(R2), F10
 	WORD $0x6e2adc21 // fmul v1, v1, v10
 	WORD $0x4e21d481 // fadd v1, v4, v1
-	FMOVQ 4672(R2), F4
+	FMOVQ 4704(R2), F4
 	WORD $0x6e24dca5 // fmul v5, v5, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 4704(R2), F5
+	FMOVQ 4736(R2), F5
 	FMOVQ 1856(R2), F11
 	WORD $0x4eabd4ab // fsub v11, v5, v11
 	FMOVQ 80(R5), F12
@@ -14868,7 +14964,7 @@ half:
 	WORD $0x6e2bde8b // fmul v11, v20, v11
 	WORD $0x4e2bd58b // fadd v11, v12, v11
 	WORD $0x4e39d56b // fadd v11, v11, v25
-	FMOVQ 4736(R2), F12
+	FMOVQ 4768(R2), F12
 	WORD $0x6e2cded4 // fmul v20, v22, v12
 	WORD $0x4e3dd694 // fadd v20, v20, v29
 	WORD $0x6e34fd6b // fdiv v11, v11, v20
@@ -14879,7 +14975,7 @@ half:
 	FMOVQ F11, 1984(R2)
 	FMOVQ 1888(R2), F20
 	WORD $0x4eb4d434 // fsub v20, v1, v20
-	FMOVQ 4768(R2), F22
+	FMOVQ 4800(R2), F22
 	WORD $0x6e36de94 // fmul v20, v20, v22
 	WORD $0x4eb4d5d4 // fsub v20, v14, v20
 	FMOVQ 1920(R2), F25
@@ -14985,13 +15081,13 @@ half:
 	WORD $0x4e39d694 // fadd v20, v20, v25
 	FMOVQ 96(R5), F25
 	WORD $0x4e39d759 // fadd v25, v26, v25
-	FMOVQ 4352(R2), F26
+	FMOVQ 4384(R2), F26
 	WORD $0x6e3adc30 // fmul v16, v1, v26
-	FMOVQ 4384(R2), F10
+	FMOVQ 4416(R2), F10
 	WORD $0x6e2add0b // fmul v11, v8, v10
 	WORD $0x4eabd60b // fsub v11, v16, v11
 	WORD $0x6e25dd50 // fmul v16, v10, v5
-	FMOVQ 4320(R2), F22
+	FMOVQ 4352(R2), F22
 	WORD $0x6e36dc21 // fmul v1, v1, v22
 	WORD $0x4ea1d601 // fsub v1, v16, v1
 	WORD $0x6e28dec8 // fmul v8, v22, v8
@@ -15065,15 +15161,15 @@ half:
 	WORD $0x4e24d5c4 // fadd v4, v14, v4
 	WORD $0x4e21d681 // fadd v1, v20, v1
 	WORD $0x4e25d725 // fadd v5, v25, v5
-	FMOVQ 4800(R2), F8
+	FMOVQ 4832(R2), F8
 	WORD $0x6e28dc84 // fmul v4, v4, v8
-	FMOVQ 4832(R2), F10
+	FMOVQ 4864(R2), F10
 	WORD $0x6e2adc21 // fmul v1, v1, v10
 	WORD $0x4e21d481 // fadd v1, v4, v1
-	FMOVQ 4864(R2), F4
+	FMOVQ 4896(R2), F4
 	WORD $0x6e24dca5 // fmul v5, v5, v4
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 4896(R2), F5
+	FMOVQ 4928(R2), F5
 	FMOVQ 2272(R2), F12
 	WORD $0x4eacd4ac // fsub v12, v5, v12
 	FMOVQ 80(R5), F14
@@ -15091,7 +15187,7 @@ half:
 	WORD $0x6e2cdecc // fmul v12, v22, v12
 	WORD $0x4e2cd5cc // fadd v12, v14, v12
 	WORD $0x4e32d58c // fadd v12, v12, v18
-	FMOVQ 4928(R2), F14
+	FMOVQ 4960(R2), F14
 	WORD $0x6e2edf36 // fmul v22, v25, v14
 	WORD $0x4e3dd6d6 // fadd v22, v22, v29
 	WORD $0x6e36fd8c // fdiv v12, v12, v22
@@ -15102,7 +15198,7 @@ half:
 	FMOVQ F12, 2400(R2)
 	FMOVQ 2304(R2), F18
 	WORD $0x4eb2d432 // fsub v18, v1, v18
-	FMOVQ 4960(R2), F22
+	FMOVQ 4992(R2), F22
 	WORD $0x6e36de52 // fmul v18, v18, v22
 	WORD $0x4eb2d612 // fsub v18, v16, v18
 	FMOVQ 2336(R2), F25
@@ -15208,13 +15304,13 @@ half:
 	WORD $0x4e39d694 // fadd v20, v20, v25
 	FMOVQ 64(R5), F25
 	WORD $0x4e39d759 // fadd v25, v26, v25
-	FMOVQ 4352(R2), F26
+	FMOVQ 4384(R2), F26
 	WORD $0x6e3adc30 // fmul v16, v1, v26
-	FMOVQ 4384(R2), F10
+	FMOVQ 4416(R2), F10
 	WORD $0x6e2add11 // fmul v17, v8, v10
 	WORD $0x4eb1d610 // fsub v16, v16, v17
 	WORD $0x6e25dd51 // fmul v17, v10, v5
-	FMOVQ 4320(R2), F15
+	FMOVQ 4352(R2), F15
 	WORD $0x6e2fdc21 // fmul v1, v1, v15
 	WORD $0x4ea1d621 // fsub v1, v17, v1
 	WORD $0x6e28dde8 // fmul v8, v15, v8
@@ -15266,103 +15362,106 @@ half:
 	FMOVQ F3, 144(R5)
 	WORD $0x4ea7d423 // fsub v3, v1, v7
 	FMOVQ F2, 160(R5)
-	FMOVQ 4992(R2), F2
+	FMOVQ 5024(R2), F2
 	WORD $0x6e22dd8c // fmul v12, v12, v2
 	FMOVQ F25, 176(R5)
-	FMOVQ 5024(R2), F25
+	FMOVQ 5056(R2), F25
 	WORD $0x6e39dc84 // fmul v4, v4, v25
 	WORD $0x4e24d584 // fadd v4, v12, v4
-	FMOVQ 5056(R2), F12
+	FMOVQ 5088(R2), F12
 	WORD $0x6e2cdc63 // fmul v3, v3, v12
 	WORD $0x4e23d483 // fadd v3, v4, v3
-	FMOVQ 5088(R2), F4
+	FMOVQ 5120(R2), F4
 	FMOVQ F20, 192(R5)
 	FMOVQ 2688(R2), F20
 	WORD $0x4eb4d494 // fsub v20, v4, v20
 	FMOVQ F30, 208(R5)
-	MOVD $0x40490fdb, R6
-	VDUP R6, V30.S4
-	WORD $0x6ebee69e // fcmgt v30, v20, v30
+	FMOVQ 2592(R2), F30
 	FMOVQ F1, 224(R5)
-	MOVD $0xc0c90fdb, R6
+	MOVD $0x58635fa9, R6
 	VDUP R6, V1.S4
-	WORD $0x4e21d681 // fadd v1, v20, v1
-	VBIF V30.B16, V20.B16, V1.B16
-	MOVD $0xc0490fdb, R6
-	VDUP R6, V20.S4
-	WORD $0x6ea1e694 // fcmgt v20, v20, v1
+	FMOVQ F9, 240(R5)
+	WORD $0x6ebee429 // fcmgt v9, v1, v30
+	FMOVQ F5, 256(R5)
+	MOVD $0x40490fdb, R6
+	VDUP R6, V5.S4
+	VBIF V9.B16, V5.B16, V1.B16
+	WORD $0x6ea1e685 // fcmgt v5, v20, v1
+	MOVD $0xc0c90fdb, R6
+	VDUP R6, V9.S4
+	WORD $0x4e29d689 // fadd v9, v20, v9
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x6eb4e421 // fcmgt v1, v1, v20
 	MOVD $0x40c90fdb, R6
-	VDUP R6, V30.S4
-	WORD $0x4e3ed43e // fadd v30, v1, v30
-	VBIT V20.B16, V30.B16, V1.B16
-	FMOVQ 80(R5), F20
-	FMOVQ 2944(R2), F30
-	VBIF V20.B16, V30.B16, V1.B16
+	VDUP R6, V31.S4
+	WORD $0x4e3fd69f // fadd v31, v20, v31
+	VBSL V20.B16, V31.B16, V1.B16
+	VBIT V5.B16, V9.B16, V1.B16
+	FMOVQ 80(R5), F5
+	FMOVQ 2944(R2), F9
+	VBIF V5.B16, V9.B16, V1.B16
 	FMOVQ F1, 2944(R2)
 	ADD $168, R0, R6
-	VLD1R (R6), [V30.S4]
+	VLD1R (R6), [V9.S4]
 	FMOVQ 2624(R2), F20
-	WORD $0x6e34dfd4 // fmul v20, v30, v20
-	FMOVQ F9, 240(R5)
-	FMOVQ 2656(R2), F9
-	WORD $0x4e29d689 // fadd v9, v20, v9
-	WORD $0x6e3edd29 // fmul v9, v9, v30
-	FMOVQ F5, 256(R5)
-	WORD $0x6e23dd25 // fmul v5, v9, v3
+	WORD $0x6e34dd34 // fmul v20, v9, v20
+	FMOVQ 2656(R2), F31
+	WORD $0x4e3fd69f // fadd v31, v20, v31
+	WORD $0x6e29dfff // fmul v31, v31, v9
+	WORD $0x6e23dfe5 // fmul v5, v31, v3
 	WORD $0x6e21de81 // fmul v1, v20, v1
 	WORD $0x4e21d4a1 // fadd v1, v5, v1
 	WORD $0x4e3ad421 // fadd v1, v1, v26
-	FMOVQ 5120(R2), F5
-	WORD $0x6e25dd29 // fmul v9, v9, v5
-	WORD $0x4e3dd529 // fadd v9, v9, v29
-	WORD $0x6e29fc21 // fdiv v1, v1, v9
+	FMOVQ 5152(R2), F5
+	WORD $0x6e25dff4 // fmul v20, v31, v5
+	WORD $0x4e3dd694 // fadd v20, v20, v29
+	WORD $0x6e34fc21 // fdiv v1, v1, v20
 	WORD $0x4ea1d741 // fsub v1, v26, v1
-	WORD $0x4ebad429 // fsub v9, v1, v26
-	WORD $0x6e25dd29 // fmul v9, v9, v5
-	WORD $0x4e29d463 // fadd v3, v3, v9
+	WORD $0x4ebad434 // fsub v20, v1, v26
+	WORD $0x6e25de94 // fmul v20, v20, v5
+	WORD $0x4e34d463 // fadd v3, v3, v20
 	FMOVQ F1, 2816(R2)
-	FMOVQ 2720(R2), F9
-	WORD $0x4ea9d469 // fsub v9, v3, v9
-	FMOVQ 5152(R2), F20
-	WORD $0x6e34dd29 // fmul v9, v9, v20
-	WORD $0x4ea9d5e9 // fsub v9, v15, v9
-	FMOVQ 2752(R2), F26
-	WORD $0x6e3adfda // fmul v26, v30, v26
-	WORD $0x6ea0fb5e // fneg v30, v26
-	WORD $0x6ebee53f // fcmgt v31, v9, v30
-	VBIF V31.B16, V30.B16, V9.B16
-	WORD $0x6ea9e75e // fcmgt v30, v26, v9
-	VBIF V30.B16, V26.B16, V9.B16
-	WORD $0x4eafd52f // fsub v15, v9, v15
-	WORD $0x6e25ddef // fmul v15, v15, v5
-	WORD $0x4e2fd463 // fadd v3, v3, v15
+	FMOVQ 2720(R2), F20
+	WORD $0x4eb4d474 // fsub v20, v3, v20
+	FMOVQ 5184(R2), F26
+	WORD $0x6e3ade94 // fmul v20, v20, v26
+	WORD $0x4eb4d5f4 // fsub v20, v15, v20
+	FMOVQ 2752(R2), F31
+	WORD $0x6e3fdd3f // fmul v31, v9, v31
+	WORD $0x6ea0fbe9 // fneg v9, v31
+	WORD $0x6ea9e68d // fcmgt v13, v20, v9
+	VBIT V13.B16, V20.B16, V9.B16
+	WORD $0x6ea9e7ed // fcmgt v13, v31, v9
+	VBIF V13.B16, V31.B16, V9.B16
+	WORD $0x4eafd52d // fsub v13, v9, v15
+	WORD $0x6e25ddad // fmul v13, v13, v5
+	WORD $0x4e2dd463 // fadd v3, v3, v13
 	FMOVQ F9, 2848(R2)
-	FMOVQ 2560(R2), F15
-	WORD $0x4eafd48f // fsub v15, v4, v15
-	WORD $0x6eb7e5fa // fcmgt v26, v15, v23
-	VMOV V26.B16, V30.B16
-	VBSL V28.B16, V27.B16, V30.B16
-	WORD $0x6e3eddef // fmul v15, v15, v30
-	WORD $0x4e2fd46f // fadd v15, v3, v15
-	WORD $0x6e2fde8f // fmul v15, v20, v15
-	WORD $0x4eafd60f // fsub v15, v16, v15
-	VBSL V24.B16, V29.B16, V26.B16
-	WORD $0x6e3addef // fmul v15, v15, v26
-	WORD $0x6eb7e5fa // fcmgt v26, v15, v23
-	VBIF V26.B16, V23.B16, V15.B16
-	WORD $0x4eb0d5f0 // fsub v16, v15, v16
-	WORD $0x6e25de05 // fmul v5, v16, v5
+	FMOVQ 2560(R2), F13
+	WORD $0x4eadd48d // fsub v13, v4, v13
+	WORD $0x6eb7e5af // fcmgt v15, v13, v23
+	VMOV V15.B16, V20.B16
+	VBSL V28.B16, V27.B16, V20.B16
+	WORD $0x6e34ddad // fmul v13, v13, v20
+	WORD $0x4e2dd46d // fadd v13, v3, v13
+	WORD $0x6e2ddf4d // fmul v13, v26, v13
+	WORD $0x4eadd60d // fsub v13, v16, v13
+	VBSL V24.B16, V29.B16, V15.B16
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x6eb7e5af // fcmgt v15, v13, v23
+	VBIF V15.B16, V23.B16, V13.B16
+	WORD $0x4eb0d5af // fsub v15, v13, v16
+	WORD $0x6e25dde5 // fmul v5, v15, v5
 	WORD $0x4e25d463 // fadd v3, v3, v5
-	FMOVQ F15, 2880(R2)
-	FMOVQ 2592(R2), F5
-	WORD $0x4ea4d4a4 // fsub v4, v5, v4
+	FMOVQ F13, 2880(R2)
+	WORD $0x4ea4d7c4 // fsub v4, v30, v4
 	WORD $0x6ea0f863 // fneg v3, v3
 	WORD $0x6eb7e485 // fcmgt v5, v4, v23
-	VMOV V5.B16, V16.B16
-	VBSL V28.B16, V27.B16, V16.B16
-	WORD $0x6e30dc84 // fmul v4, v4, v16
+	VMOV V5.B16, V15.B16
+	VBSL V28.B16, V27.B16, V15.B16
+	WORD $0x6e2fdc84 // fmul v4, v4, v15
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e23de83 // fmul v3, v20, v3
+	WORD $0x6e23df43 // fmul v3, v26, v3
 	WORD $0x4ea3d623 // fsub v3, v17, v3
 	VMOV V5.B16, V4.B16
 	VBSL V24.B16, V29.B16, V4.B16
@@ -15371,7 +15470,7 @@ half:
 	VBIF V4.B16, V23.B16, V3.B16
 	FMOVQ F3, 2912(R2)
 	WORD $0x4e29d421 // fadd v1, v1, v9
-	WORD $0x4ea3d5e3 // fsub v3, v15, v3
+	WORD $0x4ea3d5a3 // fsub v3, v13, v3
 	WORD $0x4e23d421 // fadd v1, v1, v3
 	WORD $0x4eaad421 // fsub v1, v1, v10
 	WORD $0x6e21dc42 // fmul v2, v2, v1
@@ -15396,20 +15495,21 @@ half:
 	WORD $0x4ea5d4c4 // fsub v4, v6, v5
 	WORD $0x4ea9d4e5 // fsub v5, v7, v9
 	WORD $0x6e22dd06 // fmul v6, v8, v2
-	WORD $0x6e23dda7 // fmul v7, v13, v3
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 992(R2), F7
-	WORD $0x6e27dc29 // fmul v9, v1, v7
+	FMOVQ 960(R2), F7
+	WORD $0x6e27dc69 // fmul v9, v3, v7
 	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e22dda9 // fmul v9, v13, v2
-	FMOVQ 1024(R2), F10
-	WORD $0x6e2adc6c // fmul v12, v3, v10
-	WORD $0x4e2cd529 // fadd v9, v9, v12
-	FMOVQ 1056(R2), F12
-	WORD $0x6e2cdc2f // fmul v15, v1, v12
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e22dce2 // fmul v2, v7, v2
-	WORD $0x6e23dd83 // fmul v3, v12, v3
+	FMOVQ 992(R2), F9
+	WORD $0x6e29dc2a // fmul v10, v1, v9
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x6e22dcea // fmul v10, v7, v2
+	FMOVQ 1024(R2), F12
+	WORD $0x6e2cdc6d // fmul v13, v3, v12
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	FMOVQ 1056(R2), F13
+	WORD $0x6e2ddc2f // fmul v15, v1, v13
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	WORD $0x6e22dd22 // fmul v2, v9, v2
+	WORD $0x6e23dda3 // fmul v3, v13, v3
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	FMOVQ 1088(R2), F3
 	WORD $0x6e23dc21 // fmul v1, v1, v3
@@ -15417,146 +15517,146 @@ half:
 	FMOVQ 256(R5), F2
 	WORD $0x4e22d4c2 // fadd v2, v6, v2
 	FMOVQ 240(R5), F6
-	WORD $0x4e26d526 // fadd v6, v9, v6
-	FMOVQ 224(R5), F9
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FMOVQ 3264(R2), F9
-	FMOVQ 3232(R2), F15
-	WORD $0x4e2fd530 // fadd v16, v9, v15
-	FMOVQ 3296(R2), F17
-	FMOVQ 3328(R2), F20
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	FMOVQ 224(R5), F10
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ 3296(R2), F10
+	FMOVQ 3264(R2), F15
+	WORD $0x4e2fd550 // fadd v16, v10, v15
+	FMOVQ 3328(R2), F17
+	FMOVQ 3360(R2), F20
 	WORD $0x4eb4d639 // fsub v25, v17, v20
 	WORD $0x4e39d610 // fadd v16, v16, v25
 	WORD $0x4ea0d459 // fsub v25, v2, v0
 	WORD $0x4ea4d4da // fsub v26, v6, v4
 	WORD $0x4ea5d43e // fsub v30, v1, v5
-	FMOVQ 5184(R2), F31
+	FMOVQ 5216(R2), F31
 	WORD $0x6e3fdf39 // fmul v25, v25, v31
 	FMOVQ F1, 256(R5)
-	FMOVQ 5216(R2), F1
+	FMOVQ 5248(R2), F1
 	WORD $0x6e21df5a // fmul v26, v26, v1
 	WORD $0x4e3ad739 // fadd v25, v25, v26
-	FMOVQ 5248(R2), F26
+	FMOVQ 5280(R2), F26
 	WORD $0x6e3adfde // fmul v30, v30, v26
 	WORD $0x4e3ed739 // fadd v25, v25, v30
-	FMOVQ 5280(R2), F30
+	FMOVQ 5312(R2), F30
 	FMOVQ F6, 240(R5)
-	FMOVQ 3104(R2), F6
+	FMOVQ 3136(R2), F6
 	WORD $0x4ea6d7c6 // fsub v6, v30, v6
 	FMOVQ F2, 224(R5)
 	FMOVQ 80(R5), F2
-	FMOVQ 3360(R2), F3
+	FMOVQ 3392(R2), F3
 	VBIT V2.B16, V6.B16, V3.B16
-	FMOVQ F3, 3360(R2)
+	FMOVQ F3, 3392(R2)
 	ADD $168, R0, R6
 	VLD1R (R6), [V6.S4]
-	FMOVQ 3040(R2), F2
+	FMOVQ 3072(R2), F2
 	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	FMOVQ 3072(R2), F12
-	WORD $0x4e2cd44c // fadd v12, v2, v12
-	WORD $0x6e26dd8c // fmul v12, v12, v6
-	WORD $0x6e39dd8a // fmul v10, v12, v25
+	FMOVQ 3104(R2), F13
+	WORD $0x4e2dd44d // fadd v13, v2, v13
+	WORD $0x6e26ddad // fmul v13, v13, v6
+	WORD $0x6e39ddac // fmul v12, v13, v25
 	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e22d582 // fadd v2, v12, v2
 	WORD $0x4e2fd442 // fadd v2, v2, v15
-	FMOVQ 5312(R2), F3
-	WORD $0x6e23dd8a // fmul v10, v12, v3
-	WORD $0x4e3dd54a // fadd v10, v10, v29
-	WORD $0x6e2afc42 // fdiv v2, v2, v10
+	FMOVQ 5344(R2), F3
+	WORD $0x6e23ddac // fmul v12, v13, v3
+	WORD $0x4e3dd58c // fadd v12, v12, v29
+	WORD $0x6e2cfc42 // fdiv v2, v2, v12
 	WORD $0x4ea2d5e2 // fsub v2, v15, v2
-	WORD $0x4eafd44a // fsub v10, v2, v15
-	WORD $0x6e23dd4a // fmul v10, v10, v3
-	WORD $0x4e2ad72a // fadd v10, v25, v10
-	FMOVQ F2, 3232(R2)
-	FMOVQ 3136(R2), F12
-	WORD $0x4eacd54c // fsub v12, v10, v12
-	FMOVQ 5344(R2), F15
-	WORD $0x6e2fdd8c // fmul v12, v12, v15
-	WORD $0x4eacd52c // fsub v12, v9, v12
-	FMOVQ 3168(R2), F25
+	WORD $0x4eafd44c // fsub v12, v2, v15
+	WORD $0x6e23dd8c // fmul v12, v12, v3
+	WORD $0x4e2cd72c // fadd v12, v25, v12
+	FMOVQ F2, 3264(R2)
+	FMOVQ 3168(R2), F13
+	WORD $0x4eadd58d // fsub v13, v12, v13
+	FMOVQ 5376(R2), F15
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x4eadd54d // fsub v13, v10, v13
+	FMOVQ 3200(R2), F25
 	WORD $0x6e39dcd9 // fmul v25, v6, v25
 	WORD $0x6ea0fb26 // fneg v6, v25
-	WORD $0x6ea6e587 // fcmgt v7, v12, v6
-	VBIT V7.B16, V12.B16, V6.B16
-	WORD $0x6ea6e727 // fcmgt v7, v25, v6
-	VBIF V7.B16, V25.B16, V6.B16
-	WORD $0x4ea9d4c7 // fsub v7, v6, v9
-	WORD $0x6e23dce7 // fmul v7, v7, v3
-	WORD $0x4e27d547 // fadd v7, v10, v7
-	FMOVQ F6, 3264(R2)
-	FMOVQ 2976(R2), F9
-	WORD $0x4ea9d7c9 // fsub v9, v30, v9
-	WORD $0x6eb7e52a // fcmgt v10, v9, v23
-	VMOV V10.B16, V12.B16
-	VBSL V28.B16, V27.B16, V12.B16
-	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	WORD $0x4e29d4e9 // fadd v9, v7, v9
-	WORD $0x6e29dde9 // fmul v9, v15, v9
-	WORD $0x4ea9d629 // fsub v9, v17, v9
-	VBSL V24.B16, V29.B16, V10.B16
-	WORD $0x6e2add29 // fmul v9, v9, v10
-	WORD $0x6eb7e52a // fcmgt v10, v9, v23
-	VBIF V10.B16, V23.B16, V9.B16
-	WORD $0x4eb1d52a // fsub v10, v9, v17
-	WORD $0x6e23dd43 // fmul v3, v10, v3
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	FMOVQ F9, 3296(R2)
-	FMOVQ 3008(R2), F7
-	WORD $0x4ebed4e7 // fsub v7, v7, v30
+	WORD $0x6ea6e5a9 // fcmgt v9, v13, v6
+	VBIT V9.B16, V13.B16, V6.B16
+	WORD $0x6ea6e729 // fcmgt v9, v25, v6
+	VBIF V9.B16, V25.B16, V6.B16
+	WORD $0x4eaad4c9 // fsub v9, v6, v10
+	WORD $0x6e23dd29 // fmul v9, v9, v3
+	WORD $0x4e29d589 // fadd v9, v12, v9
+	FMOVQ F6, 3296(R2)
+	FMOVQ 3008(R2), F10
+	WORD $0x4eaad7ca // fsub v10, v30, v10
+	WORD $0x6eb7e54c // fcmgt v12, v10, v23
+	VMOV V12.B16, V13.B16
+	VBSL V28.B16, V27.B16, V13.B16
+	WORD $0x6e2ddd4a // fmul v10, v10, v13
+	WORD $0x4e2ad52a // fadd v10, v9, v10
+	WORD $0x6e2addea // fmul v10, v15, v10
+	WORD $0x4eaad62a // fsub v10, v17, v10
+	VBSL V24.B16, V29.B16, V12.B16
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6eb7e54c // fcmgt v12, v10, v23
+	VBIF V12.B16, V23.B16, V10.B16
+	WORD $0x4eb1d54c // fsub v12, v10, v17
+	WORD $0x6e23dd83 // fmul v3, v12, v3
+	WORD $0x4e23d523 // fadd v3, v9, v3
+	FMOVQ F10, 3328(R2)
+	FMOVQ 3040(R2), F9
+	WORD $0x4ebed529 // fsub v9, v9, v30
 	WORD $0x6ea0f863 // fneg v3, v3
-	WORD $0x6eb7e4ea // fcmgt v10, v7, v23
-	VMOV V10.B16, V12.B16
-	VBSL V28.B16, V27.B16, V12.B16
-	WORD $0x6e2cdce7 // fmul v7, v7, v12
-	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6eb7e52c // fcmgt v12, v9, v23
+	VMOV V12.B16, V13.B16
+	VBSL V28.B16, V27.B16, V13.B16
+	WORD $0x6e2ddd29 // fmul v9, v9, v13
+	WORD $0x4e29d463 // fadd v3, v3, v9
 	WORD $0x6e23dde3 // fmul v3, v15, v3
 	WORD $0x4ea3d683 // fsub v3, v20, v3
-	VMOV V10.B16, V7.B16
-	VBSL V24.B16, V29.B16, V7.B16
-	WORD $0x6e27dc63 // fmul v3, v3, v7
-	WORD $0x6eb7e467 // fcmgt v7, v3, v23
-	VBIF V7.B16, V23.B16, V3.B16
-	FMOVQ F3, 3328(R2)
+	VMOV V12.B16, V9.B16
+	VBSL V24.B16, V29.B16, V9.B16
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x6eb7e469 // fcmgt v9, v3, v23
+	VBIF V9.B16, V23.B16, V3.B16
+	FMOVQ F3, 3360(R2)
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4ea3d523 // fsub v3, v9, v3
+	WORD $0x4ea3d543 // fsub v3, v10, v3
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4eb0d442 // fsub v2, v2, v16
 	WORD $0x6e22dfe3 // fmul v3, v31, v2
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	WORD $0x6e22df42 // fmul v2, v26, v2
 	WORD $0x6e23ddc6 // fmul v6, v14, v3
-	WORD $0x6e21de47 // fmul v7, v18, v1
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e22de67 // fmul v7, v19, v2
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e23de47 // fmul v7, v18, v3
-	WORD $0x6e21dea9 // fmul v9, v21, v1
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e22dec9 // fmul v9, v22, v2
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e23de69 // fmul v9, v19, v3
-	WORD $0x6e21deca // fmul v10, v22, v1
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e22dd6a // fmul v10, v11, v2
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x4ea6d400 // fsub v0, v0, v6
-	WORD $0x4ea7d484 // fsub v4, v4, v7
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x6e23dd06 // fmul v6, v8, v3
-	WORD $0x6e21dda7 // fmul v7, v13, v1
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 992(R2), F7
-	WORD $0x6e27dc49 // fmul v9, v2, v7
+	WORD $0x6e21de49 // fmul v9, v18, v1
 	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e23dda9 // fmul v9, v13, v3
-	FMOVQ 1024(R2), F10
-	WORD $0x6e2adc2c // fmul v12, v1, v10
-	WORD $0x4e2cd529 // fadd v9, v9, v12
-	FMOVQ 1056(R2), F12
-	WORD $0x6e2cdc4f // fmul v15, v2, v12
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e23dce3 // fmul v3, v7, v3
-	WORD $0x6e21dd81 // fmul v1, v12, v1
+	WORD $0x6e22de69 // fmul v9, v19, v2
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	WORD $0x6e23de49 // fmul v9, v18, v3
+	WORD $0x6e21deaa // fmul v10, v21, v1
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e22deca // fmul v10, v22, v2
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e23de6a // fmul v10, v19, v3
+	WORD $0x6e21decc // fmul v12, v22, v1
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x6e22dd6c // fmul v12, v11, v2
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea9d484 // fsub v4, v4, v9
+	WORD $0x4eaad4a5 // fsub v5, v5, v10
+	WORD $0x6e23dd06 // fmul v6, v8, v3
+	WORD $0x6e21dce9 // fmul v9, v7, v1
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	FMOVQ 992(R2), F9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x6e23dcea // fmul v10, v7, v3
+	FMOVQ 1024(R2), F12
+	WORD $0x6e2cdc2d // fmul v13, v1, v12
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	FMOVQ 1056(R2), F13
+	WORD $0x6e2ddc4f // fmul v15, v2, v13
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	WORD $0x6e23dd23 // fmul v3, v9, v3
+	WORD $0x6e21dda1 // fmul v1, v13, v1
 	WORD $0x4e21d461 // fadd v1, v3, v1
 	FMOVQ 1088(R2), F3
 	WORD $0x6e23dc42 // fmul v2, v2, v3
@@ -15564,146 +15664,146 @@ half:
 	FMOVQ 224(R5), F2
 	WORD $0x4e22d4c2 // fadd v2, v6, v2
 	FMOVQ 240(R5), F6
-	WORD $0x4e26d526 // fadd v6, v9, v6
-	FMOVQ 256(R5), F9
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FMOVQ 3680(R2), F9
-	FMOVQ 3648(R2), F15
-	WORD $0x4e2fd530 // fadd v16, v9, v15
-	FMOVQ 3712(R2), F17
-	FMOVQ 3744(R2), F20
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	FMOVQ 256(R5), F10
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ 3712(R2), F10
+	FMOVQ 3680(R2), F15
+	WORD $0x4e2fd550 // fadd v16, v10, v15
+	FMOVQ 3744(R2), F17
+	FMOVQ 3776(R2), F20
 	WORD $0x4eb4d639 // fsub v25, v17, v20
 	WORD $0x4e39d610 // fadd v16, v16, v25
 	WORD $0x4ea0d459 // fsub v25, v2, v0
 	WORD $0x4ea4d4da // fsub v26, v6, v4
 	WORD $0x4ea5d43e // fsub v30, v1, v5
-	FMOVQ 5376(R2), F31
+	FMOVQ 5408(R2), F31
 	WORD $0x6e3fdf39 // fmul v25, v25, v31
 	FMOVQ F1, 224(R5)
-	FMOVQ 5408(R2), F1
+	FMOVQ 5440(R2), F1
 	WORD $0x6e21df5a // fmul v26, v26, v1
 	WORD $0x4e3ad739 // fadd v25, v25, v26
-	FMOVQ 5440(R2), F26
+	FMOVQ 5472(R2), F26
 	WORD $0x6e3adfde // fmul v30, v30, v26
 	WORD $0x4e3ed739 // fadd v25, v25, v30
-	FMOVQ 5472(R2), F30
+	FMOVQ 5504(R2), F30
 	FMOVQ F6, 240(R5)
-	FMOVQ 3520(R2), F6
+	FMOVQ 3552(R2), F6
 	WORD $0x4ea6d7c6 // fsub v6, v30, v6
 	FMOVQ F2, 256(R5)
 	FMOVQ 80(R5), F2
-	FMOVQ 3776(R2), F3
+	FMOVQ 3808(R2), F3
 	VBSL V3.B16, V6.B16, V2.B16
-	FMOVQ F2, 3776(R2)
+	FMOVQ F2, 3808(R2)
 	ADD $168, R0, R6
 	VLD1R (R6), [V3.S4]
-	FMOVQ 3456(R2), F6
+	FMOVQ 3488(R2), F6
 	WORD $0x6e26dc66 // fmul v6, v3, v6
-	FMOVQ 3488(R2), F12
-	WORD $0x4e2cd4cc // fadd v12, v6, v12
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	WORD $0x6e39dd8a // fmul v10, v12, v25
+	FMOVQ 3520(R2), F13
+	WORD $0x4e2dd4cd // fadd v13, v6, v13
+	WORD $0x6e23ddad // fmul v13, v13, v3
+	WORD $0x6e39ddac // fmul v12, v13, v25
 	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e22d582 // fadd v2, v12, v2
 	WORD $0x4e2fd442 // fadd v2, v2, v15
-	FMOVQ 5504(R2), F6
-	WORD $0x6e26dd8a // fmul v10, v12, v6
-	WORD $0x4e3dd54a // fadd v10, v10, v29
-	WORD $0x6e2afc42 // fdiv v2, v2, v10
+	FMOVQ 5536(R2), F6
+	WORD $0x6e26ddac // fmul v12, v13, v6
+	WORD $0x4e3dd58c // fadd v12, v12, v29
+	WORD $0x6e2cfc42 // fdiv v2, v2, v12
 	WORD $0x4ea2d5e2 // fsub v2, v15, v2
-	WORD $0x4eafd44a // fsub v10, v2, v15
-	WORD $0x6e26dd4a // fmul v10, v10, v6
-	WORD $0x4e2ad72a // fadd v10, v25, v10
-	FMOVQ F2, 3648(R2)
-	FMOVQ 3552(R2), F12
-	WORD $0x4eacd54c // fsub v12, v10, v12
-	FMOVQ 5536(R2), F15
-	WORD $0x6e2fdd8c // fmul v12, v12, v15
-	WORD $0x4eacd52c // fsub v12, v9, v12
-	FMOVQ 3584(R2), F25
+	WORD $0x4eafd44c // fsub v12, v2, v15
+	WORD $0x6e26dd8c // fmul v12, v12, v6
+	WORD $0x4e2cd72c // fadd v12, v25, v12
+	FMOVQ F2, 3680(R2)
+	FMOVQ 3584(R2), F13
+	WORD $0x4eadd58d // fsub v13, v12, v13
+	FMOVQ 5568(R2), F15
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x4eadd54d // fsub v13, v10, v13
+	FMOVQ 3616(R2), F25
 	WORD $0x6e39dc63 // fmul v3, v3, v25
 	WORD $0x6ea0f879 // fneg v25, v3
-	WORD $0x6eb9e587 // fcmgt v7, v12, v25
-	VBSL V25.B16, V12.B16, V7.B16
-	WORD $0x6ea7e46c // fcmgt v12, v3, v7
-	VBIT V12.B16, V7.B16, V3.B16
-	WORD $0x4ea9d467 // fsub v7, v3, v9
-	WORD $0x6e26dce7 // fmul v7, v7, v6
-	WORD $0x4e27d547 // fadd v7, v10, v7
-	FMOVQ F3, 3680(R2)
-	FMOVQ 3392(R2), F9
-	WORD $0x4ea9d7c9 // fsub v9, v30, v9
-	WORD $0x6eb7e52a // fcmgt v10, v9, v23
-	VMOV V10.B16, V12.B16
-	VBSL V28.B16, V27.B16, V12.B16
-	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	WORD $0x4e29d4e9 // fadd v9, v7, v9
-	WORD $0x6e29dde9 // fmul v9, v15, v9
-	WORD $0x4ea9d629 // fsub v9, v17, v9
-	VBSL V24.B16, V29.B16, V10.B16
-	WORD $0x6e2add29 // fmul v9, v9, v10
-	WORD $0x6eb7e52a // fcmgt v10, v9, v23
-	VBIF V10.B16, V23.B16, V9.B16
-	WORD $0x4eb1d52a // fsub v10, v9, v17
-	WORD $0x6e26dd46 // fmul v6, v10, v6
-	WORD $0x4e26d4e6 // fadd v6, v7, v6
-	FMOVQ F9, 3712(R2)
-	FMOVQ 3424(R2), F7
-	WORD $0x4ebed4e7 // fsub v7, v7, v30
+	WORD $0x6eb9e5a9 // fcmgt v9, v13, v25
+	VBSL V25.B16, V13.B16, V9.B16
+	WORD $0x6ea9e46d // fcmgt v13, v3, v9
+	VBIT V13.B16, V9.B16, V3.B16
+	WORD $0x4eaad469 // fsub v9, v3, v10
+	WORD $0x6e26dd29 // fmul v9, v9, v6
+	WORD $0x4e29d589 // fadd v9, v12, v9
+	FMOVQ F3, 3712(R2)
+	FMOVQ 3424(R2), F10
+	WORD $0x4eaad7ca // fsub v10, v30, v10
+	WORD $0x6eb7e54c // fcmgt v12, v10, v23
+	VMOV V12.B16, V13.B16
+	VBSL V28.B16, V27.B16, V13.B16
+	WORD $0x6e2ddd4a // fmul v10, v10, v13
+	WORD $0x4e2ad52a // fadd v10, v9, v10
+	WORD $0x6e2addea // fmul v10, v15, v10
+	WORD $0x4eaad62a // fsub v10, v17, v10
+	VBSL V24.B16, V29.B16, V12.B16
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x6eb7e54c // fcmgt v12, v10, v23
+	VBIF V12.B16, V23.B16, V10.B16
+	WORD $0x4eb1d54c // fsub v12, v10, v17
+	WORD $0x6e26dd86 // fmul v6, v12, v6
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	FMOVQ F10, 3744(R2)
+	FMOVQ 3456(R2), F9
+	WORD $0x4ebed529 // fsub v9, v9, v30
 	WORD $0x6ea0f8c6 // fneg v6, v6
-	WORD $0x6eb7e4ea // fcmgt v10, v7, v23
-	VMOV V10.B16, V12.B16
-	VBSL V28.B16, V27.B16, V12.B16
-	WORD $0x6e2cdce7 // fmul v7, v7, v12
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	WORD $0x6eb7e52c // fcmgt v12, v9, v23
+	VMOV V12.B16, V13.B16
+	VBSL V28.B16, V27.B16, V13.B16
+	WORD $0x6e2ddd29 // fmul v9, v9, v13
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
 	WORD $0x6e26dde6 // fmul v6, v15, v6
 	WORD $0x4ea6d686 // fsub v6, v20, v6
-	VMOV V10.B16, V7.B16
-	VBSL V24.B16, V29.B16, V7.B16
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	WORD $0x6eb7e4c7 // fcmgt v7, v6, v23
-	VBIF V7.B16, V23.B16, V6.B16
-	FMOVQ F6, 3744(R2)
+	VMOV V12.B16, V9.B16
+	VBSL V24.B16, V29.B16, V9.B16
+	WORD $0x6e29dcc6 // fmul v6, v6, v9
+	WORD $0x6eb7e4c9 // fcmgt v9, v6, v23
+	VBIF V9.B16, V23.B16, V6.B16
+	FMOVQ F6, 3776(R2)
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4ea6d523 // fsub v3, v9, v6
+	WORD $0x4ea6d543 // fsub v3, v10, v6
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	WORD $0x4eb0d442 // fsub v2, v2, v16
 	WORD $0x6e22dfe3 // fmul v3, v31, v2
 	WORD $0x6e22dc21 // fmul v1, v1, v2
 	WORD $0x6e22df42 // fmul v2, v26, v2
 	WORD $0x6e23ddc6 // fmul v6, v14, v3
-	WORD $0x6e21de47 // fmul v7, v18, v1
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e22de67 // fmul v7, v19, v2
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	WORD $0x6e23de47 // fmul v7, v18, v3
-	WORD $0x6e21dea9 // fmul v9, v21, v1
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e22dec9 // fmul v9, v22, v2
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	WORD $0x6e23de69 // fmul v9, v19, v3
-	WORD $0x6e21deca // fmul v10, v22, v1
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e22dd6a // fmul v10, v11, v2
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x4ea6d400 // fsub v0, v0, v6
-	WORD $0x4ea7d484 // fsub v4, v4, v7
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x6e23dd06 // fmul v6, v8, v3
-	WORD $0x6e21dda7 // fmul v7, v13, v1
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	FMOVQ 992(R2), F7
-	WORD $0x6e27dc49 // fmul v9, v2, v7
+	WORD $0x6e21de49 // fmul v9, v18, v1
 	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e23dda9 // fmul v9, v13, v3
-	FMOVQ 1024(R2), F10
-	WORD $0x6e2adc2c // fmul v12, v1, v10
-	WORD $0x4e2cd529 // fadd v9, v9, v12
-	FMOVQ 1056(R2), F12
-	WORD $0x6e2cdc4f // fmul v15, v2, v12
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	WORD $0x6e23dce3 // fmul v3, v7, v3
-	WORD $0x6e21dd81 // fmul v1, v12, v1
+	WORD $0x6e22de69 // fmul v9, v19, v2
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	WORD $0x6e23de49 // fmul v9, v18, v3
+	WORD $0x6e21deaa // fmul v10, v21, v1
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e22deca // fmul v10, v22, v2
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e23de6a // fmul v10, v19, v3
+	WORD $0x6e21decc // fmul v12, v22, v1
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x6e22dd6c // fmul v12, v11, v2
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x4ea9d484 // fsub v4, v4, v9
+	WORD $0x4eaad4a5 // fsub v5, v5, v10
+	WORD $0x6e23dd06 // fmul v6, v8, v3
+	WORD $0x6e21dce9 // fmul v9, v7, v1
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	FMOVQ 992(R2), F9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x6e23dcea // fmul v10, v7, v3
+	FMOVQ 1024(R2), F12
+	WORD $0x6e2cdc2d // fmul v13, v1, v12
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	FMOVQ 1056(R2), F13
+	WORD $0x6e2ddc4f // fmul v15, v2, v13
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	WORD $0x6e23dd23 // fmul v3, v9, v3
+	WORD $0x6e21dda1 // fmul v1, v13, v1
 	WORD $0x4e21d461 // fadd v1, v3, v1
 	FMOVQ 1088(R2), F3
 	WORD $0x6e23dc42 // fmul v2, v2, v3
@@ -15711,37 +15811,37 @@ half:
 	FMOVQ 256(R5), F2
 	WORD $0x4e22d4c2 // fadd v2, v6, v2
 	FMOVQ 240(R5), F6
-	WORD $0x4e26d526 // fadd v6, v9, v6
-	FMOVQ 224(R5), F9
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FMOVQ 4096(R2), F9
-	FMOVQ 4064(R2), F15
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 4128(R2), F15
-	FMOVQ 4160(R2), F16
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	FMOVQ 224(R5), F10
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ 4128(R2), F10
+	FMOVQ 4096(R2), F15
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	FMOVQ 4160(R2), F15
+	FMOVQ 4192(R2), F16
 	WORD $0x4eb0d5f1 // fsub v17, v15, v16
-	WORD $0x4e31d531 // fadd v17, v9, v17
+	WORD $0x4e31d551 // fadd v17, v10, v17
 	WORD $0x4ea0d454 // fsub v20, v2, v0
 	WORD $0x4ea4d4d9 // fsub v25, v6, v4
 	WORD $0x4ea5d43a // fsub v26, v1, v5
-	FMOVQ 5568(R2), F30
+	FMOVQ 5600(R2), F30
 	WORD $0x6e3ede94 // fmul v20, v20, v30
-	FMOVQ 5600(R2), F31
+	FMOVQ 5632(R2), F31
 	WORD $0x6e3fdf39 // fmul v25, v25, v31
 	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 5632(R2), F25
+	FMOVQ 5664(R2), F25
 	WORD $0x6e39df5a // fmul v26, v26, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
-	FMOVQ 3840(R2), F26
+	FMOVQ 3872(R2), F26
 	FMOVQ F1, 80(R5)
-	FMOVQ 5664(R2), F1
+	FMOVQ 5696(R2), F1
 	WORD $0x4ea1d741 // fsub v1, v26, v1
 	WORD $0x6ea0fa94 // fneg v20, v20
 	WORD $0x6eb7e43a // fcmgt v26, v1, v23
 	VBIF V26.B16, V28.B16, V27.B16
 	WORD $0x6e3bdc21 // fmul v1, v1, v27
 	WORD $0x4e21d681 // fadd v1, v20, v1
-	FMOVQ 5728(R2), F20
+	FMOVQ 5760(R2), F20
 	WORD $0x6e34dc21 // fmul v1, v1, v20
 	WORD $0x4ea1d601 // fsub v1, v16, v1
 	VMOV V26.B16, V16.B16
@@ -15749,24 +15849,24 @@ half:
 	WORD $0x6e30dc21 // fmul v1, v1, v16
 	WORD $0x6eb7e430 // fcmgt v16, v1, v23
 	VBIF V16.B16, V23.B16, V1.B16
-	FMOVQ F1, 4160(R2)
+	FMOVQ F1, 4192(R2)
 	WORD $0x4ea1d5e1 // fsub v1, v15, v1
-	WORD $0x4e21d521 // fadd v1, v9, v1
+	WORD $0x4e21d541 // fadd v1, v10, v1
 	WORD $0x4eb1d421 // fsub v1, v1, v17
-	WORD $0x6e21dfc9 // fmul v9, v30, v1
+	WORD $0x6e21dfca // fmul v10, v30, v1
 	WORD $0x6e21dfef // fmul v15, v31, v1
 	WORD $0x6e21df21 // fmul v1, v25, v1
-	WORD $0x6e29ddd0 // fmul v16, v14, v9
+	WORD $0x6e2addd0 // fmul v16, v14, v10
 	WORD $0x6e2fde51 // fmul v17, v18, v15
 	WORD $0x4e31d610 // fadd v16, v16, v17
 	WORD $0x6e21de71 // fmul v17, v19, v1
 	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e29de51 // fmul v17, v18, v9
+	WORD $0x6e2ade51 // fmul v17, v18, v10
 	WORD $0x6e2fdeb4 // fmul v20, v21, v15
 	WORD $0x4e34d631 // fadd v17, v17, v20
 	WORD $0x6e21ded4 // fmul v20, v22, v1
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e29de74 // fmul v20, v19, v9
+	WORD $0x6e2ade74 // fmul v20, v19, v10
 	WORD $0x6e2fded7 // fmul v23, v22, v15
 	WORD $0x4e37d694 // fadd v20, v20, v23
 	WORD $0x6e21dd77 // fmul v23, v11, v1
@@ -15774,127 +15874,127 @@ half:
 	WORD $0x4eb0d400 // fsub v0, v0, v16
 	WORD $0x4eb1d484 // fsub v4, v4, v17
 	WORD $0x4eb4d4a5 // fsub v5, v5, v20
-	WORD $0x6e29dd10 // fmul v16, v8, v9
-	WORD $0x6e2fddb1 // fmul v17, v13, v15
+	WORD $0x6e2add10 // fmul v16, v8, v10
+	WORD $0x6e2fdcf1 // fmul v17, v7, v15
 	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e21dcf1 // fmul v17, v7, v1
+	WORD $0x6e21dd31 // fmul v17, v9, v1
 	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e29ddb1 // fmul v17, v13, v9
-	WORD $0x6e2fdd54 // fmul v20, v10, v15
+	WORD $0x6e2adcf1 // fmul v17, v7, v10
+	WORD $0x6e2fdd94 // fmul v20, v12, v15
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e21dd94 // fmul v20, v12, v1
+	WORD $0x6e21ddb4 // fmul v20, v13, v1
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e29dce9 // fmul v9, v7, v9
-	WORD $0x6e2fdd8f // fmul v15, v12, v15
-	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x6e2add2a // fmul v10, v9, v10
+	WORD $0x6e2fddaf // fmul v15, v13, v15
+	WORD $0x4e2fd54a // fadd v10, v10, v15
 	WORD $0x6e21dc61 // fmul v1, v3, v1
-	WORD $0x4e21d521 // fadd v1, v9, v1
+	WORD $0x4e21d541 // fadd v1, v10, v1
 	WORD $0x4e30d442 // fadd v2, v2, v16
 	WORD $0x4e31d4c6 // fadd v6, v6, v17
-	FMOVQ 80(R5), F9
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	WORD $0x4ea0d449 // fsub v9, v2, v0
+	FMOVQ 80(R5), F10
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x4ea0d44a // fsub v10, v2, v0
 	WORD $0x4ea4d4cf // fsub v15, v6, v4
 	WORD $0x4ea5d430 // fsub v16, v1, v5
-	FMOVQ 6048(R2), F17
-	WORD $0x6e31dd31 // fmul v17, v9, v17
-	FMOVQ 6080(R2), F20
+	FMOVQ 6080(R2), F17
+	WORD $0x6e31dd51 // fmul v17, v10, v17
+	FMOVQ 6112(R2), F20
 	WORD $0x6e34ddf7 // fmul v23, v15, v20
 	WORD $0x4e37d631 // fadd v17, v17, v23
-	FMOVQ 6112(R2), F23
+	FMOVQ 6144(R2), F23
 	WORD $0x6e37de19 // fmul v25, v16, v23
 	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6e29de94 // fmul v20, v20, v9
-	FMOVQ 6144(R2), F25
+	WORD $0x6e2ade94 // fmul v20, v20, v10
+	FMOVQ 6176(R2), F25
 	WORD $0x6e39ddf9 // fmul v25, v15, v25
 	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 6176(R2), F25
+	FMOVQ 6208(R2), F25
 	WORD $0x6e39de1a // fmul v26, v16, v25
 	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x6e29dee9 // fmul v9, v23, v9
+	WORD $0x6e2adeea // fmul v10, v23, v10
 	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 6208(R2), F15
-	WORD $0x6e2fde0f // fmul v15, v16, v15
-	WORD $0x4e2fd529 // fadd v9, v9, v15
+	WORD $0x4e2fd54a // fadd v10, v10, v15
 	FMOVQ 6240(R2), F15
+	WORD $0x6e2fde0f // fmul v15, v16, v15
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	FMOVQ 6272(R2), F15
 	WORD $0x6e2fdf8f // fmul v15, v28, v15
 	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FMOVQ 6272(R2), F16
+	FMOVQ 6304(R2), F16
 	WORD $0x6e30df90 // fmul v16, v28, v16
 	WORD $0x4e30d690 // fadd v16, v20, v16
-	FMOVQ 6304(R2), F17
+	FMOVQ 6336(R2), F17
 	WORD $0x6e31df91 // fmul v17, v28, v17
-	WORD $0x4e31d529 // fadd v9, v9, v17
+	WORD $0x4e31d54a // fadd v10, v10, v17
 	FMOVQ 1216(R2), F17
 	WORD $0x4eafd62f // fsub v15, v17, v15
 	FMOVQ 1248(R2), F20
 	WORD $0x4eb0d690 // fsub v16, v20, v16
 	FMOVQ 1280(R2), F23
-	WORD $0x4ea9d6e9 // fsub v9, v23, v9
+	WORD $0x4eaad6ea // fsub v10, v23, v10
 	WORD $0x6e38ddef // fmul v15, v15, v24
 	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e38dd29 // fmul v9, v9, v24
+	WORD $0x6e38dd4a // fmul v10, v10, v24
 	FMOVQ F15, 1216(R2)
 	FMOVQ F16, 1248(R2)
-	FMOVQ F9, 1280(R2)
+	FMOVQ F10, 1280(R2)
 	WORD $0x4eb1d5ef // fsub v15, v15, v17
 	WORD $0x4eb4d610 // fsub v16, v16, v20
-	WORD $0x4eb7d529 // fsub v9, v9, v23
+	WORD $0x4eb7d54a // fsub v10, v10, v23
 	WORD $0x6e2fddd1 // fmul v17, v14, v15
 	WORD $0x6e30de54 // fmul v20, v18, v16
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e29de74 // fmul v20, v19, v9
+	WORD $0x6e2ade74 // fmul v20, v19, v10
 	WORD $0x4e34d631 // fadd v17, v17, v20
 	WORD $0x6e2fde54 // fmul v20, v18, v15
 	WORD $0x6e30deb7 // fmul v23, v21, v16
 	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e29ded7 // fmul v23, v22, v9
+	WORD $0x6e2aded7 // fmul v23, v22, v10
 	WORD $0x4e37d694 // fadd v20, v20, v23
 	WORD $0x6e2fde77 // fmul v23, v19, v15
 	WORD $0x6e30ded9 // fmul v25, v22, v16
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e29dd79 // fmul v25, v11, v9
+	WORD $0x6e2add79 // fmul v25, v11, v10
 	WORD $0x4e39d6f7 // fadd v23, v23, v25
 	WORD $0x4eb1d400 // fsub v0, v0, v17
 	WORD $0x4eb4d484 // fsub v4, v4, v20
 	WORD $0x4eb7d4a5 // fsub v5, v5, v23
 	WORD $0x6e2fdd11 // fmul v17, v8, v15
-	WORD $0x6e30ddb4 // fmul v20, v13, v16
+	WORD $0x6e30dcf4 // fmul v20, v7, v16
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e29dcf4 // fmul v20, v7, v9
+	WORD $0x6e2add34 // fmul v20, v9, v10
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2fddb4 // fmul v20, v13, v15
-	WORD $0x6e30dd57 // fmul v23, v10, v16
+	WORD $0x6e2fdcf4 // fmul v20, v7, v15
+	WORD $0x6e30dd97 // fmul v23, v12, v16
 	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e29dd97 // fmul v23, v12, v9
+	WORD $0x6e2addb7 // fmul v23, v13, v10
 	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e2fdcef // fmul v15, v7, v15
-	WORD $0x6e30dd90 // fmul v16, v12, v16
+	WORD $0x6e2fdd2f // fmul v15, v9, v15
+	WORD $0x6e30ddb0 // fmul v16, v13, v16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x6e29dc69 // fmul v9, v3, v9
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	WORD $0x6e2adc6a // fmul v10, v3, v10
+	WORD $0x4e2ad5ea // fadd v10, v15, v10
 	WORD $0x4e31d442 // fadd v2, v2, v17
 	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FMOVQ 4384(R2), F9
-	WORD $0x6e29dccf // fmul v15, v6, v9
-	FMOVQ 4352(R2), F16
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	FMOVQ 4416(R2), F10
+	WORD $0x6e2adccf // fmul v15, v6, v10
+	FMOVQ 4384(R2), F16
 	WORD $0x6e30dc31 // fmul v17, v1, v16
 	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	FMOVQ 4320(R2), F17
+	FMOVQ 4352(R2), F17
 	WORD $0x6e31dc34 // fmul v20, v1, v17
-	WORD $0x6e29dc57 // fmul v23, v2, v9
+	WORD $0x6e2adc57 // fmul v23, v2, v10
 	WORD $0x4eb7d694 // fsub v20, v20, v23
 	WORD $0x6e30dc57 // fmul v23, v2, v16
 	WORD $0x6e31dcd9 // fmul v25, v6, v17
 	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FMOVQ 4288(R2), F25
+	FMOVQ 4320(R2), F25
 	WORD $0x6e39dc9a // fmul v26, v4, v25
-	FMOVQ 4256(R2), F27
+	FMOVQ 4288(R2), F27
 	WORD $0x6e3bdcbd // fmul v29, v5, v27
 	WORD $0x4ebdd75a // fsub v26, v26, v29
-	FMOVQ 4224(R2), F29
+	FMOVQ 4256(R2), F29
 	WORD $0x6e3ddcbe // fmul v30, v5, v29
 	WORD $0x6e39dc1f // fmul v31, v0, v25
 	WORD $0x4ebfd7de // fsub v30, v30, v31
@@ -15911,35 +16011,35 @@ half:
 	WORD $0x4e37d694 // fadd v20, v20, v23
 	FMOVQ 176(R5), F23
 	WORD $0x4e37d421 // fadd v1, v1, v23
-	FMOVQ 5760(R2), F23
+	FMOVQ 5792(R2), F23
 	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 5792(R2), F26
+	FMOVQ 5824(R2), F26
 	WORD $0x6e3ade9e // fmul v30, v20, v26
 	WORD $0x4e3ed6f7 // fadd v23, v23, v30
-	FMOVQ 5824(R2), F30
+	FMOVQ 5856(R2), F30
 	WORD $0x6e3edc3f // fmul v31, v1, v30
 	WORD $0x4e3fd6f7 // fadd v23, v23, v31
 	WORD $0x6e2fdf5a // fmul v26, v26, v15
-	FMOVQ 5856(R2), F31
+	FMOVQ 5888(R2), F31
 	WORD $0x6e3fde9f // fmul v31, v20, v31
 	WORD $0x4e3fd75a // fadd v26, v26, v31
-	FMOVQ 5888(R2), F31
+	FMOVQ 5920(R2), F31
 	FMOVQ F6, 240(R5)
 	WORD $0x6e3fdc26 // fmul v6, v1, v31
 	WORD $0x4e26d746 // fadd v6, v26, v6
 	WORD $0x6e2fdfcf // fmul v15, v30, v15
 	WORD $0x6e34dff4 // fmul v20, v31, v20
 	WORD $0x4e34d5ef // fadd v15, v15, v20
-	FMOVQ 5920(R2), F20
+	FMOVQ 5952(R2), F20
 	WORD $0x6e34dc21 // fmul v1, v1, v20
 	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	FMOVQ 5952(R2), F15
+	FMOVQ 5984(R2), F15
 	WORD $0x6e2fdf8f // fmul v15, v28, v15
 	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	FMOVQ 5984(R2), F20
+	FMOVQ 6016(R2), F20
 	WORD $0x6e34df94 // fmul v20, v28, v20
 	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	FMOVQ 6016(R2), F20
+	FMOVQ 6048(R2), F20
 	WORD $0x6e34df94 // fmul v20, v28, v20
 	WORD $0x4e34d421 // fadd v1, v1, v20
 	FMOVQ 1120(R2), F20
@@ -16009,32 +16109,32 @@ half:
 	FMOVQ 112(R5), F19
 	WORD $0x4e33d652 // fadd v18, v18, v19
 	WORD $0x6e21de13 // fmul v19, v16, v1
-	WORD $0x6e26dd35 // fmul v21, v9, v6
+	WORD $0x6e26dd55 // fmul v21, v10, v6
 	WORD $0x4eb5d673 // fsub v19, v19, v21
-	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6e2fdd4a // fmul v10, v10, v15
 	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4ea1d521 // fsub v1, v9, v1
+	WORD $0x4ea1d541 // fsub v1, v10, v1
 	WORD $0x6e26de26 // fmul v6, v17, v6
-	WORD $0x6e2fde09 // fmul v9, v16, v15
-	WORD $0x4ea9d4c6 // fsub v6, v6, v9
+	WORD $0x6e2fde0a // fmul v10, v16, v15
+	WORD $0x4eaad4c6 // fsub v6, v6, v10
 	WORD $0x6e33dd08 // fmul v8, v8, v19
-	WORD $0x6e21dda9 // fmul v9, v13, v1
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e26dce9 // fmul v9, v7, v6
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x6e33dda9 // fmul v9, v13, v19
-	WORD $0x6e21dd4a // fmul v10, v10, v1
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e26dd8a // fmul v10, v12, v6
-	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e21dcea // fmul v10, v7, v1
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6e26dd2a // fmul v10, v9, v6
+	WORD $0x4e2ad508 // fadd v8, v8, v10
 	WORD $0x6e33dce7 // fmul v7, v7, v19
-	WORD $0x6e21dd81 // fmul v1, v12, v1
-	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	WORD $0x6e21dd8a // fmul v10, v12, v1
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	WORD $0x6e26ddaa // fmul v10, v13, v6
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
+	WORD $0x6e33dd29 // fmul v9, v9, v19
+	WORD $0x6e21dda1 // fmul v1, v13, v1
+	WORD $0x4e21d521 // fadd v1, v9, v1
 	WORD $0x6e26dc63 // fmul v3, v3, v6
 	WORD $0x4e23d421 // fadd v1, v1, v3
 	WORD $0x4e28d442 // fadd v2, v2, v8
 	FMOVQ 240(R5), F3
-	WORD $0x4e23d523 // fadd v3, v9, v3
+	WORD $0x4e23d4e3 // fadd v3, v7, v3
 	FMOVQ 256(R5), F6
 	WORD $0x4e26d421 // fadd v1, v1, v6
 	MOVD 0(R0), R6 // Bodies
@@ -16114,7 +16214,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $6304, R2
+	ADD $6336, R2
 next:
 	SUBS $4, R3
 	BGT half
@@ -16177,13 +16277,13 @@ half:
 	FMOVQ 1664(R2), F19
 	WORD $0x4eb3d654 // fsub v20, v18, v19
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 4416(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d400 // fadd v0, v0, v20
 	FMOVQ 4448(R2), F20
 	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d463 // fadd v3, v3, v20
+	WORD $0x4e34d400 // fadd v0, v0, v20
 	FMOVQ 4480(R2), F20
+	WORD $0x6e34de34 // fmul v20, v17, v20
+	WORD $0x4e34d463 // fadd v3, v3, v20
+	FMOVQ 4512(R2), F20
 	WORD $0x6e34de31 // fmul v17, v17, v20
 	WORD $0x4e31d4e7 // fadd v7, v7, v17
 	FMOVQ 2016(R2), F17
@@ -16193,13 +16293,13 @@ half:
 	FMOVQ 2080(R2), F23
 	WORD $0x4eb7d6d8 // fsub v24, v22, v23
 	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	FMOVQ 4608(R2), F24
-	WORD $0x6e38deb8 // fmul v24, v21, v24
-	WORD $0x4e38d400 // fadd v0, v0, v24
 	FMOVQ 4640(R2), F24
 	WORD $0x6e38deb8 // fmul v24, v21, v24
-	WORD $0x4e38d463 // fadd v3, v3, v24
+	WORD $0x4e38d400 // fadd v0, v0, v24
 	FMOVQ 4672(R2), F24
+	WORD $0x6e38deb8 // fmul v24, v21, v24
+	WORD $0x4e38d463 // fadd v3, v3, v24
+	FMOVQ 4704(R2), F24
 	WORD $0x6e38deb5 // fmul v21, v21, v24
 	WORD $0x4e35d4e7 // fadd v7, v7, v21
 	FMOVQ 2432(R2), F21
@@ -16209,13 +16309,13 @@ half:
 	FMOVQ 2496(R2), F27
 	WORD $0x4ebbd75c // fsub v28, v26, v27
 	WORD $0x4e3cd739 // fadd v25, v25, v28
-	FMOVQ 4800(R2), F28
-	WORD $0x6e3cdf3c // fmul v28, v25, v28
-	WORD $0x4e3cd400 // fadd v0, v0, v28
 	FMOVQ 4832(R2), F28
 	WORD $0x6e3cdf3c // fmul v28, v25, v28
-	WORD $0x4e3cd463 // fadd v3, v3, v28
+	WORD $0x4e3cd400 // fadd v0, v0, v28
 	FMOVQ 4864(R2), F28
+	WORD $0x6e3cdf3c // fmul v28, v25, v28
+	WORD $0x4e3cd463 // fadd v3, v3, v28
+	FMOVQ 4896(R2), F28
 	WORD $0x6e3cdf39 // fmul v25, v25, v28
 	WORD $0x4e39d4e7 // fadd v7, v7, v25
 	FMOVQ 2848(R2), F25
@@ -16225,61 +16325,61 @@ half:
 	FMOVQ 2912(R2), F31
 	WORD $0x4ebfd7df // fsub v31, v30, v31
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 4992(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd529 // fadd v9, v9, v31
 	FMOVQ 5024(R2), F31
 	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd56b // fadd v11, v11, v31
+	WORD $0x4e3fd529 // fadd v9, v9, v31
 	FMOVQ 5056(R2), F31
+	WORD $0x6e3fdfbf // fmul v31, v29, v31
+	WORD $0x4e3fd56b // fadd v11, v11, v31
+	FMOVQ 5088(R2), F31
 	WORD $0x6e3fdfbd // fmul v29, v29, v31
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 3264(R2), F29
-	FMOVQ 3232(R2), F31
+	FMOVQ 3296(R2), F29
+	FMOVQ 3264(R2), F31
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 3296(R2), F31
-	FMOVQ 3328(R2), F30
+	FMOVQ 3328(R2), F31
+	FMOVQ 3360(R2), F30
 	WORD $0x4ebed7fe // fsub v30, v31, v30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 5184(R2), F30
-	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed529 // fadd v9, v9, v30
 	FMOVQ 5216(R2), F30
 	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed56b // fadd v11, v11, v30
+	WORD $0x4e3ed529 // fadd v9, v9, v30
 	FMOVQ 5248(R2), F30
+	WORD $0x6e3edfbe // fmul v30, v29, v30
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	FMOVQ 5280(R2), F30
 	WORD $0x6e3edfbd // fmul v29, v29, v30
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 3680(R2), F29
-	FMOVQ 3648(R2), F30
+	FMOVQ 3712(R2), F29
+	FMOVQ 3680(R2), F30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 3712(R2), F30
-	FMOVQ 3744(R2), F31
+	FMOVQ 3744(R2), F30
+	FMOVQ 3776(R2), F31
 	WORD $0x4ebfd7df // fsub v31, v30, v31
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 5376(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd529 // fadd v9, v9, v31
 	FMOVQ 5408(R2), F31
 	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd56b // fadd v11, v11, v31
+	WORD $0x4e3fd529 // fadd v9, v9, v31
 	FMOVQ 5440(R2), F31
+	WORD $0x6e3fdfbf // fmul v31, v29, v31
+	WORD $0x4e3fd56b // fadd v11, v11, v31
+	FMOVQ 5472(R2), F31
 	WORD $0x6e3fdfbd // fmul v29, v29, v31
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 4096(R2), F29
-	FMOVQ 4064(R2), F31
+	FMOVQ 4128(R2), F29
+	FMOVQ 4096(R2), F31
 	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 4128(R2), F31
-	FMOVQ 4160(R2), F30
+	FMOVQ 4160(R2), F31
+	FMOVQ 4192(R2), F30
 	WORD $0x4ebed7fe // fsub v30, v31, v30
 	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 5568(R2), F30
-	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed529 // fadd v9, v9, v30
 	FMOVQ 5600(R2), F30
 	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed56b // fadd v11, v11, v30
+	WORD $0x4e3ed529 // fadd v9, v9, v30
 	FMOVQ 5632(R2), F30
+	WORD $0x6e3edfbe // fmul v30, v29, v30
+	WORD $0x4e3ed56b // fadd v11, v11, v30
+	FMOVQ 5664(R2), F30
 	WORD $0x6e3edfbd // fmul v29, v29, v30
 	WORD $0x4e3dd5ad // fadd v13, v13, v29
 	ADD $172, R0, R6
@@ -16387,7 +16487,7 @@ half:
 	VBSL V5.B16, V19.B16, V6.B16
 	VBIF V7.B16, V5.B16, V6.B16
 	MOVD 144(R0), R6 // Drives
-	MOVD $336, R7
+	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
 	MOVWU 164(R1), R9
@@ -16494,37 +16594,66 @@ half:
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
+	FMOVQ 5120(R2), F7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	VZIP1 V1.S4, V0.S4, V8.S4
+	VZIP1 V6.S4, V3.S4, V9.S4
 	VZIP2 V1.S4, V0.S4, V0.S4
 	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
+	VZIP1 V9.D2, V8.D2, V3.D2
+	VZIP2 V9.D2, V8.D2, V6.D2
+	VZIP1 V1.D2, V0.D2, V8.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
 	FMOVQ F3, 176(R8)
 	FMOVQ F6, 176(R9)
-	FMOVQ F7, 176(R10)
+	FMOVQ F8, 176(R10)
 	FMOVQ F0, 176(R11)
-	FMOVQ 3232(R2), F0
+	FMOVQ 336(R8), F0
+	FMOVQ 336(R9), F1
+	FMOVQ 336(R10), F3
+	FMOVQ 336(R11), F6
+	VZIP1 V1.S4, V0.S4, V8.S4
+	VZIP1 V6.S4, V3.S4, V9.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V6.S4, V3.S4, V1.S4
+	VZIP2 V9.D2, V8.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V6.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	VZIP1 V3.S4, V7.S4, V1.S4
+	VZIP1 V0.S4, V6.S4, V8.S4
+	VZIP2 V3.S4, V7.S4, V3.S4
+	VZIP2 V0.S4, V6.S4, V0.S4
+	VZIP1 V8.D2, V1.D2, V6.D2
+	VZIP2 V8.D2, V1.D2, V1.D2
+	VZIP1 V0.D2, V3.D2, V7.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
+	FMOVQ F6, 336(R8)
+	FMOVQ F1, 336(R9)
+	FMOVQ F7, 336(R10)
+	FMOVQ F0, 336(R11)
+	FMOVQ 3264(R2), F0
 	WORD $0x4ea0f801 // fabs v1, v0
 	WORD $0x6ea1e443 // fcmgt v3, v2, v1
 	WORD $0x6ea4e421 // fcmgt v1, v1, v4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 3264(R2), F1
+	FMOVQ 3296(R2), F1
 	WORD $0x4ea0f823 // fabs v3, v1
 	WORD $0x6ea3e446 // fcmgt v6, v2, v3
 	WORD $0x6ea4e463 // fcmgt v3, v3, v4
 	VBIF V3.B16, V5.B16, V1.B16
 	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 3296(R2), F3
+	FMOVQ 3328(R2), F3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 3328(R2), F6
+	FMOVQ 3360(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
@@ -16542,25 +16671,25 @@ half:
 	FMOVQ F6, 224(R9)
 	FMOVQ F7, 224(R10)
 	FMOVQ F0, 224(R11)
-	FMOVQ 3648(R2), F0
+	FMOVQ 3680(R2), F0
 	WORD $0x4ea0f801 // fabs v1, v0
 	WORD $0x6ea1e443 // fcmgt v3, v2, v1
 	WORD $0x6ea4e421 // fcmgt v1, v1, v4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 3680(R2), F1
+	FMOVQ 3712(R2), F1
 	WORD $0x4ea0f823 // fabs v3, v1
 	WORD $0x6ea3e446 // fcmgt v6, v2, v3
 	WORD $0x6ea4e463 // fcmgt v3, v3, v4
 	VBIF V3.B16, V5.B16, V1.B16
 	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 3712(R2), F3
+	FMOVQ 3744(R2), F3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 3744(R2), F6
+	FMOVQ 3776(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
@@ -16578,25 +16707,25 @@ half:
 	FMOVQ F6, 272(R9)
 	FMOVQ F7, 272(R10)
 	FMOVQ F0, 272(R11)
-	FMOVQ 4064(R2), F0
+	FMOVQ 4096(R2), F0
 	WORD $0x4ea0f801 // fabs v1, v0
 	WORD $0x6ea1e443 // fcmgt v3, v2, v1
 	WORD $0x6ea4e421 // fcmgt v1, v1, v4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 4096(R2), F1
+	FMOVQ 4128(R2), F1
 	WORD $0x4ea0f823 // fabs v3, v1
 	WORD $0x6ea3e446 // fcmgt v6, v2, v3
 	WORD $0x6ea4e463 // fcmgt v3, v3, v4
 	VBIF V3.B16, V5.B16, V1.B16
 	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 4128(R2), F3
+	FMOVQ 4160(R2), F3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 4160(R2), F6
+	FMOVQ 4192(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e442 // fcmgt v2, v2, v7
 	WORD $0x6ea4e4e4 // fcmgt v4, v7, v4
@@ -16619,7 +16748,7 @@ half:
 	EOR $1, R4
 	CBNZ R4, next
 	ADD $160, R1
-	ADD $6304, R2
+	ADD $6336, R2
 next:
 	SUBS $4, R3
 	BGT half

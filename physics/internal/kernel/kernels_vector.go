@@ -28,7 +28,7 @@ var vector = set{
 		layout.Relax:   solveFixedJointVector,
 		layout.Store:   storeFixedJointVector,
 	}},
-	layout.HingeJoint: {83, [layout.Stages]function{
+	layout.HingeJoint: {84, [layout.Stages]function{
 		layout.Prepare: prepareHingeJointVector,
 		layout.Move:    moveHingeJointVector,
 		layout.Warm:    warmHingeJointVector,
@@ -52,7 +52,7 @@ var vector = set{
 		layout.Relax:   solveDistanceJointVector,
 		layout.Store:   storeDistanceJointVector,
 	}},
-	layout.GeneralJoint: {198, [layout.Stages]function{
+	layout.GeneralJoint: {199, [layout.Stages]function{
 		layout.Prepare: prepareGeneralJointVector,
 		layout.Move:    moveGeneralJointVector,
 		layout.Warm:    warmGeneralJointVector,

@@ -85,7 +85,17 @@ func (j joint) prepare(k builder) {
 			k.store(of(axis, name), drive.Get(of(axis, name)).Mul(warm))
 		}
 		k.store(of(axis, "springError"), k.Const(0))
+		if axis == layout.Twist {
+			middle := drive.Get(of(axis, "Lower")).Add(drive.Get(of(axis, "Upper"))).Times(0.5)
+			k.store("twistCentre", middle.Add(drive.Get("LastTwist").Sub(middle).Clamp(k.Const(layout.TwistLean))))
+		}
 	}
+}
+
+// wrap moves an angle by a turn if it is farther than reach from a centre.
+func wrap(angle, centre, reach lane.F) lane.F {
+	off := angle.Sub(centre)
+	return reach.Less(off).Select(angle.Plus(-2*math.Pi), off.Less(reach.Neg()).Select(angle.Plus(2*math.Pi), angle))
 }
 
 // follow recomputes the rows and their errors from where the bodies are now.
@@ -175,7 +185,7 @@ func (j joint) angularRows(k builder, frames [2]lane.Quat) []blockRow {
 	sign := q.W.Less(k.Const(0)).Select(k.Const(-1), k.Const(1))
 	q = lane.Quat{V: q.V.Scale(sign), W: q.W.Mul(sign)}
 	xA := frames[0].Axis(0)
-	rows[0] = blockRow{axis: xA, position: lane.Atan2(q.V[0], q.W).Times(2)}
+	rows[0] = blockRow{axis: xA, position: wrap(lane.Atan2(q.V[0], q.W).Times(2), k.load("twistCentre"), k.Const(math.Pi))}
 	if !j.general {
 		return rows
 	}
@@ -268,9 +278,8 @@ func solveAxis(k builder, axis int, speed lane.F) {
 	if axis != layout.Cone {
 		// Implicit Euler. The relax pass keeps the error of the biased pass, or the spring would act twice.
 		stretch := position.Sub(get("Target"))
-		if axis == layout.Twist {
-			stretch = k.Const(math.Pi).Less(stretch).Select(stretch.Plus(-2*math.Pi), stretch)
-			stretch = stretch.Less(k.Const(-math.Pi)).Select(stretch.Plus(2*math.Pi), stretch)
+		if axis == layout.Twist { // The short way round, unless limits bar it.
+			stretch = wrap(stretch, k.Const(0), get("Upper").Less(k.Const(layout.Far)).Select(k.Const(layout.Far), k.Const(math.Pi)))
 		}
 		k.store(of(axis, "springError"), k.uniform("Biased").Positive().Select(stretch, get("springError")))
 		pull := get("Stiffness").Mul(h)
@@ -312,6 +321,9 @@ func (j joint) finish(k builder) {
 	for _, axis := range j.driven {
 		for _, name := range axisImpulses {
 			drive.Set(of(axis, name), k.load(of(axis, name)).Tidy())
+		}
+		if axis == layout.Twist {
+			drive.Set("LastTwist", k.load(of(axis, "position")).Tidy())
 		}
 		drive.Flush("Drive")
 	}

@@ -121,7 +121,15 @@ const (
 )
 
 // Drive holds the axes of a joint that has any.
-type Drive struct{ Axes [Axes]Axis }
+type Drive struct {
+	Axes      [Axes]Axis
+	LastTwist float32 // after the last step
+	_         Vec3
+}
+
+// TwistLean is how far, in radians, the turn within which a twist is measured leans from the middle of its limits
+// towards LastTwist. The seam where the angle wraps then stays clear of the nearer limit, even if they span a whole turn.
+const TwistLean = 0.5
 
 // Softness turns a constraint into a damped spring (Catto, "Soft Constraints", GDC 2011).
 type Softness struct {
