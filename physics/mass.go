@@ -138,7 +138,7 @@ func (w *World) updateMass(bodyID int32) {
 	moments = moments.Max(geom.V(least, least, least)).Min(geom.V(1e30, 1e30, 1e30))
 	m.mass = float32(mass)
 	*record = layout.Mass{
-		InvInertia: vec32(reciprocal(moments)), Principal: quat32(axes), Force: record.Force, Torque: record.Torque,
+		InvInertia: vec32(reciprocal(moments)), Principal: quat32(axes), Force: record.Force, Torque: record.Torque, Added: record.Added,
 		GravityScale: m.gravityScale, LinearDamping: m.linearDamping, AngularDamping: m.angularDamping,
 	}
 	moment := [3]float64{moments.X, moments.Y, moments.Z}

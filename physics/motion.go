@@ -152,12 +152,16 @@ func (w *World) ApplyForce(b Body, force, torque geom.Vec3) error {
 	mass := w.masses.Mut(id)
 	mass.Force = vec32(vec64(&mass.Force).Add(force).ClampLen(maxMagnitude))
 	mass.Torque = vec32(vec64(&mass.Torque).Add(torque).ClampLen(maxMagnitude))
+	w.markForced(id)
+	return nil
+}
+
+func (w *World) markForced(id int32) {
 	if w.movers.Items[id].flags&isForced == 0 {
 		w.movers.Mut(id).flags |= isForced
 		w.forced.Push(id)
 	}
 	w.wake(id)
-	return nil
 }
 
 // ApplyForceAt is ApplyForce for a force that acts at a world position.

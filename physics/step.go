@@ -53,6 +53,7 @@ type stepper struct {
 	sorter            sorter
 	wave              []activeContact
 	approaches        []approach
+	ownMasses         []ownMass
 }
 
 // A workspace is one worker's memory, and its results until they are merged.
@@ -121,7 +122,9 @@ func (w *World) Step(dt float64) {
 	w.touchAwake()
 	next(solvePhase)
 	w.resolveImpacts()
+	w.addMasses()
 	w.solveGroups()
+	w.restoreMasses()
 	next(boundsPhase)
 	s.run(kinematicPhase, len(w.plan.kinematics), 256)
 	w.applyRefits()

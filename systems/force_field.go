@@ -53,31 +53,6 @@ func (d *Drag) Validate() error {
 	return cmp.Or(inRange("coefficient", d.Coefficient, 0, 1e9), inRange("wind", d.Wind.Len(), 0, 1e6))
 }
 
-// Fluid is a level box of liquid, centred on its entity, in which dynamic bodies float or sink by the volume that they
-// displace. Start from [Water].
-type Fluid struct {
-	// Size is in metres, along the world's axes. The top is the surface.
-	Size geom.Vec3
-	// Density is in kg/m³.
-	Density float64
-	// Damping, in 1/s, is how fast a submerged body of the fluid's own density takes on its motion.
-	Damping float64
-	// Flow is the current, in m/s.
-	Flow geom.Vec3
-}
-
-// Water returns still water of the given size.
-func Water(x, y, z float64) Fluid { return Fluid{Size: geom.V(x, y, z), Density: 1000, Damping: 2} }
-
-// SetDefaults gives what a scene file's fluid starts from.
-func (f *Fluid) SetDefaults() { *f = Water(0, 0, 0) }
-
-// Validate reports a field that is out of range.
-func (f *Fluid) Validate() error {
-	return cmp.Or(physics.Box(f.Size.X, f.Size.Y, f.Size.Z).Validate(), inRange("density", f.Density, 1e-6, 1e6),
-		inRange("damping", f.Damping, 0, 1e6), inRange("flow", f.Flow.Len(), 0, 1e6))
-}
-
 var (
 	forceFields = ecs.NewQuery1(ecs.Read[ForceField]())
 	drags       = ecs.NewQuery1(ecs.Read[Drag]())
@@ -148,31 +123,6 @@ func (b *bridge) applyDrag(e ecs.Entity, d *Drag) error {
 	// No drag may do more than bring the body to the air's speed within the tick.
 	resistance := min(d.Coefficient*through.Len(), b.world.Mass(body).Mass/b.ecs.Dt())
 	return b.world.ApplyForce(body, through.Scale(-resistance), geom.Vec3{})
-}
-
-func (b *bridge) applyFluid(e ecs.Entity, f *Fluid) error {
-	if err := f.Validate(); err != nil {
-		return err
-	}
-	centre, gravity, dt := WorldTransform(b.ecs, e).Position, b.world.Settings().Gravity, b.ecs.Dt()
-	for _, p := range b.dynamicsIn(physics.Box(f.Size.X, f.Size.Y, f.Size.Z), centre, 0) {
-		def, mass := b.world.ColliderDef(p.Collider), b.world.Mass(p.Body)
-		pose := b.world.Pose(p.Body)
-		volume, middle := def.Shape.VolumeBelow(pose.Mul(def.Offset), centre.Y+float64(f.Size.Y/2))
-		displaced := float64(volume * f.Density)
-		// The share of its motion through the fluid that the body loses each second; at most half in a tick.
-		rate := (1 - geom.Exp(-2*f.Damping*dt*displaced/mass.Mass)) / (2 * dt)
-		_, spin := b.world.Velocity(p.Body)
-		through := b.world.VelocityAt(p.Body, pose.Apply(mass.Center)).Sub(f.Flow)
-		momentum := pose.Rotation.Rotate(mass.Inertia.MulVec(pose.Rotation.Unrotate(spin)))
-		if err := cmp.Or(
-			b.world.ApplyForceAt(p.Body, gravity.Scale(-displaced), middle),
-			b.world.ApplyForce(p.Body, through.Scale(-rate*mass.Mass), momentum.Scale(-rate)),
-		); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Explode throws the dynamic bodies within a radius away from a point. Pressure is the impulse on each square metre that

@@ -1,6 +1,7 @@
 package systems_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -86,4 +87,41 @@ func TestAnExplosionThrowsNearAndLightBodiesHardest(t *testing.T) {
 	l.expect("far speed", l.velocity(far).Y, 12.09*0.5, 0.02)
 	l.expect("heavy speed", l.velocity(heavy).X, -12.09*0.45, 0.02)
 	l.expect("speed out of reach", l.velocity(beyond).Len(), 0, 0)
+}
+
+func TestLightAndThinBodiesSettleAtTheirWaterline(t *testing.T) {
+	for _, rate := range []int{20, 30, 60} {
+		l := newLab(t)
+		l.SetTickRate(rate)
+		l.Spawn(systems.At(0, -5, 0), systems.Water(200, 10, 200))
+		cases := []struct {
+			name         string
+			collider     systems.Collider
+			mass, height float64
+			entity       ecs.Entity
+		}{
+			// A cap of depth d holds π·d²·(r − d/3).
+			{name: "beach ball", collider: systems.Sphere(0.25), mass: 1000 * math.Pi * 0.014 * 0.014 * (0.25 - 0.014/3), height: 0.25 - 0.014},
+			{name: "football", collider: systems.Sphere(0.11), mass: 1000 * math.Pi * 0.04 * 0.04 * (0.11 - 0.04/3), height: 0.11 - 0.04},
+			{name: "foam board", collider: systems.Box(2, 0.1, 1), mass: 6, height: 0.05 - 0.003},
+			{name: "plank", collider: systems.Box(2, 0.03, 0.3), mass: 9, height: 0},
+			{name: "loaded board", collider: systems.Box(2, 0.1, 2), mass: 12, height: 0.05 - (12+100)/4000.0},
+		}
+		for i := range cases {
+			c := &cases[i]
+			c.entity = l.Spawn(systems.At(float64(20*i-40), 0.5, 0).Rotated(geom.V(1, 0, 1).Normalize(), 0.2), c.collider, systems.Body{Mass: c.mass})
+		}
+		l.run(5 * rate)
+		l.Spawn(systems.AtPoint(l.position(cases[4].entity).Add(geom.V(0, 0.15, 0))), systems.Box(1, 0.2, 1), systems.Body{Mass: 100})
+		l.run(10 * rate)
+		for range rate {
+			l.run(1)
+			for _, c := range cases {
+				l.expect(fmt.Sprint(c.name, "'s height at ", rate, " Hz"), l.position(c.entity).Y, c.height, 0.001)
+			}
+			if t.Failed() {
+				return
+			}
+		}
+	}
 }

@@ -65,7 +65,13 @@ type Mass struct {
 	AngularDamping float32
 	Force, Torque  Vec3
 	Locked         Vec3 // 1 for each world axis about which the body cannot turn
-	_              Vec3
+	Added          AddedMass
+}
+
+// AddedMass lasts one step, as Force does. No kernel reads it.
+type AddedMass struct {
+	Level, Upright float32 // kg, along X and Z and along Y
+	Turning        float32 // a share of the body's own inertia
 }
 
 // Far stands for no limit, and for the separation of an unused contact point.
