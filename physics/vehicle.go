@@ -134,6 +134,10 @@ type Wheel struct {
 	Grounded bool
 	// Ground is what the wheel stands on, if Grounded.
 	Ground Hit
+
+	// heldOn is the body that a still, gripping tire has hold of, and hold the place in that body's frame.
+	heldOn Body
+	hold   geom.Vec3
 }
 
 // Vehicle is the state of a vehicle. It is plain data that the caller keeps, and saves beside the world's snapshot.
@@ -235,9 +239,16 @@ func (d *driving) findGround() (disturbed bool) {
 			wheel.Compression = reach - wheel.Ground.Distance
 			d.treads[i].groundVelocity = d.world.VelocityAt(wheel.Ground.Body, wheel.Ground.Point)
 		}
-		disturbed = disturbed || math.Abs(wheel.Compression-before) > 0.002 || d.treads[i].groundVelocity.Len() > 0.05
+		disturbed = disturbed || math.Abs(wheel.Compression-before) > 0.002 || d.isCarried(i)
 	}
 	return disturbed
+}
+
+// isCarried reports whether a wheel's ground is going somewhere. Dynamic ground is never quite still while it is awake.
+func (d *driving) isCarried(i int) bool {
+	const jitter = 0.005 // m/s
+	speed := d.treads[i].groundVelocity.Len()
+	return speed > jitter || speed > 0 && d.world.BodyType(d.Wheels[i].Ground.Body) == Kinematic
 }
 
 // steer turns each wheel about one centre, which lies on the line of the wheels that do not steer (Ackermann's rule).

@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -123,5 +124,39 @@ func TestAVehicleSurvivesADropAndFallsWhenItsGroundGoes(t *testing.T) {
 	}
 	if c.DriveVehicle(c.body, &c.Vehicle, &c.spec, physics.VehicleInput{Steer: math.NaN()}, c.dt) == nil {
 		t.Error("a NaN is accepted")
+	}
+}
+
+func TestABrakedVehicleKeepsItsPlaceWhileAwake(t *testing.T) {
+	for _, rate := range []float64{20, 60} {
+		for _, ground := range []struct {
+			name                 string
+			tilt                 float64
+			velocity, spin, load geom.Vec3
+		}{
+			{name: "level ground"},
+			{name: "a slope", tilt: 0.25},
+			{name: "level ground with a passenger", load: geom.V(0, -800, 0)},
+			{name: "a lift", velocity: geom.V(0, 1, 0)},
+			{name: "a slow platform", velocity: geom.V(0.004, 0, 0)},
+			{name: "a turntable", spin: geom.V(0, 0.7, 0)},
+		} {
+			y, turn := newYard(t, rate, false), geom.AxisAngle(geom.V(1, 0, 0), ground.tilt)
+			floor := y.put(physics.Kinematic, physics.Box(30, 2, 30), geom.Pose{Position: turn.Rotate(geom.V(3, -1, 0)), Rotation: turn})
+			y.ok(y.SetVelocity(floor, ground.velocity, ground.spin))
+			c := newTestCar(y, turn)
+			place := func(seconds float64) geom.Vec3 {
+				for range int(seconds * rate) {
+					if ground.velocity == (geom.Vec3{}) {
+						c.Wake(c.body)
+					}
+					c.ok(c.ApplyForceAt(c.body, ground.load, c.Pose(c.body).Apply(geom.V(0.3, 0.3, 1))))
+					c.run(c.dt, physics.VehicleInput{Brake: 1, Handbrake: 1})
+				}
+				return c.Pose(floor).Unapply(c.Pose(c.body).Position)
+			}
+			start := place(5)
+			c.expect(fmt.Sprint("creep on ", ground.name, " at ", rate, " Hz"), place(60).Dist(start), 0, 0.001)
+		}
 	}
 }

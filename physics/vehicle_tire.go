@@ -12,6 +12,7 @@ type tread struct {
 	arm            geom.Vec3
 	axes           [2]geom.Vec3
 	yield          [2]float64 // The chassis's, in m/s for each N·s.
+	coupling       float64    // Its yield along one axis to an impulse along the other.
 	impulses       [2]float64 // On the chassis, over the tick.
 	// stiffness is the impulse for each m/s of slip while the tire grips, and limit the most that it has.
 	stiffness [2]float64
@@ -33,6 +34,11 @@ const crawl = 0.01
 func (d *driving) grip(gravity geom.Vec3) {
 	d.linear = d.linear.AddScaled(gravity, d.dt)
 	for i := range d.Wheels {
+		if wheel := &d.Wheels[i]; wheel.Grounded {
+			d.kick(wheel.Ground.Point.Sub(d.centre), wheel.Ground.Normal.Scale(wheel.Load*d.dt))
+		}
+	}
+	for i := range d.Wheels {
 		if d.def.Wheels[i].Radius != 0 {
 			d.prepareTread(i)
 		}
@@ -47,6 +53,11 @@ func (d *driving) grip(gravity geom.Vec3) {
 	}
 	for i := range d.Wheels {
 		wheel, t := &d.Wheels[i], &d.treads[i]
+		if wheel.Spin != 0 || t.sliding || !wheel.Grounded {
+			wheel.heldOn, wheel.hold = 0, geom.Vec3{}
+		} else if wheel.heldOn == 0 {
+			wheel.heldOn, wheel.hold = wheel.Ground.Body, d.world.Pose(wheel.Ground.Body).Unapply(wheel.Ground.Point)
+		}
 		if wheel.SlipRatio, wheel.SlipAngle, wheel.Skid = 0, 0, 0; !wheel.Grounded {
 			continue
 		}
@@ -57,6 +68,19 @@ func (d *driving) grip(gravity geom.Vec3) {
 			wheel.Skid = geom.Vec2{X: slip, Y: across}.Len()
 		}
 	}
+}
+
+// recall returns the velocity that takes a still tire back to its hold. Without it, loads that the tires cannot foresee,
+// such as a passenger's, would make a braked vehicle creep.
+func (d *driving) recall(wheel *Wheel) geom.Vec3 {
+	const reach, share = 0.02, 0.25 // m; of the way, in a tick
+	if wheel.heldOn == wheel.Ground.Body {
+		if back := d.world.Pose(wheel.heldOn).Apply(wheel.hold).Sub(wheel.Ground.Point); back.Len() < reach {
+			return back.Scale(share / d.dt)
+		}
+	}
+	wheel.heldOn = 0
+	return geom.Vec3{}
 }
 
 func (d *driving) groundSpeeds(t *tread) (along, across float64) {
@@ -78,12 +102,13 @@ func (d *driving) prepareTread(i int) {
 	if !wheel.Grounded {
 		return
 	}
+	t.groundVelocity = t.groundVelocity.Add(d.recall(wheel))
 	normal := wheel.Ground.Normal
 	sin, cos := geom.Sincos(wheel.Steer)
 	t.axes[0] = normal.Cross(d.pose.Rotation.Rotate(geom.V(cos, 0, sin))).Normalize()
 	t.axes[1], t.arm = t.axes[0].Cross(normal), wheel.Ground.Point.Sub(d.centre)
 	t.yield = [2]float64{d.response.along(t.arm, t.axes[0]), d.response.along(t.arm, t.axes[1])}
-	d.kick(t.arm, normal.Scale(wheel.Load*d.dt))
+	t.coupling = t.axes[0].Mul(d.response.invMass).Dot(t.axes[1]) + d.response.invInertia.MulVec(t.arm.Cross(t.axes[0])).Dot(t.arm.Cross(t.axes[1]))
 
 	const defaultFriction = 0.6
 	peak := tire.Grip * math.Sqrt(wheel.Ground.Material.Friction/defaultFriction) * wheel.Load * d.dt
@@ -118,7 +143,13 @@ func (d *driving) solveTread(i int) {
 func (t *tread) resist(along, across, wheelYield float64) {
 	within := func(softening float64) bool {
 		a, b := float64(t.stiffness[0]*softening), float64(t.stiffness[1]*softening)
-		t.impulses = [2]float64{-along * a / (1 + float64(a*(t.yield[0]+wheelYield))), -across * b / (1 + float64(b*t.yield[1]))}
+		p, q := 1+float64(a*(t.yield[0]+wheelYield)), 1+float64(b*t.yield[1])
+		ac, bc := float64(a*t.coupling), float64(b*t.coupling)
+		determinant := max(float64(p*q)-float64(ac*bc), 1)
+		t.impulses = [2]float64{
+			a * (float64(bc*across) - float64(q*along)) / determinant,
+			b * (float64(ac*along) - float64(p*across)) / determinant,
+		}
 		return geom.Vec2{X: t.impulses[0], Y: t.impulses[1]}.Len() <= t.limit
 	}
 	if t.sliding = !within(1); !t.sliding {
