@@ -1,13 +1,9 @@
 package physics
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/physics/internal/broad"
-	"github.com/takt3d/takt/physics/internal/collide"
 	"github.com/takt3d/takt/physics/internal/layout"
 )
 
@@ -106,66 +102,4 @@ func (w *World) advanceKinematic(id int32, space *workspace) {
 	if m.slack -= length32(&m.shift) + m.sweep; !(m.slack > 0) {
 		space.refits = w.checkBoxes(r, m, space.refits)
 	}
-}
-
-// sweep takes a body that has just moved back to where it first met something.
-// It keeps its velocity, and the contact of the next step stops or bounces it.
-func (w *World) sweep(f *flight, space *workspace) {
-	m, info := &w.motions.Items[f.mover], &w.movers.Items[f.mover]
-	r := &w.bodies.Items[info.body]
-	path := collide.Sweep{Centre: info.centre, C0: f.from.Apply(info.centre), C1: r.pose.Apply(info.centre), Q0: f.from.Rotation, Q1: r.pose.Rotation}
-	box := broad.BoxOf(geom.AABB{Min: path.C0.Min(path.C1), Max: path.C0.Max(path.C1)}.Expand(float64(info.outer)))
-	space.found = w.staticTree.Query(box, space.found[:0])
-	if info.flags&isBullet != 0 {
-		space.found = w.movingTree.Query(box, space.found)
-	}
-	fraction, p := 1.0, &space.pair
-	for id := r.collider; id != 0 && len(space.found) > 0; id = w.colliders.Items[id].next {
-		c := &w.colliders.Items[id]
-		p.shapes[0], space.paths[0] = w.shapeOf(c), path
-		if c.offset != 0 {
-			offset, own := &w.offsets.Items[c.offset], &space.paths[0]
-			own.Centre, own.Q0, own.Q1 = offset.Unapply(info.centre), path.Q0.Mul(offset.Rotation), path.Q1.Mul(offset.Rotation)
-		}
-		for _, otherID := range space.found {
-			other := &w.colliders.Items[otherID]
-			if (c.flags|other.flags)&isSensor != 0 || !w.mayTouch(c, other) {
-				continue
-			}
-			p.shapes[1], space.paths[1] = w.shapeOf(other), collide.Still(*w.poseOf(other, &p.poses[1]))
-			if hit, ok := collide.TimeOfImpact(&p.shapes[0], &space.paths[0], &p.shapes[1], &space.paths[1], fraction, &space.scratch); ok {
-				fraction = hit.Fraction
-			}
-		}
-	}
-	if !(fraction < 1) {
-		return
-	}
-	r.pose = path.At(fraction)
-	m.sweep += 1 + length32(&m.shift) // has its manifolds and boxes recomputed
-	// A body in free flight gives back the speed of the part of the fall that it did not make.
-	before, after := vec64(&f.velocity), vec64(&m.linear)
-	fall := w.settings.Items[0].gravity.Scale(float64(float64(info.gravityScale) * w.step.dt))
-	if after.Sub(before).LenSq() <= 1.1*fall.LenSq() {
-		m.linear = vec32(before.Lerp(after, fraction))
-	}
-}
-
-// sweepBullets runs after every other body has its new pose and box.
-func (w *World) sweepBullets() {
-	space := w.spaces[0]
-	for _, other := range w.spaces[1:] {
-		space.bullets, other.bullets = append(space.bullets, other.bullets...), other.bullets[:0]
-	}
-	if len(space.bullets) == 0 {
-		return
-	}
-	slices.SortFunc(space.bullets, func(a, b flight) int { return cmp.Compare(a.mover, b.mover) })
-	for i := range space.bullets {
-		f := &space.bullets[i]
-		w.sweep(f, space)
-		space.refits = w.checkBoxes(&w.bodies.Items[w.movers.Items[f.mover].body], &w.motions.Items[f.mover], space.refits)
-	}
-	space.bullets = space.bullets[:0]
-	w.applyRefits()
 }

@@ -44,11 +44,20 @@ type impact struct {
 	// allowance is the depth that is left to the contact solver. It keeps a body that slides or rolls from being
 	// stopped by the seams of the ground.
 	allowance float64
+	core      bool // The last find went by the core.
+}
+
+// An Impact is where a moving shape must stop.
+type Impact struct {
+	Hit
+	// Deep is set if the shapes touched from the start. What was stopped is then Core, the middle of a solid, in the world.
+	Deep bool
+	Core geom.Vec3
 }
 
 // TimeOfImpact finds when a must stop, before maxT, so as not to run into b: just short of touching it. Where they
 // touch from the start, the contact solver has already had its say, and only a's core is kept from passing through.
-func TimeOfImpact(a *Shape, sa *Sweep, b *Shape, sb *Sweep, maxT float64, s *Scratch) (hit Hit, ok bool) {
+func TimeOfImpact(a *Shape, sa *Sweep, b *Shape, sb *Sweep, maxT float64, s *Scratch) (hit Impact, ok bool) {
 	if b.Kind == None {
 		return hit, false
 	}
@@ -65,7 +74,7 @@ func TimeOfImpact(a *Shape, sa *Sweep, b *Shape, sb *Sweep, maxT float64, s *Scr
 			m.part.setPart(b, index)
 			if t, w, met := m.find(inner); met {
 				pose := sb.At(t)
-				hit, ok = Hit{t, pose.Apply(w.onA), pose.Rotation.Rotate(w.normal), index, b.partMaterial(index)}, true
+				hit, ok = Impact{Hit{t, pose.Apply(w.onA), pose.Rotation.Rotate(w.normal), index, b.partMaterial(index)}, m.core, pose.Apply(w.onB)}, true
 				m.stopAt(t)
 			}
 		}
@@ -136,7 +145,7 @@ func (m *impact) find(inner float64) (t float64, w witness, ok bool) {
 		m.place(0)
 	}
 	w, apart := nearest(&m.part, &m.solid)
-	if apart && w.separation > 1.5*Slop {
+	if m.core = !apart || w.separation <= 1.5*Slop; !m.core {
 		if t, w, ok = m.advance(w, Slop); !ok || m.skims(t, w.normal) {
 			return 0, w, false
 		}
@@ -156,7 +165,8 @@ func (m *impact) find(inner float64) (t float64, w witness, ok bool) {
 	if w, apart = nearest(&m.part, &m.solid); !apart || w.separation <= 0 {
 		return 0, w, false
 	}
-	return m.advance(w, float64(min(inner, w.separation)/2))
+	// Halving the gap tick after tick would end in rounding it away.
+	return m.advance(w, max(float64(min(inner, w.separation)/2), min(float64(inner/8), w.separation)))
 }
 
 // advance moves on to when the gap along the current normal closes to target, finds a new normal there, and repeats
