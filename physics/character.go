@@ -252,10 +252,13 @@ func (k *walker) moveBody(start geom.Vec3, teleported bool) error {
 		collider := w.colliderHandle(id)
 		old := w.ColliderDef(collider)
 		def := old
-		if k.def.fit(&def, k.Crouching); def != old {
+		k.def.fit(&def, k.Crouching)
+		if def.Layer != old.Layer || def.Mask != old.Mask || def.Shape.Kind() != old.Shape.Kind() || w.colliders.Items[id].offset == 0 {
 			if err := w.SetColliderDef(collider, def); err != nil {
 				return err
 			}
+		} else if def != old {
+			w.resizeCollider(id, def.Shape.geo.Size, def.Offset) // Crouching does not take it out of a sensor.
 		}
 	}
 	if teleported {

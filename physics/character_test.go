@@ -312,3 +312,18 @@ func TestACharacterFallsOffLedgesAndNeverThroughRoughGround(t *testing.T) {
 		t.Errorf("a NaN gives error %v", err)
 	}
 }
+
+func TestCrouchingLeavesOnlyTheSensorsOverhead(t *testing.T) {
+	y := newYard(t, 60, true)
+	room := y.put(physics.Static, physics.Box(4, 2, 4), geom.PoseAt(geom.V(0, 1, 0)), sensing)
+	beam := y.put(physics.Static, physics.Box(4, 0.1, 0.1), geom.PoseAt(geom.V(0, 1.5, 0)), sensing)
+	y.standAt(geom.Vec3{})
+	for _, want := range []physics.EventKind{physics.SensorExit, physics.SensorEnter, physics.SensorExit} {
+		var events []physics.Event
+		y.walk(0.5, physics.CharacterInput{Crouch: want == physics.SensorExit}, func() { events = append(events, y.Events()...) })
+		if len(events) != 1 || events[0].Kind != want || events[0].A.Body != beam {
+			t.Errorf("got %+v, want one %v of the beam and none of the room, %v", events, want, room)
+		}
+		y.ok(y.Validate())
+	}
+}

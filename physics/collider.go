@@ -144,6 +144,17 @@ func (w *World) SetColliderDef(collider Collider, def ColliderDef) error {
 	return nil
 }
 
+// resizeCollider changes the size and offset of a collider that has one, and keeps its contacts.
+func (w *World) resizeCollider(id int32, size geom.Vec3, offset geom.Pose) {
+	c := w.colliders.Mut(id)
+	c.size, *w.offsets.Mut(c.offset) = size, offset
+	w.treeOf(id).Move(id, w.restingBox(id))
+	w.markShifted(id)
+	w.wakeNeighbours(c.body)
+	w.updateMass(c.body)
+	w.wake(w.bodies.Items[c.body].mover)
+}
+
 // DestroyCollider removes a collider, ends its contacts and wakes its neighbours.
 // It does nothing if the collider is already gone.
 func (w *World) DestroyCollider(collider Collider) {
