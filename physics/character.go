@@ -81,6 +81,8 @@ type Character struct {
 	// groundPose and left are where the ground's body and the character were after the last move.
 	groundPose geom.Pose
 	left       geom.Vec3
+	// groundTeleports is the ground's count of them then.
+	groundTeleports uint16
 }
 
 func (d *CharacterDef) height(crouching bool) float64 {
@@ -192,8 +194,11 @@ func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 // ride moves the character as its ground has moved since the last tick, and returns the velocity of that.
 func (k *walker) ride() geom.Vec3 {
 	c := k.Character
-	if c.Turn = 0; !c.Grounded || c.Crushed || !k.world.HasBody(c.Ground.Body) {
+	if c.Turn = 0; !c.Grounded || c.Crushed || !k.world.HasCollider(c.Ground.Collider) {
 		return geom.Vec3{}
+	}
+	if k.world.teleportsOf(c.Ground.Collider) != c.groundTeleports {
+		return k.rideBelt()
 	}
 	now := k.world.Pose(c.Ground.Body)
 	if now == c.groundPose {
@@ -201,7 +206,22 @@ func (k *walker) ride() geom.Vec3 {
 	}
 	turn := now.Rotation.Mul(c.groundPose.Rotation.Inverse())
 	c.Turn = geom.WrapAngle(float64(2 * geom.Atan2(turn.Y, turn.W)))
-	shift := now.Apply(c.groundPose.Unapply(c.Position)).Sub(c.Position)
+	return k.carry(now.Apply(c.groundPose.Unapply(c.Position)).Sub(c.Position))
+}
+
+// rideBelt is ride for ground that has been teleported. If it is still underfoot, as a conveyor that is put back each
+// tick is, its velocity alone carries the character.
+func (k *walker) rideBelt() geom.Vec3 {
+	if hit, ok := k.cast(k.Position, geom.Vec3{Y: -k.def.SnapDistance - groundMargin}); !ok || hit.Body != k.Ground.Body {
+		return geom.Vec3{}
+	}
+	return k.carry(flat(k.world.VelocityAt(k.Ground.Body, k.Ground.Point)).Scale(k.dt))
+}
+
+func (w *World) teleportsOf(c Collider) uint16 { return w.colliders.Items[w.colliderSlot(c)].teleports }
+
+func (k *walker) carry(shift geom.Vec3) geom.Vec3 {
+	c := k.Character
 	k.carrier = c.Ground.Body
 	c.Position, _ = k.slide(c.Position, shift, freely)
 	c.Ground.Point, k.carrier = c.Ground.Point.Add(shift), 0
@@ -221,11 +241,11 @@ func (k *walker) crouch(wanted bool) {
 // lean notes where the ground is, and puts the character's weight on it. Standing still does not wake it.
 func (k *walker) lean(moved bool) {
 	if !k.Grounded {
-		k.Ground, k.groundPose = Hit{}, geom.Pose{}
+		k.Ground, k.groundPose, k.groundTeleports = Hit{}, geom.Pose{}, 0
 		return
 	}
 	w, ground := k.world, k.Ground.Body
-	k.groundPose = w.Pose(ground)
+	k.groundPose, k.groundTeleports = w.Pose(ground), w.teleportsOf(k.Ground.Collider)
 	if m := &w.motions.Items[w.moverOf(ground)]; m.kind == Dynamic && (moved || m.awake != 0) {
 		// A body far lighter than the character would be shot out from under it.
 		const heaviest = 10

@@ -70,6 +70,6 @@ func (w *World) isCharacter(b Body) bool {
 
 // crawl is all that a crushed character can do: it neither jumps nor falls.
 func (k *walker) crawl(velocity geom.Vec3) {
-	k.Momentum = geom.Vec3{}
+	k.Momentum, k.Grounded = geom.Vec3{}, k.Grounded && k.world.HasCollider(k.Ground.Collider)
 	k.Position, _ = k.slide(k.Position, velocity.Scale(k.dt), onFoot)
 }

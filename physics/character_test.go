@@ -327,3 +327,34 @@ func TestCrouchingLeavesOnlyTheSensorsOverhead(t *testing.T) {
 		y.ok(y.Validate())
 	}
 }
+
+func TestTeleportedGroundLeavesACharacterBehind(t *testing.T) {
+	for _, kind := range []physics.BodyType{physics.Static, physics.Kinematic, physics.Dynamic} {
+		y := newYard(t, 60, true)
+		platform := y.put(kind, physics.Box(4, 1, 4), geom.PoseAt(geom.V(0, 0.5, 0)))
+		y.standAt(geom.V(1, 1, 0))
+		y.ok(y.SetPose(platform, geom.PoseAt(geom.V(100, 0.5, 0))))
+		y.ok(y.SetVelocity(platform, geom.V(3, 0, 0), geom.V(0, 1, 0)))
+		y.walk(1, physics.CharacterInput{})
+		y.expect("distance from the floor below", y.hero.Position.Dist(geom.V(1, 0, 0)), 0, 0.001)
+	}
+	y, home := newYard(t, 60, false), geom.PoseAt(geom.V(0, -0.5, 0))
+	belt := y.put(physics.Kinematic, physics.Box(20, 1, 4), home)
+	y.standAt(geom.Vec3{})
+	y.ok(y.SetVelocity(belt, geom.V(2, 0, 0), geom.Vec3{}))
+	y.walk(3, physics.CharacterInput{}, y.grounded, func() { y.ok(y.SetPose(belt, home)) })
+	y.expect("distance along a belt", y.hero.Position.X, 6, 0.001)
+}
+
+func TestACrushedCharacterOutlivesItsGround(t *testing.T) {
+	y := newYard(t, 60, false)
+	floor := y.block(geom.V(0, -1, 0), geom.V(9, 2, 9))
+	y.standAt(geom.Vec3{})
+	y.block(geom.V(1.2, 1, 0), geom.V(2, 9, 9))
+	y.block(geom.V(-1.2, 1, 0), geom.V(2, 9, 9))
+	y.walk(0, physics.CharacterInput{})
+	y.DestroyBody(floor)
+	y.walk(0.5, physics.CharacterInput{})
+	y.crushed(true)
+	y.expect("displacement", y.hero.Position.Len(), 0, 0.001)
+}

@@ -39,6 +39,7 @@ func (w *World) setPose(id int32, pose geom.Pose) {
 		}
 	}
 	for c := r.collider; c != 0; c = w.colliders.Items[c].next {
+		w.colliders.Mut(c).teleports++
 		w.treeOf(c).Move(c, w.restingBox(c))
 		w.markShifted(c)
 	}

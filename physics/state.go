@@ -127,7 +127,7 @@ type collider struct {
 	materialTag                             uint32
 	kind                                    collide.Kind
 	flags                                   colliderFlags
-	_                                       uint16
+	teleports                               uint16 // of its body, counted so that riders can tell them from its motion
 }
 
 type colliderFlags uint8
