@@ -149,6 +149,7 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 		c.Grounded, c.Crushed = false, false
 	}
 	groundVelocity := k.ride()
+	ridden, stood := c.Position, c.Grounded
 	k.crouch(in.Crouch)
 	k.escape()
 	if walk := flat(in.Move).ClampLen(maxSpeed); c.Crushed {
@@ -157,7 +158,7 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 		k.travel(walk, in.Jump, groundVelocity, teleported)
 	}
 	c.Velocity, c.left = c.Position.Sub(start).Scale(1/dt), c.Position
-	k.lean(c.Position != start)
+	k.lean(!stood || c.Position.Dist(ridden) > skin)
 	return k.moveBody(start, teleported)
 }
 
@@ -238,7 +239,7 @@ func (k *walker) crouch(wanted bool) {
 	k.resize()
 }
 
-// lean notes where the ground is, and puts the character's weight on it. Standing still does not wake it.
+// lean notes where the ground is, and puts the character's weight on it. Being carried does not wake it.
 func (k *walker) lean(moved bool) {
 	if !k.Grounded {
 		k.Ground, k.groundPose, k.groundTeleports = Hit{}, geom.Pose{}, 0

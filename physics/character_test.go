@@ -358,3 +358,28 @@ func TestACrushedCharacterOutlivesItsGround(t *testing.T) {
 	y.crushed(true)
 	y.expect("displacement", y.hero.Position.Len(), 0, 0.001)
 }
+
+func TestABridgeSleepsUnderACharacterUntilItWalks(t *testing.T) {
+	y := newYard(t, 60, false)
+	var planks [12]physics.Body // The first and last are the world.
+	for i := 1; i < len(planks); i++ {
+		if i <= 10 {
+			planks[i] = y.put(physics.Dynamic, physics.Box(0.9, 0.1, 2), geom.PoseAt(geom.V(float64(i)-0.5, 0, 0)))
+			def := y.BodyDef(planks[i])
+			def.Mass, def.LinearDamping, def.AngularDamping = 20, 0.5, 0.5
+			y.ok(y.SetBodyDef(planks[i], def))
+		}
+		_, err := y.AddJoint(y.JointAt(physics.HingeJoint, planks[i-1], planks[i], geom.V(float64(i-1), 0, 0), geom.V(0, 0, 1)))
+		y.ok(err)
+	}
+	y.standAt(geom.V(4.5, 0.1, 0))
+	y.walk(30, physics.CharacterInput{})
+	y.walk(1, physics.CharacterInput{}, y.grounded, func() {
+		if y.IsAwake(planks[5]) {
+			t.Fatal("the bridge stays awake")
+		}
+	})
+	if y.walk(0, heading(0.1, 0)); !y.IsAwake(planks[5]) {
+		t.Error("a step does not wake the bridge")
+	}
+}
