@@ -1,6 +1,11 @@
 package physics
 
-import "github.com/takt3d/takt/geom"
+import (
+	"slices"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/collide"
+)
 
 // escape moves the character out of whatever has moved into it. If there is no way out it stays put, and is crushed.
 func (k *walker) escape() {
@@ -18,14 +23,19 @@ func (k *walker) wayOut(jostled bool) (place geom.Vec3, depth float64, ok bool) 
 	var walls fence
 	origin, filter := k.Position, k.filter
 	filter.SkipDynamic = true
-	if !jostled {
-		filter.Accept = func(p Party) bool { return !k.world.isCharacter(p.Body) }
+	// A convex collider's wall says all about it. A sweep from its very middle might choose another way out.
+	var walled [len(walls.normals)]Collider
+	filter.Accept = func(p Party) bool {
+		return !slices.Contains(walled[:], p.Collider) && (jostled || !k.world.isCharacter(p.Body))
 	}
 	place = origin
 	for moved := true; walls.count < len(walls.normals); {
 		if count := walls.count; moved {
 			k.touch(place, func(h Hit) {
 				if k.isPushedBy(&h, place, jostled) {
+					if walls.count < len(walled) && k.world.isConvex(h.Collider) {
+						walled[walls.count] = h.Collider
+					}
 					walls.add(h.Normal, place.Sub(origin).Dot(h.Normal)+skin-h.Distance)
 					depth = max(depth, -h.Distance)
 				}
@@ -66,6 +76,11 @@ func (k *walker) isPushedBy(h *Hit, feet geom.Vec3, jostled bool) bool {
 
 func (w *World) isCharacter(b Body) bool {
 	return w.movers.Items[w.moverOf(b)].flags&followsCharacter != 0
+}
+
+func (w *World) isConvex(c Collider) bool {
+	kind := w.colliders.Items[w.colliderSlot(c)].kind
+	return !isSurface(kind) && kind != collide.Compound
 }
 
 // crawl is all that a crushed character can do: it neither jumps nor falls.

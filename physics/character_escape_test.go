@@ -78,3 +78,18 @@ func TestACrushedCharacterWalksOutAndACrowdDoesNotCrush(t *testing.T) {
 		t.Errorf("being hemmed in allocates %v times", allocs)
 	}
 }
+
+func TestACharacterStepsOutOfWhatItIsPutIn(t *testing.T) {
+	y := newYard(t, 60, true)
+	y.ok(y.AddCharacterBody(new(physics.Character), &y.def, 7))
+	y.standAt(geom.Vec3{})
+	y.expect("distance from another character", y.hero.Position.Len(), 0.3+0.275, 0.001)
+
+	pillar := physics.Box(1, 8, 1)
+	for _, shape := range []physics.Shape{pillar, physics.Cylinder(0.5, 8), mustShape(physics.Compound(physics.Child{Shape: pillar}, physics.Child{Shape: pillar, Position: geom.V(9, 0, 0)}))} {
+		y = newYard(t, 60, true)
+		y.put(physics.Static, shape, geom.PoseAt(geom.Vec3{}))
+		y.standAt(geom.Vec3{})
+		y.expect("distance from a "+shape.Kind().String(), y.hero.Position.Len(), 0.3+0.5, 0.001)
+	}
+}
