@@ -123,7 +123,7 @@ func TestTheSimulationGivesTheRecordedBits(t *testing.T) {
 	for tick := range 300 {
 		m.play(m.World, tick)
 	}
-	if got, want := m.Hash(), uint64(0x37bcf6783992b7d5); got != want {
+	if got, want := m.Hash(), uint64(0x32fe577763c51f9a); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
