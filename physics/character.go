@@ -65,11 +65,13 @@ type Character struct {
 	// Velocity is how it moved in the last tick, in m/s, carrying included.
 	Velocity geom.Vec3
 	// Momentum is the part of its velocity that is not walking: a fall, a jump, or what a platform gave it. Add to it to
-	// throw the character. Landing clears it.
+	// throw the character. The ground clears it, so a throw from there needs an upward part.
 	Momentum geom.Vec3
 	// Turn is how far the ground turned it about +Y in the last tick, in radians.
 	Turn                float64
 	Grounded, Crouching bool
+	// Crushed is set while static and kinematic colliders leave it no room. It then stays put, unless it walks out.
+	Crushed bool
 	// Ground is what it stands on, if Grounded.
 	Ground Hit
 	// Body, if set, is a kinematic body that follows the character, so that sensors, queries, other characters and
@@ -79,6 +81,8 @@ type Character struct {
 	// groundPose and left are where the ground's body and the character were after the last move.
 	groundPose geom.Pose
 	left       geom.Vec3
+	// groundTeleports is the ground's count of them then.
+	groundTeleports uint16
 }
 
 func (d *CharacterDef) height(crouching bool) float64 {
@@ -116,6 +120,7 @@ func (w *World) AddCharacterBody(c *Character, def *CharacterDef, tag uint64) er
 		w.DestroyBody(b)
 		return err
 	}
+	w.movers.Mut(w.moverOf(b)).flags |= followsCharacter
 	c.Body = b
 	return nil
 }
@@ -141,22 +146,36 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 	defer k.probe.giveBack()
 	start, teleported := c.Position, c.Position != c.left
 	if teleported {
-		c.Grounded = false
+		c.Grounded, c.Crushed = false, false
 	}
 	groundVelocity := k.ride()
+	ridden, stood := c.Position, c.Grounded
 	k.crouch(in.Crouch)
 	k.escape()
-	if c.Momentum.Y += in.Jump; in.Jump > 0 {
-		c.Momentum.Y = max(c.Momentum.Y, in.Jump)
+	if walk := flat(in.Move).ClampLen(maxSpeed); c.Crushed {
+		k.crawl(walk)
+	} else {
+		k.travel(walk, in.Jump, groundVelocity, teleported)
 	}
-	walk, wasGrounded := flat(in.Move).ClampLen(maxSpeed), c.Grounded
+	c.Velocity, c.left = c.Position.Sub(start).Scale(1/dt), c.Position
+	k.lean(!stood || c.Position.Dist(ridden) > skin)
+	return k.moveBody(start, teleported)
+}
+
+// travel walks, jumps or falls.
+func (k *walker) travel(walk geom.Vec3, jump float64, groundVelocity geom.Vec3, teleported bool) {
+	c := k.Character
+	if c.Momentum.Y += jump; jump > 0 {
+		c.Momentum.Y = max(c.Momentum.Y, jump)
+	}
+	wasGrounded := c.Grounded
 	if c.Momentum.Y > 0 {
 		c.Grounded = false
 	} else if teleported {
 		k.settle(groundMargin)
 	}
 	if c.Grounded {
-		k.walk(walk.Add(flat(c.Momentum)).ClampLen(maxSpeed))
+		k.walk(walk.Add(flat(c.Momentum)).ClampLen(k.world.settings.Items[0].maxSpeed))
 		c.Momentum = geom.Vec3{}
 	} else {
 		// A platform's speed goes with a jump, except that a sinking one does not shorten it.
@@ -169,9 +188,6 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 	if wasGrounded && !c.Grounded {
 		c.Momentum = groundVelocity
 	}
-	c.Velocity, c.left = c.Position.Sub(start).Scale(1/dt), c.Position
-	k.lean(c.Position != start)
-	return k.moveBody(start, teleported)
 }
 
 func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
@@ -179,8 +195,11 @@ func flat(v geom.Vec3) geom.Vec3 { return geom.Vec3{X: v.X, Z: v.Z} }
 // ride moves the character as its ground has moved since the last tick, and returns the velocity of that.
 func (k *walker) ride() geom.Vec3 {
 	c := k.Character
-	if c.Turn = 0; !c.Grounded || !k.world.HasBody(c.Ground.Body) {
+	if c.Turn = 0; !c.Grounded || c.Crushed || !k.world.HasCollider(c.Ground.Collider) {
 		return geom.Vec3{}
+	}
+	if k.world.teleportsOf(c.Ground.Collider) != c.groundTeleports {
+		return k.rideBelt()
 	}
 	now := k.world.Pose(c.Ground.Body)
 	if now == c.groundPose {
@@ -188,7 +207,22 @@ func (k *walker) ride() geom.Vec3 {
 	}
 	turn := now.Rotation.Mul(c.groundPose.Rotation.Inverse())
 	c.Turn = geom.WrapAngle(float64(2 * geom.Atan2(turn.Y, turn.W)))
-	shift := now.Apply(c.groundPose.Unapply(c.Position)).Sub(c.Position)
+	return k.carry(now.Apply(c.groundPose.Unapply(c.Position)).Sub(c.Position))
+}
+
+// rideBelt is ride for ground that has been teleported. If it is still underfoot, as a conveyor that is put back each
+// tick is, its velocity alone carries the character.
+func (k *walker) rideBelt() geom.Vec3 {
+	if hit, ok := k.cast(k.Position, geom.Vec3{Y: -k.def.SnapDistance - groundMargin}); !ok || hit.Body != k.Ground.Body {
+		return geom.Vec3{}
+	}
+	return k.carry(flat(k.world.VelocityAt(k.Ground.Body, k.Ground.Point)).Scale(k.dt))
+}
+
+func (w *World) teleportsOf(c Collider) uint16 { return w.colliders.Items[w.colliderSlot(c)].teleports }
+
+func (k *walker) carry(shift geom.Vec3) geom.Vec3 {
+	c := k.Character
 	k.carrier = c.Ground.Body
 	c.Position, _ = k.slide(c.Position, shift, freely)
 	c.Ground.Point, k.carrier = c.Ground.Point.Add(shift), 0
@@ -205,14 +239,14 @@ func (k *walker) crouch(wanted bool) {
 	k.resize()
 }
 
-// lean notes where the ground is, and puts the character's weight on it. Standing still does not wake it.
+// lean notes where the ground is, and puts the character's weight on it. Being carried does not wake it.
 func (k *walker) lean(moved bool) {
 	if !k.Grounded {
-		k.Ground, k.groundPose = Hit{}, geom.Pose{}
+		k.Ground, k.groundPose, k.groundTeleports = Hit{}, geom.Pose{}, 0
 		return
 	}
 	w, ground := k.world, k.Ground.Body
-	k.groundPose = w.Pose(ground)
+	k.groundPose, k.groundTeleports = w.Pose(ground), w.teleportsOf(k.Ground.Collider)
 	if m := &w.motions.Items[w.moverOf(ground)]; m.kind == Dynamic && (moved || m.awake != 0) {
 		// A body far lighter than the character would be shot out from under it.
 		const heaviest = 10
@@ -239,10 +273,13 @@ func (k *walker) moveBody(start geom.Vec3, teleported bool) error {
 		collider := w.colliderHandle(id)
 		old := w.ColliderDef(collider)
 		def := old
-		if k.def.fit(&def, k.Crouching); def != old {
+		k.def.fit(&def, k.Crouching)
+		if def.Layer != old.Layer || def.Mask != old.Mask || def.Shape.Kind() != old.Shape.Kind() || w.colliders.Items[id].offset == 0 {
 			if err := w.SetColliderDef(collider, def); err != nil {
 				return err
 			}
+		} else if def != old {
+			w.resizeCollider(id, def.Shape.geo.Size, def.Offset) // Crouching does not take it out of a sensor.
 		}
 	}
 	if teleported {

@@ -312,3 +312,74 @@ func TestACharacterFallsOffLedgesAndNeverThroughRoughGround(t *testing.T) {
 		t.Errorf("a NaN gives error %v", err)
 	}
 }
+
+func TestCrouchingLeavesOnlyTheSensorsOverhead(t *testing.T) {
+	y := newYard(t, 60, true)
+	room := y.put(physics.Static, physics.Box(4, 2, 4), geom.PoseAt(geom.V(0, 1, 0)), sensing)
+	beam := y.put(physics.Static, physics.Box(4, 0.1, 0.1), geom.PoseAt(geom.V(0, 1.5, 0)), sensing)
+	y.standAt(geom.Vec3{})
+	for _, want := range []physics.EventKind{physics.SensorExit, physics.SensorEnter, physics.SensorExit} {
+		var events []physics.Event
+		y.walk(0.5, physics.CharacterInput{Crouch: want == physics.SensorExit}, func() { events = append(events, y.Events()...) })
+		if len(events) != 1 || events[0].Kind != want || events[0].A.Body != beam {
+			t.Errorf("got %+v, want one %v of the beam and none of the room, %v", events, want, room)
+		}
+		y.ok(y.Validate())
+	}
+}
+
+func TestTeleportedGroundLeavesACharacterBehind(t *testing.T) {
+	for _, kind := range []physics.BodyType{physics.Static, physics.Kinematic, physics.Dynamic} {
+		y := newYard(t, 60, true)
+		platform := y.put(kind, physics.Box(4, 1, 4), geom.PoseAt(geom.V(0, 0.5, 0)))
+		y.standAt(geom.V(1, 1, 0))
+		y.ok(y.SetPose(platform, geom.PoseAt(geom.V(100, 0.5, 0))))
+		y.ok(y.SetVelocity(platform, geom.V(3, 0, 0), geom.V(0, 1, 0)))
+		y.walk(1, physics.CharacterInput{})
+		y.expect("distance from the floor below", y.hero.Position.Dist(geom.V(1, 0, 0)), 0, 0.001)
+	}
+	y, home := newYard(t, 60, false), geom.PoseAt(geom.V(0, -0.5, 0))
+	belt := y.put(physics.Kinematic, physics.Box(20, 1, 4), home)
+	y.standAt(geom.Vec3{})
+	y.ok(y.SetVelocity(belt, geom.V(2, 0, 0), geom.Vec3{}))
+	y.walk(3, physics.CharacterInput{}, y.grounded, func() { y.ok(y.SetPose(belt, home)) })
+	y.expect("distance along a belt", y.hero.Position.X, 6, 0.001)
+}
+
+func TestACrushedCharacterOutlivesItsGround(t *testing.T) {
+	y := newYard(t, 60, false)
+	floor := y.block(geom.V(0, -1, 0), geom.V(9, 2, 9))
+	y.standAt(geom.Vec3{})
+	y.block(geom.V(1.2, 1, 0), geom.V(2, 9, 9))
+	y.block(geom.V(-1.2, 1, 0), geom.V(2, 9, 9))
+	y.walk(0, physics.CharacterInput{})
+	y.DestroyBody(floor)
+	y.walk(0.5, physics.CharacterInput{})
+	y.crushed(true)
+	y.expect("displacement", y.hero.Position.Len(), 0, 0.001)
+}
+
+func TestABridgeSleepsUnderACharacterUntilItWalks(t *testing.T) {
+	y := newYard(t, 60, false)
+	var planks [12]physics.Body // The first and last are the world.
+	for i := 1; i < len(planks); i++ {
+		if i <= 10 {
+			planks[i] = y.put(physics.Dynamic, physics.Box(0.9, 0.1, 2), geom.PoseAt(geom.V(float64(i)-0.5, 0, 0)))
+			def := y.BodyDef(planks[i])
+			def.Mass, def.LinearDamping, def.AngularDamping = 20, 0.5, 0.5
+			y.ok(y.SetBodyDef(planks[i], def))
+		}
+		_, err := y.AddJoint(y.JointAt(physics.HingeJoint, planks[i-1], planks[i], geom.V(float64(i-1), 0, 0), geom.V(0, 0, 1)))
+		y.ok(err)
+	}
+	y.standAt(geom.V(4.5, 0.1, 0))
+	y.walk(30, physics.CharacterInput{})
+	y.walk(1, physics.CharacterInput{}, y.grounded, func() {
+		if y.IsAwake(planks[5]) {
+			t.Fatal("the bridge stays awake")
+		}
+	})
+	if y.walk(0, heading(0.1, 0)); !y.IsAwake(planks[5]) {
+		t.Error("a step does not wake the bridge")
+	}
+}

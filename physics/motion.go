@@ -39,6 +39,7 @@ func (w *World) setPose(id int32, pose geom.Pose) {
 		}
 	}
 	for c := r.collider; c != 0; c = w.colliders.Items[c].next {
+		w.colliders.Mut(c).teleports++
 		w.treeOf(c).Move(c, w.restingBox(c))
 		w.markShifted(c)
 	}
@@ -152,12 +153,16 @@ func (w *World) ApplyForce(b Body, force, torque geom.Vec3) error {
 	mass := w.masses.Mut(id)
 	mass.Force = vec32(vec64(&mass.Force).Add(force).ClampLen(maxMagnitude))
 	mass.Torque = vec32(vec64(&mass.Torque).Add(torque).ClampLen(maxMagnitude))
+	w.markForced(id)
+	return nil
+}
+
+func (w *World) markForced(id int32) {
 	if w.movers.Items[id].flags&isForced == 0 {
 		w.movers.Mut(id).flags |= isForced
 		w.forced.Push(id)
 	}
 	w.wake(id)
-	return nil
 }
 
 // ApplyForceAt is ApplyForce for a force that acts at a world position.

@@ -65,7 +65,13 @@ type Mass struct {
 	AngularDamping float32
 	Force, Torque  Vec3
 	Locked         Vec3 // 1 for each world axis about which the body cannot turn
-	_              Vec3
+	Added          AddedMass
+}
+
+// AddedMass lasts one step, as Force does. No kernel reads it.
+type AddedMass struct {
+	Level, Upright float32 // kg, along X and Z and along Y
+	Turning        float32 // a share of the body's own inertia
 }
 
 // Far stands for no limit, and for the separation of an unused contact point.
@@ -121,7 +127,15 @@ const (
 )
 
 // Drive holds the axes of a joint that has any.
-type Drive struct{ Axes [Axes]Axis }
+type Drive struct {
+	Axes      [Axes]Axis
+	LastTwist float32 // after the last step
+	_         Vec3
+}
+
+// TwistLean is how far, in radians, the turn within which a twist is measured leans from the middle of its limits
+// towards LastTwist. The seam where the angle wraps then stays clear of the nearer limit, even if they span a whole turn.
+const TwistLean = 0.5
 
 // Softness turns a constraint into a damped spring (Catto, "Soft Constraints", GDC 2011).
 type Softness struct {
