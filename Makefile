@@ -46,6 +46,8 @@ dist:
 	rm dist/$(RELEASE)/docs/*.go
 	tar -C dist -czf dist/$(RELEASE).tar.gz $(RELEASE)
 
+# Left unoptimised, its linters compile in half the time and run nearly as fast.
 $(GOLANGCI_LINT):
-	GOBIN=$(CURDIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	GOBIN=$(CURDIR)/bin go install -gcflags='github.com/...=-N -l -dwarf=false' -ldflags='-s -w' \
+		github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 	mv bin/golangci-lint $@
