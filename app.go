@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 // App is a game: a world, its systems, and the loop that runs them.

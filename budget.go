@@ -3,7 +3,7 @@ package takt
 import (
 	"time"
 
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/profile"
 )
 

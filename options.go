@@ -3,7 +3,7 @@ package takt
 import (
 	"io/fs"
 
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 // Option configures an [App].

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/image/webp"
 
 	"github.com/takt3d/takt/assets/internal/radiance"
-	"github.com/takt3d/takt/internal/diskpath"
+	"github.com/takt3d/takt/internal/base/diskpath"
 )
 
 // Limits on what is loaded. docs/assets.md lists the others.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/test/testenv"
 )
 
 func TestPublicModelsMatchAnIndependentLoader(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"testing/fstest"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/gltftest"
+	"github.com/takt3d/takt/internal/test/gltftest"
 )
 
 type object = gltftest.Object

@@ -14,9 +14,9 @@ import (
 	"github.com/takt3d/takt/audio"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/testenv"
-	"github.com/takt3d/takt/internal/wavfile"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/base/wavfile"
+	"github.com/takt3d/takt/internal/test/testenv"
 	"github.com/takt3d/takt/systems"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/takt3d/takt/audio/internal/mixer"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/wavfile"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/base/wavfile"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // maxCapture bounds --audio-out, in frames: half an hour.

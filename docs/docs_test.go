@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/test/testenv"
 	"github.com/takt3d/takt/scene"
 )
 
@@ -53,7 +53,7 @@ func TestTheGuideToSystemsRuns(t *testing.T) {
 }
 
 func TestTheTutorialRuns(t *testing.T) {
-	const starter = "../internal/starter/template/"
+	const starter = "../cmd/takt/internal/starter/template/"
 	files := map[string]string{
 		"main.go":      strings.Replace(read(t, starter+"main.go.tmpl"), "app.Setup(addPlayer)", "app.Use(throwing, multiplayer)", 1),
 		"main_test.go": read(t, starter+"main_test.go.tmpl"),

@@ -5,7 +5,7 @@ package ecs
 import (
 	"unsafe"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Query1 is a [Query] that yields 1 component.

@@ -3,7 +3,7 @@ package ecs
 import (
 	"iter"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // OnAdd calls hook just after an entity gains a T, by a spawn or by [Set].

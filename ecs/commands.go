@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Writer is where a change goes: a *[World] makes it now, and a *[Commands] later.

@@ -3,7 +3,7 @@ package ecs
 import (
 	"unsafe"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Get returns a copy of e's component. It panics if there is none.

@@ -3,7 +3,7 @@ package ecs
 import (
 	"iter"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Send sends an event. From fixedUpdate or setup it reaches systems of every

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 func collect(into *[]int) func(*ecs.World) {

@@ -3,7 +3,7 @@ package ecs
 import (
 	"unsafe"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Lookup is [Get] with the type worked out beforehand, for a loop that reads one

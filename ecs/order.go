@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/takt3d/takt/internal/suggest"
+	"github.com/takt3d/takt/internal/base/suggest"
 	"github.com/takt3d/takt/profile"
 )
 

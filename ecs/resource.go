@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/takt3d/takt/internal/store"
+import "github.com/takt3d/takt/internal/core/store"
 
 // SetResource gives the world its one value of type T, or replaces it. Unless T
 // embeds [Presentation], it is simulation state.

@@ -6,7 +6,7 @@ import (
 	"runtime/trace"
 	"strings"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/profile"
 )
 

@@ -1,6 +1,6 @@
 package ecs
 
-import "github.com/takt3d/takt/internal/store"
+import "github.com/takt3d/takt/internal/core/store"
 
 // Snapshot is a copy of a simulation, in memory. The zero value is empty. Reuse
 // one: filling it again copies only what has changed, and allocates nothing.

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/core/value"
 )
 
 // Prefab is a list of components that can be spawned many times. It may hold

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 type state[S comparable] struct {

@@ -2,7 +2,7 @@ package ecs
 
 import (
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/profile"
 )
 

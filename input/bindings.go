@@ -9,9 +9,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/jsonc"
-	"github.com/takt3d/takt/internal/suggest"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/base/suggest"
 )
 
 const (

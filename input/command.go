@@ -7,9 +7,9 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/core/value"
+	"github.com/takt3d/takt/internal/record/inputframe"
 )
 
 const (

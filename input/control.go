@@ -11,8 +11,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/inputframe"
 )
 
 // MaxPlayers is the most players in a game.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math"
 
-	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/record/inputframe"
 )
 
 // controlState is one control of one local player.

@@ -12,8 +12,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/netplay/internal/wire"
 	"github.com/takt3d/takt/systems"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/netplay/internal/match"
 	"github.com/takt3d/takt/netplay/internal/transport"
 )

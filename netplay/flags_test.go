@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/takt3d/takt"
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/netplay"
 )
 

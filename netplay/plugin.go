@@ -7,9 +7,9 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/netplay/internal/match"
 )
 

@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/test/testenv"
 )
 
 // A match runs in real time, so the default is short. The full test is -match-ticks 10000.

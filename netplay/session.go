@@ -9,8 +9,8 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/netplay/internal/match"
 	"github.com/takt3d/takt/netplay/internal/transport"
 	"github.com/takt3d/takt/netplay/internal/wire"

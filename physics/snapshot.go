@@ -1,8 +1,8 @@
 package physics
 
 import (
-	"github.com/takt3d/takt/internal/pool"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/base/pool"
+	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics/internal/broad"
 	"github.com/takt3d/takt/physics/internal/collide"
 	"github.com/takt3d/takt/physics/internal/store"

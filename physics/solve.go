@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/pool"
+	"github.com/takt3d/takt/internal/base/pool"
 	"github.com/takt3d/takt/physics/internal/kernel"
 	"github.com/takt3d/takt/physics/internal/layout"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/pool"
+	"github.com/takt3d/takt/internal/base/pool"
 	"github.com/takt3d/takt/physics/internal/collide"
 	"github.com/takt3d/takt/physics/internal/layout"
 	"github.com/takt3d/takt/profile"

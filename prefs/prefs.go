@@ -15,7 +15,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/takt3d/takt/internal/atomicfile"
+	"github.com/takt3d/takt/internal/base/atomicfile"
 )
 
 // MaxFileSize is in bytes.

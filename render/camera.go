@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/render/internal/gpu"
 )

@@ -14,7 +14,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/test/testenv"
 	"github.com/takt3d/takt/render/draw"
 )
 

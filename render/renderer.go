@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/render/internal/gpu"

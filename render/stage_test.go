@@ -12,7 +12,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/offscreen"
+	"github.com/takt3d/takt/internal/platform/offscreen"
 	"github.com/takt3d/takt/render/draw"
 )
 

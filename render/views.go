@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/takt3d/takt/assets"
-	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/takttest"
 )

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/recording"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/systems"
 )
 

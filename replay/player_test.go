@@ -11,9 +11,9 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/record/inputframe"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/record/recording"
 )
 
 // Recorder is a recording in progress.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/recording"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/inputframe"
+	"github.com/takt3d/takt/internal/record/recording"
 )
 
 // stride is the ticks between kept snapshots. Those in between are run again

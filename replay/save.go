@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/recording"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/recording"
 )
 
 // Save writes the whole simulation to a file. A crash on the way leaves the old file as it was.

@@ -10,8 +10,8 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/jsonc"
-	"github.com/takt3d/takt/internal/suggest"
+	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/base/suggest"
 	"github.com/takt3d/takt/systems"
 )
 

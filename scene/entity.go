@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/jsonc"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/suggest"
+	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/base/suggest"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/systems"
 )
 

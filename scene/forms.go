@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/jsonc"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // codec reads and writes a Go type that does not go field by field.

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // A look is a presentation resource that a level's file sets, such as the environment.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // heldLevel is a level and the file that it holds.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/jsonc"
+	"github.com/takt3d/takt/internal/base/jsonc"
 )
 
 // outline checks the syntax, and finds the entities and their names, so that

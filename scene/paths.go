@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/takt3d/takt/internal/diskpath"
+	"github.com/takt3d/takt/internal/base/diskpath"
 )
 
 // assetRoot is where a scene's paths lead.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/jsonc"
-	"github.com/takt3d/takt/internal/suggest"
+	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/base/suggest"
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/systems"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/test/testenv"
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
@@ -36,7 +36,7 @@ func simulate(t *testing.T, s *scene.Scene, err error) (*ecs.World, func(ticks i
 }
 
 func TestEveryKindOfPhysicsSurvivesSavingInMidMotion(t *testing.T) {
-	s, err := scene.Open("../internal/crosscpu/probe/physics.json", "")
+	s, err := scene.Open("../internal/test/crosscpu/probe/physics.json", "")
 	original, run := simulate(t, s, err)
 	run(50)
 	var texts [2]string

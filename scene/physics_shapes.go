@@ -7,7 +7,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/jsonc"
+	"github.com/takt3d/takt/internal/base/jsonc"
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/systems"
 )

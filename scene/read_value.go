@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/jsonc"
+	"github.com/takt3d/takt/internal/base/jsonc"
 )
 
 // reader reads the values of one scene. It runs once to check the file, with no

@@ -11,9 +11,9 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/diskpath"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/base/diskpath"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/systems"
 )
 

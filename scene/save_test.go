@@ -8,7 +8,7 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"

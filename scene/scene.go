@@ -9,9 +9,9 @@ import (
 	"reflect"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/diskpath"
-	"github.com/takt3d/takt/internal/jsonc"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/base/diskpath"
+	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Limits of a scene file.

@@ -12,7 +12,7 @@ import (
 	"strconv"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/value"
 )
 
 // writer writes the values of one world. A write error stays in the bufio.Writer.

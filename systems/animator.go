@@ -5,7 +5,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // Animator plays clips on its entity's [Model], on every frame, so it is smooth at any tick rate. It

@@ -7,7 +7,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/physics"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 const (

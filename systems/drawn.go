@@ -3,7 +3,7 @@ package systems
 import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // SmoothingMode is how an entity is drawn between ticks.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/assets"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/render/draw"
 )
 

@@ -3,7 +3,7 @@ package systems
 import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 const (

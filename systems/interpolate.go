@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/core/value"
 )
 
 // Interpolate keeps a history of a game's own component, for [Blended]. Call it

@@ -3,9 +3,9 @@ package systems
 import (
 	"errors"
 
-	"github.com/takt3d/takt/internal/paged"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/paged"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics"
 )
 

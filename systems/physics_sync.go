@@ -10,8 +10,8 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics"
 )
 

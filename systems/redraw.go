@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // stillness is what a game that draws on demand knew on its previous frame.

@@ -8,7 +8,7 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/systems"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/gltftest"
-	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/internal/gfx/instances"
+	"github.com/takt3d/takt/internal/test/gltftest"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems"
 )

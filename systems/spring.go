@@ -6,7 +6,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // SpringBone swings a visual entity, such as a node from [FindNode], so that its tip trails the

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 // UpdateVariable is the environment variable that, set to 1, makes [Game.Golden]

@@ -22,8 +22,8 @@ import (
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/systems"
 )
 

@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/cmd/takt/internal/benchscene"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/benchscene"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/pool"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/base/pool"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/systems"
 )

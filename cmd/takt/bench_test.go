@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 func TestBenchShowsProgressAndPrintsARowForEachRun(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/test/testenv"
 )
 
 // asCommand, in the environment, makes the test binary be the takt command.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/demos"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/record/recording"
 )
 
 type demoCommand struct {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/takt3d/takt/audio"
-	"github.com/takt3d/takt/internal/doctor"
-	"github.com/takt3d/takt/internal/offscreen"
+	"github.com/takt3d/takt/cmd/takt/internal/doctor"
+	"github.com/takt3d/takt/internal/platform/offscreen"
 	"github.com/takt3d/takt/render"
 	"github.com/takt3d/takt/render/draw"
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 func TestASeekPastTheLastTickIsRefused(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/takt3d/takt"
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 // play runs a command that takes the standard flags. Once they are parsed,

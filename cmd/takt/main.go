@@ -9,8 +9,8 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/vet"
+	"github.com/takt3d/takt/cmd/takt/internal/vet"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 // commands has a field for each command, whose type has a method Run() error.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	_ "unsafe" // for go:linkname
 
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/starter"
+	"github.com/takt3d/takt/cmd/takt/internal/starter"
+	"github.com/takt3d/takt/internal/app/loop"
 )
 
 //go:linkname engineSource github.com/takt3d/takt.source

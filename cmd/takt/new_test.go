@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/test/testenv"
 )
 
 func inDir(t *testing.T, dir, program string, args ...string) string {

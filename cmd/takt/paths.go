@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/takt3d/takt/internal/diskpath"
+	"github.com/takt3d/takt/internal/base/diskpath"
 )
 
 // pathInRoot returns a file's path as seen from the asset root, which is its own folder if empty.

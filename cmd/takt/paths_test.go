@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/gltftest"
+	"github.com/takt3d/takt/internal/test/gltftest"
 )
 
 func cubeModel() string {

@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/tracefile"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/app/tracefile"
+	"github.com/takt3d/takt/internal/base/atomicfile"
 )
 
 type profileCommand struct {

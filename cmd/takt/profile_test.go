@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/xvfb"
+	"github.com/takt3d/takt/internal/test/xvfb"
 )
 
 func TestProfileReadsATraceAndRefusesOtherFiles(t *testing.T) {

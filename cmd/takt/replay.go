@@ -10,9 +10,9 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/demos"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/recording"
 )
 
 type replayCommand struct {

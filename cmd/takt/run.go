@@ -7,10 +7,10 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/diskpath"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/base/diskpath"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"github.com/takt3d/takt/internal/gltftest"
+	"github.com/takt3d/takt/internal/test/gltftest"
 )
 
 func TestRunPlaysAGLTFLevel(t *testing.T) {

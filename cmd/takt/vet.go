@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/takt3d/takt/internal/vet"
+	"github.com/takt3d/takt/cmd/takt/internal/vet"
 )
 
 type vetCommand struct {

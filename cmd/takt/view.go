@@ -10,8 +10,8 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/recording"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/gltftest"
-	"github.com/takt3d/takt/internal/offscreen"
+	"github.com/takt3d/takt/internal/platform/offscreen"
+	"github.com/takt3d/takt/internal/test/gltftest"
 )
 
 // writeSlidingCube writes a red cube of the given side, which a clip slides along X.

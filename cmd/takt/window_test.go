@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/xvfb"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/test/xvfb"
 )
 
 func TestTheSandboxAnswersRealKeysInARealWindow(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/takt3d/takt/demos/sandbox"
-	"github.com/takt3d/takt/internal/loop"
-	"github.com/takt3d/takt/internal/perf"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/app/perf"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/takttest"
 )

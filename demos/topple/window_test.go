@@ -10,7 +10,7 @@ import (
 
 	"github.com/takt3d/takt/demos/topple/rules"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/xvfb"
+	"github.com/takt3d/takt/internal/test/xvfb"
 	"github.com/takt3d/takt/replay"
 )
 

@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/wavfile"
+	"github.com/takt3d/takt/internal/base/wavfile"
 )
 
 func main() {

@@ -3,7 +3,7 @@ package draw
 import (
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/instances"
+	"github.com/takt3d/takt/internal/gfx/instances"
 )
 
 // Instance says what to draw. All instances with equal fields share one draw call.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/takt3d/takt/assets"
-	"github.com/takt3d/takt/internal/atomicfile"
-	"github.com/takt3d/takt/internal/glb"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/gen/glb"
 )
 
 // folder is where the files go.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 )
 
 //go:embed arity.go.tmpl

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/recording"
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/record/inputframe"
+	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 

@@ -3,7 +3,7 @@ package match
 import (
 	"time"
 
-	"github.com/takt3d/takt/internal/store"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 

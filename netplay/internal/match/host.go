@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 

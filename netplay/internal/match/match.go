@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/loop"
+	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
 )

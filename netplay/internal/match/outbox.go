@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/inputframe"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/value"
+	"github.com/takt3d/takt/internal/record/inputframe"
 )
 
 // Version is the protocol's. Peers must agree on it.

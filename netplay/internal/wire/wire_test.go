@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/inputframe"
+	"github.com/takt3d/takt/internal/record/inputframe"
 )
 
 func encode(p *Packet) []byte {

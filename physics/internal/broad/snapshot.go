@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics/internal/bvh"
 )
 

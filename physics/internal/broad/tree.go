@@ -3,7 +3,7 @@ package broad
 
 import (
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/paged"
+	"github.com/takt3d/takt/internal/core/paged"
 	"github.com/takt3d/takt/physics/internal/bvh"
 )
 

@@ -1,7 +1,7 @@
 // Package store has the tables that hold a physics world's state.
 //
 // Their items have no pointers, no padding and no NaN, so, unlike those of
-// internal/paged, they are hashed and encoded as plain memory: several times
+// internal/core/paged, they are hashed and encoded as plain memory: several times
 // faster, which matters because most of this state changes on every tick. Every
 // CPU that Takt runs on is little-endian.
 package store
@@ -18,8 +18,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/takt3d/takt/internal/paged"
-	"github.com/takt3d/takt/internal/value"
+	"github.com/takt3d/takt/internal/core/paged"
+	"github.com/takt3d/takt/internal/core/value"
 )
 
 // Table is a slice that knows which of its chunks were written, so that copying

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/takt3d/takt/internal/testenv"
+	"github.com/takt3d/takt/internal/test/testenv"
 )
 
 const exampleMaterial = `

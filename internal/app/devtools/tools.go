@@ -1,0 +1,108 @@
+// Package devtools is what every game has on screen for its author: the profiler's
+// overlay on F3, the inspector on F2, and the errors of broken assets.
+package devtools
+
+import (
+	"errors"
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/app/perf"
+	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/ui"
+)
+
+const (
+	noteSeconds = 5
+	maxErrorLen = 1200
+)
+
+var (
+	red, green, blue = assets.Hex(0xff6161), assets.Hex(0x5fd38d), assets.Hex(0x5aa9ff)
+
+	theme = func() ui.Theme {
+		t := ui.DefaultTheme()
+		t.Size, t.TitleSize, t.Padding, t.Gap, t.Radius = 13, 15, 10, 3, 8
+		return t
+	}()
+	heading = ui.Style{Bold: true, Color: theme.Accent}
+	faint   = ui.Style{Color: theme.Faint}
+)
+
+// Tools is the overlay and the inspector of one game.
+type Tools struct {
+	Monitor *perf.Monitor
+	// RenderErr returns what is wrong with the shaders. It is nil when nothing is drawn.
+	RenderErr func() error
+
+	ShowOverlay, ShowInspector bool
+	// Stepped asks the loop to show ticks as they are, and WantsCapture to write out the last seconds.
+	Stepped, WantsCapture bool
+
+	overlay   overlay
+	inspector inspector
+	note      string
+	noteLeft  float64
+}
+
+// Install adds the systems and keys. Call it before setup, so that a game's UI sees input first.
+func (t *Tools) Install(w *ecs.World, s *ecs.Schedule) {
+	s.Add(ecs.FixedUpdate, applyEdits, ecs.Named("inspector edits"), ecs.Early())
+	s.Add(ecs.Render, t.show, ecs.Named("overlay"), ecs.Late())
+	input.DevicesOf(w).Filter(t.take)
+}
+
+// Notify shows a line for some seconds.
+func (t *Tools) Notify(note string) { t.note, t.noteLeft = note, noteSeconds }
+
+func (t *Tools) take(e input.Event) bool {
+	if t.RenderErr == nil || e.Kind != input.Changed || e.Value == 0 {
+		return false
+	}
+	switch e.Source {
+	case input.KeyF2:
+		t.ShowInspector = !t.ShowInspector
+	case input.KeyF3:
+		t.ShowOverlay = !t.ShowOverlay
+	case input.KeyF4:
+		t.WantsCapture = true
+	case input.MouseLeft:
+		t.inspector.picking = t.ShowInspector
+		return t.ShowInspector
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *Tools) show(w *ecs.World) {
+	t.inspector.holdCursor(input.DevicesOf(w), t.ShowInspector)
+	err := errors.Join(t.RenderErr(), systems.Assets(w).Err())
+	if !t.ShowOverlay && !t.ShowInspector && t.noteLeft <= 0 && err == nil {
+		return
+	}
+	u := systems.UI(w)
+	own := u.Theme
+	u.Theme = theme
+	if t.ShowOverlay {
+		t.overlay.show(w, u, t)
+	}
+	if t.ShowInspector {
+		t.inspector.show(w, u, t)
+	}
+	bottom := ui.Box{Anchor: ui.Bottom, Width: min(u.Screen().Width-32, 720)}
+	if t.noteLeft > 0 {
+		t.noteLeft -= w.Dt()
+		u.Panel("takt note", bottom, func() { u.Text(t.note) })
+	} else if err != nil {
+		u.Panel("takt error", bottom, func() {
+			text := err.Error()
+			u.Styled(ui.Style{Bold: true, Color: red}, "An asset is broken")
+			u.Text(text[:min(len(text), maxErrorLen)])
+		})
+	}
+	u.Theme = own
+	if t.ShowOverlay || t.ShowInspector || t.noteLeft > 0 {
+		ecs.Resource[systems.Screen](w).Redraw = true
+	}
+}

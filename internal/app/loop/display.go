@@ -1,0 +1,110 @@
+package loop
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"time"
+	"unsafe"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/platform/offscreen"
+	"github.com/takt3d/takt/internal/platform/window"
+	"github.com/takt3d/takt/render"
+	"github.com/takt3d/takt/systems"
+)
+
+// defaultRefresh stands in for a display that does not give its rate, as Xvfb does not.
+const defaultRefresh = 60
+
+// Display is where a game is drawn: a window, or a picture in memory.
+type Display struct {
+	Renderer *render.Renderer
+	// Period is the time between the display's frames.
+	Period time.Duration
+
+	window *window.Window // nil offscreen
+}
+
+func (l *Loop) firstScreen() systems.Screen {
+	width, height := cmp.Or(l.Flags.Size.Width, l.Config.Width), cmp.Or(l.Flags.Size.Height, l.Config.Height)
+	return systems.Screen{
+		Width: float64(width), Height: float64(height), PixelWidth: width, PixelHeight: height,
+		Scale: 1, Headless: l.Flags.Headless, Fullscreen: l.Flags.Fullscreen,
+	}
+}
+
+func (l *Loop) openDisplay() error {
+	d, screen := &Display{Period: time.Second / defaultRefresh}, ecs.Resource[systems.Screen](l.World)
+	var procAddress func(string) unsafe.Pointer
+	var closeContext func()
+	if l.Flags.Offscreen {
+		context, err := offscreen.New()
+		if err != nil {
+			return err
+		}
+		procAddress, closeContext = context.ProcAddress, context.Close
+	} else {
+		win, err := window.Open(l.Config.Title, screen.PixelWidth, screen.PixelHeight)
+		if err != nil {
+			return err
+		}
+		d.window, procAddress, closeContext = win, win.ProcAddress, win.Close
+		d.Period = time.Second / time.Duration(cmp.Or(win.RefreshRate(), defaultRefresh))
+	}
+	renderer, err := render.New(procAddress, render.Options{Profiler: l.Recorder, Report: l.Warn, CheckErrors: l.Flags.CheckGL})
+	if err != nil {
+		closeContext()
+		return err
+	}
+	d.Renderer, l.Display = renderer, d
+	l.OnStop = append([]func() error{func() error {
+		renderer.Close()
+		closeContext()
+		return nil
+	}}, l.OnStop...)
+	if l.Flags.Quality.set {
+		systems.DrawList(l.World).Quality = l.Flags.Quality.Quality
+	}
+	if d.window != nil && l.AssetDir() != "" {
+		if err := systems.Assets(l.World).Watch(); err != nil {
+			l.Warn(fmt.Errorf("edited assets will not be reloaded: %w", err))
+		}
+	}
+	return nil
+}
+
+// poll takes in the window's events and size.
+func (d *Display) poll(w *ecs.World) (closed bool) {
+	if d.window == nil {
+		return false
+	}
+	screen := ecs.Resource[systems.Screen](w)
+	d.window.SetFullscreen(screen.Fullscreen)
+	closed = d.window.Poll(input.DevicesOf(w))
+	size := d.window.Size()
+	screen.Width, screen.Height, screen.Scale = size.Width, size.Height, size.Scale
+	screen.PixelWidth, screen.PixelHeight = size.PixelWidth, size.PixelHeight
+	screen.Redraw = screen.Redraw || d.window.Damaged()
+	return closed
+}
+
+func (d *Display) draw(w *ecs.World) error {
+	screen := ecs.Resource[systems.Screen](w)
+	return d.Renderer.Draw(systems.DrawList(w), screen.PixelWidth, screen.PixelHeight)
+}
+
+func (d *Display) screenshot(path string) error {
+	if d == nil {
+		return errors.New("--screenshot needs a picture; use --offscreen in place of --headless")
+	}
+	picture, err := d.Renderer.Screenshot()
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return atomicfile.Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
+}

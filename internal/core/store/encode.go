@@ -1,0 +1,155 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/core/value"
+)
+
+// Revision changes whenever the engine's own systems could give another state
+// from the same input, or the exact section changes its layout.
+const Revision = 1
+
+// Encoded is a simulation in a form that is the same on every CPU. docs/formats.md specifies it.
+type Encoded struct {
+	Tick uint64 `cbor:"tick"`
+	Hash uint64 `cbor:"hash"`
+	// Values holds components and resources by name and field, and outlives any change to their types.
+	Values []byte `cbor:"values"`
+	// Exact holds the rest, such as contact caches, and is dropped by another Revision.
+	Revision int    `cbor:"revision"`
+	Exact    []byte `cbor:"exact"`
+}
+
+// Encode returns the whole simulation, and the presentation that was authored with it.
+func (w *World) Encode() (*Encoded, error) {
+	w.MustBeIdle("saving")
+	out := &Encoded{Tick: w.Tick, Hash: w.Hash(), Revision: Revision}
+	var values, exact value.Encoder
+	values.Uint(uint64(w.Rate))
+	values.Value(randPlan, unsafe.Pointer(&w.Rand))
+	values.Uint(uint64(w.Slots(0)))
+	appendEntities(&values, Rows[Entity](&w.ranges[0].free))
+	w.encodeTables(&values)
+	w.encodeResources(&values, &exact)
+	w.encodeLooks(&values)
+	w.encodeEvents(&exact)
+	out.Values, out.Exact = values.Bytes, exact.Bytes
+	if values.Err != nil {
+		return nil, values.Err
+	}
+	return out, exact.Err
+}
+
+var randPlan = value.For[geom.Rand]()
+
+func appendEntities(e *value.Encoder, list []Entity) {
+	e.Uint(uint64(len(list)))
+	e.Values(entityType.Plan, unsafe.Pointer(unsafe.SliceData(list)), len(list))
+}
+
+// Lists of tables, resources and so on give 1 before each item, and 0 at the end.
+const (
+	listEnd  = 0
+	listItem = 1
+)
+
+// warnIfLate tells of a type that a fresh run would not know by name when it loads this.
+func (w *World) warnIfLate(typ *Type) {
+	if w.Warn != nil && w.foundingTypes > 0 && typ.ID >= w.foundingTypes && !slices.Contains(w.warnedOf, typ) {
+		w.warnedOf = append(w.warnedOf, typ)
+		w.Warn(fmt.Errorf("%s was first used after setup, so a new run cannot load this state; call ecs.Register[%s]() in setup",
+			typ.Name, typ.Type.Name()))
+	}
+}
+
+func (w *World) appendType(e *value.Encoder, typ *Type) {
+	w.warnIfLate(typ)
+	e.Text(typ.Name)
+	e.Schema(typ.Plan)
+}
+
+func (w *World) encodeTables(e *value.Encoder) {
+	for _, t := range w.ordered {
+		if t.Visual || t.Len() == 0 {
+			continue
+		}
+		e.Uint(listItem)
+		appendEntities(e, t.Entities())
+		e.Uint(uint64(len(t.Columns)))
+		for i := range t.Columns {
+			w.appendType(e, t.Columns[i].Type)
+		}
+		for i := range t.Columns {
+			e.Values(t.Columns[i].Type.Plan, t.Columns[i].Data, t.Len())
+		}
+	}
+	e.Uint(listEnd)
+}
+
+// encodeResources lists removed resources too, to tell them from ones that the file predates.
+func (w *World) encodeResources(values, exact *value.Encoder) {
+	for _, r := range w.stateful {
+		switch {
+		case r.custom != nil && r.present:
+			exact.Uint(listItem)
+			exact.Text(r.typ.Name)
+			exact.Blob(r.custom.AppendExact(nil))
+		case r.custom == nil && (r.present || r.founding):
+			values.Uint(listItem)
+			w.appendType(values, r.typ)
+			if r.present {
+				values.Uint(1)
+				values.Value(r.typ.Plan, r.ptr)
+			} else {
+				values.Uint(0)
+			}
+		}
+	}
+	values.Uint(listEnd)
+	exact.Uint(listEnd)
+}
+
+func (w *World) encodeLooks(e *value.Encoder) {
+	var entities []Entity
+	for _, l := range w.lookList {
+		entities = entities[:0]
+		for _, write := range Rows[authoredWrite](&l.authored.writes) {
+			if write.entity != 0 {
+				entities = append(entities, write.entity)
+			}
+		}
+		if len(entities) == 0 {
+			continue
+		}
+		e.Uint(listItem)
+		appendEntities(e, entities)
+		w.appendType(e, l.values.Type)
+		for _, entity := range entities {
+			e.Value(l.values.Type.Plan, l.authored.values.At(entity.Index()))
+		}
+	}
+	e.Uint(listEnd)
+}
+
+func (w *World) encodeEvents(e *value.Encoder) {
+	for _, c := range w.events.channels {
+		if q := &c.ticks; q.Values.n > 0 {
+			w.warnIfLate(c.typ)
+			e.Uint(listItem)
+			e.Text(c.typ.Name)
+			e.Uint(uint64(c.topic))
+			e.Schema(q.Values.Type.Plan)
+			e.Uint(uint64(q.Values.n))
+			for i, s := range q.stamps {
+				e.Uint(s.pass)
+				e.Uint(uint64(s.position))
+				e.Value(q.Values.Type.Plan, q.Values.At(i))
+			}
+		}
+	}
+	e.Uint(listEnd)
+}
