@@ -151,6 +151,7 @@ func (w *World) configure(bodyID int32, def *BodyDef) {
 	m.massOverride, m.inertiaOverride, m.centreOverride = float32(def.Mass), vec32(def.Inertia), vec32(def.CenterOfMass)
 	w.motions.Mut(id).kind = def.Type
 	w.updateMass(bodyID)
+	w.weighBodies() // A change of type clears forces, at once.
 	w.setVelocity(id, def.Velocity, def.AngularVelocity)
 	w.wake(id)
 }

@@ -142,6 +142,7 @@ func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput
 		return check.err
 	}
 
+	w.weighBodies()
 	k := newWalker(w, c, def, dt)
 	defer k.probe.giveBack()
 	start, teleported := c.Position, c.Position != c.left

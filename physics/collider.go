@@ -84,6 +84,9 @@ func (w *World) AddCollider(b Body, def ColliderDef) (Collider, error) {
 	c, r := w.colliders.Mut(id), w.bodies.Mut(bodyID)
 	c.generation++
 	c.body, c.next, r.collider = bodyID, r.collider, id
+	if int(c.next) < len(w.previous) {
+		w.previous[c.next] = id
+	}
 	w.describe(id, &def)
 	return w.colliderHandle(id), nil
 }
@@ -171,12 +174,29 @@ func (w *World) DestroyCollider(collider Collider) {
 func (w *World) destroyCollider(id int32) {
 	w.forget(id)
 	c := &w.colliders.Items[id]
-	link := &w.bodies.Mut(c.body).collider
-	for *link != id {
-		link = &w.colliders.Mut(*link).next
+	if before := w.colliderBefore(id); before == 0 {
+		w.bodies.Mut(c.body).collider = c.next
+	} else {
+		w.colliders.Mut(before).next, w.previous[c.next] = c.next, before
 	}
-	*link = c.next
 	w.colliders.Release(id, collider{generation: c.generation + 1, flags: c.flags & isShifted})
+}
+
+// colliderBefore returns the collider that links to another, or 0 if the body does. One walk along the list notes the
+// answer for all of them, so removing many in any order costs no more than their number.
+func (w *World) colliderBefore(id int32) int32 {
+	colliders := w.colliders.Items
+	first := w.bodies.Items[colliders[id].body].collider
+	if first == id {
+		return 0
+	}
+	w.previous = append(w.previous, make([]int32, max(0, len(colliders)-len(w.previous)))...)
+	if guess := w.previous[id]; int(guess) >= len(colliders) || colliders[guess].next != id {
+		for c := first; c != 0; c = colliders[c].next {
+			w.previous[colliders[c].next] = c
+		}
+	}
+	return w.previous[id]
 }
 
 // HasCollider reports whether c is a collider of this world.

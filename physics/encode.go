@@ -22,6 +22,7 @@ const encodingMagic = "TKPH"
 
 // AppendBinary appends the world's exact state, shapes included, in a form that is the same on every CPU.
 func (w *World) AppendBinary(b []byte) ([]byte, error) {
+	w.weighBodies()
 	start := len(b)
 	b = binary.LittleEndian.AppendUint32(append(b, encodingMagic...), Revision)
 	for _, t := range w.all() {

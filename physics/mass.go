@@ -18,11 +18,13 @@ type MassProperties struct {
 // Mass returns a body's mass properties.
 func (w *World) Mass(b Body) MassProperties {
 	id := w.moverOf(b)
-	m := &w.movers.Items[id]
+	m, mass := w.movers.Items[id], w.masses.Items[id]
+	if m.flags&isUnweighed != 0 {
+		w.weigh(&m, &mass)
+	}
 	if w.motions.Items[id].kind != Dynamic {
 		return MassProperties{Center: m.centre}
 	}
-	mass := &w.masses.Items[id]
 	return MassProperties{float64(m.mass), m.centre, turned(geom.Diagonal(reciprocal(vec64(&mass.InvInertia))), quat64(&mass.Principal))}
 }
 
@@ -47,7 +49,13 @@ func pointInertia(mass float64, offset geom.Vec3) geom.Mat3 {
 // centreOf returns a body's centre of mass in the world.
 func (w *World) centreOf(id int32) geom.Vec3 {
 	r := &w.bodies.Items[id]
-	if m := &w.movers.Items[r.mover]; m.flags&isOffCentre != 0 {
+	m := &w.movers.Items[r.mover]
+	if m.flags&isUnweighed != 0 {
+		weighed := *m
+		w.weigh(&weighed, new(layout.Mass))
+		m = &weighed
+	}
+	if m.flags&isOffCentre != 0 {
 		return r.pose.Apply(m.centre)
 	}
 	return r.pose.Position
@@ -101,26 +109,56 @@ func (w *World) sumMass(bodyID int32) (sum MassProperties) {
 	return sum
 }
 
-// updateMass derives what the solver needs from a body's colliders and definition.
+// updateMass has what the solver needs derived from a body's colliders and definition. That visits every collider, so
+// for a body with many it is put off until it is needed: building such a body then costs no more than its size.
 func (w *World) updateMass(bodyID int32) {
 	id := w.bodies.Items[bodyID].mover
-	if id == 0 {
+	if id == 0 || w.movers.Items[id].flags&isUnweighed != 0 {
 		return
 	}
-	m, motion, record := w.movers.Mut(id), w.motions.Mut(id), w.masses.Mut(id)
+	w.motions.Mut(id).slack = 0
+	w.reviewContacts(bodyID)
+	if w.hasFewColliders(bodyID) {
+		w.weigh(w.movers.Mut(id), w.masses.Mut(id))
+		return
+	}
+	w.movers.Mut(id).flags |= isUnweighed
+	w.unweighed = append(w.unweighed, bodyID)
+}
+
+func (w *World) hasFewColliders(bodyID int32) bool {
+	const few = 8
+	id := w.bodies.Items[bodyID].collider
+	for i := 0; i < few && id != 0; i++ {
+		id = w.colliders.Items[id].next
+	}
+	return id == 0
+}
+
+// weighBodies does what updateMass has put off. Whatever reads a mass calls it first, unless it may not write.
+func (w *World) weighBodies() {
+	for _, bodyID := range w.unweighed {
+		if id := w.bodies.Items[bodyID].mover; w.movers.Items[id].flags&isUnweighed != 0 {
+			w.weigh(w.movers.Mut(id), w.masses.Mut(id))
+		}
+	}
+	w.unweighed = w.unweighed[:0]
+}
+
+// weigh fills in a mover's centre, extents and mass. It writes nothing else, so a reader can give it copies.
+func (w *World) weigh(m *mover, record *layout.Mass) {
+	dynamic := w.motions.Items[w.bodies.Items[m.body].mover].kind == Dynamic
 	var sum MassProperties
-	if motion.kind == Dynamic {
-		sum = w.sumMass(bodyID)
+	if dynamic {
+		sum = w.sumMass(m.body)
 	}
 	if m.flags&overridesCentre != 0 {
 		sum.Center = vec64(&m.centreOverride)
 	}
 	m.centre = sum.Center
-	m.flags = m.flags&^isOffCentre | flag(m.centre != geom.Vec3{}, isOffCentre)
-	motion.slack = 0
-	w.updateExtents(bodyID, m)
-	w.reviewContacts(bodyID)
-	if motion.kind != Dynamic {
+	m.flags = m.flags&^(isOffCentre|isUnweighed) | flag(m.centre != geom.Vec3{}, isOffCentre)
+	w.updateExtents(m.body, m)
+	if !dynamic {
 		m.mass, *record = 0, layout.Mass{}
 		return
 	}

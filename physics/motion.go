@@ -181,6 +181,7 @@ func (w *World) ApplyImpulse(b Body, impulse, angular geom.Vec3) error {
 	c.vector("impulse", impulse)
 	c.vector("angularImpulse", angular)
 	if m := &w.motions.Items[id]; c.err == nil && m.kind == Dynamic {
+		w.weighBodies()
 		r := w.responseOf(id)
 		w.setVelocity(id, vec64(&m.linear).Add(impulse.Mul(r.invMass)), vec64(&m.angular).Add(r.invInertia.MulVec(angular)))
 	}
@@ -200,6 +201,7 @@ func (w *World) momentOf(b Body, field string, v, point geom.Vec3) (geom.Vec3, e
 	var c checker
 	c.vector(field, v)
 	c.vector("point", point)
+	w.weighBodies()
 	return point.Sub(w.centreOf(w.bodySlot(b))).Cross(v), c.err
 }
 

@@ -18,6 +18,7 @@ type Snapshot struct {
 
 // Snapshot copies the world's state into s.
 func (w *World) Snapshot(s *Snapshot) {
+	w.weighBodies()
 	if w.copyTables(&s.tables, &w.tables) {
 		s.shapes = append(s.shapes[:0], w.shapes...)
 	}
@@ -51,6 +52,7 @@ func (w *World) indexShapes() {
 
 // Hash returns a hash of the whole state, which is the same on every CPU. It costs what has changed since the last.
 func (w *World) Hash() uint64 {
+	w.weighBodies()
 	job := &w.copying
 	job.to, job.hashing = w.all(), true
 	for _, t := range job.to {

@@ -103,6 +103,7 @@ const (
 	isBouncy // a collider has restitution
 	isOffCentre
 	followsCharacter
+	isUnweighed // listed in World.unweighed; never set in a snapshot
 )
 
 type target struct {

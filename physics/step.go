@@ -92,6 +92,7 @@ func (w *World) Step(dt float64) {
 	if !(dt >= 1e-6 && dt <= 1) {
 		panic(fmt.Sprintf("physics: Step of %v s; pass the length of a tick, from 1e-6 to 1", dt))
 	}
+	w.weighBodies()
 	s := &w.step
 	s.world, s.dt, s.restShift, s.bounds = w, dt, float32(2*restSpeed*dt), w.settings.Items[0].bounds
 	if w.settings.Items[0].sleep == 0 {

@@ -23,6 +23,7 @@ func (w *World) validate() (err error) {
 			panic(r)
 		}
 	}()
+	w.weighBodies()
 	v := validator{World: w}
 	need(w.settings.Len() == 1, "settings", 0)
 	settings := w.Settings()
@@ -126,6 +127,7 @@ func (v *validator) checkBodies() {
 		sound := isZero(motion) && isZero(&v.masses.Items[id])
 		if live {
 			sound = (motion.kind == Kinematic || motion.kind == Dynamic && m.target == 0) && isSoundPose(geom.PoseAt(m.centre)) &&
+				m.flags&isUnweighed == 0 &&
 				(m.inner > 0 || m.inner == 0 && motion.kind == Kinematic) && // a mesh has no thickness
 				m.reach >= 0 && m.outer >= 0 && max(m.reach, m.outer) <= 8*maxCoordinate &&
 				length32(&motion.linear)+length32(&motion.angular)+length32(&motion.shift) < 8*maxMagnitude

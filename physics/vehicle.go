@@ -170,6 +170,7 @@ func (w *World) DriveVehicle(chassis Body, v *Vehicle, def *VehicleDef, in Vehic
 	if c.err != nil {
 		return c.err
 	}
+	w.weighBodies()
 	in = VehicleInput{geom.Clamp(in.Throttle, -1, 1), geom.Clamp(in.Steer, -1, 1), geom.Clamp(in.Brake, 0, 1), geom.Clamp(in.Handbrake, 0, 1)}
 	d := driving{world: w, chassis: chassis, Vehicle: v, def: def, in: in, dt: dt, pose: w.Pose(chassis)}
 	mover := w.moverOf(chassis)

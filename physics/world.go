@@ -79,6 +79,9 @@ type World struct {
 	events  []Event
 	moved   []int32 // bodies
 	copying copyJob
+
+	unweighed []int32 // bodies whose mass is due to be derived
+	previous  []int32 // by collider: a guess at the one before it on its body
 }
 
 // NewWorld returns an empty world with one worker.
