@@ -3,11 +3,7 @@
 // give the same bits. Their source is in ../kernelgen.
 package kernel
 
-import (
-	"math"
-
-	"github.com/takt3d/takt/physics/internal/layout"
-)
+import "github.com/takt3d/takt/physics/internal/layout"
 
 //go:generate go run ../kernelgen
 
@@ -20,6 +16,13 @@ type set [layout.Classes]struct {
 
 var active = fastest()
 
+func fastest() *set {
+	if hasVector {
+		return &vector
+	}
+	return &portable
+}
+
 // Lanes is the number of lanes that a batch of the class works in.
 func Lanes(class layout.Class) int { return active[class].lanes }
 
@@ -31,15 +34,3 @@ func Run(class layout.Class, stage layout.Stage, a *layout.Args, links []layout.
 		f(a, links[:batches], lanes[:batches*active[class].lanes], n)
 	}
 }
-
-func choose(condition bool, yes, no float32) float32 {
-	if condition {
-		return yes
-	}
-	return no
-}
-
-func lesser(a, b float32) float32  { return choose(a < b, a, b) }
-func greater(a, b float32) float32 { return choose(a > b, a, b) }
-func sqrt(a float32) float32       { return float32(math.Sqrt(float64(a))) }
-func abs(a float32) float32        { return math.Float32frombits(math.Float32bits(a) &^ (1 << 31)) }

@@ -2,103 +2,491 @@
 
 package kernel
 
-import "github.com/takt3d/takt/physics/internal/layout"
+import (
+	"github.com/takt3d/takt/physics/internal/layout"
+	"math"
+)
 
-var portable = set{
-	layout.Bodies: {21, [layout.Stages]function{
-		layout.Prepare: prepareBodiesPortable,
-		layout.Move:    moveBodiesPortable,
-		layout.Warm:    warmBodiesPortable,
-	}},
-	layout.PointJoint: {45, [layout.Stages]function{
-		layout.Prepare: preparePointJointPortable,
-		layout.Move:    movePointJointPortable,
-		layout.Warm:    warmPointJointPortable,
-		layout.Solve:   solvePointJointPortable,
-		layout.Relax:   solvePointJointPortable,
-		layout.Store:   storePointJointPortable,
-	}},
-	layout.FixedJoint: {65, [layout.Stages]function{
-		layout.Prepare: prepareFixedJointPortable,
-		layout.Move:    moveFixedJointPortable,
-		layout.Warm:    warmFixedJointPortable,
-		layout.Solve:   solveFixedJointPortable,
-		layout.Relax:   solveFixedJointPortable,
-		layout.Store:   storeFixedJointPortable,
-	}},
-	layout.HingeJoint: {84, [layout.Stages]function{
-		layout.Prepare: prepareHingeJointPortable,
-		layout.Move:    moveHingeJointPortable,
-		layout.Warm:    warmHingeJointPortable,
-		layout.Solve:   solveHingeJointPortable,
-		layout.Relax:   solveHingeJointPortable,
-		layout.Store:   storeHingeJointPortable,
-	}},
-	layout.SliderJoint: {83, [layout.Stages]function{
-		layout.Prepare: prepareSliderJointPortable,
-		layout.Move:    moveSliderJointPortable,
-		layout.Warm:    warmSliderJointPortable,
-		layout.Solve:   solveSliderJointPortable,
-		layout.Relax:   solveSliderJointPortable,
-		layout.Store:   storeSliderJointPortable,
-	}},
-	layout.DistanceJoint: {51, [layout.Stages]function{
-		layout.Prepare: prepareDistanceJointPortable,
-		layout.Move:    moveDistanceJointPortable,
-		layout.Warm:    warmDistanceJointPortable,
-		layout.Solve:   solveDistanceJointPortable,
-		layout.Relax:   solveDistanceJointPortable,
-		layout.Store:   storeDistanceJointPortable,
-	}},
-	layout.GeneralJoint: {199, [layout.Stages]function{
-		layout.Prepare: prepareGeneralJointPortable,
-		layout.Move:    moveGeneralJointPortable,
-		layout.Warm:    warmGeneralJointPortable,
-		layout.Solve:   solveGeneralJointPortable,
-		layout.Relax:   solveGeneralJointPortable,
-		layout.Store:   storeGeneralJointPortable,
-	}},
-	layout.Contact1: {48, [layout.Stages]function{
-		layout.Prepare: prepareContact1Portable,
-		layout.Warm:    warmContact1Portable,
-		layout.Solve:   solveContact1Portable,
-		layout.Relax:   relaxContact1Portable,
-		layout.Store:   storeContact1Portable,
-	}},
-	layout.Contact2: {71, [layout.Stages]function{
-		layout.Prepare: prepareContact2Portable,
-		layout.Warm:    warmContact2Portable,
-		layout.Solve:   solveContact2Portable,
-		layout.Relax:   relaxContact2Portable,
-		layout.Store:   storeContact2Portable,
-	}},
-	layout.Contact4: {95, [layout.Stages]function{
-		layout.Prepare: prepareContact4Portable,
-		layout.Warm:    warmContact4Portable,
-		layout.Solve:   solveContact4Portable,
-		layout.Relax:   relaxContact4Portable,
-		layout.Store:   storeContact4Portable,
-	}},
-	layout.RollingContact: {105, [layout.Stages]function{
-		layout.Prepare: prepareRollingContactPortable,
-		layout.Warm:    warmRollingContactPortable,
-		layout.Solve:   solveRollingContactPortable,
-		layout.Relax:   relaxRollingContactPortable,
-		layout.Store:   storeRollingContactPortable,
-	}},
-	layout.TurningContact: {106, [layout.Stages]function{
-		layout.Prepare: prepareTurningContactPortable,
-		layout.Warm:    warmTurningContactPortable,
-		layout.Solve:   solveTurningContactPortable,
-		layout.Relax:   relaxTurningContactPortable,
-		layout.Store:   storeTurningContactPortable,
-	}},
+func choose(condition bool, yes, no float32) float32 {
+	if condition {
+		return yes
+	}
+	return no
 }
 
-func prepareBodiesPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func lesser(a, b float32) float32  { return choose(a < b, a, b) }
+func greater(a, b float32) float32 { return choose(a > b, a, b) }
+func sqrt(a float32) float32       { return float32(math.Sqrt(float64(a))) }
+func abs(a float32) float32        { return math.Float32frombits(math.Float32bits(a) &^ (1 << 31)) }
+
+func prepareBodies(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareBodiesVector(a, links, lanes, n)
+	} else {
+		prepareBodiesPortable(a, links, lanes, n)
+	}
+}
+
+func moveBodies(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		moveBodiesVector(a, links, lanes, n)
+	} else {
+		moveBodiesPortable(a, links, lanes, n)
+	}
+}
+
+func warmBodies(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmBodiesVector(a, links, lanes, n)
+	} else {
+		warmBodiesPortable(a, links, lanes, n)
+	}
+}
+
+func preparePointJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		preparePointJointVector(a, links, lanes, n)
+	} else {
+		preparePointJointPortable(a, links, lanes, n)
+	}
+}
+
+func movePointJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		movePointJointVector(a, links, lanes, n)
+	} else {
+		movePointJointPortable(a, links, lanes, n)
+	}
+}
+
+func warmPointJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmPointJointVector(a, links, lanes, n)
+	} else {
+		warmPointJointPortable(a, links, lanes, n)
+	}
+}
+
+func solvePointJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solvePointJointVector(a, links, lanes, n)
+	} else {
+		solvePointJointPortable(a, links, lanes, n)
+	}
+}
+
+func storePointJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storePointJointVector(a, links, lanes, n)
+	} else {
+		storePointJointPortable(a, links, lanes, n)
+	}
+}
+
+func prepareFixedJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareFixedJointVector(a, links, lanes, n)
+	} else {
+		prepareFixedJointPortable(a, links, lanes, n)
+	}
+}
+
+func moveFixedJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		moveFixedJointVector(a, links, lanes, n)
+	} else {
+		moveFixedJointPortable(a, links, lanes, n)
+	}
+}
+
+func warmFixedJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmFixedJointVector(a, links, lanes, n)
+	} else {
+		warmFixedJointPortable(a, links, lanes, n)
+	}
+}
+
+func solveFixedJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveFixedJointVector(a, links, lanes, n)
+	} else {
+		solveFixedJointPortable(a, links, lanes, n)
+	}
+}
+
+func storeFixedJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeFixedJointVector(a, links, lanes, n)
+	} else {
+		storeFixedJointPortable(a, links, lanes, n)
+	}
+}
+
+func prepareHingeJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareHingeJointVector(a, links, lanes, n)
+	} else {
+		prepareHingeJointPortable(a, links, lanes, n)
+	}
+}
+
+func moveHingeJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		moveHingeJointVector(a, links, lanes, n)
+	} else {
+		moveHingeJointPortable(a, links, lanes, n)
+	}
+}
+
+func warmHingeJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmHingeJointVector(a, links, lanes, n)
+	} else {
+		warmHingeJointPortable(a, links, lanes, n)
+	}
+}
+
+func solveHingeJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveHingeJointVector(a, links, lanes, n)
+	} else {
+		solveHingeJointPortable(a, links, lanes, n)
+	}
+}
+
+func storeHingeJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeHingeJointVector(a, links, lanes, n)
+	} else {
+		storeHingeJointPortable(a, links, lanes, n)
+	}
+}
+
+func prepareSliderJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareSliderJointVector(a, links, lanes, n)
+	} else {
+		prepareSliderJointPortable(a, links, lanes, n)
+	}
+}
+
+func moveSliderJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		moveSliderJointVector(a, links, lanes, n)
+	} else {
+		moveSliderJointPortable(a, links, lanes, n)
+	}
+}
+
+func warmSliderJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmSliderJointVector(a, links, lanes, n)
+	} else {
+		warmSliderJointPortable(a, links, lanes, n)
+	}
+}
+
+func solveSliderJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveSliderJointVector(a, links, lanes, n)
+	} else {
+		solveSliderJointPortable(a, links, lanes, n)
+	}
+}
+
+func storeSliderJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeSliderJointVector(a, links, lanes, n)
+	} else {
+		storeSliderJointPortable(a, links, lanes, n)
+	}
+}
+
+func prepareDistanceJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareDistanceJointVector(a, links, lanes, n)
+	} else {
+		prepareDistanceJointPortable(a, links, lanes, n)
+	}
+}
+
+func moveDistanceJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		moveDistanceJointVector(a, links, lanes, n)
+	} else {
+		moveDistanceJointPortable(a, links, lanes, n)
+	}
+}
+
+func warmDistanceJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmDistanceJointVector(a, links, lanes, n)
+	} else {
+		warmDistanceJointPortable(a, links, lanes, n)
+	}
+}
+
+func solveDistanceJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveDistanceJointVector(a, links, lanes, n)
+	} else {
+		solveDistanceJointPortable(a, links, lanes, n)
+	}
+}
+
+func storeDistanceJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeDistanceJointVector(a, links, lanes, n)
+	} else {
+		storeDistanceJointPortable(a, links, lanes, n)
+	}
+}
+
+func prepareGeneralJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareGeneralJointVector(a, links, lanes, n)
+	} else {
+		prepareGeneralJointPortable(a, links, lanes, n)
+	}
+}
+
+func moveGeneralJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		moveGeneralJointVector(a, links, lanes, n)
+	} else {
+		moveGeneralJointPortable(a, links, lanes, n)
+	}
+}
+
+func warmGeneralJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmGeneralJointVector(a, links, lanes, n)
+	} else {
+		warmGeneralJointPortable(a, links, lanes, n)
+	}
+}
+
+func solveGeneralJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveGeneralJointVector(a, links, lanes, n)
+	} else {
+		solveGeneralJointPortable(a, links, lanes, n)
+	}
+}
+
+func storeGeneralJoint(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeGeneralJointVector(a, links, lanes, n)
+	} else {
+		storeGeneralJointPortable(a, links, lanes, n)
+	}
+}
+
+func prepareContact1(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareContact1Vector(a, links, lanes, n)
+	} else {
+		prepareContact1Portable(a, links, lanes, n)
+	}
+}
+
+func warmContact1(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmContact1Vector(a, links, lanes, n)
+	} else {
+		warmContact1Portable(a, links, lanes, n)
+	}
+}
+
+func solveContact1(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveContact1Vector(a, links, lanes, n)
+	} else {
+		solveContact1Portable(a, links, lanes, n)
+	}
+}
+
+func relaxContact1(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		relaxContact1Vector(a, links, lanes, n)
+	} else {
+		relaxContact1Portable(a, links, lanes, n)
+	}
+}
+
+func storeContact1(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeContact1Vector(a, links, lanes, n)
+	} else {
+		storeContact1Portable(a, links, lanes, n)
+	}
+}
+
+func prepareContact2(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareContact2Vector(a, links, lanes, n)
+	} else {
+		prepareContact2Portable(a, links, lanes, n)
+	}
+}
+
+func warmContact2(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmContact2Vector(a, links, lanes, n)
+	} else {
+		warmContact2Portable(a, links, lanes, n)
+	}
+}
+
+func solveContact2(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveContact2Vector(a, links, lanes, n)
+	} else {
+		solveContact2Portable(a, links, lanes, n)
+	}
+}
+
+func relaxContact2(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		relaxContact2Vector(a, links, lanes, n)
+	} else {
+		relaxContact2Portable(a, links, lanes, n)
+	}
+}
+
+func storeContact2(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeContact2Vector(a, links, lanes, n)
+	} else {
+		storeContact2Portable(a, links, lanes, n)
+	}
+}
+
+func prepareContact4(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareContact4Vector(a, links, lanes, n)
+	} else {
+		prepareContact4Portable(a, links, lanes, n)
+	}
+}
+
+func warmContact4(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmContact4Vector(a, links, lanes, n)
+	} else {
+		warmContact4Portable(a, links, lanes, n)
+	}
+}
+
+func solveContact4(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveContact4Vector(a, links, lanes, n)
+	} else {
+		solveContact4Portable(a, links, lanes, n)
+	}
+}
+
+func relaxContact4(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		relaxContact4Vector(a, links, lanes, n)
+	} else {
+		relaxContact4Portable(a, links, lanes, n)
+	}
+}
+
+func storeContact4(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeContact4Vector(a, links, lanes, n)
+	} else {
+		storeContact4Portable(a, links, lanes, n)
+	}
+}
+
+func prepareRollingContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareRollingContactVector(a, links, lanes, n)
+	} else {
+		prepareRollingContactPortable(a, links, lanes, n)
+	}
+}
+
+func warmRollingContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmRollingContactVector(a, links, lanes, n)
+	} else {
+		warmRollingContactPortable(a, links, lanes, n)
+	}
+}
+
+func solveRollingContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveRollingContactVector(a, links, lanes, n)
+	} else {
+		solveRollingContactPortable(a, links, lanes, n)
+	}
+}
+
+func relaxRollingContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		relaxRollingContactVector(a, links, lanes, n)
+	} else {
+		relaxRollingContactPortable(a, links, lanes, n)
+	}
+}
+
+func storeRollingContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeRollingContactVector(a, links, lanes, n)
+	} else {
+		storeRollingContactPortable(a, links, lanes, n)
+	}
+}
+
+func prepareTurningContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		prepareTurningContactVector(a, links, lanes, n)
+	} else {
+		prepareTurningContactPortable(a, links, lanes, n)
+	}
+}
+
+func warmTurningContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		warmTurningContactVector(a, links, lanes, n)
+	} else {
+		warmTurningContactPortable(a, links, lanes, n)
+	}
+}
+
+func solveTurningContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		solveTurningContactVector(a, links, lanes, n)
+	} else {
+		solveTurningContactPortable(a, links, lanes, n)
+	}
+}
+
+func relaxTurningContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		relaxTurningContactVector(a, links, lanes, n)
+	} else {
+		relaxTurningContactPortable(a, links, lanes, n)
+	}
+}
+
+func storeTurningContact(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	if hasVector {
+		storeTurningContactVector(a, links, lanes, n)
+	} else {
+		storeTurningContactPortable(a, links, lanes, n)
+	}
+}
+
+func prepareBodiesPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[21]layout.Lane)(lanes[batch*21:])
+		batch, i := item/8, item&7
+		f := (*[21][8]float32)(lanes[batch*21:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -221,9 +609,9 @@ func prepareBodiesPortable(a *layout.Args, links []layout.Links, lanes []layout.
 	}
 }
 
-func moveBodiesPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func moveBodiesPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
+		batch, i := item/8, item&7
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v2 := bodiesA.Shift[0]
 		v3 := bodiesA.Shift[1]
@@ -266,10 +654,10 @@ func moveBodiesPortable(a *layout.Args, links []layout.Links, lanes []layout.Lan
 	}
 }
 
-func warmBodiesPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmBodiesPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[21]layout.Lane)(lanes[batch*21:])
+		batch, i := item/8, item&7
+		f := (*[21][8]float32)(lanes[batch*21:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -378,10 +766,10 @@ func warmBodiesPortable(a *layout.Args, links []layout.Links, lanes []layout.Lan
 	}
 }
 
-func preparePointJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func preparePointJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[45]layout.Lane)(lanes[batch*45:])
+		batch, i := item/8, item&7
+		f := (*[45][8]float32)(lanes[batch*45:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -491,10 +879,10 @@ func preparePointJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 	}
 }
 
-func movePointJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func movePointJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[45]layout.Lane)(lanes[batch*45:])
+		batch, i := item/8, item&7
+		f := (*[45][8]float32)(lanes[batch*45:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Shift[0]
 		v2 := bodiesA.Shift[1]
@@ -619,10 +1007,10 @@ func movePointJointPortable(a *layout.Args, links []layout.Links, lanes []layout
 	}
 }
 
-func warmPointJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmPointJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[45]layout.Lane)(lanes[batch*45:])
+		batch, i := item/8, item&7
+		f := (*[45][8]float32)(lanes[batch*45:])
 		v2 := f[27][i]
 		v3 := f[28][i]
 		v4 := f[29][i]
@@ -671,34 +1059,34 @@ func warmPointJointPortable(a *layout.Args, links []layout.Links, lanes []layout
 		v85 := (float32(v79*v2) - float32(v77*v4))
 		v88 := (float32(v77*v3) - float32(v78*v2))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v5 - float32(v17*v2))
 			bodiesWriteA.Linear[1] = (v6 - float32(v18*v3))
 			bodiesWriteA.Linear[2] = (v7 - float32(v19*v4))
 			bodiesWriteA.Angular[0] = (v8 - ((float32(v26*v37) + float32(v27*v40)) + float32(v28*v43)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v9 - ((float32(v27*v37) + float32(v29*v40)) + float32(v30*v43)))
 			bodiesWriteA.Angular[2] = (v10 - ((float32(v28*v37) + float32(v30*v40)) + float32(v31*v43)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v11 + float32(v62*v2))
 			bodiesWriteB.Linear[1] = (v12 + float32(v63*v3))
 			bodiesWriteB.Linear[2] = (v13 + float32(v64*v4))
 			bodiesWriteB.Angular[0] = (v14 + ((float32(v71*v82) + float32(v72*v85)) + float32(v73*v88)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v15 + ((float32(v72*v82) + float32(v74*v85)) + float32(v75*v88)))
 			bodiesWriteB.Angular[2] = (v16 + ((float32(v73*v82) + float32(v75*v85)) + float32(v76*v88)))
 		}
 	}
 }
 
-func solvePointJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solvePointJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[45]layout.Lane)(lanes[batch*45:])
+		batch, i := item/8, item&7
+		f := (*[45][8]float32)(lanes[batch*45:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -771,34 +1159,34 @@ func solvePointJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 		v159 := (float32(v18*v93) - float32(v16*v95))
 		v162 := (float32(v16*v94) - float32(v17*v93))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v97*v93))
 			bodiesWriteA.Linear[1] = (v2 - float32(v98*v94))
 			bodiesWriteA.Linear[2] = (v3 - float32(v99*v95))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v106*v114) + float32(v107*v117)) + float32(v108*v120)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v107*v114) + float32(v109*v117)) + float32(v110*v120)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v108*v114) + float32(v110*v117)) + float32(v111*v120)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v139*v93))
 			bodiesWriteB.Linear[1] = (v8 + float32(v140*v94))
 			bodiesWriteB.Linear[2] = (v9 + float32(v141*v95))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v148*v156) + float32(v149*v159)) + float32(v150*v162)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v149*v156) + float32(v151*v159)) + float32(v152*v162)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v150*v156) + float32(v152*v159)) + float32(v153*v162)))
 		}
 	}
 }
 
-func storePointJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storePointJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[45]layout.Lane)(lanes[batch*45:])
+		batch, i := item/8, item&7
+		f := (*[45][8]float32)(lanes[batch*45:])
 		v2 := f[27][i]
 		v3 := f[28][i]
 		v4 := f[29][i]
@@ -827,10 +1215,10 @@ func storePointJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func prepareFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareFixedJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[65]layout.Lane)(lanes[batch*65:])
+		batch, i := item/8, item&7
+		f := (*[65][8]float32)(lanes[batch*65:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -962,10 +1350,10 @@ func prepareFixedJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 	}
 }
 
-func moveFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func moveFixedJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[65]layout.Lane)(lanes[batch*65:])
+		batch, i := item/8, item&7
+		f := (*[65][8]float32)(lanes[batch*65:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Shift[0]
 		v2 := bodiesA.Shift[1]
@@ -1199,10 +1587,10 @@ func moveFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout
 	}
 }
 
-func warmFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmFixedJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[65]layout.Lane)(lanes[batch*65:])
+		batch, i := item/8, item&7
+		f := (*[65][8]float32)(lanes[batch*65:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -1254,34 +1642,34 @@ func warmFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout
 		v96 := ((float32(v85*v2) - float32(v83*v4)) + v6)
 		v97 := ((float32(v83*v3) - float32(v84*v2)) + v7)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v8 - float32(v20*v2))
 			bodiesWriteA.Linear[1] = (v9 - float32(v21*v3))
 			bodiesWriteA.Linear[2] = (v10 - float32(v22*v4))
 			bodiesWriteA.Angular[0] = (v11 - ((float32(v29*v47) + float32(v30*v48)) + float32(v31*v49)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v12 - ((float32(v30*v47) + float32(v32*v48)) + float32(v33*v49)))
 			bodiesWriteA.Angular[2] = (v13 - ((float32(v31*v47) + float32(v33*v48)) + float32(v34*v49)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v14 + float32(v68*v2))
 			bodiesWriteB.Linear[1] = (v15 + float32(v69*v3))
 			bodiesWriteB.Linear[2] = (v16 + float32(v70*v4))
 			bodiesWriteB.Angular[0] = (v17 + ((float32(v77*v95) + float32(v78*v96)) + float32(v79*v97)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v18 + ((float32(v78*v95) + float32(v80*v96)) + float32(v81*v97)))
 			bodiesWriteB.Angular[2] = (v19 + ((float32(v79*v95) + float32(v81*v96)) + float32(v82*v97)))
 		}
 	}
 }
 
-func solveFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveFixedJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[65]layout.Lane)(lanes[batch*65:])
+		batch, i := item/8, item&7
+		f := (*[65][8]float32)(lanes[batch*65:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -1387,34 +1775,34 @@ func solveFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 		v267 := (float32(v19*v220) - float32(v17*v222))
 		v270 := (float32(v17*v221) - float32(v18*v220))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v97*v220))
 			bodiesWriteA.Linear[1] = (v2 - float32(v98*v221))
 			bodiesWriteA.Linear[2] = (v3 - float32(v99*v222))
 			bodiesWriteA.Angular[0] = (v121 - ((float32(v100*v231) + float32(v101*v234)) + float32(v102*v237)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v122 - ((float32(v101*v231) + float32(v103*v234)) + float32(v104*v237)))
 			bodiesWriteA.Angular[2] = (v123 - ((float32(v102*v231) + float32(v104*v234)) + float32(v105*v237)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v124*v220))
 			bodiesWriteB.Linear[1] = (v8 + float32(v125*v221))
 			bodiesWriteB.Linear[2] = (v9 + float32(v126*v222))
 			bodiesWriteB.Angular[0] = (v148 + ((float32(v127*v264) + float32(v128*v267)) + float32(v129*v270)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v149 + ((float32(v128*v264) + float32(v130*v267)) + float32(v131*v270)))
 			bodiesWriteB.Angular[2] = (v150 + ((float32(v129*v264) + float32(v131*v267)) + float32(v132*v270)))
 		}
 	}
 }
 
-func storeFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeFixedJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[65]layout.Lane)(lanes[batch*65:])
+		batch, i := item/8, item&7
+		f := (*[65][8]float32)(lanes[batch*65:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -1455,10 +1843,10 @@ func storeFixedJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func prepareHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareHingeJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[84]layout.Lane)(lanes[batch*84:])
+		batch, i := item/8, item&7
+		f := (*[84][8]float32)(lanes[batch*84:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -1617,10 +2005,10 @@ func prepareHingeJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 	}
 }
 
-func moveHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func moveHingeJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[84]layout.Lane)(lanes[batch*84:])
+		batch, i := item/8, item&7
+		f := (*[84][8]float32)(lanes[batch*84:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Shift[0]
 		v2 := bodiesA.Shift[1]
@@ -1871,10 +2259,10 @@ func moveHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout
 	}
 }
 
-func warmHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmHingeJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[84]layout.Lane)(lanes[batch*84:])
+		batch, i := item/8, item&7
+		f := (*[84][8]float32)(lanes[batch*84:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -1937,34 +2325,34 @@ func warmHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout
 		v112 := ((float32(v101*v2) - float32(v99*v4)) + v21)
 		v113 := ((float32(v99*v3) - float32(v100*v2)) + v23)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v24 - float32(v36*v2))
 			bodiesWriteA.Linear[1] = (v25 - float32(v37*v3))
 			bodiesWriteA.Linear[2] = (v26 - float32(v38*v4))
 			bodiesWriteA.Angular[0] = (v27 - ((float32(v45*v63) + float32(v46*v64)) + float32(v47*v65)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v28 - ((float32(v46*v63) + float32(v48*v64)) + float32(v49*v65)))
 			bodiesWriteA.Angular[2] = (v29 - ((float32(v47*v63) + float32(v49*v64)) + float32(v50*v65)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v30 + float32(v84*v2))
 			bodiesWriteB.Linear[1] = (v31 + float32(v85*v3))
 			bodiesWriteB.Linear[2] = (v32 + float32(v86*v4))
 			bodiesWriteB.Angular[0] = (v33 + ((float32(v93*v111) + float32(v94*v112)) + float32(v95*v113)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v34 + ((float32(v94*v111) + float32(v96*v112)) + float32(v97*v113)))
 			bodiesWriteB.Angular[2] = (v35 + ((float32(v95*v111) + float32(v97*v112)) + float32(v98*v113)))
 		}
 	}
 }
 
-func solveHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveHingeJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[84]layout.Lane)(lanes[batch*84:])
+		batch, i := item/8, item&7
+		f := (*[84][8]float32)(lanes[batch*84:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -2122,34 +2510,34 @@ func solveHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 		v439 := (float32(v29*v392) - float32(v27*v394))
 		v442 := (float32(v27*v393) - float32(v28*v392))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v161*v392))
 			bodiesWriteA.Linear[1] = (v2 - float32(v162*v393))
 			bodiesWriteA.Linear[2] = (v3 - float32(v163*v394))
 			bodiesWriteA.Angular[0] = (v302 - ((float32(v164*v403) + float32(v165*v406)) + float32(v166*v409)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v303 - ((float32(v165*v403) + float32(v167*v406)) + float32(v168*v409)))
 			bodiesWriteA.Angular[2] = (v304 - ((float32(v166*v403) + float32(v168*v406)) + float32(v169*v409)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v188*v392))
 			bodiesWriteB.Linear[1] = (v8 + float32(v189*v393))
 			bodiesWriteB.Linear[2] = (v9 + float32(v190*v394))
 			bodiesWriteB.Angular[0] = (v320 + ((float32(v191*v436) + float32(v192*v439)) + float32(v193*v442)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v321 + ((float32(v192*v436) + float32(v194*v439)) + float32(v195*v442)))
 			bodiesWriteB.Angular[2] = (v322 + ((float32(v193*v436) + float32(v195*v439)) + float32(v196*v442)))
 		}
 	}
 }
 
-func storeHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeHingeJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[84]layout.Lane)(lanes[batch*84:])
+		batch, i := item/8, item&7
+		f := (*[84][8]float32)(lanes[batch*84:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -2210,10 +2598,10 @@ func storeHingeJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func prepareSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareSliderJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[83]layout.Lane)(lanes[batch*83:])
+		batch, i := item/8, item&7
+		f := (*[83][8]float32)(lanes[batch*83:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -2369,10 +2757,10 @@ func prepareSliderJointPortable(a *layout.Args, links []layout.Links, lanes []la
 	}
 }
 
-func moveSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func moveSliderJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[83]layout.Lane)(lanes[batch*83:])
+		batch, i := item/8, item&7
+		f := (*[83][8]float32)(lanes[batch*83:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Shift[0]
 		v2 := bodiesA.Shift[1]
@@ -2659,10 +3047,10 @@ func moveSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func warmSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmSliderJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[83]layout.Lane)(lanes[batch*83:])
+		batch, i := item/8, item&7
+		f := (*[83][8]float32)(lanes[batch*83:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -2725,34 +3113,34 @@ func warmSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layou
 		v112 := ((float32(v101*v19) - float32(v99*v23)) + v6)
 		v113 := ((float32(v99*v21) - float32(v100*v19)) + v7)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v24 - float32(v36*v19))
 			bodiesWriteA.Linear[1] = (v25 - float32(v37*v21))
 			bodiesWriteA.Linear[2] = (v26 - float32(v38*v23))
 			bodiesWriteA.Angular[0] = (v27 - ((float32(v45*v63) + float32(v46*v64)) + float32(v47*v65)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v28 - ((float32(v46*v63) + float32(v48*v64)) + float32(v49*v65)))
 			bodiesWriteA.Angular[2] = (v29 - ((float32(v47*v63) + float32(v49*v64)) + float32(v50*v65)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v30 + float32(v84*v19))
 			bodiesWriteB.Linear[1] = (v31 + float32(v85*v21))
 			bodiesWriteB.Linear[2] = (v32 + float32(v86*v23))
 			bodiesWriteB.Angular[0] = (v33 + ((float32(v93*v111) + float32(v94*v112)) + float32(v95*v113)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v34 + ((float32(v94*v111) + float32(v96*v112)) + float32(v97*v113)))
 			bodiesWriteB.Angular[2] = (v35 + ((float32(v95*v111) + float32(v97*v112)) + float32(v98*v113)))
 		}
 	}
 }
 
-func solveSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveSliderJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[83]layout.Lane)(lanes[batch*83:])
+		batch, i := item/8, item&7
+		f := (*[83][8]float32)(lanes[batch*83:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -2923,34 +3311,34 @@ func solveSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layo
 		v459 := (float32(v29*v412) - float32(v27*v414))
 		v462 := (float32(v27*v413) - float32(v28*v412))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v154 - float32(v148*v412))
 			bodiesWriteA.Linear[1] = (v155 - float32(v149*v413))
 			bodiesWriteA.Linear[2] = (v156 - float32(v150*v414))
 			bodiesWriteA.Angular[0] = (v322 - ((float32(v157*v423) + float32(v158*v426)) + float32(v159*v429)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v323 - ((float32(v158*v423) + float32(v160*v426)) + float32(v161*v429)))
 			bodiesWriteA.Angular[2] = (v324 - ((float32(v159*v423) + float32(v161*v426)) + float32(v162*v429)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v196 + float32(v190*v412))
 			bodiesWriteB.Linear[1] = (v197 + float32(v191*v413))
 			bodiesWriteB.Linear[2] = (v198 + float32(v192*v414))
 			bodiesWriteB.Angular[0] = (v340 + ((float32(v199*v456) + float32(v200*v459)) + float32(v201*v462)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v341 + ((float32(v200*v456) + float32(v202*v459)) + float32(v203*v462)))
 			bodiesWriteB.Angular[2] = (v342 + ((float32(v201*v456) + float32(v203*v459)) + float32(v204*v462)))
 		}
 	}
 }
 
-func storeSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeSliderJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[83]layout.Lane)(lanes[batch*83:])
+		batch, i := item/8, item&7
+		f := (*[83][8]float32)(lanes[batch*83:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -3008,10 +3396,10 @@ func storeSliderJointPortable(a *layout.Args, links []layout.Links, lanes []layo
 	}
 }
 
-func prepareDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareDistanceJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[51]layout.Lane)(lanes[batch*51:])
+		batch, i := item/8, item&7
+		f := (*[51][8]float32)(lanes[batch*51:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -3139,10 +3527,10 @@ func prepareDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []
 	}
 }
 
-func moveDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func moveDistanceJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[51]layout.Lane)(lanes[batch*51:])
+		batch, i := item/8, item&7
+		f := (*[51][8]float32)(lanes[batch*51:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Shift[0]
 		v2 := bodiesA.Shift[1]
@@ -3238,10 +3626,10 @@ func moveDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 	}
 }
 
-func warmDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmDistanceJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[51]layout.Lane)(lanes[batch*51:])
+		batch, i := item/8, item&7
+		f := (*[51][8]float32)(lanes[batch*51:])
 		v2 := f[45][i]
 		v3 := f[46][i]
 		v4 := f[47][i]
@@ -3298,34 +3686,34 @@ func warmDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 		v95 := (float32(v89*v12) - float32(v87*v14))
 		v98 := (float32(v87*v13) - float32(v88*v12))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v15 - float32(v27*v12))
 			bodiesWriteA.Linear[1] = (v16 - float32(v28*v13))
 			bodiesWriteA.Linear[2] = (v17 - float32(v29*v14))
 			bodiesWriteA.Angular[0] = (v18 - ((float32(v36*v47) + float32(v37*v50)) + float32(v38*v53)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v19 - ((float32(v37*v47) + float32(v39*v50)) + float32(v40*v53)))
 			bodiesWriteA.Angular[2] = (v20 - ((float32(v38*v47) + float32(v40*v50)) + float32(v41*v53)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v21 + float32(v72*v12))
 			bodiesWriteB.Linear[1] = (v22 + float32(v73*v13))
 			bodiesWriteB.Linear[2] = (v23 + float32(v74*v14))
 			bodiesWriteB.Angular[0] = (v24 + ((float32(v81*v92) + float32(v82*v95)) + float32(v83*v98)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v25 + ((float32(v82*v92) + float32(v84*v95)) + float32(v85*v98)))
 			bodiesWriteB.Angular[2] = (v26 + ((float32(v83*v92) + float32(v85*v95)) + float32(v86*v98)))
 		}
 	}
 }
 
-func solveDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveDistanceJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[51]layout.Lane)(lanes[batch*51:])
+		batch, i := item/8, item&7
+		f := (*[51][8]float32)(lanes[batch*51:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -3418,34 +3806,34 @@ func solveDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []la
 		v210 := (float32(v29*v145) - float32(v27*v147))
 		v213 := (float32(v27*v146) - float32(v28*v145))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v148*v145))
 			bodiesWriteA.Linear[1] = (v2 - float32(v149*v146))
 			bodiesWriteA.Linear[2] = (v3 - float32(v150*v147))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v157*v165) + float32(v158*v168)) + float32(v159*v171)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v158*v165) + float32(v160*v168)) + float32(v161*v171)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v159*v165) + float32(v161*v168)) + float32(v162*v171)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v190*v145))
 			bodiesWriteB.Linear[1] = (v8 + float32(v191*v146))
 			bodiesWriteB.Linear[2] = (v9 + float32(v192*v147))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v199*v207) + float32(v200*v210)) + float32(v201*v213)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v200*v207) + float32(v202*v210)) + float32(v203*v213)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v201*v207) + float32(v203*v210)) + float32(v204*v213)))
 		}
 	}
 }
 
-func storeDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeDistanceJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[51]layout.Lane)(lanes[batch*51:])
+		batch, i := item/8, item&7
+		f := (*[51][8]float32)(lanes[batch*51:])
 		v2 := f[45][i]
 		v3 := f[46][i]
 		v4 := f[47][i]
@@ -3485,10 +3873,10 @@ func storeDistanceJointPortable(a *layout.Args, links []layout.Links, lanes []la
 	}
 }
 
-func prepareGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareGeneralJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[199]layout.Lane)(lanes[batch*199:])
+		batch, i := item/8, item&7
+		f := (*[199][8]float32)(lanes[batch*199:])
 		placesA := &a.Places[links[batch].A[i]]
 		v1 := placesA.Rotation[0]
 		v2 := placesA.Rotation[1]
@@ -3799,10 +4187,10 @@ func prepareGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []l
 	}
 }
 
-func moveGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func moveGeneralJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[199]layout.Lane)(lanes[batch*199:])
+		batch, i := item/8, item&7
+		f := (*[199][8]float32)(lanes[batch*199:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Shift[0]
 		v2 := bodiesA.Shift[1]
@@ -4271,10 +4659,10 @@ func moveGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layo
 	}
 }
 
-func warmGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmGeneralJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[199]layout.Lane)(lanes[batch*199:])
+		batch, i := item/8, item&7
+		f := (*[199][8]float32)(lanes[batch*199:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -4388,34 +4776,34 @@ func warmGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layo
 		v208 := ((float32(v197*v51) - float32(v195*v55)) + v117)
 		v209 := ((float32(v195*v53) - float32(v196*v51)) + v119)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v120 - float32(v132*v51))
 			bodiesWriteA.Linear[1] = (v121 - float32(v133*v53))
 			bodiesWriteA.Linear[2] = (v122 - float32(v134*v55))
 			bodiesWriteA.Angular[0] = (v123 - ((float32(v141*v159) + float32(v142*v160)) + float32(v143*v161)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v124 - ((float32(v142*v159) + float32(v144*v160)) + float32(v145*v161)))
 			bodiesWriteA.Angular[2] = (v125 - ((float32(v143*v159) + float32(v145*v160)) + float32(v146*v161)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v126 + float32(v180*v51))
 			bodiesWriteB.Linear[1] = (v127 + float32(v181*v53))
 			bodiesWriteB.Linear[2] = (v128 + float32(v182*v55))
 			bodiesWriteB.Angular[0] = (v129 + ((float32(v189*v207) + float32(v190*v208)) + float32(v191*v209)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v130 + ((float32(v190*v207) + float32(v192*v208)) + float32(v193*v209)))
 			bodiesWriteB.Angular[2] = (v131 + ((float32(v191*v207) + float32(v193*v208)) + float32(v194*v209)))
 		}
 	}
 }
 
-func solveGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveGeneralJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[199]layout.Lane)(lanes[batch*199:])
+		batch, i := item/8, item&7
+		f := (*[199][8]float32)(lanes[batch*199:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -4896,34 +5284,34 @@ func solveGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 		v1411 := (float32(v29*v1364) - float32(v27*v1366))
 		v1414 := (float32(v27*v1365) - float32(v28*v1364))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v543 - float32(v148*v1364))
 			bodiesWriteA.Linear[1] = (v544 - float32(v149*v1365))
 			bodiesWriteA.Linear[2] = (v545 - float32(v150*v1366))
 			bodiesWriteA.Angular[0] = (v1274 - ((float32(v157*v1375) + float32(v158*v1378)) + float32(v159*v1381)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v1275 - ((float32(v158*v1375) + float32(v160*v1378)) + float32(v161*v1381)))
 			bodiesWriteA.Angular[2] = (v1276 - ((float32(v159*v1375) + float32(v161*v1378)) + float32(v162*v1381)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v576 + float32(v190*v1364))
 			bodiesWriteB.Linear[1] = (v577 + float32(v191*v1365))
 			bodiesWriteB.Linear[2] = (v578 + float32(v192*v1366))
 			bodiesWriteB.Angular[0] = (v1292 + ((float32(v199*v1408) + float32(v200*v1411)) + float32(v201*v1414)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v1293 + ((float32(v200*v1408) + float32(v202*v1411)) + float32(v203*v1414)))
 			bodiesWriteB.Angular[2] = (v1294 + ((float32(v201*v1408) + float32(v203*v1411)) + float32(v204*v1414)))
 		}
 	}
 }
 
-func storeGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeGeneralJointPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[199]layout.Lane)(lanes[batch*199:])
+		batch, i := item/8, item&7
+		f := (*[199][8]float32)(lanes[batch*199:])
 		v2 := f[35][i]
 		v3 := f[36][i]
 		v4 := f[37][i]
@@ -5083,10 +5471,10 @@ func storeGeneralJointPortable(a *layout.Args, links []layout.Links, lanes []lay
 	}
 }
 
-func prepareContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareContact1Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[48]layout.Lane)(lanes[batch*48:])
+		batch, i := item/8, item&7
+		f := (*[48][8]float32)(lanes[batch*48:])
 		manifoldsRecord := &a.Manifolds[links[batch].Record[i]]
 		v2 := manifoldsRecord.Normal[0]
 		v3 := manifoldsRecord.Normal[1]
@@ -5247,10 +5635,10 @@ func prepareContact1Portable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func warmContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmContact1Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[48]layout.Lane)(lanes[batch*48:])
+		batch, i := item/8, item&7
+		f := (*[48][8]float32)(lanes[batch*48:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -5311,34 +5699,34 @@ func warmContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.L
 		v110 := (float32(v104*v25) - float32(v102*v29))
 		v113 := (float32(v102*v27) - float32(v103*v25))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v30 - float32(v42*v25))
 			bodiesWriteA.Linear[1] = (v31 - float32(v43*v27))
 			bodiesWriteA.Linear[2] = (v32 - float32(v44*v29))
 			bodiesWriteA.Angular[0] = (v33 - ((float32(v51*v62) + float32(v52*v65)) + float32(v53*v68)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v34 - ((float32(v52*v62) + float32(v54*v65)) + float32(v55*v68)))
 			bodiesWriteA.Angular[2] = (v35 - ((float32(v53*v62) + float32(v55*v65)) + float32(v56*v68)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v36 + float32(v87*v25))
 			bodiesWriteB.Linear[1] = (v37 + float32(v88*v27))
 			bodiesWriteB.Linear[2] = (v38 + float32(v89*v29))
 			bodiesWriteB.Angular[0] = (v39 + ((float32(v96*v107) + float32(v97*v110)) + float32(v98*v113)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v40 + ((float32(v97*v107) + float32(v99*v110)) + float32(v100*v113)))
 			bodiesWriteB.Angular[2] = (v41 + ((float32(v98*v107) + float32(v100*v110)) + float32(v101*v113)))
 		}
 	}
 }
 
-func solveContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveContact1Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[48]layout.Lane)(lanes[batch*48:])
+		batch, i := item/8, item&7
+		f := (*[48][8]float32)(lanes[batch*48:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -5403,34 +5791,34 @@ func solveContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.
 		v152 := (float32(v28*v87) - float32(v26*v89))
 		v155 := (float32(v26*v88) - float32(v27*v87))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v90*v87))
 			bodiesWriteA.Linear[1] = (v2 - float32(v91*v88))
 			bodiesWriteA.Linear[2] = (v3 - float32(v92*v89))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v99*v107) + float32(v100*v110)) + float32(v101*v113)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v100*v107) + float32(v102*v110)) + float32(v103*v113)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v101*v107) + float32(v103*v110)) + float32(v104*v113)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v132*v87))
 			bodiesWriteB.Linear[1] = (v8 + float32(v133*v88))
 			bodiesWriteB.Linear[2] = (v9 + float32(v134*v89))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v141*v149) + float32(v142*v152)) + float32(v143*v155)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v142*v149) + float32(v144*v152)) + float32(v145*v155)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v143*v149) + float32(v145*v152)) + float32(v146*v155)))
 		}
 	}
 }
 
-func relaxContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func relaxContact1Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[48]layout.Lane)(lanes[batch*48:])
+		batch, i := item/8, item&7
+		f := (*[48][8]float32)(lanes[batch*48:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -5538,34 +5926,34 @@ func relaxContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.
 		v252 := (float32(v28*v185) - float32(v26*v189))
 		v255 := (float32(v26*v187) - float32(v27*v185))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v68 - float32(v190*v185))
 			bodiesWriteA.Linear[1] = (v69 - float32(v191*v187))
 			bodiesWriteA.Linear[2] = (v70 - float32(v192*v189))
 			bodiesWriteA.Angular[0] = (v71 - ((float32(v199*v207) + float32(v200*v210)) + float32(v201*v213)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v72 - ((float32(v200*v207) + float32(v202*v210)) + float32(v203*v213)))
 			bodiesWriteA.Angular[2] = (v73 - ((float32(v201*v207) + float32(v203*v210)) + float32(v204*v213)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v74 + float32(v232*v185))
 			bodiesWriteB.Linear[1] = (v75 + float32(v233*v187))
 			bodiesWriteB.Linear[2] = (v76 + float32(v234*v189))
 			bodiesWriteB.Angular[0] = (v77 + ((float32(v241*v249) + float32(v242*v252)) + float32(v243*v255)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v78 + ((float32(v242*v249) + float32(v244*v252)) + float32(v245*v255)))
 			bodiesWriteB.Angular[2] = (v79 + ((float32(v243*v249) + float32(v245*v252)) + float32(v246*v255)))
 		}
 	}
 }
 
-func storeContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeContact1Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[48]layout.Lane)(lanes[batch*48:])
+		batch, i := item/8, item&7
+		f := (*[48][8]float32)(lanes[batch*48:])
 		v1 := f[14][i]
 		v2 := abs(v1)
 		v10 := f[15][i]
@@ -5600,10 +5988,10 @@ func storeContact1Portable(a *layout.Args, links []layout.Links, lanes []layout.
 	}
 }
 
-func prepareContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareContact2Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[71]layout.Lane)(lanes[batch*71:])
+		batch, i := item/8, item&7
+		f := (*[71][8]float32)(lanes[batch*71:])
 		manifoldsRecord := &a.Manifolds[links[batch].Record[i]]
 		v2 := manifoldsRecord.Normal[0]
 		v3 := manifoldsRecord.Normal[1]
@@ -5855,10 +6243,10 @@ func prepareContact2Portable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func warmContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmContact2Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[71]layout.Lane)(lanes[batch*71:])
+		batch, i := item/8, item&7
+		f := (*[71][8]float32)(lanes[batch*71:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -5931,34 +6319,34 @@ func warmContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.L
 		v146 := ((float32(v135*v47) - float32(v133*v51)) + v55)
 		v147 := ((float32(v133*v49) - float32(v134*v47)) + v57)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v58 - float32(v70*v47))
 			bodiesWriteA.Linear[1] = (v59 - float32(v71*v49))
 			bodiesWriteA.Linear[2] = (v60 - float32(v72*v51))
 			bodiesWriteA.Angular[0] = (v61 - ((float32(v79*v97) + float32(v80*v98)) + float32(v81*v99)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v62 - ((float32(v80*v97) + float32(v82*v98)) + float32(v83*v99)))
 			bodiesWriteA.Angular[2] = (v63 - ((float32(v81*v97) + float32(v83*v98)) + float32(v84*v99)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v64 + float32(v118*v47))
 			bodiesWriteB.Linear[1] = (v65 + float32(v119*v49))
 			bodiesWriteB.Linear[2] = (v66 + float32(v120*v51))
 			bodiesWriteB.Angular[0] = (v67 + ((float32(v127*v145) + float32(v128*v146)) + float32(v129*v147)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v68 + ((float32(v128*v145) + float32(v130*v146)) + float32(v131*v147)))
 			bodiesWriteB.Angular[2] = (v69 + ((float32(v129*v145) + float32(v131*v146)) + float32(v132*v147)))
 		}
 	}
 }
 
-func solveContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveContact2Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[71]layout.Lane)(lanes[batch*71:])
+		batch, i := item/8, item&7
+		f := (*[71][8]float32)(lanes[batch*71:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -6062,34 +6450,34 @@ func solveContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.
 		v233 := ((float32(v28*v151) - float32(v26*v153)) + v160)
 		v234 := ((float32(v26*v152) - float32(v27*v151)) + v162)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v163*v151))
 			bodiesWriteA.Linear[1] = (v2 - float32(v164*v152))
 			bodiesWriteA.Linear[2] = (v3 - float32(v165*v153))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v172*v187) + float32(v173*v188)) + float32(v174*v189)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v173*v187) + float32(v175*v188)) + float32(v176*v189)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v174*v187) + float32(v176*v188)) + float32(v177*v189)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v208*v151))
 			bodiesWriteB.Linear[1] = (v8 + float32(v209*v152))
 			bodiesWriteB.Linear[2] = (v9 + float32(v210*v153))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v217*v232) + float32(v218*v233)) + float32(v219*v234)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v218*v232) + float32(v220*v233)) + float32(v221*v234)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v219*v232) + float32(v221*v233)) + float32(v222*v234)))
 		}
 	}
 }
 
-func relaxContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func relaxContact2Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[71]layout.Lane)(lanes[batch*71:])
+		batch, i := item/8, item&7
+		f := (*[71][8]float32)(lanes[batch*71:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -6254,34 +6642,34 @@ func relaxContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.
 		v405 := ((float32(v28*v324) - float32(v26*v328)) + v332)
 		v406 := ((float32(v26*v326) - float32(v27*v324)) + v334)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v93 - float32(v335*v324))
 			bodiesWriteA.Linear[1] = (v94 - float32(v336*v326))
 			bodiesWriteA.Linear[2] = (v95 - float32(v337*v328))
 			bodiesWriteA.Angular[0] = (v96 - ((float32(v344*v359) + float32(v345*v360)) + float32(v346*v361)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v97 - ((float32(v345*v359) + float32(v347*v360)) + float32(v348*v361)))
 			bodiesWriteA.Angular[2] = (v98 - ((float32(v346*v359) + float32(v348*v360)) + float32(v349*v361)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v99 + float32(v380*v324))
 			bodiesWriteB.Linear[1] = (v100 + float32(v381*v326))
 			bodiesWriteB.Linear[2] = (v101 + float32(v382*v328))
 			bodiesWriteB.Angular[0] = (v102 + ((float32(v389*v404) + float32(v390*v405)) + float32(v391*v406)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v103 + ((float32(v390*v404) + float32(v392*v405)) + float32(v393*v406)))
 			bodiesWriteB.Angular[2] = (v104 + ((float32(v391*v404) + float32(v393*v405)) + float32(v394*v406)))
 		}
 	}
 }
 
-func storeContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeContact2Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[71]layout.Lane)(lanes[batch*71:])
+		batch, i := item/8, item&7
+		f := (*[71][8]float32)(lanes[batch*71:])
 		v1 := f[14][i]
 		v2 := abs(v1)
 		v10 := f[15][i]
@@ -6324,10 +6712,10 @@ func storeContact2Portable(a *layout.Args, links []layout.Links, lanes []layout.
 	}
 }
 
-func prepareContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareContact4Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[95]layout.Lane)(lanes[batch*95:])
+		batch, i := item/8, item&7
+		f := (*[95][8]float32)(lanes[batch*95:])
 		manifoldsRecord := &a.Manifolds[links[batch].Record[i]]
 		v2 := manifoldsRecord.Normal[0]
 		v3 := manifoldsRecord.Normal[1]
@@ -6637,10 +7025,10 @@ func prepareContact4Portable(a *layout.Args, links []layout.Links, lanes []layou
 	}
 }
 
-func warmContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmContact4Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[95]layout.Lane)(lanes[batch*95:])
+		batch, i := item/8, item&7
+		f := (*[95][8]float32)(lanes[batch*95:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -6719,34 +7107,34 @@ func warmContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.L
 		v162 := ((float32(v151*v63) - float32(v149*v67)) + v71)
 		v163 := ((float32(v149*v65) - float32(v150*v63)) + v73)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v74 - float32(v86*v63))
 			bodiesWriteA.Linear[1] = (v75 - float32(v87*v65))
 			bodiesWriteA.Linear[2] = (v76 - float32(v88*v67))
 			bodiesWriteA.Angular[0] = (v77 - ((float32(v95*v113) + float32(v96*v114)) + float32(v97*v115)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v78 - ((float32(v96*v113) + float32(v98*v114)) + float32(v99*v115)))
 			bodiesWriteA.Angular[2] = (v79 - ((float32(v97*v113) + float32(v99*v114)) + float32(v100*v115)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v80 + float32(v134*v63))
 			bodiesWriteB.Linear[1] = (v81 + float32(v135*v65))
 			bodiesWriteB.Linear[2] = (v82 + float32(v136*v67))
 			bodiesWriteB.Angular[0] = (v83 + ((float32(v143*v161) + float32(v144*v162)) + float32(v145*v163)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v84 + ((float32(v144*v161) + float32(v146*v162)) + float32(v147*v163)))
 			bodiesWriteB.Angular[2] = (v85 + ((float32(v145*v161) + float32(v147*v162)) + float32(v148*v163)))
 		}
 	}
 }
 
-func solveContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveContact4Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[95]layout.Lane)(lanes[batch*95:])
+		batch, i := item/8, item&7
+		f := (*[95][8]float32)(lanes[batch*95:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -6915,34 +7303,34 @@ func solveContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.
 		v387 := ((float32(v28*v305) - float32(v26*v307)) + v314)
 		v388 := ((float32(v26*v306) - float32(v27*v305)) + v316)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v317*v305))
 			bodiesWriteA.Linear[1] = (v2 - float32(v318*v306))
 			bodiesWriteA.Linear[2] = (v3 - float32(v319*v307))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v326*v341) + float32(v327*v342)) + float32(v328*v343)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v327*v341) + float32(v329*v342)) + float32(v330*v343)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v328*v341) + float32(v330*v342)) + float32(v331*v343)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v362*v305))
 			bodiesWriteB.Linear[1] = (v8 + float32(v363*v306))
 			bodiesWriteB.Linear[2] = (v9 + float32(v364*v307))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v371*v386) + float32(v372*v387)) + float32(v373*v388)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v372*v386) + float32(v374*v387)) + float32(v375*v388)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v373*v386) + float32(v375*v387)) + float32(v376*v388)))
 		}
 	}
 }
 
-func relaxContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func relaxContact4Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[95]layout.Lane)(lanes[batch*95:])
+		batch, i := item/8, item&7
+		f := (*[95][8]float32)(lanes[batch*95:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -7163,34 +7551,34 @@ func relaxContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.
 		v565 := ((float32(v28*v484) - float32(v26*v488)) + v492)
 		v566 := ((float32(v26*v486) - float32(v27*v484)) + v494)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v111 - float32(v495*v484))
 			bodiesWriteA.Linear[1] = (v112 - float32(v496*v486))
 			bodiesWriteA.Linear[2] = (v113 - float32(v497*v488))
 			bodiesWriteA.Angular[0] = (v114 - ((float32(v504*v519) + float32(v505*v520)) + float32(v506*v521)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v115 - ((float32(v505*v519) + float32(v507*v520)) + float32(v508*v521)))
 			bodiesWriteA.Angular[2] = (v116 - ((float32(v506*v519) + float32(v508*v520)) + float32(v509*v521)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v117 + float32(v540*v484))
 			bodiesWriteB.Linear[1] = (v118 + float32(v541*v486))
 			bodiesWriteB.Linear[2] = (v119 + float32(v542*v488))
 			bodiesWriteB.Angular[0] = (v120 + ((float32(v549*v564) + float32(v550*v565)) + float32(v551*v566)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v121 + ((float32(v550*v564) + float32(v552*v565)) + float32(v553*v566)))
 			bodiesWriteB.Angular[2] = (v122 + ((float32(v551*v564) + float32(v553*v565)) + float32(v554*v566)))
 		}
 	}
 }
 
-func storeContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeContact4Portable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[95]layout.Lane)(lanes[batch*95:])
+		batch, i := item/8, item&7
+		f := (*[95][8]float32)(lanes[batch*95:])
 		v1 := f[14][i]
 		v2 := abs(v1)
 		v10 := f[15][i]
@@ -7245,10 +7633,10 @@ func storeContact4Portable(a *layout.Args, links []layout.Links, lanes []layout.
 	}
 }
 
-func prepareRollingContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareRollingContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[105]layout.Lane)(lanes[batch*105:])
+		batch, i := item/8, item&7
+		f := (*[105][8]float32)(lanes[batch*105:])
 		manifoldsRecord := &a.Manifolds[links[batch].Record[i]]
 		v2 := manifoldsRecord.Normal[0]
 		v3 := manifoldsRecord.Normal[1]
@@ -7594,10 +7982,10 @@ func prepareRollingContactPortable(a *layout.Args, links []layout.Links, lanes [
 	}
 }
 
-func warmRollingContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmRollingContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[105]layout.Lane)(lanes[batch*105:])
+		batch, i := item/8, item&7
+		f := (*[105][8]float32)(lanes[batch*105:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -7679,34 +8067,34 @@ func warmRollingContactPortable(a *layout.Args, links []layout.Links, lanes []la
 		v168 := ((float32(v157*v63) - float32(v155*v67)) + v78)
 		v169 := ((float32(v155*v65) - float32(v156*v63)) + v79)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v80 - float32(v92*v63))
 			bodiesWriteA.Linear[1] = (v81 - float32(v93*v65))
 			bodiesWriteA.Linear[2] = (v82 - float32(v94*v67))
 			bodiesWriteA.Angular[0] = (v83 - ((float32(v101*v119) + float32(v102*v120)) + float32(v103*v121)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v84 - ((float32(v102*v119) + float32(v104*v120)) + float32(v105*v121)))
 			bodiesWriteA.Angular[2] = (v85 - ((float32(v103*v119) + float32(v105*v120)) + float32(v106*v121)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v86 + float32(v140*v63))
 			bodiesWriteB.Linear[1] = (v87 + float32(v141*v65))
 			bodiesWriteB.Linear[2] = (v88 + float32(v142*v67))
 			bodiesWriteB.Angular[0] = (v89 + ((float32(v149*v167) + float32(v150*v168)) + float32(v151*v169)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v90 + ((float32(v150*v167) + float32(v152*v168)) + float32(v153*v169)))
 			bodiesWriteB.Angular[2] = (v91 + ((float32(v151*v167) + float32(v153*v168)) + float32(v154*v169)))
 		}
 	}
 }
 
-func solveRollingContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveRollingContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[105]layout.Lane)(lanes[batch*105:])
+		batch, i := item/8, item&7
+		f := (*[105][8]float32)(lanes[batch*105:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -7875,34 +8263,34 @@ func solveRollingContactPortable(a *layout.Args, links []layout.Links, lanes []l
 		v387 := ((float32(v28*v305) - float32(v26*v307)) + v314)
 		v388 := ((float32(v26*v306) - float32(v27*v305)) + v316)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v317*v305))
 			bodiesWriteA.Linear[1] = (v2 - float32(v318*v306))
 			bodiesWriteA.Linear[2] = (v3 - float32(v319*v307))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v326*v341) + float32(v327*v342)) + float32(v328*v343)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v327*v341) + float32(v329*v342)) + float32(v330*v343)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v328*v341) + float32(v330*v342)) + float32(v331*v343)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v362*v305))
 			bodiesWriteB.Linear[1] = (v8 + float32(v363*v306))
 			bodiesWriteB.Linear[2] = (v9 + float32(v364*v307))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v371*v386) + float32(v372*v387)) + float32(v373*v388)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v372*v386) + float32(v374*v387)) + float32(v375*v388)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v373*v386) + float32(v375*v387)) + float32(v376*v388)))
 		}
 	}
 }
 
-func relaxRollingContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func relaxRollingContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[105]layout.Lane)(lanes[batch*105:])
+		batch, i := item/8, item&7
+		f := (*[105][8]float32)(lanes[batch*105:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -8157,34 +8545,34 @@ func relaxRollingContactPortable(a *layout.Args, links []layout.Links, lanes []l
 		v660 := (v654 - v586)
 		v661 := (v655 - v587)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v111 - float32(v495*v484))
 			bodiesWriteA.Linear[1] = (v112 - float32(v496*v486))
 			bodiesWriteA.Linear[2] = (v113 - float32(v497*v488))
 			bodiesWriteA.Angular[0] = (v537 - ((float32(v504*v659) + float32(v505*v660)) + float32(v506*v661)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v538 - ((float32(v505*v659) + float32(v507*v660)) + float32(v508*v661)))
 			bodiesWriteA.Angular[2] = (v539 - ((float32(v506*v659) + float32(v508*v660)) + float32(v509*v661)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v117 + float32(v540*v484))
 			bodiesWriteB.Linear[1] = (v118 + float32(v541*v486))
 			bodiesWriteB.Linear[2] = (v119 + float32(v542*v488))
 			bodiesWriteB.Angular[0] = (v582 + ((float32(v549*v659) + float32(v550*v660)) + float32(v551*v661)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v583 + ((float32(v550*v659) + float32(v552*v660)) + float32(v553*v661)))
 			bodiesWriteB.Angular[2] = (v584 + ((float32(v551*v659) + float32(v553*v660)) + float32(v554*v661)))
 		}
 	}
 }
 
-func storeRollingContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeRollingContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[105]layout.Lane)(lanes[batch*105:])
+		batch, i := item/8, item&7
+		f := (*[105][8]float32)(lanes[batch*105:])
 		v1 := f[14][i]
 		v2 := abs(v1)
 		v10 := f[15][i]
@@ -8245,10 +8633,10 @@ func storeRollingContactPortable(a *layout.Args, links []layout.Links, lanes []l
 	}
 }
 
-func prepareTurningContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func prepareTurningContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[106]layout.Lane)(lanes[batch*106:])
+		batch, i := item/8, item&7
+		f := (*[106][8]float32)(lanes[batch*106:])
 		manifoldsRecord := &a.Manifolds[links[batch].Record[i]]
 		v2 := manifoldsRecord.Normal[0]
 		v3 := manifoldsRecord.Normal[1]
@@ -8595,10 +8983,10 @@ func prepareTurningContactPortable(a *layout.Args, links []layout.Links, lanes [
 	}
 }
 
-func warmTurningContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func warmTurningContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[106]layout.Lane)(lanes[batch*106:])
+		batch, i := item/8, item&7
+		f := (*[106][8]float32)(lanes[batch*106:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -8684,34 +9072,34 @@ func warmTurningContactPortable(a *layout.Args, links []layout.Links, lanes []la
 		v207 := ((v84 - ((float32(v102*v119) + float32(v104*v120)) + float32(v105*v121))) + float32(((float32(v102*v1)+float32(v104*v2))+float32(v105*v3))*v188))
 		v209 := ((v85 - ((float32(v103*v119) + float32(v105*v120)) + float32(v106*v121))) + float32(((float32(v103*v1)+float32(v105*v2))+float32(v106*v3))*v188))
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v80 - float32(v92*v63))
 			bodiesWriteA.Linear[1] = (v81 - float32(v93*v65))
 			bodiesWriteA.Linear[2] = (v82 - float32(v94*v67))
 			bodiesWriteA.Angular[0] = v205
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = v207
 			bodiesWriteA.Angular[2] = v209
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v86 + float32(v140*v63))
 			bodiesWriteB.Linear[1] = (v87 + float32(v141*v65))
 			bodiesWriteB.Linear[2] = (v88 + float32(v142*v67))
 			bodiesWriteB.Angular[0] = (v89 + ((float32(v149*v167) + float32(v150*v168)) + float32(v151*v169)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v90 + ((float32(v150*v167) + float32(v152*v168)) + float32(v153*v169)))
 			bodiesWriteB.Angular[2] = (v91 + ((float32(v151*v167) + float32(v153*v168)) + float32(v154*v169)))
 		}
 	}
 }
 
-func solveTurningContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func solveTurningContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[106]layout.Lane)(lanes[batch*106:])
+		batch, i := item/8, item&7
+		f := (*[106][8]float32)(lanes[batch*106:])
 		bodiesA := &a.Bodies[links[batch].A[i]]
 		v1 := bodiesA.Linear[0]
 		v2 := bodiesA.Linear[1]
@@ -8880,34 +9268,34 @@ func solveTurningContactPortable(a *layout.Args, links []layout.Links, lanes []l
 		v387 := ((float32(v28*v305) - float32(v26*v307)) + v314)
 		v388 := ((float32(v26*v306) - float32(v27*v305)) + v316)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v1 - float32(v317*v305))
 			bodiesWriteA.Linear[1] = (v2 - float32(v318*v306))
 			bodiesWriteA.Linear[2] = (v3 - float32(v319*v307))
 			bodiesWriteA.Angular[0] = (v4 - ((float32(v326*v341) + float32(v327*v342)) + float32(v328*v343)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v5 - ((float32(v327*v341) + float32(v329*v342)) + float32(v330*v343)))
 			bodiesWriteA.Angular[2] = (v6 - ((float32(v328*v341) + float32(v330*v342)) + float32(v331*v343)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v7 + float32(v362*v305))
 			bodiesWriteB.Linear[1] = (v8 + float32(v363*v306))
 			bodiesWriteB.Linear[2] = (v9 + float32(v364*v307))
 			bodiesWriteB.Angular[0] = (v10 + ((float32(v371*v386) + float32(v372*v387)) + float32(v373*v388)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v11 + ((float32(v372*v386) + float32(v374*v387)) + float32(v375*v388)))
 			bodiesWriteB.Angular[2] = (v12 + ((float32(v373*v386) + float32(v375*v387)) + float32(v376*v388)))
 		}
 	}
 }
 
-func relaxTurningContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func relaxTurningContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[106]layout.Lane)(lanes[batch*106:])
+		batch, i := item/8, item&7
+		f := (*[106][8]float32)(lanes[batch*106:])
 		v1 := f[0][i]
 		v2 := f[1][i]
 		v3 := f[2][i]
@@ -9191,34 +9579,34 @@ func relaxTurningContactPortable(a *layout.Args, links []layout.Links, lanes []l
 		v744 := (v738 - v670)
 		v745 := (v739 - v671)
 		bodiesWriteA := &a.Bodies[links[batch].WriteA[i]]
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Linear[0] = (v111 - float32(v585*v574))
 			bodiesWriteA.Linear[1] = (v112 - float32(v586*v576))
 			bodiesWriteA.Linear[2] = (v113 - float32(v587*v578))
 			bodiesWriteA.Angular[0] = (v621 - ((float32(v187*v743) + float32(v188*v744)) + float32(v189*v745)))
 		}
-		if links[batch].WriteA[i] >= layout.Scrap {
+		if links[batch].WriteA[i] >= 32 {
 			bodiesWriteA.Angular[1] = (v622 - ((float32(v188*v743) + float32(v190*v744)) + float32(v191*v745)))
 			bodiesWriteA.Angular[2] = (v623 - ((float32(v189*v743) + float32(v191*v744)) + float32(v192*v745)))
 		}
 		bodiesWriteB := &a.Bodies[links[batch].WriteB[i]]
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Linear[0] = (v117 + float32(v624*v574))
 			bodiesWriteB.Linear[1] = (v118 + float32(v625*v576))
 			bodiesWriteB.Linear[2] = (v119 + float32(v626*v578))
 			bodiesWriteB.Angular[0] = (v666 + ((float32(v633*v743) + float32(v634*v744)) + float32(v635*v745)))
 		}
-		if links[batch].WriteB[i] >= layout.Scrap {
+		if links[batch].WriteB[i] >= 32 {
 			bodiesWriteB.Angular[1] = (v667 + ((float32(v634*v743) + float32(v636*v744)) + float32(v637*v745)))
 			bodiesWriteB.Angular[2] = (v668 + ((float32(v635*v743) + float32(v637*v744)) + float32(v638*v745)))
 		}
 	}
 }
 
-func storeTurningContactPortable(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int) {
+func storeTurningContactPortable(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	for item := range n {
-		batch, i := item/layout.Width, item&(layout.Width-1)
-		f := (*[106]layout.Lane)(lanes[batch*106:])
+		batch, i := item/8, item&7
+		f := (*[106][8]float32)(lanes[batch*106:])
 		v1 := f[14][i]
 		v2 := abs(v1)
 		v10 := f[15][i]

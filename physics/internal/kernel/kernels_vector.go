@@ -4,269 +4,184 @@
 
 package kernel
 
-import "github.com/takt3d/takt/physics/internal/layout"
+import (
+	"github.com/takt3d/takt/physics/internal/layout"
+	"golang.org/x/sys/cpu"
+	"runtime"
+)
 
-var vector = set{
-	layout.Bodies: {21, [layout.Stages]function{
-		layout.Prepare: prepareBodiesVector,
-		layout.Move:    moveBodiesVector,
-		layout.Warm:    warmBodiesVector,
-	}},
-	layout.PointJoint: {45, [layout.Stages]function{
-		layout.Prepare: preparePointJointVector,
-		layout.Move:    movePointJointVector,
-		layout.Warm:    warmPointJointVector,
-		layout.Solve:   solvePointJointVector,
-		layout.Relax:   solvePointJointVector,
-		layout.Store:   storePointJointVector,
-	}},
-	layout.FixedJoint: {65, [layout.Stages]function{
-		layout.Prepare: prepareFixedJointVector,
-		layout.Move:    moveFixedJointVector,
-		layout.Warm:    warmFixedJointVector,
-		layout.Solve:   solveFixedJointVector,
-		layout.Relax:   solveFixedJointVector,
-		layout.Store:   storeFixedJointVector,
-	}},
-	layout.HingeJoint: {84, [layout.Stages]function{
-		layout.Prepare: prepareHingeJointVector,
-		layout.Move:    moveHingeJointVector,
-		layout.Warm:    warmHingeJointVector,
-		layout.Solve:   solveHingeJointVector,
-		layout.Relax:   solveHingeJointVector,
-		layout.Store:   storeHingeJointVector,
-	}},
-	layout.SliderJoint: {83, [layout.Stages]function{
-		layout.Prepare: prepareSliderJointVector,
-		layout.Move:    moveSliderJointVector,
-		layout.Warm:    warmSliderJointVector,
-		layout.Solve:   solveSliderJointVector,
-		layout.Relax:   solveSliderJointVector,
-		layout.Store:   storeSliderJointVector,
-	}},
-	layout.DistanceJoint: {51, [layout.Stages]function{
-		layout.Prepare: prepareDistanceJointVector,
-		layout.Move:    moveDistanceJointVector,
-		layout.Warm:    warmDistanceJointVector,
-		layout.Solve:   solveDistanceJointVector,
-		layout.Relax:   solveDistanceJointVector,
-		layout.Store:   storeDistanceJointVector,
-	}},
-	layout.GeneralJoint: {199, [layout.Stages]function{
-		layout.Prepare: prepareGeneralJointVector,
-		layout.Move:    moveGeneralJointVector,
-		layout.Warm:    warmGeneralJointVector,
-		layout.Solve:   solveGeneralJointVector,
-		layout.Relax:   solveGeneralJointVector,
-		layout.Store:   storeGeneralJointVector,
-	}},
-	layout.Contact1: {48, [layout.Stages]function{
-		layout.Prepare: prepareContact1Vector,
-		layout.Warm:    warmContact1Vector,
-		layout.Solve:   solveContact1Vector,
-		layout.Relax:   relaxContact1Vector,
-		layout.Store:   storeContact1Vector,
-	}},
-	layout.Contact2: {71, [layout.Stages]function{
-		layout.Prepare: prepareContact2Vector,
-		layout.Warm:    warmContact2Vector,
-		layout.Solve:   solveContact2Vector,
-		layout.Relax:   relaxContact2Vector,
-		layout.Store:   storeContact2Vector,
-	}},
-	layout.Contact4: {95, [layout.Stages]function{
-		layout.Prepare: prepareContact4Vector,
-		layout.Warm:    warmContact4Vector,
-		layout.Solve:   solveContact4Vector,
-		layout.Relax:   relaxContact4Vector,
-		layout.Store:   storeContact4Vector,
-	}},
-	layout.RollingContact: {105, [layout.Stages]function{
-		layout.Prepare: prepareRollingContactVector,
-		layout.Warm:    warmRollingContactVector,
-		layout.Solve:   solveRollingContactVector,
-		layout.Relax:   relaxRollingContactVector,
-		layout.Store:   storeRollingContactVector,
-	}},
-	layout.TurningContact: {106, [layout.Stages]function{
-		layout.Prepare: prepareTurningContactVector,
-		layout.Warm:    warmTurningContactVector,
-		layout.Solve:   solveTurningContactVector,
-		layout.Relax:   relaxTurningContactVector,
-		layout.Store:   storeTurningContactVector,
-	}},
-}
+var hasVector = runtime.GOARCH != "amd64" || cpu.X86.HasAVX2
 
 //go:noescape
-func prepareBodiesVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareBodiesVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func moveBodiesVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func moveBodiesVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmBodiesVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmBodiesVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func preparePointJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func preparePointJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func movePointJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func movePointJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmPointJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmPointJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solvePointJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solvePointJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storePointJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storePointJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareFixedJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareFixedJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func moveFixedJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func moveFixedJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmFixedJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmFixedJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveFixedJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveFixedJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeFixedJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeFixedJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareHingeJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareHingeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func moveHingeJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func moveHingeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmHingeJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmHingeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveHingeJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveHingeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeHingeJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeHingeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareSliderJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareSliderJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func moveSliderJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func moveSliderJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmSliderJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmSliderJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveSliderJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveSliderJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeSliderJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeSliderJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareDistanceJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func moveDistanceJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func moveDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmDistanceJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveDistanceJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeDistanceJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareGeneralJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func moveGeneralJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func moveGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmGeneralJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveGeneralJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeGeneralJointVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareContact1Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareContact1Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmContact1Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmContact1Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveContact1Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveContact1Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func relaxContact1Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func relaxContact1Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeContact1Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeContact1Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareContact2Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareContact2Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmContact2Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmContact2Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveContact2Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveContact2Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func relaxContact2Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func relaxContact2Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeContact2Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeContact2Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareContact4Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareContact4Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmContact4Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmContact4Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveContact4Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveContact4Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func relaxContact4Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func relaxContact4Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeContact4Vector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeContact4Vector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareRollingContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareRollingContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmRollingContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmRollingContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveRollingContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveRollingContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func relaxRollingContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func relaxRollingContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeRollingContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeRollingContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func prepareTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func prepareTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func warmTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func warmTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func solveTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func solveTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func relaxTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func relaxTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
-func storeTurningContactVector(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)
+func storeTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/takt3d/takt/physics/internal/lane"
+	"github.com/takt3d/takt/internal/gen/lane"
 	"github.com/takt3d/takt/physics/internal/layout"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/takt3d/takt/physics/internal/lane"
+	"github.com/takt3d/takt/internal/gen/lane"
 	"github.com/takt3d/takt/physics/internal/layout"
 )
 

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/takt3d/takt/physics/internal/lane"
+import "github.com/takt3d/takt/internal/gen/lane"
 
 // A twist is a linear and an angular velocity, or a small displacement.
 type twist struct{ linear, angular lane.Vec }

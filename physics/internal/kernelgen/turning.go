@@ -1,6 +1,6 @@
 package main
 
-import "github.com/takt3d/takt/physics/internal/lane"
+import "github.com/takt3d/takt/internal/gen/lane"
 
 // A contact's arms are fixed for the step, so on a platform that turns, friction
 // would hold a body to the tangent, and it would spiral out. A turning contact

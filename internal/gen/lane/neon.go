@@ -2,9 +2,9 @@ package lane
 
 import "fmt"
 
-// NEON returns Go assembly for arm64 that defines each program as NAMEVector.
+// neonSource returns Go assembly for arm64 that defines each program as NAMEVector.
 // It runs a batch as two halves, and skips a half that holds only repeats.
-func NEON(programs []*Program) string {
+func neonSource(programs []*Program) string {
 	var out listing
 	for _, p := range programs {
 		t := &neon{}
@@ -21,7 +21,7 @@ func NEON(programs []*Program) string {
 		out.line("ADD $16, R2")
 		out.line("EOR $1, R4")
 		out.line("CBNZ R4, next")
-		out.line("ADD $%d, R1", linksType.Size()-laneBytes)
+		out.line("ADD $%d, R1", p.pkg.Links.Size()-laneBytes)
 		out.line("ADD $%d, R2", (p.fields.Len()-1)*laneBytes)
 		out.WriteString("next:\n")
 		out.line("SUBS $4, R3")
@@ -79,10 +79,10 @@ func (t *neon) store(register int, to place) { t.line("FMOVQ F%d, %s", register,
 func (t *neon) emit(n node, result int, args []place) {
 	switch n.op {
 	case opAddress:
-		t.line("MOVD %d(R0), R6 // %s", offsetOf(argsType, n.source.table), n.source.table)
-		t.line("MOVD $%d, R7", n.source.element().Size())
+		t.line("MOVD %d(R0), R6 // %s", n.source.tableAt, n.source.table)
+		t.line("MOVD $%d, R7", n.source.element.Size())
 		for i := range 4 {
-			t.line("MOVWU %d(R1), R%d", offsetOf(linksType, n.source.index)+4*i, 8+i)
+			t.line("MOVWU %d(R1), R%d", n.source.indexAt+4*i, 8+i)
 			t.line("MADD R7, R6, R%d, R%[1]d", 8+i)
 		}
 	case opRow:

@@ -10,8 +10,8 @@ type listing struct{ strings.Builder }
 
 func (l *listing) line(format string, args ...any) { fmt.Fprintf(l, "\t"+format+"\n", args...) }
 
-// AVX2 returns Go assembly for amd64 that defines each program as NAMEVector.
-func AVX2(programs []*Program) string {
+// avx2Source returns Go assembly for amd64 that defines each program as NAMEVector.
+func avx2Source(programs []*Program) string {
 	var out listing
 	t := &avx2{}
 	for _, p := range programs {
@@ -25,12 +25,15 @@ func AVX2(programs []*Program) string {
 		out.line("ADDQ $31, R14")
 		out.line("ANDQ $-32, R14")
 		out.WriteString("batch:\n" + t.String())
-		out.line("ADDQ $%d, BX", linksType.Size())
+		out.line("ADDQ $%d, BX", p.pkg.Links.Size())
 		out.line("ADDQ $%d, CX", p.fields.Len()*laneBytes)
 		out.line("SUBQ $8, n+56(FP)")
 		out.line("JG batch")
 		out.line("VZEROUPPER")
 		out.line("RET")
+	}
+	if len(t.constants) == 0 {
+		return out.String()
 	}
 	out.WriteString("\n")
 	for i, bits := range t.constants {
@@ -91,9 +94,9 @@ func (t *avx2) emit(n node, result int, args []place) {
 	row := func(item int) string { return fmt.Sprintf("%d(DX)(%s*1)", n.offset, itemRegisters[item]) }
 	switch n.op {
 	case opAddress:
-		t.line("MOVQ %d(AX), DX // %s", offsetOf(argsType, n.source.table), n.source.table)
+		t.line("MOVQ %d(AX), DX // %s", n.source.tableAt, n.source.table)
 		for i, register := range itemRegisters {
-			t.line("IMUL3L $%d, %d(BX), %s", n.source.element().Size(), offsetOf(linksType, n.source.index)+4*i, register)
+			t.line("IMUL3L $%d, %d(BX), %s", n.source.element.Size(), n.source.indexAt+4*i, register)
 		}
 	case opRow:
 		t.line("VMOVUPS %s, X%d", row(n.item), result)

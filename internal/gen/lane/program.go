@@ -1,9 +1,3 @@
-// Package lane compiles straight-line programs over float32 lanes to AVX2,
-// NEON and portable Go.
-//
-// A kernel is an ordinary Go function that calls the methods of F to build a
-// Program. Every operation is exactly rounded and none is reordered or fused,
-// so the three outputs compute the same bits.
 package lane
 
 import (
@@ -12,8 +6,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-
-	"github.com/takt3d/takt/physics/internal/layout"
 )
 
 type op uint8
@@ -58,8 +50,12 @@ type node struct {
 	paths  [4]string // Go selectors of the fields read or written
 }
 
-// A source is a table of layout.Args and the array of layout.Links that indexes it.
-type source struct{ table, index string }
+// A source is a table of the arguments and the array of the links that indexes it.
+type source struct {
+	table, index     string
+	element          reflect.Type
+	tableAt, indexAt int // byte offsets
+}
 
 // Fields numbers the lanes that a family of kernels keeps between calls.
 type Fields struct{ index map[string]int }
@@ -69,6 +65,7 @@ func (f *Fields) Len() int { return len(f.index) }
 
 // A Program is a kernel under construction.
 type Program struct {
+	pkg    *Package
 	name   string
 	fields *Fields
 	nodes  []node
@@ -76,12 +73,14 @@ type Program struct {
 	stored map[string]F
 }
 
-// New starts a kernel.
-func New(name string, fields *Fields) *Program {
+// New adds a kernel to the package. Kernels that are given the same fields share their lanes.
+func (pkg *Package) New(name string, fields *Fields) *Program {
 	if fields.index == nil {
 		fields.index = map[string]int{}
 	}
-	return &Program{name, fields, make([]node, 1), map[node]int{}, map[string]F{}}
+	p := &Program{pkg, name, fields, make([]node, 1), map[node]int{}, map[string]F{}}
+	pkg.programs = append(pkg.programs, p)
+	return p
 }
 
 // Name is the name given to New.
@@ -102,9 +101,9 @@ func (p *Program) Const(c float32) F {
 	return p.value(node{op: opConst, bits: math.Float32bits(c)})
 }
 
-// Uniform is a field of layout.Args, such as "Gravity[1]", in every lane.
+// Uniform is a field of the arguments, such as "Gravity[1]", in every lane.
 func (p *Program) Uniform(path string) F {
-	return p.value(node{op: opUniform, offset: offsetOf(argsType, path), paths: [4]string{path}})
+	return p.value(node{op: opUniform, offset: offsetOf(p.pkg.Args, path), paths: [4]string{path}})
 }
 
 // Load reads a lane that this kernel or an earlier one of its family stored.
@@ -137,20 +136,20 @@ type Record struct {
 	pending map[int]node // scatters by offset
 }
 
-// Record selects the elements of a slice of layout.Args named by an array of layout.Links.
+// Record selects the elements of a slice of the arguments that an array of the links names.
 func (p *Program) Record(table, index string) *Record {
-	return &Record{p, source{table, index}, map[int]node{}}
+	return &Record{p, p.pkg.source(table, index), map[int]node{}}
 }
 
 // Get reads a field, such as "Points[2].Anchor[0]", as it was before any Flush.
 func (r *Record) Get(path string) F {
-	offset := offsetOf(r.source.element(), path)
+	offset := offsetOf(r.source.element, path)
 	return r.p.value(node{op: opGather, offset: offset, source: r.source, paths: [4]string{path}})
 }
 
 // Set changes a field at the next Flush.
 func (r *Record) Set(path string, v F) {
-	offset := offsetOf(r.source.element(), path)
+	offset := offsetOf(r.source.element, path)
 	row := r.pending[offset&^(rowBytes-1)]
 	row.args[offset%rowBytes/4], row.paths[offset%rowBytes/4] = v.id, path
 	r.pending[offset&^(rowBytes-1)] = row
@@ -158,7 +157,7 @@ func (r *Record) Set(path string, v F) {
 
 // Flush writes the changed fields to the elements that index names.
 func (r *Record) Flush(index string) {
-	for offset := 0; offset < int(r.source.element().Size()); offset += rowBytes {
+	for offset := 0; offset < int(r.source.element.Size()); offset += rowBytes {
 		row, ok := r.pending[offset]
 		if !ok {
 			continue
@@ -168,28 +167,29 @@ func (r *Record) Flush(index string) {
 				row.args[i] = r.p.value(node{op: opGather, offset: offset + 4*i, source: r.source}).id
 			}
 		}
-		row.op, row.offset, row.source = opScatter, offset, source{r.source.table, index}
+		row.op, row.offset, row.source = opScatter, offset, r.p.pkg.source(r.source.table, index)
 		r.p.nodes = append(r.p.nodes, row)
 	}
 	clear(r.pending)
 }
 
+// Width is the number of items in a batch.
+const Width = 8
+
 const (
-	laneBytes = 4 * layout.Width
+	laneBytes = 4 * Width
 	rowBytes  = 16
 )
 
-var (
-	argsType  = reflect.TypeFor[layout.Args]()
-	linksType = reflect.TypeFor[layout.Links]()
-)
-
-func (s source) element() reflect.Type {
-	field, ok := argsType.FieldByName(s.table)
-	if !ok || field.Type.Elem().Size()%rowBytes != 0 {
-		panic("lane: " + s.table + " is not a table of whole rows")
+func (pkg *Package) source(table, index string) source {
+	field, ok := pkg.Args.FieldByName(table)
+	if !ok || field.Type.Kind() != reflect.Slice || field.Type.Elem().Size()%rowBytes != 0 {
+		panic("lane: " + table + " is not a slice of records whose size is a multiple of 16 bytes")
 	}
-	return field.Type.Elem()
+	if link, ok := pkg.Links.FieldByName(index); !ok || link.Type != reflect.TypeFor[[Width]int32]() {
+		panic("lane: the links have no field " + index + " of type [8]int32")
+	}
+	return source{table, index, field.Type.Elem(), offsetOf(pkg.Args, table), offsetOf(pkg.Links, index)}
 }
 
 // offsetOf resolves a Go selector to a byte offset.

@@ -8,32 +8,43 @@ import (
 	"strings"
 )
 
-// Signature is the parameter list of every kernel. n, the number of items, is at least 1.
-const Signature = "(a *layout.Args, links []layout.Links, lanes []layout.Lane, n int)"
+// goHelpers is what the portable kernels call.
+const goHelpers = `
+func choose(condition bool, yes, no float32) float32 {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func lesser(a, b float32) float32  { return choose(a < b, a, b) }
+func greater(a, b float32) float32 { return choose(a > b, a, b) }
+func sqrt(a float32) float32       { return float32(math.Sqrt(float64(a))) }
+func abs(a float32) float32        { return math.Float32frombits(math.Float32bits(a) &^ (1 << 31)) }
+`
 
 var goFormats = map[op]string{
 	opAdd: "(%s + %s)", opSub: "(%s - %s)", opMul: "float32(%s * %s)", opDiv: "float32(%s / %s)", opLess: "(%s < %s)",
 	opMin: "lesser(%s, %s)", opMax: "greater(%s, %s)", opSqrt: "sqrt(%s)", opNeg: "(-%s)", opAbs: "abs(%s)", opSelect: "choose(%s, %s, %s)",
 }
 
-// Portable returns Go source that defines each program as NAMEPortable. It calls
-// lesser, greater, sqrt, abs and choose, which its package must supply.
-func Portable(programs []*Program) string {
+// portableSource returns Go source that defines each program as NAMEPortable.
+func portableSource(programs []*Program) string {
 	var out listing
 	for _, p := range programs {
-		fmt.Fprintf(&out, "\nfunc %sPortable%s {\n", p.name, Signature)
+		fmt.Fprintf(&out, "\nfunc %sPortable%s {\n", p.name, p.pkg.signature())
 		out.line("for item := range n {")
-		out.line("batch, i := item/layout.Width, item&(layout.Width-1)")
+		out.line("batch, i := item/%d, item&%d", Width, Width-1)
 		if slices.ContainsFunc(p.nodes, func(n node) bool { return n.op == opLoad || n.op == opStore }) {
-			out.line("f := (*[%d]layout.Lane)(lanes[batch*%[1]d:])", p.fields.Len())
+			out.line("f := (*[%d][%d]float32)(lanes[batch*%[1]d:])", p.fields.Len(), Width)
 		}
-		portableBody(&out, p.nodes)
+		portableBody(&out, p.nodes, p.pkg.Scrap)
 		out.WriteString("}\n}\n")
 	}
 	return out.String()
 }
 
-func portableBody(out *listing, all []node) {
+func portableBody(out *listing, all []node, scrap int) {
 	nodes := append([]node(nil), all...)
 	for id := range nodes {
 		for i, path := range nodes[id].paths {
@@ -78,7 +89,7 @@ func portableBody(out *listing, all []node) {
 			out.line("f[%d][i] = %s", n.offset/laneBytes, text[n.args[0]])
 			continue
 		case opScatter:
-			portableScatter(out, n, record(n.source), text)
+			portableScatter(out, n, record(n.source), text, scrap)
 			continue
 		default:
 			var args []any
@@ -97,10 +108,10 @@ func portableBody(out *listing, all []node) {
 	}
 }
 
-func portableScatter(out *listing, n node, record string, text []string) {
-	if strings.HasPrefix(n.source.index, "Write") {
+func portableScatter(out *listing, n node, record string, text []string, scrap int) {
+	if scrap > 0 && strings.HasPrefix(n.source.index, "Write") {
 		// Vector code lets threads race on the scrap slots; Go code may not.
-		out.line("if links[batch].%s[i] >= layout.Scrap {", n.source.index)
+		out.line("if links[batch].%s[i] >= %d {", n.source.index, scrap)
 		defer out.line("}")
 	}
 	for i, path := range n.paths {
