@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"reflect"
@@ -17,6 +16,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -36,7 +36,7 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 	known, world := forms(), m.Compose(nil, nil)
 	var entities []object
 	var parents []int
-	ignored := map[string]bool{}
+	ignored, shapes := map[string]bool{}, nodeShapes{}
 	for i := range m.Nodes {
 		n := &m.Nodes[i]
 		entity, parent, transform := extrasOf(n, known, ignored), n.Parent, n.Transform
@@ -45,7 +45,7 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 		}
 		q := transform.Rotation
 		entity["transform"] = object{"position": triple(transform.Position), "rotation": [4]float64{q.X, q.Y, q.Z, q.W}, "scale": triple(transform.Scale)}
-		describeNode(entity, m, i, path.Base(file))
+		describeNode(entity, m, i, path.Base(file), shapes)
 		entities, parents = append(entities, entity), append(parents, parent)
 	}
 	if warn := store.Of(w).Warn; warn != nil && len(ignored) > 0 {
@@ -56,7 +56,7 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", file, err)
 	}
-	scene, err := parse(memoryFile{bytes.NewReader(text)}, file, assetRoot{fs: l.root, dir: path.Dir(file)})
+	scene, err := parseText(text, file, assetRoot{fs: l.root, dir: path.Dir(file)}, shapes)
 	if err != nil { // the line is of text that nobody wrote
 		return nil, nil, errors.New(strings.Replace(err.Error(), "line 1: ", "", 1))
 	}
@@ -102,13 +102,13 @@ func switchOf(value json.RawMessage) (on, ok bool) {
 }
 
 // describeNode adds the components that come from the node itself, unless its extras have them.
-func describeNode(entity object, m *assets.Model, index int, file string) {
+func describeNode(entity object, m *assets.Model, index int, file string, shapes nodeShapes) {
 	n, drawn := &m.Nodes[index], true
 	name := n.Name
 	if match := colliderName.FindStringSubmatch(name); match != nil {
 		name, drawn = match[1]+match[4], match[3] == ""
 		// A mesh has no inside, so what can move gets a hull.
-		addCollider(entity, m, index, match[2] != "" || isDynamic(entity["body"]))
+		shapes.addCollider(entity, m, index, match[2] != "" || isDynamic(entity["body"]))
 	}
 	set := func(key string, value any) {
 		if entity[key] == nil {
@@ -140,32 +140,53 @@ func isDynamic(body any) bool {
 	return ok && !bytes.Contains(lower, []byte(`"static"`)) && !bytes.Contains(lower, []byte(`"kinematic"`))
 }
 
+// nodeShapes holds the shapes of a model's nodes, so that nodes with one mesh share one shape. A key stands in the
+// rewritten text in place of the geometry.
+type nodeShapes map[string]nodeShape
+
+type nodeShape struct {
+	shape physics.Shape
+	err   error // reported as the text is read, where the entity is known
+	empty bool
+}
+
+// of returns the key of a node's shape, which it makes if it is new.
+func (shapes nodeShapes) of(m *assets.Model, index int, hull bool) string {
+	n := &m.Nodes[index]
+	key := fmt.Appendf(nil, "\x00%t %v", hull, n.Copies) // nobody types the first byte
+	for _, part := range n.Parts {
+		key = fmt.Appendf(key, " %p", part.Mesh)
+	}
+	if _, made := shapes[string(key)]; !made {
+		var s nodeShape
+		switch vertices, triangles := m.Geometry(index); {
+		case len(triangles) == 0:
+			s.empty = true
+		case hull:
+			s.shape, s.err = physics.Hull(vertices)
+		default:
+			s.shape, s.err = physics.Mesh(physics.MeshDef{Vertices: vertices, Triangles: triangles})
+		}
+		shapes[string(key)] = s
+	}
+	return string(key)
+}
+
 // addCollider gives the node's geometry as the shape, beside any friction and the like from its extras.
-func addCollider(entity object, m *assets.Model, index int, hull bool) {
+func (shapes nodeShapes) addCollider(entity object, m *assets.Model, index int, hull bool) {
 	collider := object{}
 	if raw, ok := entity["collider"].(json.RawMessage); ok && (json.Unmarshal(raw, &collider) != nil || collider == nil) {
 		return // reading it will say what is wrong
 	}
-	vertices, triangles := m.Geometry(index)
-	points := make([][3]float64, len(vertices))
-	for i, v := range vertices {
-		points[i] = triple(v)
-	}
-	switch {
-	case len(triangles) == 0: // an empty, which Blender shows as a cube of side 2
+	switch key := shapes.of(m, index, hull); {
+	case shapes[key].empty: // Blender shows an empty as a cube of side 2
 		collider["box"] = [3]float64{2, 2, 2}
 	case hull:
-		collider["hull"] = points
+		collider["hull"] = key
 	default:
-		collider["mesh"] = object{"vertices": points, "triangles": triangles}
+		collider["mesh"] = key
 	}
 	entity["collider"] = collider
 }
 
 func triple(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
-
-// memoryFile is text for parse, which reads to the end what it cannot Stat.
-type memoryFile struct{ *bytes.Reader }
-
-func (memoryFile) Stat() (fs.FileInfo, error) { return nil, fs.ErrInvalid }
-func (memoryFile) Close() error               { return nil }

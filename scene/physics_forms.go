@@ -140,7 +140,7 @@ func checkPhysics(r *reader, p *parts) {
 	if collider != nil {
 		def := physics.DefaultCollider(collider.Shape)
 		def.Density, def.Sensor = collider.Density, collider.Sensor
-		if _, err := collider.Shape.Scaled(t.Scale); err != nil && part[ecs.Parent](p) == nil {
+		if _, err := r.scaled.Of(collider.Shape, t.Scale); err != nil && part[ecs.Parent](p) == nil {
 			r.Failf("collider: %v", err)
 		} else if err := def.Validate(physics.Dynamic); err != nil && dynamic {
 			r.Failf("collider: %v", err)

@@ -97,6 +97,15 @@ func (r *reader) shapeKey(key string, s *physics.Shape, shaped *bool) bool {
 
 func (r *reader) builtShape(kind physics.ShapeKind) (s physics.Shape) {
 	at := r.Position()
+	if probe := *r.Reader; r.scene.shapes != nil && probe.Peek() == '"' {
+		if made, ok := r.scene.shapes[probe.Text()]; ok {
+			r.Skip()
+			if made.err != nil {
+				r.FailAt(at, "%v", made.err)
+			}
+			return made.shape
+		}
+	}
 	var err error
 	switch kind {
 	case physics.ShapeHull:

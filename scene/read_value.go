@@ -9,6 +9,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/stock/shapecache"
 )
 
 // reader reads the values of one scene. It runs once to check the file, with no
@@ -20,6 +21,7 @@ type reader struct {
 	tick     uint64       // on which they are spawned
 	inPrefab bool
 	scratch  []reflect.Value // by Type.ID: where a component is read into
+	scaled   shapecache.Scaled
 }
 
 // cached returns what build made for the value here when the file was checked, so

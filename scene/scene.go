@@ -40,6 +40,7 @@ type Scene struct {
 	names     map[string]int // place in entities; ambiguous for a name that several have
 	built     map[jsonc.Position]any
 	files     map[string]struct{} // the assets that it names
+	shapes    nodeShapes          // if it was rewritten from a model
 }
 
 const ambiguous = -1
@@ -105,10 +106,14 @@ func parse(file fs.File, name string, root assetRoot) (*Scene, error) {
 	if err != nil {
 		return nil, openError(name, err)
 	}
+	return parseText(data, name, root, nil)
+}
+
+func parseText(data []byte, name string, root assetRoot, shapes nodeShapes) (*Scene, error) {
 	s := &Scene{
 		file: name, assets: root, text: jsonc.NewReader(data), forms: forms(),
 		prefabs: map[string]jsonc.Position{}, names: map[string]int{}, built: map[jsonc.Position]any{},
-		files: map[string]struct{}{},
+		files: map[string]struct{}{}, shapes: shapes,
 	}
 	if err := s.outline(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)

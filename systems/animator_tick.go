@@ -195,8 +195,12 @@ func (p *poser) moveBones(w *ecs.World, e ecs.Entity, a *TickAnimator, m *assets
 			p.nodes = m.Compose(p.nodes, &p.posture)
 		}
 		// The scale stays the child's own: a changing one would rebuild its collider on every tick.
-		t := ecs.Mut[Transform](w, child)
-		t.Position, t.Rotation = p.nodes[node].Point(bone.Offset), p.nodes[node].Transform().Rotation
+		t, pose := ecs.Mut[Transform](w, child), geom.Pose{Position: p.nodes[node].Point(bone.Offset), Rotation: p.nodes[node].Transform().Rotation}
+		if isFinite(pose) {
+			t.Position, t.Rotation = pose.Position, pose.Rotation
+		} else {
+			warnNotFinite(w, child, "the bone stays where it was")
+		}
 	}
 }
 

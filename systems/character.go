@@ -87,16 +87,6 @@ func init() {
 	}
 }
 
-// wearerOf returns the nearest ancestor that is a character or a vehicle, or 0.
-func (b *bridge) wearerOf(e store.Entity) store.Entity {
-	for e = b.parentOf(e); e != 0; e = b.parentOf(e) {
-		if b.store.Raw(e, characterType) != nil || b.store.Raw(e, vehicleType) != nil {
-			return e
-		}
-	}
-	return 0
-}
-
 func (b *bridge) moveCharacters() {
 	characters.Each(b.ecs, func(e ecs.Entity, c *Character) {
 		if err := b.moveCharacter(store.Entity(e), c); err != nil {
@@ -114,9 +104,12 @@ func (b *bridge) moveCharacter(e store.Entity, c *Character) error {
 	if b.store.Raw(e, colliderType) != nil || b.store.Raw(e, bodyType) != nil {
 		return errors.New("the entity has a body or collider too, which would stand in its way: remove it")
 	}
+	b.beginPass() // for place: the last character may have moved this one's ancestors
 	pose, state := WorldTransform(b.ecs, ecs.Entity(e)).Pose(), &c.State
 	if err := physics.DefaultBody(physics.Kinematic, pose).Validate(); err != nil {
-		b.place(e, geom.PoseAt(state.Position))
+		if state.Position.IsFinite() {
+			b.place(e, geom.PoseAt(state.Position))
+		}
 		return err
 	}
 	if pose.Position.Dist(state.Position) > 1e-9 {
@@ -173,7 +166,7 @@ func (b *bridge) placeWheels() {
 		if v == nil || wheel.Validate() != nil {
 			return
 		}
-		if pose := v.State.Wheels[wheel.Index].Pose; pose != (geom.Pose{}) {
+		if pose := v.State.Wheels[wheel.Index].Pose; pose != (geom.Pose{}) && isFinite(pose) {
 			t.Position, t.Rotation = pose.Position, pose.Rotation
 		}
 	})

@@ -57,16 +57,23 @@ func pushTarget(w *ecs.World, entity ecs.Entity) (*bridge, physics.Body) {
 	if !b.store.Alive(e) || e.Visual() {
 		return b, 0
 	}
+	b.beginPass()
 	if b.store.Raw(e, bodyType) == nil {
-		if e = b.ownerOf(e); e == 0 {
+		parent := b.parentOf(e)
+		if parent == 0 || b.ancestor(parent).owner == 0 {
 			return b, 0
 		}
+		e = b.ancestor(parent).owner
 	}
-	b.suspects = append(b.suspects[:0], e)
+	b.suspects = append(b.suspects, e)
 	if linkOf(&b.solids, e).body == 0 {
 		b.suspectDescendants(e) // A new body needs all its mass.
 	}
 	b.syncSuspects()
+	// The body has seen its ancestors as they are now, which the next sync must not take for unchanged if they change back.
+	for i := range b.ancestry.list {
+		b.forgetFrame(b.ancestry.list[i].entity)
+	}
 	if body := linkOf(&b.solids, e).body; b.world.HasBody(body) && b.world.BodyType(body) == physics.Dynamic {
 		return b, body
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/core/value"
+	"github.com/takt3d/takt/internal/stock/shapecache"
 	"github.com/takt3d/takt/physics"
 )
 
@@ -43,9 +44,12 @@ type bridge struct {
 	// frames is not zero for an ancestor of a body or collider: a digest of what its descendants last saw of it.
 	frames       store.ByIndex[uint64]
 	hasAncestors bool
+	ancestry     ancestry
 	suspects     []store.Entity
+	waiters      []waiter
 	hasher       value.Hasher
 	fit          fit
+	scaled       shapecache.Scaled // for one pass
 	warned       map[string]bool
 
 	writer  poseWriter
@@ -88,6 +92,9 @@ func setUpPhysics(w *ecs.World) {
 	s.OnRemove(colliderType, b.dropCollider)
 	s.OnRemove(jointType, b.dropJoint)
 	s.OnRemove(characterType, b.dropCharacter)
+	for _, typ := range []*store.Type{transformType, parentType, bodyType, characterType, vehicleType} {
+		s.OnRemove(typ, b.stampChildren)
+	}
 }
 
 // SyncPhysics makes queries see what has been spawned, moved or changed so far in this tick. Without it they see the

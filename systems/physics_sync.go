@@ -16,12 +16,13 @@ import (
 )
 
 // Write stamps say only where to look, and a restore leaves more of them than the run that it repeats. So looking at
-// an entity that agrees with physics must change nothing, and those that differ are taken in the order of their slots.
+// an entity that agrees with physics must change nothing, and those that differ are taken in an order that follows from
+// the state alone: see syncSuspects.
 
 // sync gives physics whatever has been written since a mark.
 func (b *bridge) sync(since uint64) {
 	b.syncSettings()
-	b.suspects = b.suspects[:0]
+	b.beginPass()
 	for _, table := range b.store.Tables() {
 		if table.Visual || table.Len() == 0 {
 			continue
@@ -51,11 +52,40 @@ func (b *bridge) reserveSolids() {
 
 func bySlot(a, b store.Entity) int { return cmp.Compare(a.Index(), b.Index()) }
 
+// A waiter is a suspect with an ancestor in a higher slot than its own.
+type waiter struct {
+	entity          store.Entity
+	lastSlot, depth int
+}
+
+// syncSuspects takes the suspects in the order of their slots, except that each waits until the slots of all its
+// ancestors have passed. So it finds its owner's body made, and a pose that physics refused taken back.
 func (b *bridge) syncSuspects() {
 	slices.SortFunc(b.suspects, bySlot)
+	ready, waiters := b.suspects[:0], b.waiters[:0]
 	for _, e := range slices.Compact(b.suspects) {
+		if parent := b.parentOf(e); parent != 0 {
+			if above := b.ancestor(parent); above.lastSlot > e.Index() {
+				waiters = append(waiters, waiter{e, above.lastSlot, above.depth})
+				continue
+			}
+		}
+		ready = append(ready, e)
+	}
+	b.waiters = waiters
+	slices.SortFunc(waiters, func(a, b waiter) int {
+		return cmp.Or(cmp.Compare(a.lastSlot, b.lastSlot), cmp.Compare(a.depth, b.depth), bySlot(a.entity, b.entity))
+	})
+	for _, e := range ready {
+		for ; len(waiters) > 0 && waiters[0].lastSlot < e.Index(); waiters = waiters[1:] {
+			b.syncSolid(waiters[0].entity)
+		}
 		b.syncSolid(e)
 	}
+	for _, last := range waiters {
+		b.syncSolid(last.entity)
+	}
+	clear(b.scaled)
 }
 
 // writtenChunks visits the runs of rows in which any of the columns, which may be nil, was written since a mark.
@@ -71,7 +101,8 @@ func writtenChunks(table *store.Table, since uint64, visit func(lo, hi int), col
 func (b *bridge) scanSolids(table *store.Table, since uint64) {
 	bodies, colliders, entities := table.Column(bodyType), table.Column(colliderType), table.Entities()
 	var wears uint64 // descendants depend on this too
-	if table.Column(characterType) != nil || table.Column(vehicleType) != nil {
+	wearers := cmp.Or(table.Column(characterType), table.Column(vehicleType))
+	if wearers != nil {
 		wears = 1
 	}
 	writtenChunks(table, since, func(lo, hi int) {
@@ -79,14 +110,17 @@ func (b *bridge) scanSolids(table *store.Table, since uint64) {
 			if bodies != nil || colliders != nil {
 				b.suspects = append(b.suspects, e)
 			}
-			if seen := b.frames.Peek(e); seen != nil && *seen != 0 {
-				if frame := b.frameDigest(e) ^ wears; frame != *seen {
-					*seen = frame
-					b.suspectDescendants(e)
-				}
+			if !b.isWatched(e) {
+				continue
+			}
+			// A body that physics has refused so far may be taken now, whichever field was mended.
+			frame, refused := b.frameDigest(e)^wears, bodies != nil && linkOf(&b.solids, e).body == 0
+			if seen := b.frames.At(e); frame != *seen || refused {
+				*seen = frame
+				b.suspectDescendants(e)
 			}
 		}
-	}, bodies, colliders, table.Column(transformType), table.Column(parentType), table.Column(balanceType))
+	}, bodies, colliders, cmp.Or(table.Column(transformType), wearers), table.Column(parentType), table.Column(balanceType))
 }
 
 // frameDigest covers all that the bodies and colliders below an entity depend on.
@@ -99,47 +133,6 @@ func (b *bridge) frameDigest(e store.Entity) uint64 {
 		digest = value.Mix(digest, b.hasher.Hash(transformType.Plan, t, 1))
 	}
 	return digest | 2
-}
-
-func (b *bridge) suspectDescendants(e store.Entity) {
-	for _, child := range b.store.Indexed(parentType, uint64(e)) {
-		if !child.Visual() {
-			b.suspects = append(b.suspects, child)
-			b.suspectDescendants(child)
-		}
-	}
-}
-
-func (b *bridge) parentOf(e store.Entity) store.Entity {
-	if parent := peek[ecs.Parent](b, e, parentType); parent != nil {
-		return store.Entity(parent.Target())
-	}
-	return 0
-}
-
-// ownerOf returns the nearest ancestor with a Body, or 0, and has all the ancestors watched.
-func (b *bridge) ownerOf(e store.Entity) (owner store.Entity) {
-	for e = b.parentOf(e); e != 0; e = b.parentOf(e) {
-		if seen := b.frames.At(e); *seen == 0 {
-			*seen, b.hasAncestors = 1, true
-		}
-		if owner == 0 && b.store.Raw(e, bodyType) != nil {
-			owner = e
-		}
-	}
-	return owner
-}
-
-// placeWithin returns e's transform in the unscaled frame of an ancestor. It does not depend on where that one is.
-func (b *bridge) placeWithin(e, ancestor store.Entity) Transform {
-	if e == ancestor {
-		return Transform{Rotation: geom.Identity(), Scale: WorldTransform(b.ecs, ecs.Entity(e)).Scale}
-	}
-	above := b.placeWithin(b.parentOf(e), ancestor)
-	if t := peek[Transform](b, e, transformType); t != nil {
-		return above.Mul(*t)
-	}
-	return above
 }
 
 var errNoTransform = errors.New("the entity needs a Transform too: give it one with systems.At")
@@ -156,19 +149,19 @@ func (b *bridge) syncSolid(e store.Entity) {
 		b.destroyCollider(e)
 		return
 	}
-	place := *local
-	if b.parentOf(e) != 0 {
-		if owner := b.ownerOf(e); owner != 0 && body == nil {
-			b.syncSolid(owner)
+	place, wearer := *local, store.Entity(0)
+	if parent := b.parentOf(e); parent != 0 {
+		above := b.placedAncestor(parent)
+		if above.owner != 0 && body == nil {
 			b.dropBody(e)
-			b.syncCollider(e, collider, linkOf(&b.solids, owner).body, b.placeWithin(e, owner))
+			b.syncCollider(e, collider, linkOf(&b.solids, above.owner).body, above.within.Mul(place), above.wearer)
 			return
 		}
-		place = WorldTransform(b.ecs, ecs.Entity(e))
+		place, wearer = above.world.Mul(place), above.wearer
 	}
 	handle := b.syncBody(e, body, place.Pose())
 	if collider != nil {
-		b.syncCollider(e, collider, handle, Transform{Rotation: geom.Identity(), Scale: place.Scale})
+		b.syncCollider(e, collider, handle, Transform{Rotation: geom.Identity(), Scale: place.Scale}, wearer)
 	}
 }
 
@@ -224,6 +217,7 @@ func (b *bridge) syncBody(e store.Entity, body *Body, pose geom.Pose) physics.Bo
 		if err := move(handle, pose); err != nil {
 			b.refuse(e, "transform", err)
 			b.place(e, held.Pose)
+			b.forgetFrame(e)
 		}
 	}
 	return handle
@@ -236,13 +230,20 @@ func (b *bridge) readVelocity(e store.Entity, handle physics.Body) {
 
 // finishTeleport makes a jump of the moves that kinematic bodies at and below an entity were about to sweep.
 func (b *bridge) finishTeleport(e store.Entity) {
-	b.suspects = append(b.suspects[:0], e)
+	b.beginPass()
+	b.suspects = append(b.suspects, e)
 	b.suspectDescendants(e)
 	for _, e := range b.suspects {
-		if handle := linkOf(&b.solids, e).body; b.store.Raw(e, bodyType) != nil && b.world.HasBody(handle) && b.world.BodyType(handle) == physics.Kinematic {
-			if pose := WorldTransform(b.ecs, ecs.Entity(e)).Pose(); !samePose(b.world.Pose(handle), pose) && b.world.SetPose(handle, pose) == nil {
-				b.readVelocity(e, handle)
-			}
+		handle := linkOf(&b.solids, e).body
+		if b.store.Raw(e, bodyType) == nil || !b.world.HasBody(handle) || b.world.BodyType(handle) != physics.Kinematic {
+			continue
+		}
+		place := *peek[Transform](b, e, transformType)
+		if parent := b.parentOf(e); parent != 0 {
+			place = b.placedAncestor(parent).world.Mul(place)
+		}
+		if pose := place.Pose(); !samePose(b.world.Pose(handle), pose) && b.world.SetPose(handle, pose) == nil {
+			b.readVelocity(e, handle)
 		}
 	}
 }
@@ -296,8 +297,8 @@ func (b *bridge) fitDigest(c *Collider, body physics.Body, place Transform, wear
 }
 
 // syncCollider fits an entity's collider to a body, at a place in that body's frame.
-func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, place Transform) {
-	wearer := uint64(b.wearerOf(e))
+func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, place Transform, wornBy store.Entity) {
+	wearer := uint64(wornBy)
 	link, digest := linkOf(&b.solids, e), b.fitDigest(c, body, place, wearer)
 	if digest == link.digest {
 		return
@@ -309,7 +310,7 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 	def, exists := c.def(e), b.world.HasCollider(link.collider)
 	def.Offset, def.Wearer = place.Pose(), wearer
 	var err error
-	switch def.Shape, err = c.Shape.Scaled(place.Scale); {
+	switch def.Shape, err = b.scaled.Of(c.Shape, place.Scale); {
 	case err != nil || !b.world.HasBody(body):
 	case exists:
 		err = b.world.SetColliderDef(link.collider, def)

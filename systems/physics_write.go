@@ -73,7 +73,7 @@ func (p *poseWriter) Run(lo, hi, worker int) {
 		if !nested {
 			transforms[row].Position, transforms[row].Rotation = m.Pose.Position, m.Pose.Rotation
 		}
-		if seen := p.frames.Peek(e); nested || seen != nil && *seen != 0 {
+		if nested || p.isWatched(e) {
 			notes.kin = append(notes.kin, relative{entity: e, pose: m.Pose})
 		}
 	}
@@ -105,25 +105,16 @@ func (b *bridge) writeBack() {
 	// whatever hangs below.
 	b.stepMark = b.store.Mark()
 	b.syncMark = b.stepMark
+	b.beginPass()
 	for i := range kin {
-		for e := b.parentOf(kin[i].entity); e != 0; e = b.parentOf(e) {
-			kin[i].depth++
+		if parent := b.parentOf(kin[i].entity); parent != 0 {
+			kin[i].depth = 1 + b.ancestor(parent).depth
 		}
 	}
 	slices.SortFunc(kin, func(a, b relative) int { return cmp.Compare(a.depth, b.depth) })
 	for i := range kin {
 		b.place(kin[i].entity, kin[i].pose)
 	}
-}
-
-// place sets an entity's Transform so that it has a pose in the world.
-func (b *bridge) place(e store.Entity, pose geom.Pose) {
-	placed := Transform{Position: pose.Position, Rotation: pose.Rotation}
-	if parent := b.parentOf(e); parent != 0 {
-		placed = placed.relativeTo(WorldTransform(b.ecs, ecs.Entity(parent)))
-	}
-	t := mutate[Transform](b, e, transformType)
-	t.Position, t.Rotation = placed.Position, placed.Rotation
 }
 
 // A PhysicsEvent is a contact beginning, ending or hitting hard, a collider entering or leaving a sensor, a joint

@@ -20,6 +20,7 @@ func AddRendering(s *ecs.Schedule) {
 	s.Add(ecs.Update, animate, ecs.Named("animation"), ecs.Early())
 	s.Add(ecs.Update, swingSprings, ecs.Named("spring bones"), ecs.Late(), ecs.After("tweens"))
 	s.Add(ecs.Update, askForRedraw, ecs.Named("redraw"), ecs.Late(), ecs.After("spring bones"))
+	s.Add(ecs.Update, checkAssetPaths, ecs.Named("asset paths"), ecs.Late())
 	s.Add(ecs.Render, extract, ecs.Named("extract"), ecs.Early())
 }
 

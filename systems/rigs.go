@@ -64,7 +64,9 @@ func moveCameras(w *ecs.World) {
 	firstPersonCameras.Each(w, func(_ ecs.Entity, c *FirstPersonCamera, t *Transform) {
 		if w.Alive(c.Target) {
 			drawn := Drawn(w, c.Target)
-			t.Position, t.Rotation = drawn.Position.Add(c.Eye), viewRotation(w, c.Target, &drawn)
+			if view := (geom.Pose{Position: drawn.Position.Add(c.Eye), Rotation: viewRotation(w, c.Target, &drawn)}); isFinite(view) {
+				t.Position, t.Rotation = view.Position, view.Rotation
+			}
 		}
 	})
 	followCameras.Each(w, func(_ ecs.Entity, c *FollowCamera, t *Transform) {
@@ -127,6 +129,9 @@ var cameraClearance func(w *ecs.World, from, direction geom.Vec3, distance float
 
 func (c *FollowCamera) move(w *ecs.World, t *Transform) {
 	drawn := Drawn(w, c.Target)
+	if !isFinite(drawn.Pose()) || !viewRotation(w, c.Target, &drawn).IsFinite() {
+		return // the camera would keep a NaN after its target had lost it
+	}
 	focus, yaw, distance := drawn.Position.Add(c.Offset), lookAlong(drawn.Forward()).Yaw, cmp.Or(c.Distance, 6)
 	// The same share of the gap closes in a second at every frame rate.
 	closed := 1.0

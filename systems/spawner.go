@@ -110,6 +110,10 @@ func (p *prefabs) spawn(w *ecs.World, spawner ecs.Entity, s *Spawner) {
 	r, place := w.Rand(), WorldTransform(w, spawner)
 	place.Position = place.Apply(geom.V(r.Range(-0.5, 0.5), r.Range(-0.5, 0.5), r.Range(-0.5, 0.5)).Mul(s.Spread))
 	place.Scale = unitScale
+	if !place.isFinite() {
+		warnNotFinite(w, spawner, "it spawns nothing")
+		return
+	}
 	e := w.Spawn(prefab...)
 	if w.Alive(e) {
 		ecs.Set(w, e, place.Mul(ecs.Get[Transform](w, e)))

@@ -39,6 +39,10 @@ func swingSprings(w *ecs.World) {
 			t.Rotation = s.unsprung // nothing animates it
 		}
 		tip, drawn := cmp.Or(s.Tip, worldUp), Drawn(w, e)
+		if !drawn.isFinite() {
+			s.started = false // it starts afresh when its ancestors are mended
+			return
+		}
 		s.advance(drawn.Apply(tip), w.Time())
 		arm := s.target.Sub(drawn.Position)
 		s.lag = s.lag.ClampLen(arm.Len())

@@ -106,6 +106,10 @@ func reciprocal(x float64) float64 {
 	return 1 / x
 }
 
+func (t Transform) isFinite() bool { return isFinite(t.Pose()) && t.Scale.IsFinite() }
+
+func isFinite(pose geom.Pose) bool { return pose.Position.IsFinite() && pose.Rotation.IsFinite() }
+
 // Lerp returns t at 0 and to at 1, turning by the shortest arc.
 func (t Transform) Lerp(to Transform, fraction float64) Transform {
 	var out Transform
@@ -149,18 +153,31 @@ func mustBeAlive(w *ecs.World, e ecs.Entity, action string) {
 	}
 }
 
-// Attach makes e a child of parent, leaving it where it is in the world.
+// Attach makes e a child of parent, leaving it where it is in the world. If a NaN or an infinity
+// makes that place unknown, e keeps its Transform, with a warning.
 func Attach(w *ecs.World, e, parent ecs.Entity) {
 	local := WorldTransform(w, e).relativeTo(WorldTransform(w, parent))
 	ecs.Set(w, e, ecs.ChildOf(parent))
-	ecs.Set(w, e, local)
+	setIfFinite(w, e, local, "Attach")
 }
 
-// Detach takes e from its parent, leaving it where it is in the world.
+// Detach takes e from its parent, leaving it where it is in the world, as [Attach] does.
 func Detach(w *ecs.World, e ecs.Entity) {
 	world := WorldTransform(w, e)
 	ecs.Remove[ecs.Parent](w, e)
-	ecs.Set(w, e, world)
+	setIfFinite(w, e, world, "Detach")
+}
+
+func setIfFinite(w *ecs.World, e ecs.Entity, t Transform, action string) {
+	if t.isFinite() {
+		ecs.Set(w, e, t)
+	} else {
+		warnNotFinite(w, e, action+" leaves its Transform as it is")
+	}
+}
+
+func warnNotFinite(w *ecs.World, e ecs.Entity, outcome string) {
+	warnOnce(w, store.Of(w).Label(store.Entity(e))+": its place in the world holds a NaN or an infinity, so "+outcome)
 }
 
 // teleported tells interpolation and physics that a move was a jump.

@@ -11,7 +11,7 @@ import (
 
 // Revision changes whenever the engine's own systems could give another state
 // from the same input, or the exact section changes its layout.
-const Revision = 1
+const Revision = 2
 
 // Encoded is a simulation in a form that is the same on every CPU. docs/formats.md specifies it.
 type Encoded struct {
