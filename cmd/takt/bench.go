@@ -20,14 +20,17 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/internal/base/pool"
+	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/systems"
 )
 
 type benchCommand struct {
-	Scenes   []string `arg:"" optional:"" name:"scene" help:"Any of pyramid, pyramids, net, pile, terrain and city. The default is all."`
+	Scenes   []string `arg:"" optional:"" name:"scene" help:"Any of pyramid, pyramids, net, pile, terrain, city, rocks, barrels, furniture, drum, logs and ragdolls. The default is all."`
 	Workers  []int    `help:"Worker counts to time, such as 1,2,4. The default is one, then one for each core."`
 	Scale    float64  `default:"1" help:"Multiplies the bodies of pyramids, pile and city."`
+	Seed     uint32   `default:"1" help:"Varies the shapes and places in rocks, barrels, furniture, drum, logs and ragdolls."`
+	Queries  bool     `help:"Time rays, casts, overlaps and characters instead of ticks, in terrain, pile and city."`
 	Runs     int      `default:"1" help:"Times each scene this often, and reports the median run."`
 	Rollback bool     `help:"Also time a hash, a snapshot and a restore after each tick."`
 	JSON     bool     `name:"json" help:"Print JSON instead of a table."`
@@ -59,15 +62,22 @@ func (c *benchCommand) Run() error {
 }
 
 func (c *benchCommand) check() error {
+	names := benchscene.Names
+	if c.Queries {
+		names = benchscene.QueryNames
+	}
+	if c.Queries && (c.Rollback || len(c.Workers) > 0) {
+		return loop.Usagef("--queries times single calls on one thread, so it does not go with --rollback or --workers")
+	}
 	if len(c.Scenes) == 0 {
-		c.Scenes = benchscene.Names
+		c.Scenes = names
 	}
 	if len(c.Workers) == 0 {
 		c.Workers = slices.Compact([]int{1, min(runtime.GOMAXPROCS(0), pool.MaxWorkers)})
 	}
 	for _, name := range c.Scenes {
-		if !slices.Contains(benchscene.Names, name) {
-			return loop.Usagef("there is no scene %q; the scenes are %s", name, strings.Join(benchscene.Names, ", "))
+		if !slices.Contains(names, name) {
+			return loop.Usagef("there is no scene %q to time; the scenes are %s", name, strings.Join(names, ", "))
 		}
 	}
 	if c.Runs < 1 || slices.Min(c.Workers) < 1 || slices.Max(c.Workers) > pool.MaxWorkers {
@@ -80,13 +90,16 @@ func (c *benchCommand) run(out, progress io.Writer) error {
 	if err := c.check(); err != nil {
 		return err
 	}
+	if c.Queries {
+		return c.runQueries(out, progress)
+	}
 	var results []benchResult
 	bar := progressBar{out: progress, total: len(c.Scenes) * len(c.Workers) * c.Runs}
 	if c.Rollback {
 		bar.total *= 2
 	}
 	for _, name := range c.Scenes {
-		scene, err := benchscene.New(name, c.Scale)
+		scene, err := benchscene.New(name, c.Scale, c.Seed)
 		if err != nil {
 			return loop.Usagef("--%v", err)
 		}
@@ -108,11 +121,15 @@ func (c *benchCommand) run(out, progress io.Writer) error {
 	}
 	fmt.Fprint(progress, "\r\x1b[K")
 	if c.JSON {
-		encoder := json.NewEncoder(out)
-		encoder.SetIndent("", "  ")
-		return errors.Join(encoder.Encode(results), c.judge(results))
+		return errors.Join(printJSON(out, results), c.judge(results))
 	}
 	return errors.Join(c.print(out, results), c.judge(results))
+}
+
+func printJSON[T any](out io.Writer, results []T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(results)
 }
 
 func (c *benchCommand) measure(scene *benchscene.Scene, workers int, bar *progressBar) (benchResult, error) {
@@ -195,14 +212,23 @@ func spawnScene(w *ecs.World, scene *benchscene.Scene) []ecs.Entity {
 		if collider.Density = b.Density; b.Intangible {
 			collider.Mask = 0
 		}
-		if b.Dynamic {
-			entities[i] = w.Spawn(at, collider, systems.Dynamic().Moving(b.Velocity))
-		} else {
+		at.Rotation = b.Rotation
+		body := systems.Dynamic()
+		if b.Type == physics.Kinematic {
+			body = systems.Kinematic()
+		}
+		body.Velocity, body.AngularVelocity = b.Velocity, b.Spin
+		if b.Type == physics.Static {
 			entities[i] = w.Spawn(at, collider)
+		} else {
+			entities[i] = w.Spawn(at, collider, body)
 		}
 	}
 	for _, j := range scene.Joints {
-		w.Spawn(systems.BallJoint(entities[j.A], entities[j.B], j.Anchor))
+		w.Spawn(systems.Joint{
+			Type: j.Type, A: entities[j.A], B: entities[j.B], Anchor: j.Anchor, Direction: j.Axis,
+			Cone: j.Cone, Axis: physics.Axis{Lower: j.Lower, Upper: j.Upper},
+		})
 	}
 	return entities
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,10 +37,22 @@ func TestTimingRollbackLeavesTheRunUnchanged(t *testing.T) {
 }
 
 func TestBenchRefusesBadArguments(t *testing.T) {
-	for _, args := range []string{"bench pyramd", "bench --scale 0", "bench --workers 0", "bench --runs 0"} {
+	for _, args := range []string{"bench pyramd", "bench --scale 0", "bench --workers 0", "bench --runs 0", "bench --queries rocks", "bench --queries --rollback"} {
 		var status *loop.StatusError
 		if err := execute(strings.Fields(args)); !errors.As(err, &status) || status.Status != loop.ExitUsage {
 			t.Errorf("%s gives %v", args, err)
 		}
+	}
+}
+
+func TestBenchTimesEachKindOfQuery(t *testing.T) {
+	var out strings.Builder
+	var results []queryResult
+	c := benchCommand{Scenes: []string{"pile"}, Queries: true, Scale: 0.02, Runs: 1, JSON: true}
+	if err := errors.Join(c.run(&out, io.Discard), json.Unmarshal([]byte(out.String()), &results)); err != nil {
+		t.Fatal(err)
+	}
+	if len(results) != 4 || slices.ContainsFunc(results, func(r queryResult) bool { return r.Total <= 0 }) {
+		t.Errorf("results are %+v, want four kinds of query that each find something", results)
 	}
 }

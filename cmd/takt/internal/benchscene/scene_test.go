@@ -1,6 +1,7 @@
 package benchscene
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 
 func build(tb testing.TB, name string, scale float64) (*Scene, *physics.World, []physics.Body) {
 	tb.Helper()
-	scene, err := New(name, scale)
+	scene, err := New(name, scale, 1)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -24,6 +25,9 @@ func build(tb testing.TB, name string, scale float64) (*Scene, *physics.World, [
 func TestTwisterMatchesPython(t *testing.T) {
 	if got := newTwister(1).float(); got != 0.13436424411240122 { // random.Random(1).random()
 		t.Fatalf("the first number is %v", got)
+	}
+	if got := newTwister(1).normal(); math.Abs(got-1.2881847531554629) > 1e-12 { // random.Random(1).gauss(0, 1)
+		t.Fatalf("the first normal number is %v", got)
 	}
 }
 
@@ -93,6 +97,25 @@ func BenchmarkRollback(b *testing.B) {
 			}
 			for i, unit := range []string{"step-ms", "hash-ms", "save-ms", "restore-ms"} {
 				b.ReportMetric(spent[i].Seconds()*1e3/float64(ticks), unit)
+			}
+		})
+	}
+}
+
+func BenchmarkQueries(b *testing.B) {
+	for _, name := range QueryNames {
+		b.Run(name, func(b *testing.B) {
+			scene, _, _ := build(b, name, 1)
+			queries, err := scene.Queries()
+			if err != nil {
+				b.Fatal(err)
+			}
+			for _, q := range queries {
+				b.Run(q.Name, func(b *testing.B) {
+					for i := 0; b.Loop(); i++ {
+						q.Call(i % q.Calls)
+					}
+				})
 			}
 		})
 	}

@@ -9,12 +9,12 @@ import (
 )
 
 func (s *Scene) fixed(position geom.Vec3, shape physics.Shape) {
-	s.Bodies = append(s.Bodies, Body{Position: position, Shape: shape, Density: 1000})
+	s.Bodies = append(s.Bodies, Body{Position: position, Rotation: geom.Identity(), Shape: shape, Density: 1000})
 }
 
 // moving returns the new body, for changing before the next is added.
 func (s *Scene) moving(position geom.Vec3, shape physics.Shape) *Body {
-	s.Bodies = append(s.Bodies, Body{Position: position, Shape: shape, Density: 1000, Dynamic: true})
+	s.Bodies = append(s.Bodies, Body{Position: position, Rotation: geom.Identity(), Shape: shape, Density: 1000, Type: physics.Dynamic})
 	return &s.Bodies[len(s.Bodies)-1]
 }
 
@@ -57,25 +57,21 @@ func (s *Scene) net() {
 	for x := range side {
 		for y := range side {
 			ball, index := s.moving(point(x, -y, 0), physics.Sphere(0.4)), x*side+y
-			ball.Name, ball.Dynamic, ball.Intangible = fmt.Sprintf("%d/%d", x, y), y > 0, true
-			if y > 0 {
-				s.Joints = append(s.Joints, Joint{index - 1, index, ball.Position.Add(geom.V(0, 0.5, 0))})
+			ball.Name, ball.Intangible = fmt.Sprintf("%d/%d", x, y), true
+			if y == 0 {
+				ball.Type = physics.Static
+			} else {
+				s.Joints = append(s.Joints, Joint{Type: physics.BallJoint, A: index - 1, B: index, Anchor: ball.Position.Add(geom.V(0, 0.5, 0))})
 			}
 			if x > 0 && y > 0 {
-				s.Joints = append(s.Joints, Joint{index - side, index, ball.Position.Add(geom.V(-0.5, 0, 0))})
+				s.Joints = append(s.Joints, Joint{Type: physics.BallJoint, A: index - side, B: index, Anchor: ball.Position.Add(geom.V(-0.5, 0, 0))})
 			}
 		}
 	}
 }
 
 func (s *Scene) pile(side int) {
-	s.Ticks = 300
-	edge := geom.MulAdd(float64(side), 0.6, 1.5)
-	s.floor(4 * edge)
-	s.fixed(geom.V(-edge, 15, 0), physics.Box(2, 30, 2*edge))
-	s.fixed(geom.V(edge, 15, 0), physics.Box(2, 30, 2*edge))
-	s.fixed(geom.V(0, 15, -edge), physics.Box(2*edge, 30, 2))
-	s.fixed(geom.V(0, 15, edge), physics.Box(2*edge, 30, 2))
+	s.pit(geom.MulAdd(float64(side), 0.6, 1.5), 30)
 	s.shower(newTwister(1), side, 16, 1.2, 1)
 }
 
@@ -105,7 +101,7 @@ func (s *Scene) shower(random *twister, side, layers int, gap, height float64) {
 		for i := range side {
 			for j := range side {
 				position := geom.V(near(i), geom.MulAdd(1.2, float64(layer), height), near(j))
-				s.moving(position, shapes[random.belowFour()]).Name = fmt.Sprintf("%d/%d/%d", layer, i, j)
+				s.moving(position, shapes[random.below(4)]).Name = fmt.Sprintf("%d/%d/%d", layer, i, j)
 			}
 		}
 	}
@@ -127,17 +123,7 @@ func terrainHeight(x, z float64) float64 {
 }
 
 func (s *Scene) terrain() {
-	const cells, points = 128, 129
-	s.Ticks = 300
-	var mesh physics.MeshDef
-	for i := range uint32(points * points) {
-		x, z := float64(i/points)-cells/2, float64(i%points)-cells/2
-		mesh.Vertices = append(mesh.Vertices, geom.V(x, bowl(x, z), z))
-		if i/points < cells && i%points < cells {
-			mesh.Triangles = append(mesh.Triangles, [3]uint32{i, i + 1, i + points}, [3]uint32{i + 1, i + points + 1, i + points})
-		}
-	}
-	s.fixed(geom.Vec3{}, must(physics.Mesh(mesh)))
+	s.ground(128, 1, bowl)
 	s.shower(newTwister(2), 32, 2, 2.4, 6)
 }
 

@@ -1,10 +1,18 @@
 package benchscene
 
+import (
+	"math"
+	"math/bits"
+
+	"github.com/takt3d/takt/geom"
+)
+
 // twister is MT19937, seeded and sampled as Python's random module does, so that
 // the scenes are the same as the files that other engines are timed on.
 type twister struct {
 	state [624]uint32
 	at    int
+	spare float64 // the second of a pair of normal numbers, or 0
 }
 
 func newTwister(seed uint32) *twister {
@@ -46,10 +54,24 @@ func (t *twister) float() float64 {
 	return float64(uint64(t.next()>>5)<<26|uint64(t.next()>>6)) / (1 << 53)
 }
 
-func (t *twister) belowFour() uint32 {
+func (t *twister) uniform(low, high float64) float64 { return geom.MulAdd(high-low, t.float(), low) }
+
+// normal has mean 0 and deviation 1 (Box and Muller, 1958).
+func (t *twister) normal() float64 {
+	if z := t.spare; z != 0 {
+		t.spare = 0
+		return z
+	}
+	sin, cos := geom.Sincos(2 * math.Pi * t.float())
+	radius := math.Sqrt(-2 * geom.Log(1-t.float()))
+	t.spare = sin * radius
+	return cos * radius
+}
+
+func (t *twister) below(limit uint32) int {
 	for {
-		if n := t.next() >> 29; n < 4 {
-			return n
+		if n := t.next() >> bits.LeadingZeros32(limit); n < limit {
+			return int(n)
 		}
 	}
 }
