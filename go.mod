@@ -12,9 +12,12 @@ require (
 	github.com/go-gl/glfw/v3.3/glfw v0.0.0-20260823155953-d41da22a9587
 	github.com/go-gl/mathgl v1.0.0
 	github.com/go-text/typesetting v0.3.5
+	github.com/google/renameio/v2 v2.0.2
 	github.com/gopxl/beep/v2 v2.1.1
 	github.com/klauspost/compress v1.21.0
+	github.com/natefinch/atomic v1.0.1
 	github.com/quic-go/quic-go v0.67.0
+	github.com/restic/chunker v0.4.0
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/image v0.49.0
 	golang.org/x/sys v0.51.0

@@ -16,6 +16,8 @@ import (
 
 	"github.com/takt3d/takt/assets/internal/radiance"
 	"github.com/takt3d/takt/internal/base/diskpath"
+
+	"github.com/takt3d/takt/internal/base/textfile"
 )
 
 // Limits on what is loaded. docs/assets.md lists the others.
@@ -110,7 +112,7 @@ func LoadShader(fsys fs.FS, name string) (*Shader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Shader{Name: name, Source: strings.TrimPrefix(string(data), "\ufeff")}, nil
+	return &Shader{Name: name, Source: string(textfile.ToUTF8(data))}, nil
 }
 
 // DecodeImage decodes PNG, JPEG or WebP as RGBA8, and Radiance HDR as RGBFloat. It goes by the

@@ -1,8 +1,10 @@
 package assets
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math"
 	"path"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/takt3d/takt/assets/internal/gltf"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/base/textfile"
 )
 
 // A few nodes can multiply a mesh without bound, so what a model draws is limited too.
@@ -61,7 +64,11 @@ func LoadModel(fsys fs.FS, name string) (*Model, error) {
 		floats: map[int][]float32{}, vec2s: map[int][]mgl32.Vec2{}, vec3s: map[int][]mgl32.Vec3{},
 	}
 	hash := xxh3.New()
-	_, _ = hash.Write(data)
+	if bytes.HasPrefix(data, []byte("glTF")) {
+		_, _ = hash.Write(data)
+	} else {
+		_, _ = io.Copy(hash, textfile.WithLF(bytes.NewReader(data)))
+	}
 	l.File, err = gltf.Parse(data, func(relative string) ([]byte, error) {
 		data, err := l.readBeside(relative)
 		_, _ = hash.Write(data)

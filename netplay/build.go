@@ -13,6 +13,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/internal/base/textfile"
 	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/netplay/internal/wire"
 	"github.com/takt3d/takt/systems"
@@ -46,10 +47,12 @@ func describeBuild(l *loop.Loop) (b wire.Build, err error) {
 }
 
 // hashAssets covers the kinds of file that a simulation can read: scenes and models.
+// The line ends of text do not count.
 func hashAssets(root fs.FS) (uint64, error) {
 	hash := xxh3.New()
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains([]string{".json", ".gltf", ".glb", ".bin"}, strings.ToLower(path.Ext(name))) {
+		extension := strings.ToLower(path.Ext(name))
+		if err != nil || entry.IsDir() || !slices.Contains([]string{".json", ".gltf", ".glb", ".bin"}, extension) {
 			return err
 		}
 		file, err := root.Open(name)
@@ -57,7 +60,11 @@ func hashAssets(root fs.FS) (uint64, error) {
 			return err
 		}
 		defer file.Close()
-		_, err = io.Copy(hash, io.MultiReader(strings.NewReader(name+"\x00"), file))
+		contents := io.Reader(file)
+		if extension == ".json" || extension == ".gltf" {
+			contents = textfile.WithLF(file)
+		}
+		_, err = io.Copy(hash, io.MultiReader(strings.NewReader(name+"\x00"), contents))
 		return err
 	})
 	return hash.Sum64(), err

@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -158,20 +159,29 @@ func TestARewindGoesBackExactlyAndItsRecordingReplays(t *testing.T) {
 	}
 }
 
-func TestARecordingOfVersion1OpensWhole(t *testing.T) {
-	data, err := os.ReadFile("testdata/recording-v1.takt")
-	must(t, err)
-	app := newGame()
-	_, err = replayFlag(t, app, data)
-	if must(t, err); app.World().Tick() != 130 || hero(app.World()).Jumps != 3 {
-		t.Errorf("it ended on tick %d with %+v", app.World().Tick(), hero(app.World()))
+func fixtures(t testing.TB) (versions [][]byte) {
+	for version := 1; version <= recording.Format; version++ {
+		data, err := os.ReadFile(fmt.Sprintf("testdata/recording-v%d.takt", version))
+		must(t, err)
+		versions = append(versions, data)
+	}
+	return versions
+}
+
+func TestARecordingOfEachVersionOpensWhole(t *testing.T) {
+	for i, data := range fixtures(t) {
+		app := newGame()
+		_, err := replayFlag(t, app, data)
+		if must(t, err); app.World().Tick() != 130 || hero(app.World()).Jumps != 3 {
+			t.Errorf("version %d ended on tick %d with %+v", i+1, app.World().Tick(), hero(app.World()))
+		}
 	}
 }
 
 func FuzzRecording(f *testing.F) {
-	data, err := os.ReadFile("testdata/recording-v1.takt")
-	must(f, err)
-	f.Add(data)
+	for _, data := range fixtures(f) {
+		f.Add(data)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file, err := recording.Parse("fuzz", data)
 		if err != nil {

@@ -20,7 +20,8 @@ func (r *Recorder) Close() error { return r.writer.Close() }
 // Recording is a recording that has been read.
 type Recording struct{ file *recording.File }
 
-// Open reads a recording from a file. One that was cut short opens with what it has.
+// Open opens a recording in a file. One that was cut short opens with what it has. One of
+// over 16 MiB is read as it plays, so its file must stay as it is until [Recording.Close].
 func Open(path string) (*Recording, error) { return wrap(recording.Open(path)) }
 
 // Parse reads a recording from memory, and keeps data.
@@ -32,6 +33,9 @@ func wrap(file *recording.File, err error) (*Recording, error) {
 	}
 	return &Recording{file}, nil
 }
+
+// Close releases the file of a recording that will not be played again. The garbage collector does so too.
+func (r *Recording) Close() { r.file.Close() }
 
 // Len returns the number of ticks in the recording.
 func (r *Recording) Len() int { return int(r.file.Steps) }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"fmt"
+	"io"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/base/atomicfile"
@@ -11,11 +12,7 @@ import (
 
 // Save writes the whole simulation to a file. A crash on the way leaves the old file as it was.
 func Save(w *ecs.World, path string) error {
-	data, err := recording.Marshal(w)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return atomicfile.WriteBytes(path, data)
+	return atomicfile.Write(path, func(to io.Writer) error { return recording.Save(w, to) })
 }
 
 // Loaded says how well a save fitted this build of the game.
@@ -37,6 +34,10 @@ func Load(w *ecs.World, path string) (Loaded, error) {
 	file, err := recording.Open(path)
 	if err != nil {
 		return Loaded{}, err
+	}
+	defer file.Close()
+	if file.Panicked(file.Steps) {
+		return Loaded{}, fmt.Errorf("%s ends in a tick that panicked, so it has no final state; play it with --replay", path)
 	}
 	if file.Damage != nil {
 		return Loaded{}, fmt.Errorf("%s: %w", path, file.Damage)

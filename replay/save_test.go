@@ -3,6 +3,7 @@ package replay_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -191,11 +192,17 @@ func TestASaveFromAnotherRevisionRebuildsThePhysics(t *testing.T) {
 	}
 }
 
-func TestASaveOfVersion1OpensWhole(t *testing.T) {
+func TestASaveOfEachVersionOpensWhole(t *testing.T) {
+	for version := 1; version <= recording.Format; version++ {
+		opensWhole(t, fmt.Sprintf("testdata/save-v%d.takt", version))
+	}
+}
+
+func opensWhole(t *testing.T, path string) {
 	game := takttest.Start(t, newGame())
 	pet, _ := game.World.Find("pet")
 	game.World.Despawn(pet)
-	loaded, err := replay.Load(game.World, "testdata/save-v1.takt")
+	loaded, err := replay.Load(game.World, path)
 	must(t, err)
 	w := game.World
 	if h := hero(w); w.Tick() != 130 || h.Jumps != 3 || h.Pet != pet || w.Len() != 6 || loaded.Dropped != nil ||

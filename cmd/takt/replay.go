@@ -44,6 +44,9 @@ func (c *replayInfoCommand) Run() error {
 	if f.Damage != nil {
 		whole = f.Damage.Error()
 	}
+	if f.Panicked(f.Steps) {
+		whole += "; its last tick panicked"
+	}
 	length := time.Duration(f.Steps) * time.Second / time.Duration(max(f.TickRate, 1))
 	fmt.Printf("game             %q, revision %d\n", f.Game, f.GameRevision)
 	fmt.Printf("format version   %d\n", f.Format)

@@ -72,7 +72,7 @@ func (f *Flags) define() {
 	s.StringVar(&f.Load, "load", "", "start from the save `F`")
 	s.StringVar(&f.SaveState, "save-state", "", "write the final world, exactly, as the save `F`")
 	s.BoolVar(&f.Timings, "timings", false, "print the hash and timings at the end")
-	s.BoolVar(&f.Check, "check", false, "run each tick twice and watch frame systems; fail on what breaks determinism")
+	s.BoolVar(&f.Check, "check", false, "run each tick twice, watch frame systems, and repeat from a save in a new process; fail on what breaks determinism")
 	s.BoolVar(&f.CheckGL, "check-gl", false, "fail on any OpenGL error")
 	s.BoolVar(&f.Systems, "systems", false, "print the systems in the order that they run, and stop")
 }

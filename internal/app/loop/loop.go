@@ -92,12 +92,14 @@ type Loop struct {
 	allocs  allocSamples
 	damage  error // of the --replay file, to fail with once it has played
 	started bool
-	running bool // Start got to its end
-	quit    bool
-	draw    func() bool
-	tick    func(*inputframe.Tick) error
-	drawn   bool
-	ticks   int64 // in this frame
+	// continuing is true in the process that --check starts, which only runs setup and ticks.
+	continuing bool
+	running    bool // Start got to its end
+	quit       bool
+	draw       func() bool
+	tick       func(*inputframe.Tick) error
+	drawn      bool
+	ticks      int64 // in this frame
 }
 
 // Of returns the loop behind a *takt.App. Package takt sets it.
@@ -174,6 +176,9 @@ func (l *Loop) Start() error {
 	if err := l.Schedule.Build(); err != nil {
 		return err
 	}
+	if err := l.tryOutputs(); err != nil {
+		return err
+	}
 	if err := l.openAssets(); err != nil {
 		return err
 	}
@@ -188,7 +193,7 @@ func (l *Loop) Start() error {
 		return err
 	}
 	l.MatchClock()
-	if l.Flags.Systems {
+	if l.Flags.Systems || l.continuing {
 		return nil
 	}
 	if !l.Flags.Headless {
@@ -263,18 +268,27 @@ func (l *Loop) Stop() error {
 }
 
 // Tick runs one tick with some input.
-func (l *Loop) Tick(in *inputframe.Tick) error {
+func (l *Loop) Tick(in *inputframe.Tick) (err error) {
 	span := l.Recorder.Begin(TickLabel)
 	defer span.End()
 	l.ticks++
 	if current := inputframe.Current(l.World); current != in {
 		current.CopyFrom(in)
 	}
+	finished := false
+	defer func() {
+		if !finished && !recording.IsManual(l.World) {
+			recording.NotePanic(l.World, in)
+		}
+	}()
 	if l.Flags.Check {
-		return l.checkedTick()
+		recording.BeginTick(l.World) // the first of the two runs is hidden from recorders, and may panic
+		err = l.checkedTick()
+	} else {
+		l.Schedule.RunTick(l.World)
 	}
-	l.Schedule.RunTick(l.World)
-	return nil
+	finished = true
+	return err
 }
 
 // OneTick is a frame's length that runs exactly one tick unless the game is paused.

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/takt3d/takt/internal/base/atomicfile"
@@ -45,6 +46,25 @@ func (f *Flags) checkOutputs(arguments []string) error {
 		default:
 			used = append(used, usedFile{path: path})
 		}
+	}
+	return nil
+}
+
+// tryOutputs fails for a file that cannot be written, so that no run is played in vain.
+func (l *Loop) tryOutputs() error {
+	if l.continuing || l.Flags.Systems {
+		return nil
+	}
+	for _, name := range outputFlags {
+		// A recording is written in place, so one that exists needs no leave of its folder.
+		if path := l.Flags.value(name); path != "" && (name != "record" || !exists(path)) {
+			if err := atomicfile.Try(path); err != nil {
+				return err
+			}
+		}
+	}
+	if dir := l.Profiling.capture; dir != "" {
+		return atomicfile.Try(filepath.Join(dir, "frame.json"))
 	}
 	return nil
 }

@@ -71,6 +71,9 @@ func mainPackage() string {
 // openReplay returns no player for a file that ends before its first state.
 func (l *Loop) openReplay(path string) (*recording.Player, error) {
 	file, err := recording.Open(path)
+	if err == nil {
+		l.OnStop = append(l.OnStop, func() error { file.Close(); return nil })
+	}
 	switch {
 	case errors.Is(err, recording.ErrCutShort):
 		l.Warn(fmt.Errorf("%w; there is nothing to play", err))
@@ -111,6 +114,9 @@ func (l *Loop) startReplay(path string) error {
 	*recording.WatchingIn(l.World) = recording.Watching{Player: player, Whole: true}
 	if uint64(l.Flags.Seek) > file.Steps {
 		l.Warn(fmt.Errorf("--seek %d is past the end of %s, which has %d ticks", l.Flags.Seek, path, file.Steps))
+	}
+	if file.Panicked(file.Steps) {
+		l.Warn(fmt.Errorf("%s ends with tick %d, which panicked when it was recorded", path, file.Steps))
 	}
 	if l.Flags.Seek > 0 {
 		if err := player.Seek(uint64(l.Flags.Seek)); err != nil {

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/takt3d/takt/replay"
@@ -15,11 +12,14 @@ import (
 	"github.com/takt3d/takt/systems"
 )
 
-// hangUp is SIGHUP, which package syscall lacks on wasm.
-const hangUp = syscall.Signal(1)
-
 // Run plays the game to its end, and writes what the flags ask for.
 func (l *Loop) Run() (err error) {
+	first := !hasRun.Swap(true)
+	if task := os.Getenv(continueVariable); task != "" {
+		l.continueAndExit(task)
+	}
+	interrupts := newInterrupts()
+	defer interrupts.stop()
 	defer func() { err = errors.Join(err, l.Stop()) }()
 	if err := l.Start(); err != nil {
 		return err
@@ -31,26 +31,31 @@ func (l *Loop) Run() (err error) {
 	if err := l.startPulse(); err != nil {
 		return err
 	}
-	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
-	if runtime.GOARCH != "wasm" && !signal.Ignored(hangUp) { // as it is under nohup; wasm has no signals to ask about
-		signal.Notify(interrupted, hangUp)
+	second, err := l.startSecondProcess(first)
+	if err != nil {
+		return err
 	}
-	defer signal.Stop(interrupted)
-	if err := l.frames(interrupted); err != nil {
+	interrupts.watch(l.Stderr)
+	err = l.frames(interrupts)
+	interrupts.heed()
+	if err != nil {
 		return err
 	}
 	for _, hook := range l.BeforeResults {
 		hook()
 	}
-	return l.writeResults()
+	err = l.writeResults()
+	if second != nil && !interrupts.asked.Load() {
+		err = errors.Join(second.run(), err)
+	}
+	return err
 }
 
-func (l *Loop) frames(interrupted <-chan os.Signal) error {
+func (l *Loop) frames(interrupts *interrupts) error {
 	var pace limiter
 	start, last := time.Now(), time.Duration(0)
 	// Even with --ticks 0, there must be a picture to take.
-	for len(interrupted) == 0 && (!l.Done() || l.Frames == 0 && l.Flags.Screenshot != "") {
+	for !interrupts.asked.Load() && (!l.Done() || l.Frames == 0 && l.Flags.Screenshot != "") {
 		if l.Flags.Report != "" {
 			l.allocs.beforeFrame(l.Frames)
 		}
@@ -140,6 +145,8 @@ const (
 	ExitFailed     = 1
 	ExitUsage      = 2
 	ExitOverBudget = 3
+	// ExitInterrupted is what shells give for a program that Ctrl-C has killed.
+	ExitInterrupted = 130
 )
 
 // StatusError is an error that ends the process with a status other than [ExitFailed].

@@ -1,5 +1,8 @@
 // Package atomicfile replaces a file all at once, so that a crash leaves either
 // the old contents or the new.
+//
+// The new contents grow in a hidden staging folder beside the file. The last writer to leave
+// removes that folder, and with it whatever a killed writer left there.
 package atomicfile
 
 import (
@@ -10,6 +13,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"github.com/takt3d/takt/internal/base/diskpath"
 )
@@ -43,9 +48,7 @@ func write(path string, fill func(io.Writer) error) error {
 	if IsStream(path) {
 		return writeThrough(path, fill)
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
+	if _, err := os.Stat(path); err == nil {
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return err
 		}
@@ -53,19 +56,40 @@ func write(path string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(diskpath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(diskpath.Dir(path), "."+filepath.Base(path)+".*")
+	staging, leave, err := enterStaging(diskpath.Dir(path))
 	if err != nil {
 		return err
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	if err := buffered(file, fill); err != nil {
+	defer leave()
+	return replace(path, staging, func(file io.Writer) error { return buffered(file, fill) })
+}
+
+var errOnlyTrying = errors.New("it was only a trial")
+
+// Try returns the error that [Write] would meet in starting on path, and leaves nothing behind.
+// A pipe or a device passes untried, since opening one may block.
+func Try(path string) error {
+	if IsStream(path) {
+		return nil
+	}
+	var made []string // innermost first
+	for dir := diskpath.Dir(path); isAbsent(dir) && !slices.Contains(made, dir); dir = diskpath.Dir(dir) {
+		made = append(made, dir)
+	}
+	defer func() {
+		for _, dir := range made {
+			_ = syscall.Rmdir(dir) // it stays if another program has put a file there
+		}
+	}()
+	if err := Write(path, func(io.Writer) error { return errOnlyTrying }); !errors.Is(err, errOnlyTrying) {
 		return err
 	}
-	if err := errors.Join(file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return nil
+}
+
+func isAbsent(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // IsFolder reports whether a path is a folder's, or is written as one.

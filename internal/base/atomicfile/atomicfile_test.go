@@ -4,9 +4,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/takt3d/takt/internal/base/atomicfile"
@@ -56,5 +58,51 @@ func TestAWriteFollowsALinkAndKeepsThePermissions(t *testing.T) {
 	info, err := os.Stat(path)
 	if must(t, err); info.Mode().Perm() != 0o600 {
 		t.Errorf("the permissions are %v", info.Mode())
+	}
+}
+
+func TestWhatAKilledWriteLeavesGoesWithTheNext(t *testing.T) {
+	const variable = "ATOMICFILE_KILLED"
+	if path := os.Getenv(variable); path != "" {
+		must(t, atomicfile.Write(path, func(io.Writer) error { os.Exit(9); return nil }))
+	}
+	if runtime.GOOS == "windows" {
+		t.Skip("there it goes only after a minute")
+	}
+	dir := t.TempDir()
+	killed := exec.Command(os.Args[0], "-test.run", t.Name())
+	killed.Env = append(os.Environ(), variable+"="+filepath.Join(dir, "killed"))
+	err := killed.Run()
+	if files, _ := os.ReadDir(dir); err == nil || len(files) != 1 {
+		t.Fatalf("the killed write left %v: %v", files, err)
+	}
+	must(t, atomicfile.Write(filepath.Join(dir, "slow"), func(io.Writer) error {
+		return atomicfile.WriteBytes(filepath.Join(dir, "quick"), nil) // which must spare the slow one
+	}))
+	if files, _ := os.ReadDir(dir); len(files) != 2 {
+		t.Errorf("the folder holds %v", files)
+	}
+}
+
+func TestWritersShareAFolder(t *testing.T) {
+	dir := t.TempDir()
+	var writers sync.WaitGroup
+	for _, name := range []string{"a", "b", "c", "d"} {
+		writers.Go(func() {
+			for range 200 {
+				if err := atomicfile.Try(filepath.Join(dir, name)); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	writers.Wait()
+}
+
+func TestATrialLeavesNothing(t *testing.T) {
+	dir := t.TempDir()
+	must(t, atomicfile.Try(filepath.Join(dir, "new", "folders", "save")))
+	if files, _ := os.ReadDir(dir); len(files) != 0 {
+		t.Errorf("the folder holds %v", files)
 	}
 }

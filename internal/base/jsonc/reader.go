@@ -16,6 +16,8 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/internal/base/suggest"
+
+	"github.com/takt3d/takt/internal/base/textfile"
 )
 
 // MaxDepth is how deeply objects and arrays may nest.
@@ -50,7 +52,7 @@ type step struct {
 }
 
 // NewReader returns a reader of data, which must not change while it or its keys are in use.
-func NewReader(data []byte) *Reader { return &Reader{data: toUTF8(data)} }
+func NewReader(data []byte) *Reader { return &Reader{data: textfile.ToUTF8(data)} }
 
 // Position is a place to come back to.
 type Position int

@@ -7,7 +7,11 @@
 package pool
 
 import (
+	"fmt"
+	"io"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 	"time"
 )
@@ -24,7 +28,8 @@ type Job interface {
 // For runs job over [0, n) in chunks of grain items, on up to workers threads,
 // and returns when all are done. It does not allocate. If it is called from
 // inside a job, or while another goroutine holds the pool, it runs everything
-// on the caller. A panic in the job is raised again on the caller.
+// on the caller. A panic in the job is raised again on the caller,
+// with the same value, once the stack of its own thread is printed.
 func For(workers, n, grain int, job Job) {
 	if n <= grain {
 		workers = 1
@@ -101,11 +106,20 @@ func (t Team) For(n, grain int, job Job) {
 		}
 	}
 	shared.job = nil
-	if failure := shared.failure.Load(); failure != nil {
+	if failed := shared.failure.Load(); failed != nil {
 		shared.failure.Store(nil)
-		panic(*failure)
+		fmt.Fprintf(stderr, "panic in a parallel loop: %v\n\n%s\n", failed.value, failed.stack)
+		panic(failed.value)
 	}
 }
+
+// failure is a job's panic, and the stack that would be lost by raising it on another thread.
+type failure struct {
+	value any
+	stack []byte
+}
+
+var stderr io.Writer = os.Stderr
 
 // Tag has each worker call label once before its next chunk, so that a CPU profile can say whose work that is.
 func Tag(label *func()) { shared.label.Store(label) }
@@ -167,7 +181,7 @@ var shared struct {
 
 	started int
 	label   atomic.Pointer[func()]
-	failure atomic.Pointer[any]
+	failure atomic.Pointer[failure]
 	_       cacheLine
 	slots   [MaxWorkers]slot
 }
@@ -239,8 +253,7 @@ func claim(owner, id int) (chunk int, ok bool) {
 func runChunk(chunk, id int) {
 	defer func() {
 		if r := recover(); r != nil {
-			failure := r
-			shared.failure.CompareAndSwap(nil, &failure)
+			shared.failure.CompareAndSwap(nil, &failure{r, debug.Stack()})
 		}
 	}()
 	if label := shared.label.Load(); label != nil && id != 0 && label != shared.slots[id].label {

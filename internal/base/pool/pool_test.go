@@ -2,6 +2,7 @@ package pool
 
 import (
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -54,7 +55,13 @@ func TestNestedAndConcurrentLoopsFinish(t *testing.T) {
 }
 
 func TestPanicReachesTheCallerAndFreesThePool(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	var report strings.Builder
+	stderr = &report
 	defer func() {
+		if !strings.Contains(report.String(), "FreesThePool.func") {
+			t.Errorf("the report lacks the job's stack: %s", &report)
+		}
 		if r := recover(); r != "broken" {
 			t.Errorf("recovered %v", r)
 		}

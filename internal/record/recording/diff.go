@@ -134,6 +134,12 @@ func (p *pair) firstMismatch() (step uint64, inputs string, found bool, err erro
 // show writes how the states differ after a step, or as soon after it as can be had.
 func (p *pair) show(out io.Writer, step uint64, simulate Simulator) (err error) {
 	a, b := p.files[0], p.files[1]
+	for i, f := range p.files {
+		if f.Panicked(p.skip[i] + step) {
+			fmt.Fprintf(out, "In %s, that tick panicked.\n", f.Name)
+			return nil
+		}
+	}
 	if x, y := simulate(a, p.skip[0]+step), simulate(b, p.skip[1]+step); x != nil && y != nil {
 		_, err = p.diffStates(out, fmt.Sprintf("after tick %d", p.base+step), step, [2]*store.Encoded{x, y})
 		return err

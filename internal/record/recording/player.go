@@ -41,10 +41,11 @@ func NewPlayer(f *File, w *ecs.World, schedule *ecs.Schedule) (*Player, error) {
 	} else if f.GameRevision != own.GameRevision {
 		p.Inexact = fmt.Errorf("it is from game revision %d, and this is %d", f.GameRevision, own.GameRevision)
 	}
-	return p, p.load(0)
+	return p, p.Load(0)
 }
 
-func (p *Player) load(step uint64) error {
+// Load goes to the last stored state at or before a step.
+func (p *Player) Load(step uint64) error {
 	state, err := p.File.State(step)
 	if err != nil {
 		return err
@@ -87,11 +88,12 @@ func (p *Player) Advance(run func(*inputframe.Tick) error) error {
 	} else if err := run(in); err != nil {
 		return err
 	}
-	if p.Step++; p.Inexact == nil && p.World.Hash() != want {
+	p.Step++
+	if p.Inexact == nil && !p.File.Panicked(p.Step) && p.World.Hash() != want {
 		return &Mismatch{p.File.Name, p.Step, p.World.Hash(), want}
 	}
 	if k := p.File.keyframes[p.File.keyframeBefore(p.Step)]; k.step == p.Step && (k.kind == chunkJump || p.Inexact != nil) {
-		return p.load(p.Step)
+		return p.Load(p.Step)
 	}
 	return nil
 }
@@ -102,7 +104,7 @@ func (p *Player) Seek(step uint64) (err error) {
 	// Loading costs about as much as a few ticks.
 	const worthLoading = 8
 	if k := p.File.keyframes[p.File.keyframeBefore(step)]; step < p.Step || k.step > p.Step+worthLoading {
-		err = p.load(step)
+		err = p.Load(step)
 	}
 	store.Of(p.World).Silently(func() {
 		for err == nil && p.Step+1 < step {
@@ -113,4 +115,31 @@ func (p *Player) Seek(step uint64) (err error) {
 		err = p.Advance(nil)
 	}
 	return err
+}
+
+// Explain follows a [Mismatch]. It plays on to the next keyframe, and returns a clause
+// that names a field that differs there, or "" if it finds none.
+func (p *Player) Explain() string {
+	next := p.File.keyframeBefore(p.Step-1) + 1
+	if next == len(p.File.keyframes) || p.File.keyframes[next].kind != chunkKeyframe {
+		return ""
+	}
+	var err error
+	store.Of(p.World).Silently(func() {
+		for ; err == nil && p.Step < p.File.keyframes[next].step; p.Step++ {
+			_, err = p.tape.Read(p.Step, inputframe.Current(p.World))
+			p.schedule.RunTick(p.World)
+		}
+	})
+	got, errGot := store.Of(p.World).Encode()
+	want, errWant := p.File.readState(p.File.keyframes[next])
+	if errors.Join(err, errGot, errWant) != nil {
+		return ""
+	}
+	a, errGot := got.Contents()
+	b, errWant := want.Contents()
+	if found := a.Diff(b, 1); errGot == nil && errWant == nil && len(found) > 0 {
+		return fmt.Sprintf(" (before tick %d, %s)", got.Tick, found[0])
+	}
+	return ""
 }

@@ -1,30 +1,34 @@
 package recording
 
 import (
+	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"sort"
 
+	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/base/diskpath"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/core/value"
-	"github.com/takt3d/takt/internal/record/inputframe"
 )
 
 // File is a save or a recording. It counts in steps: the ticks in the order that
 // they were played, which only ever increases, where the world's own count goes
-// back with a rewind.
+// back with a rewind. It keeps an index of its chunks, and reads each when it is needed.
 type File struct {
 	Name string
 	Header
 	Steps uint64
 	// Damage, unless nil, says why the file ends early. What comes before that is sound.
 	Damage error
+	// StateLimit is the size in bytes of the largest state that is read: [MaxStateSize] at first.
+	StateLimit int64
 
+	source    io.ReaderAt
+	size      int64
 	keyframes []chunk
 	blocks    []chunk
 }
@@ -32,73 +36,103 @@ type File struct {
 // ErrCutShort is in the error, or the Damage, of a file that only lacks its end, as a crash leaves it.
 var ErrCutShort = errors.New("it is cut short")
 
-// Open reads a file from the disk.
+var errForeign = errors.New("it is not a Takt save or recording")
+
+// smallFile is the size up to which a file is kept in memory, so that a game may
+// write over the recording that it is playing, as it would a best lap.
+const smallFile = 16 << 20
+
+// Open opens a file on the disk, or a pipe. Unless it is small, it stays open until Close.
 func Open(path string) (*File, error) {
+	source, size, err := openSource(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, diskpath.Reason(err))
+	}
+	return index(path, source, size)
+}
+
+func openSource(path string) (source io.ReaderAt, size int64, err error) {
 	file, err := os.Open(path)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("%s: %w", path, pathErr.Err)
+	if err != nil {
+		return nil, 0, err
+	}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > smallFile {
+		return file, info.Size(), nil
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
-		return nil, fmt.Errorf("%s: a save or recording may be at most 2 GiB", path)
+	start, err := io.ReadAll(io.LimitReader(file, smallFile+1))
+	if err != nil || len(start) <= smallFile || !bytes.HasPrefix(start, []byte(magic)) {
+		return bytes.NewReader(start), int64(len(start)), err
 	}
-	data := bytes.NewBuffer(nil)
-	// The first bytes tell a wrong file before all of it is read.
-	if _, err = io.CopyN(data, file, int64(len(magic))); err == nil && data.String() == magic {
-		_, err = data.ReadFrom(io.LimitReader(file, MaxFileSize))
+	spool, err := atomicfile.NewScratch() // a pipe cannot seek
+	if err != nil {
+		return nil, 0, err
 	}
-	if err != nil && err != io.EOF {
-		return nil, err
+	size, err = io.Copy(spool, io.MultiReader(bytes.NewReader(start), file))
+	if err != nil {
+		return nil, 0, errors.Join(err, spool.Close())
 	}
-	return Parse(path, data.Bytes())
+	return spool, size, nil
 }
 
 // Parse reads a file's bytes, and keeps them.
 func Parse(name string, data []byte) (*File, error) {
-	f := &File{Name: name}
-	if err := f.parse(data); err != nil {
+	return index(name, bytes.NewReader(data), int64(len(data)))
+}
+
+func index(name string, source io.ReaderAt, size int64) (*File, error) {
+	f := &File{Name: name, StateLimit: MaxStateSize, source: source, size: size}
+	if err := f.scan(); err != nil {
+		f.Close()
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return f, nil
 }
 
-func (f *File) parse(data []byte) error {
-	data, ok := bytes.CutPrefix(data, []byte(magic))
-	if !ok && !bytes.HasPrefix([]byte(magic), data) {
-		return errors.New("it is not a Takt save or recording")
+// Close releases the file on the disk. The garbage collector does so too.
+func (f *File) Close() {
+	if file, ok := f.source.(io.Closer); ok {
+		_ = file.Close() // it was only read
 	}
-	first, data, err := splitChunk(data)
+}
+
+// scan reads the file once from end to end, to check and index its chunks.
+func (f *File) scan() error {
+	const buffer = 64 << 10
+	in := bufio.NewReaderSize(io.NewSectionReader(f.source, 0, f.size), buffer)
+	start, _ := in.Peek(len(magic))
+	if !bytes.HasPrefix([]byte(magic), start) {
+		return errForeign
+	}
+	_, _ = in.Discard(len(start)) // it is in the buffer
+	c, err := f.checkChunk(in, int64(len(start)))
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("%w in its header", ErrCutShort)
-	} else if err != nil || first.kind != chunkHeader {
+	} else if err != nil || c.kind != chunkHeader {
 		return errors.New("its header is damaged")
 	}
-	header, err := unpack[Header](first)
-	if err != nil {
+	if err := f.unpack(c, &f.Header); err != nil {
 		return fmt.Errorf("its header is damaged: %w", err)
 	}
-	if f.Header = *header; f.Format < 1 || f.Format > Format {
+	if f.Format < 1 || f.Format > Format {
 		return fmt.Errorf("format version %d needs a newer Takt; this one reads up to version %d", f.Format, Format)
 	}
-	for ended := false; !ended && f.Damage == nil; {
-		var c chunk
-		if c, data, err = splitChunk(data); err == nil {
-			ended, err = c.kind == chunkEnd, f.add(c)
-		}
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			f.Damage = fmt.Errorf("%w after %d ticks", ErrCutShort, f.Steps)
-		} else if err != nil {
-			f.Damage = fmt.Errorf("it is damaged after %d ticks: %w", f.Steps, err)
+	for c.kind != chunkEnd && err == nil {
+		c, err = f.checkChunk(in, c.end())
+		if err == nil {
+			err = f.add(c)
 		}
 	}
-	if len(f.keyframes) == 0 && f.Damage == nil {
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		f.Damage = fmt.Errorf("%w after %d ticks", ErrCutShort, f.Steps)
+	case err != nil:
+		f.Damage = fmt.Errorf("it is damaged after %d ticks: %w", f.Steps, err)
+	case len(f.keyframes) == 0:
 		return errors.New("it holds no state")
 	}
 	return nil
 }
-
-// maxBlockSteps is a second at the highest tick rate.
-const maxBlockSteps = 1000
 
 func (f *File) add(c chunk) error {
 	switch c.kind {
@@ -107,7 +141,7 @@ func (f *File) add(c chunk) error {
 			return value.ErrMalformed
 		}
 		f.keyframes = append(f.keyframes, c)
-	case chunkTicks:
+	case chunkTicks, chunkPanic:
 		// A block's step is the one after its last, so a file's length is known without unpacking it.
 		if len(f.keyframes) == 0 || c.step <= f.Steps || c.step-f.Steps > maxBlockSteps {
 			return value.ErrMalformed
@@ -115,6 +149,12 @@ func (f *File) add(c chunk) error {
 		f.blocks, f.Steps = append(f.blocks, c), c.step
 	}
 	return nil
+}
+
+// Panicked reports whether the tick that leads to a step panicked when it was recorded.
+func (f *File) Panicked(step uint64) bool {
+	i := sort.Search(len(f.blocks), func(i int) bool { return f.blocks[i].step >= step })
+	return i < len(f.blocks) && f.blocks[i].step == step && f.blocks[i].kind == chunkPanic
 }
 
 // Keyframes returns the step of each stored state.
@@ -137,53 +177,9 @@ func (f *File) State(step uint64) (*store.Encoded, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("%s: %w", f.Name, f.Damage)
 	}
-	state, err := unpack[store.Encoded](f.keyframes[i])
+	state, err := f.readState(f.keyframes[i])
 	if err != nil {
-		return nil, fmt.Errorf("%s: the state after %d ticks is damaged: %w", f.Name, f.keyframes[i].step, err)
+		return nil, fmt.Errorf("%s: the state after %d ticks cannot be read: %w", f.Name, f.keyframes[i].step, err)
 	}
 	return state, nil
-}
-
-// Tape reads a file's ticks, quickly when in order.
-type Tape struct {
-	File *File
-
-	decoder   value.Decoder
-	next, end uint64 // the steps that are left in the open block
-}
-
-// Read gives a step's input, and the hash that the step led to.
-func (t *Tape) Read(step uint64, in *inputframe.Tick) (hash uint64, err error) {
-	if step < t.next || step >= t.end {
-		if err := t.open(step); err != nil {
-			return 0, err
-		}
-	}
-	for ; t.next <= step; t.next++ {
-		in.Decode(&t.decoder)
-		if word := t.decoder.Take(8); word != nil {
-			hash = binary.LittleEndian.Uint64(word)
-		}
-	}
-	if t.decoder.Err != nil {
-		t.end = 0
-		return 0, fmt.Errorf("%s: the input of tick %d is damaged: %w", t.File.Name, step, t.decoder.Err)
-	}
-	return hash, nil
-}
-
-func (t *Tape) open(step uint64) error {
-	blocks := t.File.blocks
-	i := sort.Search(len(blocks), func(i int) bool { return blocks[i].step > step })
-	if i == len(blocks) {
-		return io.EOF
-	}
-	data, err := Decompress(blocks[i].body)
-	if err != nil {
-		return fmt.Errorf("%s: the input of tick %d is damaged: %w", t.File.Name, step, err)
-	}
-	if t.decoder, t.next, t.end = (value.Decoder{Bytes: data}), 0, blocks[i].step; i > 0 {
-		t.next = blocks[i-1].step
-	}
-	return nil
 }

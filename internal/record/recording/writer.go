@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"cmp"
 	"encoding/binary"
 	"io"
 	"slices"
@@ -23,11 +22,15 @@ type Writer struct {
 	hash     uint64 // of the state that the recording has got to
 	block    []byte
 	inBlock  int
+	wanted   bool // a keyframe has been asked for
+	running  bool // a tick has begun, and not ended
+	panicked bool // so the world is halfway through a tick
 	err      error
 
-	jobs   chan job
-	spare  chan []byte
-	result chan error
+	encoded chan struct{} // holds a token while a state waits to be written, so that there is one at most
+	jobs    chan job
+	spare   chan []byte
+	result  chan error
 }
 
 type job struct {
@@ -35,6 +38,8 @@ type job struct {
 	step  uint64
 	ticks []byte
 	state *store.Encoded
+	err   error         // of encoding the state
+	done  chan struct{} // if not nil, closed once the job is written
 }
 
 // recorders are the writers of one world.
@@ -48,6 +53,7 @@ type recorders struct {
 func Start(w *ecs.World, to io.Writer) *Writer {
 	const queue = 4
 	r := &Writer{world: w, jobs: make(chan job, queue), spare: make(chan []byte, queue+2), result: make(chan error, 1)}
+	r.encoded = make(chan struct{}, 1)
 	go r.write(to, *Identity(w))
 	r.addState(w, chunkJump)
 
@@ -55,11 +61,7 @@ func Start(w *ecs.World, to io.Writer) *Writer {
 	all := store.Local[recorders](s)
 	if all.list = append(all.list, r); !all.hooked {
 		all.hooked = true
-		s.BeforeTick = append(s.BeforeTick, func() {
-			if !all.manual {
-				NoteState(w, w)
-			}
-		})
+		s.BeforeTick = append(s.BeforeTick, func() { BeginTick(w) })
 		s.AfterTick = append(s.AfterTick, func() {
 			if !all.manual && len(all.list) > 0 {
 				NoteTick(w, inputframe.Current(w), w.Hash())
@@ -67,6 +69,18 @@ func Start(w *ecs.World, to io.Writer) *Writer {
 		})
 	}
 	return r
+}
+
+// BeginTick tells w's recorders that a tick is about to run, unless they are [Manual].
+func BeginTick(w *ecs.World) {
+	all := store.Local[recorders](store.Of(w))
+	if all.manual {
+		return
+	}
+	NoteState(w, w)
+	for _, r := range all.list {
+		r.running = true
+	}
 }
 
 // Manual stops a world's ticks from being recorded as they run, for netplay, which
@@ -78,13 +92,13 @@ func IsManual(w *ecs.World) bool { return store.Local[recorders](store.Of(w)).ma
 
 // WantsState reports whether a recorder of w is due a keyframe, or has not got to the state with this hash.
 func WantsState(w *ecs.World, hash uint64) bool {
-	return slices.ContainsFunc(store.Local[recorders](store.Of(w)).list, func(r *Writer) bool { return r.hash != hash || r.due() })
+	return slices.ContainsFunc(store.Local[recorders](store.Of(w)).list, func(r *Writer) bool { return r.panicked || r.hash != hash || r.due() })
 }
 
 // NoteState tells w's recorders the state, held in any world, that the next tick starts from.
 func NoteState(w, state *ecs.World) {
 	for _, r := range store.Local[recorders](store.Of(w)).list {
-		if state.Hash() != r.hash {
+		if r.panicked || state.Hash() != r.hash {
 			r.addState(state, chunkJump)
 		} else if r.due() {
 			r.addState(state, chunkKeyframe)
@@ -96,20 +110,48 @@ func NoteState(w, state *ecs.World) {
 func NoteTick(w *ecs.World, in *inputframe.Tick, hash uint64) {
 	for _, r := range store.Local[recorders](store.Of(w)).list {
 		r.block = binary.LittleEndian.AppendUint64(in.Append(r.block), hash)
-		if r.step, r.hash, r.inBlock = r.step+1, hash, r.inBlock+1; r.inBlock >= w.TickRate() {
+		r.step, r.hash, r.inBlock, r.running = r.step+1, hash, r.inBlock+1, false
+		if r.inBlock >= min(w.TickRate(), maxBlockSteps) {
 			r.flush()
 		}
 	}
 }
 
-func (r *Writer) due() bool { return r.step-r.keyframe >= uint64(KeyframeSeconds*r.world.TickRate()) }
+// NotePanic tells w's recorders of a tick that panicked, and returns once its input is
+// written. Unless they are [Manual], it is for those that [BeginTick] has told.
+func NotePanic(w *ecs.World, in *inputframe.Tick) {
+	all := store.Local[recorders](store.Of(w))
+	for _, r := range all.list {
+		if r.running || all.manual {
+			r.addPanic(in)
+		}
+	}
+}
+
+func (r *Writer) addPanic(in *inputframe.Tick) {
+	r.flush()
+	r.step, r.running, r.panicked = r.step+1, false, true
+	done := make(chan struct{})
+	r.jobs <- job{kind: chunkPanic, step: r.step, ticks: binary.LittleEndian.AppendUint64(in.Append(nil), 0), done: done}
+	<-done
+}
+
+// Steps returns the number of ticks recorded.
+func (r *Writer) Steps() uint64 { return r.step }
+
+// WantKeyframe has the state stored before the next tick.
+func (r *Writer) WantKeyframe() { r.wanted = true }
+
+func (r *Writer) due() bool {
+	return r.wanted || r.step-r.keyframe >= uint64(KeyframeSeconds*r.world.TickRate())
+}
 
 func (r *Writer) addState(w *ecs.World, kind byte) {
 	r.flush()
+	r.encoded <- struct{}{}
 	state, err := store.Of(w).Encode()
-	if r.keyframe, r.hash, r.err = r.step, w.Hash(), cmp.Or(r.err, err); err == nil {
-		r.jobs <- job{kind: kind, step: r.step, state: state}
-	}
+	r.keyframe, r.hash, r.wanted, r.panicked = r.step, w.Hash(), false, false
+	r.jobs <- job{kind: kind, step: r.step, state: state, err: err}
 }
 
 func (r *Writer) flush() {
@@ -122,22 +164,26 @@ func (r *Writer) flush() {
 	}
 }
 
+// write stops at the first error, which leaves a file that is cut short and not one with a gap.
 func (r *Writer) write(to io.Writer, header Header) {
-	out, err := pack([]byte(magic), chunkHeader, 0, &header)
+	out := newChunkWriter(to, &header)
+	pieces := newPieceIndex()
 	for j := range r.jobs {
-		if err == nil && j.state != nil {
-			out, err = pack(out, j.kind, j.step, j.state)
-		} else if err == nil {
-			out, err = appendChunk(out, j.kind, j.step, j.ticks)
+		out.fail(j.err)
+		if j.kind == chunkJump || j.kind == chunkKeyframe {
+			out.state(j.kind, j.step, j.state, pieces.store)
+			<-r.encoded
+		} else {
+			out.chunk(j.kind, j.step, j.ticks)
 		}
-		if err == nil {
-			_, err = to.Write(out)
-		}
-		if out = out[:0]; j.ticks != nil && len(r.spare) < cap(r.spare) {
+		if j.ticks != nil && len(r.spare) < cap(r.spare) {
 			r.spare <- j.ticks[:0]
 		}
+		if j.done != nil {
+			close(j.done)
+		}
 	}
-	r.result <- err
+	r.result <- out.err
 }
 
 // Close ends the recording with the final state, and returns the first error that it met.
@@ -147,15 +193,18 @@ func (r *Writer) Close() error {
 		return r.err
 	}
 	all.list = slices.DeleteFunc(all.list, func(other *Writer) bool { return other == r })
-	switch hash := r.world.Hash(); {
-	case hash == r.hash && r.step > r.keyframe:
+	switch {
+	case r.running && store.Of(r.world).Phase != store.Tick:
+		r.addPanic(inputframe.Current(r.world))
+	case r.panicked || r.running:
+	case r.world.Hash() == r.hash && r.step > r.keyframe:
 		r.addState(r.world, chunkKeyframe)
-	case hash != r.hash && !all.manual:
+	case r.world.Hash() != r.hash && !all.manual:
 		r.addState(r.world, chunkJump)
 	}
 	r.flush()
 	r.jobs <- job{kind: chunkEnd, step: r.step}
 	close(r.jobs)
-	r.err = cmp.Or(r.err, <-r.result)
+	r.err = <-r.result
 	return r.err
 }

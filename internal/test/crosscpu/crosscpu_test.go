@@ -30,7 +30,7 @@ var (
 	targets  = []target{amd64v3, portable, arm64, wasm}
 
 	// simulation is every package whose arithmetic can reach a tick.
-	simulation = []string{"./geom", "./ecs", "./input", "./physics/...", "./systems", "./scene", "./assets", "./internal/core/store"}
+	simulation = []string{"./geom", "./ecs/...", "./input", "./physics/...", "./systems/...", "./scene/...", "./assets", "./internal/core/store"}
 )
 
 func needsHost(t *testing.T) {

@@ -142,6 +142,7 @@ func (c *Client) takeState(state *wire.State, now time.Duration) error {
 	if err != nil {
 		return err
 	}
+	file.StateLimit = recording.MaxSentStateSize
 	encoded, err := file.State(0)
 	if err != nil {
 		return err

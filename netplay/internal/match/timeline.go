@@ -200,12 +200,19 @@ func (t *timeline) step(fresh bool) (err error) {
 	} else {
 		t.predict(in, tick)
 	}
+	finished := false
+	defer func() {
+		if !finished {
+			t.recordPanic(tick)
+		}
+	}()
 	if tick+kept < t.reached {
 		// Frames have had its events, too long ago for those to be remembered.
 		store.Of(t.World).Silently(func() { err = t.Tick(in) })
 	} else {
 		err = t.Tick(in)
 	}
+	finished = true
 	if err != nil {
 		return err
 	}
@@ -213,6 +220,17 @@ func (t *timeline) step(fresh bool) (err error) {
 		t.verify()
 	}
 	return nil
+}
+
+// recordPanic records the way to a tick that has panicked, predictions included, so that a replay panics too.
+func (t *timeline) recordPanic(tick uint64) {
+	if from := &t.before[t.verified%kept]; recording.WantsState(t.World, from.Hash()) {
+		recording.NoteState(t.World, t.inScratch(from))
+	}
+	for past := t.verified; past < tick; past++ {
+		recording.NoteTick(t.World, &t.guessed[past%kept], t.before[(past+1)%kept].Hash())
+	}
+	recording.NotePanic(t.World, &t.guessed[tick%kept])
 }
 
 // predict expects the same players as on the last confirmed tick, still holding what they held.
@@ -275,11 +293,15 @@ func (t *timeline) stateAt(tick uint64) *ecs.World {
 	if tick > now || tick < t.start || now-tick >= kept {
 		return nil
 	}
+	return t.inScratch(&t.before[tick%kept])
+}
+
+func (t *timeline) inScratch(state *ecs.Snapshot) *ecs.World {
 	if t.scratch == nil {
 		t.scratch = ecs.NewWorld()
 	}
 	*recording.Identity(t.scratch) = *recording.Identity(t.World)
-	t.scratch.Restore(&t.before[tick%kept])
+	t.scratch.Restore(state)
 	return t.scratch
 }
 

@@ -47,7 +47,11 @@ func New(dir string, engine fs.FS) error {
 		if err := t.Execute(&text, struct{ Name string }{name}); err != nil {
 			return err
 		}
-		files[strings.Replace(strings.TrimSuffix(t.Name(), ".tmpl"), "gitignore", ".gitignore", 1)] = text.Bytes()
+		file := strings.TrimSuffix(t.Name(), ".tmpl")
+		if strings.HasPrefix(file, "git") {
+			file = "." + file
+		}
+		files[file] = text.Bytes()
 	}
 	if err := copyEngine(filepath.Join(dir, engineDir), engine); err != nil {
 		return err
