@@ -197,10 +197,11 @@ func TestASilentGameStillWarnsOnceOfAMissingFile(t *testing.T) {
 	app.Update(func(w *ecs.World) {
 		audio.Play(w, audio.Sound{Path: "a.wav"})
 		audio.Play(w, audio.Sound{Path: "absent.wav"})
+		w.SpawnVisual(audio.Source{Sound: audio.Sound{Path: "hum.wav"}})
 	})
 	loop.Of(app).Stderr = warnings
 	err := app.Run("--headless", "--frames", "3")
-	if text := warnings.String(); err != nil || strings.Count(text, "\n") != 1 || !strings.Contains(text, "absent.wav") {
+	if text := warnings.String(); err != nil || strings.Count(text, "\n") != 2 || !strings.Contains(text, "absent.wav") || !strings.Contains(text, "hum.wav") {
 		t.Errorf("%v, %q", err, text)
 	}
 }

@@ -49,6 +49,12 @@ func Plugin(app *takt.App) {
 	app.Update(func(w *ecs.World) {
 		if e := engineOf(w); e.on {
 			e.update(w)
+		} else {
+			sources.Each(w, func(_ ecs.Entity, s *Source) {
+				if s.Path != "" {
+					e.seek(s.Path)
+				}
+			})
 		}
 	}, ecs.Named("audio"), ecs.Late(), ecs.After("cameras"))
 }

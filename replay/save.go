@@ -8,6 +8,7 @@ import (
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/record/recording"
+	"github.com/takt3d/takt/internal/stock/patch"
 )
 
 // Save writes the whole simulation to a file. A crash on the way leaves the old file as it was.
@@ -22,6 +23,9 @@ type Loaded struct {
 	Exact bool
 	// Dropped lists what the game no longer has a place for, such as "main.Ship.Fuel".
 	Dropped []string
+	// Patched lists the files of levels that have changed since the save was made. The
+	// world follows them for whatever play had not changed, and so is not Exact.
+	Patched []string
 }
 
 // Load replaces the simulation by a saved one, or by the end of a recording.
@@ -50,5 +54,6 @@ func Load(w *ecs.World, path string) (Loaded, error) {
 	if err != nil {
 		return Loaded{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return Loaded(loaded), nil
+	patched := patch.Apply(w)
+	return Loaded{Exact: loaded.Exact && len(patched) == 0, Dropped: loaded.Dropped, Patched: patched}, nil
 }

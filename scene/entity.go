@@ -147,14 +147,15 @@ func (r *reader) entity() ecs.Entity {
 	return 0
 }
 
-func (s *Scene) definePrefabs(w *ecs.World, r *reader) {
+// readPrefabs returns the file's prefabs, given the ids of its entities. Their timers count from tick 0.
+func (s *Scene) readPrefabs(entities []ecs.Entity) map[string]ecs.Prefab {
+	r, prefabs := s.reader(entities), make(map[string]ecs.Prefab, len(s.prefabs))
 	var p parts
 	for _, name := range slices.Sorted(maps.Keys(s.prefabs)) {
 		r.readPrefab(s.prefabs[name], &p)
-		components := make([]any, len(p.list))
-		for i, c := range p.list {
-			components[i] = c.Type.At(c.Value).Interface()
+		for _, c := range p.list {
+			prefabs[name] = append(prefabs[name], c.Type.At(c.Value).Interface())
 		}
-		systems.DefinePrefab(w, name, components...)
 	}
+	return prefabs
 }

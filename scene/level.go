@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,16 +9,18 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/patch"
+	"github.com/takt3d/takt/internal/stock/prefab"
 	"github.com/takt3d/takt/systems"
 )
 
 // Level is a component that holds a group of entities in the world: those of a scene file, or of a
 // glTF file made in Blender. They are spawned at the end of setup or at the start of the next tick,
 // placed by this entity's Transform. Changing Path swaps them for another file's, and despawning the
-// entity takes them away. From update, use [RequestLevel].
+// entity takes them away. From update, use [RequestLevel]. A save that was made with an earlier
+// version of the file follows the present one, for whatever play had not changed.
 //
 // In a glTF file each node becomes an entity, and the keys of its extras become components, as in a
 // scene file. A name that ends in -col adds a collider, and -colonly one that is not drawn.
@@ -71,6 +72,7 @@ func init() {
 	store.TypeOf[InLevel]().Cascade = true
 	ecs.Register[LevelLoaded]()
 	ecs.Register[levelFile]()
+	ecs.Register[levelOrigin]()
 	defineComponent[Level]("level")
 	defineComponent[InLevel]("inLevel")
 }
@@ -82,21 +84,23 @@ type levelLoader struct {
 	due      []ecs.Entity
 	answered map[ecs.Entity]uint64 // the Since, plus 1, of the last change that was answered
 
-	held, defined, shown []heldLevel           // now, when prefabs were last defined, and on the last frame
-	restores             uint64                // by the last frame
-	covered              []look                // the game's own, which levels have replaced
-	parts                map[string]levelParts // by file
+	held, shown []heldLevel       // now, and on the last frame
+	restores    uint64            // by the last frame
+	covered     []look            // the game's own, which levels have replaced
+	looks       map[string][]look // by file
 }
 
 // AddLevels adds the systems behind [Level]; it needs systems.AddCore. An App has them already.
 func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Setup, func(w *ecs.World) {
 		*store.Local[levelLoader](store.Of(w)) = levelLoader{
-			root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}, parts: map[string]levelParts{},
+			root: systems.Assets(w).FS(), answered: map[ecs.Entity]uint64{}, looks: map[string][]look{},
 		}
+		prefab.SetLevelOf(w, levelOf)
+		patch.Set(w, patchLevels)
 	}, ecs.Named("level files"), ecs.Early())
 	s.Add(ecs.Setup, loadLevels, ecs.Named("levels"), ecs.Late())
-	s.Add(ecs.FixedUpdate, followPrefabs, ecs.Named("level prefabs"), ecs.Early(), ecs.Before("spawners"))
+	s.Add(ecs.FixedUpdate, adoptLevels, ecs.Named("level prefabs"), ecs.Early(), ecs.Before("spawners"))
 	s.Add(ecs.FixedUpdate, changeLevels, ecs.Named("levels"), ecs.Early())
 	s.Add(ecs.Update, followLooks, ecs.Named("level looks"), ecs.Early())
 	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())
@@ -229,6 +233,7 @@ func loadLevels(w *ecs.World) {
 				continue
 			}
 			level := ecs.Mut[Level](w, e)
+			held := heldFile(w, e, level)
 			level.Loaded = level.Path
 			event := LevelLoaded{Entity: e, Path: level.Path}
 			err := fmt.Errorf("%s: more than %d levels load at once, as when one holds itself", level.Path, maxLevelsAtOnce)
@@ -236,6 +241,7 @@ func loadLevels(w *ecs.World) {
 				err = l.load(w, e, level.Path)
 			}
 			if err != nil {
+				ecs.Set(w, e, levelFile{held})
 				// The reason may name a folder, or differ by system, so it stays out of the state.
 				event.Err = "it could not be read"
 				if s.Phase != store.Tick && s.Fatal == nil {
@@ -250,60 +256,36 @@ func loadLevels(w *ecs.World) {
 }
 
 func (l *levelLoader) load(w *ecs.World, level ecs.Entity, file string) (err error) {
-	var scene *Scene
-	var parents []int
-	if isModel(file) {
-		scene, parents, err = l.readModel(w, file)
-	} else if file != "" {
-		scene, err = Read(l.root, path.Clean(file))
-		l.remember(file, scene)
-	}
-	if err != nil {
-		return err
+	var source *levelSource
+	if file != "" {
+		source, err = l.readSource(w, level, file)
+		if err != nil {
+			return err
+		}
+		source.place, source.tick = systems.WorldTransform(w, level), w.Tick()
+		if p := source.place; !p.Position.IsFinite() || !p.Rotation.IsFinite() || !p.Scale.IsFinite() {
+			return fmt.Errorf("%s: the place of its level, %s, holds a NaN or an infinity", file, store.Of(w).Label(store.Entity(level)))
+		}
 	}
 	for _, member := range slices.Clone(ecs.Related[InLevel](w, level)) {
 		if w.Alive(member) {
 			w.Despawn(member)
 		}
 	}
-	if ecs.Set(w, level, levelFile{file}); scene == nil {
+	if !w.Alive(level) {
+		return nil // it was the child of one of them
+	}
+	ecs.Set(w, level, levelFile{file})
+	if source == nil {
+		ecs.Remove[levelOrigin](w, level)
+		prefab.DefineInState(w, level, nil)
 		return nil
 	}
 	if !isModel(file) {
 		l.coverLooks(w, file)
 	}
-	place, entities := systems.WorldTransform(w, level), scene.Spawn(w)
-	for i, e := range entities {
-		ecs.Set(w, e, InLevel{ecs.To(level)})
-		if parents != nil && parents[i] >= 0 && !ecs.Has[ecs.Parent](w, e) {
-			ecs.Set(w, e, ecs.ChildOf(entities[parents[i]]))
-		}
-		if place != systems.At(0, 0, 0) {
-			placeInWorld(w, e, place)
-		}
-	}
+	entities, given := source.spawn(w)
+	prefab.DefineInState(w, level, source.readPrefabs(entities))
+	ecs.Set(w, level, levelOrigin{source.place, source.tick, given})
 	return nil
-}
-
-// placeInWorld moves what a level's entity has in world space to where the level stands.
-func placeInWorld(w *ecs.World, e ecs.Entity, place systems.Transform) {
-	if !ecs.Has[ecs.Parent](w, e) {
-		ecs.Set(w, e, place.Mul(ecs.Get[systems.Transform](w, e)))
-	}
-	turn := place.Rotation.Rotate
-	if ecs.Has[systems.Body](w, e) {
-		body := ecs.Mut[systems.Body](w, e)
-		body.Velocity, body.AngularVelocity = turn(body.Velocity), turn(body.AngularVelocity)
-	}
-	if !ecs.Has[systems.Joint](w, e) {
-		return
-	}
-	joint := ecs.Mut[systems.Joint](w, e)
-	joint.Anchor, joint.OtherAnchor = place.Apply(joint.Anchor), place.Apply(joint.OtherAnchor)
-	joint.Direction = turn(cmp.Or(joint.Direction, geom.V(1, 0, 0)))
-	for side, body := range [2]ecs.Entity{joint.A, joint.B} {
-		if frame := &joint.Frames[side]; body == 0 && *frame != (geom.Pose{}) {
-			*frame = geom.Pose{Position: place.Apply(frame.Position), Rotation: place.Rotation.Mul(frame.Rotation)}
-		}
-	}
 }

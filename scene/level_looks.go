@@ -30,7 +30,7 @@ func (s *Scene) looks() (looks []look) {
 
 // coverLooks puts by the game's own values of the looks that a file is about to set.
 func (l *levelLoader) coverLooks(w *ecs.World, file string) {
-	for _, next := range l.partsOf(file).looks {
+	for _, next := range l.looksOf(file) {
 		if !slices.ContainsFunc(l.covered, func(own look) bool { return own.typ == next.typ }) {
 			own := look{next.typ, next.typ.New()}
 			own.typ.Copy(own.value, store.Of(w).AddResource(own.typ, false), 1)
@@ -57,30 +57,31 @@ func followLooks(w *ecs.World) {
 		l.covered = nil
 		for _, level := range l.held {
 			l.coverLooks(w, level.file)
-			setLooks(w, l.partsOf(level.file).looks)
+			setLooks(w, l.looksOf(level.file))
 		}
 	}
 	l.shown, l.restores = append(l.shown[:0], l.held...), s.Restores()
 }
 
-// levelParts is what is kept of a level's file, to bring back what the state does not hold.
-type levelParts struct {
-	withPrefabs *Scene // nil if it has none
-	looks       []look
+// heldLevel is a level and the file that it holds.
+type heldLevel struct {
+	entity ecs.Entity
+	file   string
 }
 
-func (l *levelLoader) remember(file string, s *Scene) {
-	parts := levelParts{looks: s.looks()}
-	if s != nil && len(s.prefabs) > 0 {
-		parts.withPrefabs = s
-	}
-	l.parts[file] = parts
+func (l *levelLoader) listHeld(w *ecs.World) {
+	l.held = l.held[:0]
+	allLevels.Each(w, func(e ecs.Entity, level *Level) {
+		if file := heldFile(w, e, level); file != "" && !isModel(file) {
+			l.held = append(l.held, heldLevel{e, file})
+		}
+	})
 }
 
-func (l *levelLoader) partsOf(file string) levelParts {
-	if _, known := l.parts[file]; !known {
+func (l *levelLoader) looksOf(file string) []look {
+	if _, known := l.looks[file]; !known {
 		s, _ := Read(l.root, path.Clean(file)) // a fault was reported when the level was loaded
-		l.remember(file, s)
+		l.looks[file] = s.looks()
 	}
-	return l.parts[file]
+	return l.looks[file]
 }

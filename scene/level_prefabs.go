@@ -1,44 +1,47 @@
 package scene
 
 import (
-	"slices"
+	"path"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/prefab"
 )
 
-// heldLevel is a level and the file that it holds.
-type heldLevel struct {
-	entity ecs.Entity
-	file   string
+// levelOf returns the level that an entity is in, or 0.
+func levelOf(w *ecs.World, e ecs.Entity) ecs.Entity {
+	in, _ := ecs.Try[InLevel](w, e)
+	return in.Target()
 }
 
-func (l *levelLoader) listHeld(w *ecs.World) {
-	l.held = l.held[:0]
-	allLevels.Each(w, func(e ecs.Entity, level *Level) {
-		file, known := ecs.Try[levelFile](w, e)
-		if !known { // it was saved in a scene file
-			file.Path = level.Loaded
+var levelsWithoutOrigin = ecs.NewQuery1(ecs.Read[Level](), ecs.Without[levelOrigin]())
+
+// adoptLevels defines the prefabs of levels that came into the world already loaded: from a scene file, or from a save
+// of revision 1, which holds no prefabs.
+func adoptLevels(w *ecs.World) {
+	levelsWithoutOrigin.Each(w, func(e ecs.Entity, level *Level) {
+		file := heldFile(w, e, level)
+		if file == "" {
+			return
 		}
-		if file.Path != "" && !isModel(file.Path) {
-			l.held = append(l.held, heldLevel{e, file.Path})
+		ecs.Set(w.Defer(), e, levelOrigin{})
+		if isModel(file) {
+			return
+		}
+		if s, err := Read(store.Local[levelLoader](store.Of(w)).root, path.Clean(file)); err == nil {
+			prefab.DefineInState(w, e, s.readPrefabs(s.namedIn(w, e)))
+		} else if warn := store.Of(w).Warn; warn != nil {
+			warn(err)
 		}
 	})
 }
 
-// followPrefabs keeps the prefabs those of the levels in the world. Prefabs are no part of
-// the state, so a save, a seek or a rollback brings a level's spawners without them.
-func followPrefabs(w *ecs.World) {
-	l := store.Local[levelLoader](store.Of(w))
-	if l.listHeld(w); slices.Equal(l.held, l.defined) {
-		return
+// heldFile returns the file whose entities a level holds.
+func heldFile(w *ecs.World, e ecs.Entity, level *Level) string {
+	if file, known := ecs.Try[levelFile](w, e); known {
+		return file.Path
 	}
-	l.defined = append(l.defined[:0], l.held...)
-	for _, level := range l.held {
-		if s := l.partsOf(level.file).withPrefabs; s != nil {
-			s.definePrefabs(w, s.reader(s.namedIn(w, level.entity)))
-		}
-	}
+	return level.Loaded // it was saved in a scene file
 }
 
 // namedIn returns a level's entities by their place in the file, as far as their names tell.

@@ -4,14 +4,17 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"reflect"
+	"slices"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/base/diskpath"
 	"github.com/takt3d/takt/internal/base/jsonc"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/prefab"
 )
 
 // Limits of a scene file.
@@ -126,11 +129,27 @@ func parseText(data []byte, name string, root assetRoot, shapes nodeShapes) (*Sc
 
 // Spawn adds the scene's entities to a world, and returns them in the file's
 // order. It also sets the resources and prefabs that the file gives, and, in
-// setup, the tick rate. Prefabs are not state, so to change level during play use
-// a [Level], which also brings them back after a load, a seek or a rollback.
+// setup, the tick rate. To swap one file's entities for another's during play, or
+// to have saves follow a later version of the file, use a [Level].
 func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
+	r := s.begin(w)
+	if prefabs := s.readPrefabs(r.entities); isSetup(w) {
+		for _, name := range slices.Sorted(maps.Keys(prefabs)) {
+			prefab.DefineInProgram(w, name, prefabs[name])
+		}
+	} else {
+		prefab.DefineInState(w, 0, prefabs)
+	}
+	s.fill(w, r, func(int, *parts) {})
+	return r.entities
+}
+
+func isSetup(w *ecs.World) bool { return w.Tick() == 0 && store.Of(w).Phase == store.Outside }
+
+// begin spawns the entities empty, so that they can refer to each other, and sets the resources.
+func (s *Scene) begin(w *ecs.World) *reader {
 	world := store.Of(w)
-	if s.tickRate != 0 && w.Tick() == 0 && world.Phase == store.Outside {
+	if s.tickRate != 0 && isSetup(w) {
 		w.SetTickRate(s.tickRate)
 	}
 	r := s.reader(make([]ecs.Entity, len(s.entities)))
@@ -139,26 +158,31 @@ func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 	for i := range r.entities {
 		r.entities[i] = ecs.Entity(world.SpawnIn(empty, nil))
 	}
-	s.definePrefabs(w, r) // before the tick is set, so that they are the same whenever they are defined
 	r.tick = w.Tick()
 	for _, res := range s.resources {
 		v := r.resource(res)
 		res.typ.Copy(world.AddResource(res.typ, false), v.Addr().UnsafePointer(), 1)
 	}
+	return r
+}
+
+// fill gives each entity its components, which adjust may change first.
+func (s *Scene) fill(w *ecs.World, r *reader, adjust func(i int, p *parts)) {
 	const largeTable = 1024
+	world := store.Of(w)
 	var p parts
 	for i, at := range s.entities {
 		r.readEntity(at, &p)
 		if r.Err != nil {
 			panic(fmt.Sprintf("scene: %s was valid when it was read, and now is not: %v", s.file, r.Err))
 		}
+		adjust(i, &p)
 		world.Fill(store.Entity(r.entities[i]), p.list)
 		if table, row := world.Locate(store.Entity(r.entities[i])); row == largeTable {
 			// Growing a large table step by step leaves several times its size as garbage, so guess where it will end.
 			table.ReserveRows(int(min(1.05*largeTable/float64(i+1), 1) * float64(len(s.entities)-i)))
 		}
 	}
-	return r.entities
 }
 
 func (s *Scene) reader(entities []ecs.Entity) *reader {

@@ -1,13 +1,15 @@
 package systems
 
 import (
-	"maps"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/prefab"
 )
 
 // Lifetime is a component that despawns its entity when Seconds have run out: of
@@ -35,6 +37,7 @@ func expireLifetimes(w *ecs.World) {
 // It spawns nothing once an entity that the prefab is related to, such as its parent, has gone.
 type Spawner struct {
 	// Prefab is a name given to [DefinePrefab], or a key of a scene file's "prefabs".
+	// A level's spawner looks in that level's file first.
 	Prefab string
 	// Rate is how many to spawn each second; 0 pauses.
 	Rate float64
@@ -55,32 +58,29 @@ type Spawned struct{ Entity, Spawner ecs.Entity }
 // maxSpawnsPerTick keeps a mistyped rate from freezing the game.
 const maxSpawnsPerTick = 4096
 
-type prefabs struct {
-	byName map[string]ecs.Prefab
-	due    []ecs.Entity
-}
+// dueSpawns is scratch memory: a spawner for each entity that this tick spawns.
+type dueSpawns struct{ due []ecs.Entity }
 
-// DefinePrefab names a prefab for spawners. Call it in setup: the name is state,
-// and what it stands for is part of the program.
+// DefinePrefab names a prefab for spawners. One from setup is part of the program, so a save
+// gets its newest version. One from fixedUpdate is part of the state, as a level's are.
 func DefinePrefab(w *ecs.World, name string, components ...any) {
-	p := store.Local[prefabs](store.Of(w))
-	if p.byName == nil {
-		p.byName = map[string]ecs.Prefab{}
+	whole := ecs.Prefab{At(0, 0, 0), ecs.Prefab(components)}
+	if store.Of(w).Phase == store.Tick {
+		prefab.DefineInState(w, 0, map[string]ecs.Prefab{name: whole})
+	} else {
+		prefab.DefineInProgram(w, name, whole)
 	}
-	p.byName[name] = ecs.Prefab{At(0, 0, 0), ecs.Prefab(components)}
 }
 
 // Prefabs returns the prefabs that have been defined, by name.
-func Prefabs(w *ecs.World) map[string]ecs.Prefab {
-	return maps.Clone(store.Local[prefabs](store.Of(w)).byName)
-}
+func Prefabs(w *ecs.World) map[string]ecs.Prefab { return prefab.All(w) }
 
 var spawners = ecs.NewQuery1(ecs.Write[Spawner]())
 
 func init() { ecs.Register[Spawned]() }
 
 func runSpawners(w *ecs.World) {
-	p, dt := store.Local[prefabs](store.Of(w)), w.Dt()
+	p, dt := store.Local[dueSpawns](store.Of(w)), w.Dt()
 	p.due = p.due[:0]
 	spawners.Each(w, func(e ecs.Entity, s *Spawner) {
 		if s.Rate > 0 {
@@ -93,18 +93,21 @@ func runSpawners(w *ecs.World) {
 	})
 	for _, e := range p.due {
 		if s, ok := ecs.Try[Spawner](w, e); ok {
-			p.spawn(w, e, &s)
+			s.spawn(w, e)
 		}
 	}
 }
 
-func (p *prefabs) spawn(w *ecs.World, spawner ecs.Entity, s *Spawner) {
-	prefab, ok := p.byName[s.Prefab]
+func (s *Spawner) spawn(w *ecs.World, spawner ecs.Entity) {
+	components, lost, ok := prefab.Find(w, spawner, s.Prefab)
 	if !ok {
 		store.Of(w).Fail("the Spawner of %s names the prefab %q; define it with systems.DefinePrefab in setup",
 			store.Of(w).Label(store.Entity(spawner)), s.Prefab)
 	}
-	if lostATarget(w, prefab) {
+	if len(lost) > 0 {
+		warnOnce(w, fmt.Sprintf("the saved prefab %q is spawned without %s, for which the game has no place", s.Prefab, strings.Join(lost, ", ")))
+	}
+	if lostATarget(w, components) {
 		return
 	}
 	r, place := w.Rand(), WorldTransform(w, spawner)
@@ -114,7 +117,7 @@ func (p *prefabs) spawn(w *ecs.World, spawner ecs.Entity, s *Spawner) {
 		warnNotFinite(w, spawner, "it spawns nothing")
 		return
 	}
-	e := w.Spawn(prefab...)
+	e := w.Spawn(components...)
 	if w.Alive(e) {
 		ecs.Set(w, e, place.Mul(ecs.Get[Transform](w, e)))
 		ecs.Send(w, Spawned{e, spawner})

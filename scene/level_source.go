@@ -1,0 +1,122 @@
+package scene
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/systems"
+)
+
+// levelSource is a level's file, ready to give its entities as they are to stand in the world.
+type levelSource struct {
+	*Scene
+	parents []int // of a model's nodes; -1 for none
+	level   ecs.Entity
+	place   systems.Transform
+	tick    uint64
+}
+
+func (l *levelLoader) readSource(w *ecs.World, level ecs.Entity, file string) (*levelSource, error) {
+	s := &levelSource{level: level}
+	var err error
+	if isModel(file) {
+		s.Scene, s.parents, err = l.readModel(w, file)
+	} else {
+		s.Scene, err = Read(l.root, path.Clean(file))
+		if err == nil {
+			l.looks[file] = s.looks()
+		}
+	}
+	return s, err
+}
+
+var (
+	inLevelType = store.TypeOf[InLevel]()
+	parentType  = store.TypeOf[ecs.Parent]()
+)
+
+// complete turns the components that were read for an entity into those that the world will hold.
+func (s *levelSource) complete(r *reader, i int, p *parts) {
+	r.add(p, inLevelType)
+	*part[InLevel](p) = InLevel{ecs.To(s.level)}
+	if s.parents != nil && s.parents[i] >= 0 && part[ecs.Parent](p) == nil {
+		r.add(p, parentType)
+		*part[ecs.Parent](p) = ecs.ChildOf(r.entities[s.parents[i]])
+	}
+	for _, c := range p.list {
+		if c.Type.Mend != nil {
+			c.Type.Mend(c.Value)
+		}
+	}
+	if s.place != systems.At(0, 0, 0) {
+		placeInWorld(p, s.place)
+	}
+}
+
+// each visits the file's state resources as item 0, and then its entities, for which it is given the ids.
+func (s *levelSource) each(entities []ecs.Entity, visit func(item int, e ecs.Entity, p *parts)) {
+	r := s.reader(entities)
+	r.tick = s.tick
+	visit(0, 0, s.stateResources(r))
+	var p parts
+	for i, at := range s.entities {
+		r.readEntity(at, &p)
+		s.complete(r, i, &p)
+		visit(1+i, entities[i], &p)
+	}
+}
+
+func (s *levelSource) stateResources(r *reader) *parts {
+	var p parts
+	for _, res := range s.resources {
+		if !res.typ.Visual {
+			p.list = slices.DeleteFunc(p.list, func(c store.Component) bool { return c.Type == res.typ })
+			p.list = append(p.list, store.Component{Type: res.typ, Value: r.resource(res).Addr().UnsafePointer()})
+		}
+	}
+	return &p
+}
+
+func (s *levelSource) describe(entities []ecs.Entity) given {
+	var record recorder
+	s.each(entities, func(_ int, e ecs.Entity, p *parts) { record.add(e, p.list) })
+	return record.finish()
+}
+
+// spawn adds the level's entities, and returns them with what they were given.
+func (s *levelSource) spawn(w *ecs.World) ([]ecs.Entity, given) {
+	var record recorder
+	r := s.begin(w)
+	record.add(0, s.stateResources(r).list)
+	s.fill(w, r, func(i int, p *parts) {
+		s.complete(r, i, p)
+		record.add(r.entities[i], p.list)
+	})
+	return r.entities, record.finish()
+}
+
+// placeInWorld moves what a level's entity has in world space to where the level stands.
+func placeInWorld(p *parts, place systems.Transform) {
+	if t := part[systems.Transform](p); part[ecs.Parent](p) == nil {
+		*t = place.Mul(*t)
+	}
+	turn := place.Rotation.Rotate
+	if body := part[systems.Body](p); body != nil {
+		body.Velocity, body.AngularVelocity = turn(body.Velocity), turn(body.AngularVelocity)
+	}
+	joint := part[systems.Joint](p)
+	if joint == nil {
+		return
+	}
+	joint.Anchor, joint.OtherAnchor = place.Apply(joint.Anchor), place.Apply(joint.OtherAnchor)
+	joint.Direction = turn(cmp.Or(joint.Direction, geom.V(1, 0, 0)))
+	for side, body := range [2]ecs.Entity{joint.A, joint.B} {
+		if frame := &joint.Frames[side]; body == 0 && *frame != (geom.Pose{}) {
+			*frame = geom.Pose{Position: place.Apply(frame.Position), Rotation: place.Rotation.Mul(frame.Rotation)}
+		}
+	}
+}
