@@ -50,6 +50,7 @@ func (p *poseWriter) Run(lo, hi, worker int) {
 		transforms []Transform
 		bodies     []Body
 		nested     bool
+		walks      bool
 	)
 	for i := lo; i < hi; i++ {
 		p.world.Moved(i, &m)
@@ -61,8 +62,9 @@ func (p *poseWriter) Run(lo, hi, worker int) {
 		if table != last.table {
 			transforms, bodies = store.Rows[Transform](table.Column(transformType)), store.Rows[Body](table.Column(bodyType))
 			nested, last = table.Column(parentType) != nil, tableRow{table, -1}
+			walks = table.Column(characterType) != nil
 		}
-		if bodies == nil || transforms == nil {
+		if bodies == nil || transforms == nil || walks && m.Body != linkOf(&p.solids, e).body {
 			continue // a character's body
 		}
 		if chunk := row &^ (store.ChunkLen - 1); chunk != last.row {
