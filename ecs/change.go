@@ -20,7 +20,7 @@ func OnRemove[T any](w *World, hook func(w *World, e Entity)) {
 }
 
 // Watch starts the logs behind [Added], [Changed] and [Removed]. Call it in
-// setup. It costs a hash of each T that a system asks to write. After a restore, a
+// setup. Entities that have a T already count as added. It costs a hash of each T that a system asks to write. After a restore, a
 // load or a rollback, frames are given the difference from what they last saw.
 func Watch[T any](w *World) { w.s.Watch(store.TypeOf[T]()) }
 

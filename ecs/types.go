@@ -18,7 +18,7 @@ func (Presentation) presentation() {}
 
 // Register makes T known by name before it is first used, so that scene files,
 // saves and other players can hold it, and panics if snapshots cannot copy it.
-// Types in a package-level query are known already. After renaming a type, give
+// Types in a package-level query are known already, and events need no call. After renaming a type, give
 // its earlier names, as in "main.HitPoints"; tag a renamed field `was:"Old"`.
 func Register[T any](formerNames ...string) {
 	t := store.TypeOf[T]()

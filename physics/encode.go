@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics/internal/collide"
 )
 
@@ -24,6 +25,7 @@ const encodingMagic = "TKPH"
 func (w *World) AppendBinary(b []byte) ([]byte, error) {
 	w.weighBodies()
 	start := len(b)
+	b = value.Reserve(b, w.encodedSize())
 	b = binary.LittleEndian.AppendUint32(append(b, encodingMagic...), Revision)
 	for _, t := range w.all() {
 		b = t.Append(b)
@@ -39,6 +41,16 @@ func (w *World) AppendBinary(b []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the physics state takes %d bytes, over the limit of %d", len(b)-start, MaxEncodedSize)
 	}
 	return b, nil
+}
+
+// encodedSize is room for the encoding, so that a large one is not copied as it grows.
+// Shapes get an eighth on top of the rest; a world that is mostly shapes is copied once.
+func (w *World) encodedSize() int {
+	size := 8 + w.staticTree.EncodedSize() + w.movingTree.EncodedSize()
+	for _, t := range w.all() {
+		size += t.EncodedSize()
+	}
+	return size + size/8
 }
 
 // MarshalBinary is AppendBinary to a new slice.

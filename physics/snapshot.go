@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"slices"
+
 	"github.com/takt3d/takt/internal/base/pool"
 	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics/internal/broad"
@@ -10,18 +12,24 @@ import (
 
 // A Snapshot is a world's whole state, in memory. The zero value is ready for
 // [World.Snapshot]. Reuse it: saving again copies only what differs, and does not allocate.
+// The snapshots of one world share whatever is the same in them.
 type Snapshot struct {
-	tables                 tables
+	taken                  bool
+	tables                 [tableCount]store.Saved
 	staticTree, movingTree broad.Snapshot
-	shapes                 []collide.Shape
+	shapes                 []collide.Shape // shared, and never written
 }
 
 // Snapshot copies the world's state into s.
 func (w *World) Snapshot(s *Snapshot) {
 	w.weighBodies()
-	if w.copyTables(&s.tables, &w.tables) {
-		s.shapes = append(s.shapes[:0], w.shapes...)
+	if w.copyTables(s, saving) {
+		if !slices.Equal(w.copying.shapes, w.shapes) {
+			w.copying.shapes = slices.Clone(w.shapes)
+		}
+		s.shapes = w.copying.shapes
 	}
+	s.taken = true
 	w.staticTree.Save(&s.staticTree)
 	w.movingTree.Save(&s.movingTree)
 }
@@ -29,10 +37,10 @@ func (w *World) Snapshot(s *Snapshot) {
 // Restore returns the world to a state that was saved from it or from any other.
 // Handles of that time are valid again. The last step's events and moved bodies are forgotten.
 func (w *World) Restore(s *Snapshot) {
-	if s.tables.settings.Len() == 0 {
+	if !s.taken {
 		panic("physics: Restore from an empty Snapshot; fill it with World.Snapshot first")
 	}
-	if w.copyTables(&w.tables, &s.tables) {
+	if w.copyTables(s, restoring) {
 		w.shapes = append(w.shapes[:0], s.shapes...)
 		w.indexShapes()
 	}
@@ -54,47 +62,63 @@ func (w *World) indexShapes() {
 func (w *World) Hash() uint64 {
 	w.weighBodies()
 	job := &w.copying
-	job.to, job.hashing = w.all(), true
-	for _, t := range job.to {
+	job.tables, job.task = w.all(), hashing
+	for _, t := range job.tables {
 		t.Seal()
 	}
 	w.spreadCopy()
-	return w.hash(w.staticTree.Hash(), w.movingTree.Hash())
-}
-
-// Hash returns what [World.Hash] was when s was saved. With it, rollback need hash only the steps that it keeps.
-func (s *Snapshot) Hash() uint64 { return s.tables.hash(s.staticTree.Hash(), s.movingTree.Hash()) }
-
-func (t *tables) hash(staticTree, movingTree uint64) uint64 {
-	hash := value.Mix(staticTree, movingTree)
-	for _, table := range t.all() {
-		hash = value.Mix(hash, table.Hash())
+	hash := value.Mix(w.staticTree.Hash(), w.movingTree.Hash())
+	for _, t := range job.tables {
+		hash = value.Mix(hash, t.Hash())
 	}
 	return hash
 }
 
-// copyTables reports whether the shapes need copying too.
-func (w *World) copyTables(to, from *tables) (geometryDiffers bool) {
+// Hash returns what [World.Hash] was when s was saved. With it, rollback need hash only the steps that it keeps.
+func (s *Snapshot) Hash() uint64 {
+	hash := value.Mix(s.staticTree.Hash(), s.movingTree.Hash())
+	for i := range s.tables {
+		hash = value.Mix(hash, s.tables[i].Hash())
+	}
+	return hash
+}
+
+// copyTables saves or restores the tables, and reports whether the shapes need copying too.
+func (w *World) copyTables(s *Snapshot, task copyTask) (geometryDiffers bool) {
 	job := &w.copying
-	job.to, job.from, job.hashing = to.all(), from.all(), false
-	for i, t := range job.to {
-		if !t.Match(job.from[i]) {
-			job.to[i] = nil
-		} else if t == &to.geometry.Table {
+	job.tables, job.snapshot, job.task = w.all(), s, task
+	begin := store.Any.BeginSave
+	if task == restoring {
+		begin = store.Any.BeginRestore
+	}
+	for i, t := range job.tables {
+		if !begin(t, &s.tables[i]) {
+			job.tables[i] = nil
+		} else if t == &w.geometry.Table {
 			geometryDiffers = true
 		}
 	}
 	w.spreadCopy()
-	job.to, job.from = [tableCount]store.Any{}, [tableCount]store.Any{}
+	job.snapshot = nil
 	return geometryDiffers
 }
 
-// A copyJob copies or hashes a share of every table.
+// A copyJob saves, restores or hashes a share of every table.
 type copyJob struct {
-	to, from [tableCount]store.Any
-	hashing  bool
+	tables   [tableCount]store.Any // nil where there is nothing to do
+	snapshot *Snapshot
+	task     copyTask
 	parts    int
+	shapes   []collide.Shape // as last saved
 }
+
+type copyTask uint8
+
+const (
+	saving copyTask = iota
+	restoring
+	hashing
+)
 
 func (w *World) spreadCopy() {
 	const workPerWorker = 8192 // awake bodies and contacts: some 50 µs of copying
@@ -106,11 +130,16 @@ func (w *World) spreadCopy() {
 // Run implements pool.Job.
 func (j *copyJob) Run(lo, hi, _ int) {
 	for part := lo; part < hi; part++ {
-		for i, t := range j.to {
-			if j.hashing {
-				t.HashPart((part+i)%j.parts, j.parts) // turned, so that small tables fall to different workers
-			} else if t != nil {
-				t.CopyPart(j.from[i], (part+i)%j.parts, j.parts)
+		for i, t := range j.tables {
+			turned := (part + i) % j.parts // so that small tables fall to different workers
+			switch {
+			case t == nil:
+			case j.task == saving:
+				t.SavePart(&j.snapshot.tables[i], turned, j.parts)
+			case j.task == restoring:
+				t.RestorePart(&j.snapshot.tables[i], turned, j.parts)
+			default:
+				t.HashPart(turned, j.parts)
 			}
 		}
 	}

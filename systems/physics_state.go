@@ -48,11 +48,6 @@ func mutLink[T any](s *paged.Slice[T], e store.Entity) *T {
 	return s.Mut(e.Index())
 }
 
-func (l *links) copyFrom(from *links) {
-	l.solids.CopyFrom(&from.solids)
-	l.extras.CopyFrom(&from.extras)
-}
-
 func (l *links) hash() uint64 { return value.Mix(l.solids.Hash(), l.extras.Hash()) }
 
 func (s *physicsState) start() {
@@ -62,7 +57,8 @@ func (s *physicsState) start() {
 type savedPhysics struct {
 	started bool
 	world   physics.Snapshot
-	links
+	solids  paged.Saved[solidLink]
+	extras  paged.Saved[extraLink]
 }
 
 // SaveState implements store.Custom.
@@ -74,14 +70,16 @@ func (s *physicsState) SaveState(reuse store.Saved) store.Saved {
 	if saved.started = s.world != nil; saved.started {
 		s.world.Snapshot(&saved.world)
 	}
-	saved.copyFrom(&s.links)
+	s.solids.Save(&saved.solids)
+	s.extras.Save(&saved.extras)
 	return saved
 }
 
 // LoadState implements store.Custom.
 func (s *physicsState) LoadState(from store.Saved) {
 	saved := from.(*savedPhysics)
-	s.copyFrom(&saved.links)
+	s.solids.Restore(&saved.solids)
+	s.extras.Restore(&saved.extras)
 	if !saved.started {
 		s.world = nil
 		return
@@ -105,7 +103,7 @@ func (s *savedPhysics) HashState() uint64 {
 	if !s.started {
 		return 0
 	}
-	return value.Mix(s.world.Hash(), s.hash())
+	return value.Mix(s.world.Hash(), value.Mix(s.solids.Hash(), s.extras.Hash()))
 }
 
 // AppendExact implements store.Custom. A state too large to encode is left out, to be rebuilt.
@@ -113,6 +111,7 @@ func (s *physicsState) AppendExact(b []byte) []byte {
 	if s.world == nil {
 		return b
 	}
+	b = value.Reserve(b, s.solids.EncodedSize()+s.extras.EncodedSize())
 	whole, err := s.world.AppendBinary(s.extras.AppendTo(s.solids.AppendTo(b)))
 	if err != nil {
 		return b

@@ -1,5 +1,6 @@
 // Package paged has a slice that knows which of its chunks were written, so
-// that copying and hashing it cost what changed.
+// that saving and hashing it cost what changed, and the pages in which snapshots
+// share the chunks that did not.
 package paged
 
 import (
@@ -21,8 +22,8 @@ var versions atomic.Uint64
 // NewVersions reserves n consecutive versions and returns the first, never 0.
 func NewVersions(n int) uint64 { return versions.Add(uint64(n)) - uint64(n) + 1 }
 
-// Slice is a slice of pointer-free items. The zero value is empty. A snapshot is
-// another Slice: see [Slice.CopyFrom].
+// Slice is a slice of pointer-free items. The zero value is empty. A snapshot of
+// one is a [Saved].
 type Slice[T any] struct {
 	// Items is for reading. After writing to it, call Touch or TouchRange; change
 	// its length only through the methods.
@@ -30,16 +31,15 @@ type Slice[T any] struct {
 
 	chunks  []chunk
 	version uint64 // of the whole; 0 once written
-	hash    uint64
-	hashed  bool
+	hash    uint64 // 0 if unknown
 	plan    *value.Plan
 	hasher  value.Hasher
+	pager   *Pager
 }
 
 type chunk struct {
 	version uint64 // 0 once written
-	hash    uint64
-	hashed  bool
+	hash    uint64 // 0 if unknown
 }
 
 // Len returns the number of items.
@@ -115,7 +115,7 @@ func (s *Slice[T]) seal() {
 		return
 	}
 	first := NewVersions(len(s.chunks) + 1)
-	s.version, s.hashed = first, false
+	s.version, s.hash = first, 0
 	for c := range s.chunks {
 		if s.chunks[c].version == 0 {
 			s.chunks[c] = chunk{version: first + 1 + uint64(c)}
@@ -123,24 +123,68 @@ func (s *Slice[T]) seal() {
 	}
 }
 
-// CopyFrom makes s equal to src, copying only the chunks that differ. It serves
-// both to take a snapshot and to restore one.
-func (s *Slice[T]) CopyFrom(src *Slice[T]) {
-	src.seal()
-	if s.version == src.version {
+// Saved is a snapshot of a [Slice]. The zero value is that of an empty one.
+type Saved[T any] struct {
+	copy   Copy
+	plan   *value.Plan
+	hasher value.Hasher
+}
+
+// Save makes to a snapshot of s. It copies only chunks that no other snapshot holds.
+func (s *Slice[T]) Save(to *Saved[T]) {
+	s.seal()
+	if to.copy.Version == s.version {
 		return
 	}
-	s.Resize(len(src.Items))
-	for c := 0; c < len(src.chunks); c++ {
-		start := c
-		for ; c < len(src.chunks) && s.chunks[c].version != src.chunks[c].version; c++ {
-			s.chunks[c] = src.chunks[c]
-		}
-		if c > start {
-			copy(s.Items[start*ChunkLen:], src.Items[start*ChunkLen:min(c*ChunkLen, len(src.Items))])
+	s.fitPager(&to.copy)
+	to.plan = s.layout()
+	for c, chunk := range s.chunks {
+		if to.copy.VersionOf(c) != chunk.version {
+			items := s.chunkItems(c)
+			s.pager.Save(&to.copy, to.plan, Chunk{c, chunk.version, chunk.hash, unsafe.Pointer(&items[0]), len(items)})
 		}
 	}
-	s.version, s.hash, s.hashed = src.version, src.hash, src.hashed
+	to.copy.Len, to.copy.Version, to.copy.Hash = len(s.Items), s.version, s.hash
+}
+
+// Restore returns s to a snapshot, copying only the chunks that differ.
+func (s *Slice[T]) Restore(from *Saved[T]) {
+	if s.version != 0 && s.version == from.copy.Version {
+		return
+	}
+	s.Resize(from.copy.Len)
+	s.fitPager(nil)
+	for c, page := range from.copy.Pages {
+		if s.chunks[c].version != page.Version {
+			copy(s.chunkItems(c), unsafe.Slice((*T)(page.Data), page.Len))
+			s.chunks[c] = chunk{page.Version, page.KnownHash()}
+			s.pager.Adopt(c, page)
+		}
+	}
+	s.version, s.hash = from.copy.Version, from.copy.Hash
+}
+
+func (s *Slice[T]) fitPager(to *Copy) {
+	if s.pager == nil {
+		s.pager = new(Pager)
+	}
+	s.pager.Fit(to, len(s.chunks))
+}
+
+func (s *Slice[T]) chunkItems(c int) []T {
+	return s.Items[c*ChunkLen : min((c+1)*ChunkLen, len(s.Items))]
+}
+
+// Hash returns what the slice's was.
+func (s *Saved[T]) Hash() uint64 {
+	if s.copy.Hash == 0 {
+		hash := uint64(s.copy.Len)
+		for _, page := range s.copy.Pages {
+			hash = value.Mix(hash, page.Hash(&s.hasher, s.plan))
+		}
+		s.copy.Hash = hash
+	}
+	return s.copy.Hash
 }
 
 func (s *Slice[T]) layout() *value.Plan {
@@ -156,20 +200,25 @@ func (s *Slice[T]) layout() *value.Plan {
 // pattern for NaN. Free slots count, so keep them in a repeatable state.
 func (s *Slice[T]) Hash() uint64 {
 	s.seal()
-	if s.hashed {
+	if s.hash != 0 {
 		return s.hash
 	}
 	plan, hash := s.layout(), uint64(len(s.Items))
 	for c := range s.chunks {
 		ch := &s.chunks[c]
-		if !ch.hashed {
-			items := s.Items[c*ChunkLen:]
-			ch.hash, ch.hashed = s.hasher.Hash(plan, unsafe.Pointer(&items[0]), min(len(items), ChunkLen)), true
+		if ch.hash == 0 {
+			items := s.chunkItems(c)
+			ch.hash = s.hasher.Hash(plan, unsafe.Pointer(&items[0]), len(items))
 		}
 		hash = value.Mix(hash, ch.hash)
 	}
-	s.hash, s.hashed = hash, true
+	s.hash = hash
 	return hash
+}
+
+// EncodedSize returns at least the number of bytes that AppendTo appends.
+func (s *Slice[T]) EncodedSize() int {
+	return binary.MaxVarintLen64 + len(s.Items)*s.layout().MinEncodedSize()
 }
 
 // AppendTo appends the items in a form that is the same on every CPU.

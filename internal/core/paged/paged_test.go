@@ -8,10 +8,13 @@ import (
 	"github.com/takt3d/takt/internal/core/paged"
 )
 
-// Each slice has a plain twin, and they are copied among each other as snapshots and restores would.
+// Each slice has a plain twin, and they are saved to and restored from the same few snapshots.
 func TestCopiesHashesAndEncodingsFollowEveryKindOfWrite(t *testing.T) {
 	var all [3]paged.Slice[uint64]
 	var twins [3][]uint64
+	var saved [5]paged.Saved[uint64]
+	var savedTwins [5][]uint64
+	var savedHashes [5]uint64
 	random := geom.NewRand(1)
 	for step := range 20_000 {
 		k := random.IntN(len(all))
@@ -37,10 +40,17 @@ func TestCopiesHashesAndEncodingsFollowEveryKindOfWrite(t *testing.T) {
 				s.Items[i], twin[i] = item, item
 			}
 			s.TouchRange(lo, hi)
+		case op == 5:
+			to := random.IntN(len(saved))
+			s.Save(&saved[to])
+			savedTwins[to], savedHashes[to] = slices.Clone(twin), s.Hash()
 		default:
-			from := random.IntN(len(all))
-			s.CopyFrom(&all[from])
-			twin = slices.Clone(twins[from])
+			from := random.IntN(len(saved))
+			if saved[from].Hash() != savedHashes[from] {
+				t.Fatalf("step %d: a snapshot's hash is not what the slice's was", step)
+			}
+			s.Restore(&saved[from])
+			twin = slices.Clone(savedTwins[from])
 		}
 		if twins[k] = twin; !slices.Equal(s.Items, twin) {
 			t.Fatalf("step %d: the items are wrong", step)

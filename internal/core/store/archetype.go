@@ -1,8 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"sync"
 )
@@ -19,9 +19,21 @@ var archetypes struct {
 	byTypes map[string]*archetype
 }
 
-func byName(a, b *Type) int { return cmp.Compare(a.Name, b.Name) }
+// maxArchetypes follows from the size of a record. A process has no more, so neither has a file.
+const maxArchetypes = maxTables/2 - 2
+
+var errArchetypes = errors.New("over 32,766 combinations of components are in use; keep flags in fields, not in components of their own")
 
 func archetypeOf(types []*Type) *archetype {
+	a := tryArchetype(types)
+	if a == nil {
+		panic("ecs: " + errArchetypes.Error())
+	}
+	return a
+}
+
+// tryArchetype returns nil if there is no room for another.
+func tryArchetype(types []*Type) *archetype {
 	slices.SortFunc(types, byName)
 	var key []byte
 	for _, t := range types {
@@ -34,8 +46,8 @@ func archetypeOf(types []*Type) *archetype {
 		if archetypes.byTypes == nil {
 			archetypes.byTypes = map[string]*archetype{}
 		}
-		if len(archetypes.byTypes)+1 == maxTables/2 {
-			panic("ecs: over 32,766 combinations of components are in use; keep flags in fields, not in components of their own")
+		if len(archetypes.byTypes) == maxArchetypes {
+			return nil
 		}
 		a = &archetype{id: len(archetypes.byTypes) + 1, types: types}
 		archetypes.byTypes[string(key)] = a

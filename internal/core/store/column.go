@@ -25,8 +25,8 @@ type Column struct {
 	// equal. They are brought up to date from the stamps by seal.
 	whole  content
 	chunks []content
-	sealed uint64  // the mark at the last seal
-	recent []int32 // in a snapshot: the chunks written in its last tick
+	sealed uint64 // the mark at the last seal
+	pager  *paged.Pager
 
 	// While an indexed column is restored: the versions that it had.
 	replaced []content
@@ -34,8 +34,8 @@ type Column struct {
 }
 
 type content struct {
-	version, hash uint64
-	hashed        bool
+	version uint64
+	hash    uint64 // 0 if unknown
 }
 
 func newColumn(t *Type) Column { return Column{Type: t, size: t.Size, flat: t.Flat} }
@@ -177,42 +177,18 @@ func (c *Column) chunkRows(chunk int) (lo, hi int) {
 	return chunk * ChunkLen, min((chunk+1)*ChunkLen, c.n)
 }
 
-// differs reports whether a chunk of two sealed columns may differ.
-func (c *Column) differs(other *Column, chunk int) bool {
-	return at(c.chunks, chunk).version != at(other.chunks, chunk).version
-}
-
-// copyFrom makes c equal to src, both sealed, and stamps the chunks that it copies.
-func (c *Column) copyFrom(src *Column, now uint64) {
-	if c.whole.version == src.whole.version && c.n == src.n {
-		return
-	}
-	c.resize(src.n)
-	c.fitChunks()
-	for chunk := 0; chunk < len(c.chunks); chunk++ {
-		start := chunk
-		for ; chunk < len(c.chunks) && c.differs(src, chunk); chunk++ {
-			c.chunks[chunk], c.stamps[chunk] = src.chunks[chunk], now
-		}
-		if lo := start * ChunkLen; chunk > start {
-			c.Type.Copy(c.At(lo), src.At(lo), min(chunk*ChunkLen, c.n)-lo)
-		}
-	}
-	c.whole, c.latest = src.whole, now
-}
-
 // hash returns the hash of a sealed column.
 func (c *Column) hash(h *value.Hasher) uint64 {
-	if !c.whole.hashed {
+	if c.whole.hash == 0 {
 		sum := c.Type.nameHash
 		for i := range c.chunks {
 			chunk := &c.chunks[i]
-			if !chunk.hashed {
-				chunk.hash, chunk.hashed = c.hashChunk(h, i), true
+			if chunk.hash == 0 {
+				chunk.hash = c.hashChunk(h, i)
 			}
 			sum = value.Mix(sum, chunk.hash)
 		}
-		c.whole.hash, c.whole.hashed = sum, true
+		c.whole.hash = sum
 	}
 	return c.whole.hash
 }

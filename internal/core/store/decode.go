@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -34,6 +33,7 @@ func (w *World) Load(from *Encoded) (Loaded, error) {
 	l.values()
 	if l.Err == nil && from.Revision == Revision && !l.converted {
 		l.Decoder = value.Decoder{Bytes: from.Exact}
+		l.Spend(0, 0)
 		l.exact()
 	}
 	if l.Err != nil {
@@ -76,7 +76,8 @@ type storedType struct {
 
 func (l *loader) storedType(visual bool) storedType {
 	s := storedType{name: l.Text(), schema: l.Schema()}
-	switch s.typ = l.lookUp(s.name); {
+	s.typ = l.lookUp(s.name, s.schema)
+	switch {
 	case l.Err != nil:
 		s.typ = nil
 	case s.typ == nil && !visual && !isRetired(s.name):
@@ -91,7 +92,13 @@ func (l *loader) storedType(visual bool) storedType {
 	return s
 }
 
-func (l *loader) lookUp(name string) *Type { return cmp.Or(l.target.named[name], Named(name)) }
+func (l *loader) lookUp(name string, schema *value.Schema) *Type {
+	typ, err := l.target.typeInFile(name, schema)
+	if err != nil {
+		l.fail(err)
+	}
+	return typ
+}
 
 func (l *loader) read(s storedType, ptr unsafe.Pointer) {
 	switch {
@@ -106,7 +113,8 @@ func (l *loader) read(s storedType, ptr unsafe.Pointer) {
 }
 
 func (l *loader) values() {
-	if l.Rate = int(min(l.Uint(), maxTickRate+1)); l.Rate < 1 || l.Rate > maxTickRate {
+	l.Rate = int(min(l.Uint(), maxTickRate+1))
+	if l.Rate < 1 || l.Rate > maxTickRate {
 		l.fail(value.ErrMalformed)
 	}
 	l.Value(randPlan, unsafe.Pointer(&l.Rand))
@@ -143,11 +151,8 @@ func (l *loader) values() {
 	}
 }
 
-// Limits on what one file may ask of the process's table of archetypes.
-const (
-	maxColumns      = 256
-	maxLoadedTables = 4096
-)
+// maxColumns is the most components that an entity in a file may have.
+const maxColumns = 1024
 
 func (l *loader) readTable(claim func(Entity) bool) {
 	entities := readEntities(&l.Decoder)
@@ -156,17 +161,27 @@ func (l *loader) readTable(claim func(Entity) bool) {
 	size := 0
 	for n := l.Count(2); n > 0 && l.Err == nil; n-- {
 		s := l.storedType(false)
-		if len(stored) == maxColumns || slices.Contains(types, s.typ) || len(l.ordered) > maxLoadedTables {
+		if len(stored) == maxColumns || slices.Contains(types, s.typ) {
 			l.fail(value.ErrMalformed)
 		}
-		if stored = append(stored, s); s.typ != nil {
+		stored = append(stored, s)
+		if s.typ != nil {
 			types, size = append(types, s.typ), size+int(s.typ.Size)
 		}
 	}
-	if l.Spend(len(entities), size); l.Err != nil {
+	l.Spend(len(entities), size)
+	if len(entities) == 0 {
+		l.fail(errEntities)
+	}
+	if l.Err != nil {
 		return
 	}
-	t := l.table(archetypeOf(types), false)
+	arch := tryArchetype(types)
+	if arch == nil {
+		l.fail(errArchetypes)
+		return
+	}
+	t := l.table(arch, false)
 	first := t.Len()
 	t.reserve(first + len(entities))
 	for _, e := range entities {
@@ -196,7 +211,8 @@ func (l *loader) readResource() {
 		ptr = r.ptr
 	}
 	if l.Uint() == 1 {
-		if l.read(s, ptr); s.typ != nil {
+		l.read(s, ptr)
+		if s.typ != nil {
 			l.AddResource(s.typ, false)
 		}
 	}
@@ -260,7 +276,7 @@ func (l *loader) checkRelations() {
 
 func (l *loader) exact() {
 	for l.more() {
-		typ, data := l.lookUp(l.Text()), l.Blob()
+		typ, data := l.lookUp(l.Text(), nil), l.Blob()
 		if typ != nil && typ.custom && l.Err == nil {
 			l.AddResource(typ, false)
 			if err := l.resources[typ.ID].custom.DecodeExact(data); err != nil {
@@ -275,21 +291,32 @@ func (l *loader) exact() {
 
 func (l *loader) readEvents() {
 	name, topic := l.Text(), Topic(min(l.Uint(), uint64(topics)))
-	s, typ := storedType{name: name, schema: l.Schema()}, l.lookUp(name)
+	start := l.Bytes
+	s := storedType{name: name, schema: l.Schema()}
+	typ := l.lookUp(name, s.schema)
 	var q *Queue
-	if typ != nil && typ.Storable() && !typ.Visual && topic < topics {
+	switch {
+	case l.Err != nil:
+		return
+	case typ != nil && typ.Storable() && !typ.Visual && topic < topics:
 		q = &l.channel(typ, topic).ticks
 		s.typ, s.same = q.Values.Type, s.schema.Describes(q.Values.Type.Plan)
-	} else {
+	case typ == nil && topic == Sent && !isRetired(name) && canStandIn(s.schema) && len(l.events.waiting) < maxStandIns:
+		q = &l.standInChannel(newStandIn(name, s.schema, start[:len(start)-len(l.Bytes)])).ticks
+	default:
 		l.dropped["events of "+name] = true
 	}
 	for n := l.Count(2); n > 0 && l.Err == nil; n-- {
 		var ptr unsafe.Pointer
 		if when := (stamp{pass: l.Uint(), position: int32(l.Uint())}); q != nil {
-			l.Spend(1, int(s.typ.Size))
+			l.Spend(1, int(q.Values.size))
 			ptr = q.push(when)
 		}
+		start = l.Bytes
 		l.read(s, ptr)
+		if q != nil && s.typ == nil {
+			*(*string)(ptr) = string(start[:len(start)-len(l.Bytes)])
+		}
 	}
 	if q != nil && !slices.IsSortedFunc(q.stamps, stamp.compare) {
 		l.fail(value.ErrMalformed)

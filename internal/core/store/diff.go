@@ -107,7 +107,7 @@ func (d *differ) resources() {
 		types = append(types, r.typ)
 	}
 	for _, typ := range union(types, nil) {
-		a, b := d.a.Resource(typ), d.b.Resource(typ)
+		a, b := d.a.PeekResource(typ), d.b.PeekResource(typ)
 		if !typ.custom || a == nil || b == nil {
 			d.values("resource "+typ.Name, typ.Plan, a, b, ".")
 		} else if x, y := d.a.hashResource(d.a.resources[typ.ID]), d.b.hashResource(d.b.resources[typ.ID]); x != y {
@@ -119,7 +119,9 @@ func (d *differ) resources() {
 func (d *differ) events() {
 	var types []*Type
 	for _, c := range slices.Concat(d.a.events.channels, d.b.events.channels) {
-		types = append(types, c.typ)
+		if c.typ.standsIn == nil {
+			types = append(types, c.typ)
+		}
 	}
 	for _, typ := range union(types, nil) {
 		a, b := &d.a.channel(typ, Sent).ticks.Values, &d.b.channel(typ, Sent).ticks.Values

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -24,11 +25,17 @@ type Encoded struct {
 	Exact    []byte `cbor:"exact"`
 }
 
-// Encode returns the whole simulation, and the presentation that was authored with it.
+// Encode returns the whole simulation, and the presentation that was authored with
+// it. Whatever it returns, [World.Load] accepts: a world past a limit is an error
+// here. It takes little more memory than the result.
 func (w *World) Encode() (*Encoded, error) {
 	w.MustBeIdle("saving")
+	if typ := w.auditResources(); typ != nil && w.Warn != nil {
+		w.Warn(fmt.Errorf("resource %s was written through ReadResource or a pointer kept from an earlier system, so"+
+			" snapshots have missed it; call ecs.Resource in each system that writes it", typ.Name))
+	}
 	out := &Encoded{Tick: w.Tick, Hash: w.Hash(), Revision: Revision}
-	var values, exact value.Encoder
+	values, exact := value.Encoder{Bytes: value.Reserve(nil, w.encodedSize())}, value.Encoder{}
 	values.Uint(uint64(w.Rate))
 	values.Value(randPlan, unsafe.Pointer(&w.Rand))
 	values.Uint(uint64(w.Slots(0)))
@@ -37,11 +44,27 @@ func (w *World) Encode() (*Encoded, error) {
 	w.encodeResources(&values, &exact)
 	w.encodeLooks(&values)
 	w.encodeEvents(&exact)
-	out.Values, out.Exact = values.Bytes, exact.Bytes
-	if values.Err != nil {
-		return nil, values.Err
+	if err := cmp.Or(values.Err, exact.Err); err != nil {
+		return nil, err
 	}
-	return out, exact.Err
+	values.Justify()
+	exact.Justify()
+	out.Values, out.Exact = values.Bytes, exact.Bytes
+	return out, nil
+}
+
+// encodedSize estimates the values section from above, so that it is not copied as it grows.
+func (w *World) encodedSize() int {
+	size := 4096 + 8*w.Slots(0)
+	for _, t := range w.created {
+		for i := 0; !t.Visual && i < len(t.Columns); i++ {
+			size += t.Len() * int(t.Columns[i].size)
+		}
+	}
+	for _, l := range w.lookList {
+		size += l.authored.values.n * (8 + int(l.values.size))
+	}
+	return size + size/4
 }
 
 var randPlan = value.For[geom.Rand]()
@@ -68,20 +91,24 @@ func (w *World) warnIfLate(typ *Type) {
 
 func (w *World) appendType(e *value.Encoder, typ *Type) {
 	w.warnIfLate(typ)
-	e.Text(typ.Name)
+	e.Text(typ.UniqueName())
 	e.Schema(typ.Plan)
 }
 
 func (w *World) encodeTables(e *value.Encoder) {
-	for _, t := range w.ordered {
+	for _, t := range w.Tables() {
 		if t.Visual || t.Len() == 0 {
 			continue
 		}
 		e.Uint(listItem)
 		appendEntities(e, t.Entities())
 		e.Uint(uint64(len(t.Columns)))
+		if len(t.Columns) > maxColumns {
+			e.Fail(fmt.Errorf("%s has over %d components; gather them into fewer", w.Label(t.Entities()[0]), maxColumns))
+		}
 		for i := range t.Columns {
 			w.appendType(e, t.Columns[i].Type)
+			e.Spend(t.Len(), int(t.Columns[i].size))
 		}
 		for i := range t.Columns {
 			e.Values(t.Columns[i].Type.Plan, t.Columns[i].Data, t.Len())
@@ -96,8 +123,9 @@ func (w *World) encodeResources(values, exact *value.Encoder) {
 		switch {
 		case r.custom != nil && r.present:
 			exact.Uint(listItem)
-			exact.Text(r.typ.Name)
-			exact.Blob(r.custom.AppendExact(nil))
+			w.warnIfLate(r.typ)
+			exact.Text(r.typ.UniqueName())
+			exact.AppendedBlob(r.custom.AppendExact)
 		case r.custom == nil && (r.present || r.founding):
 			values.Uint(listItem)
 			w.appendType(values, r.typ)
@@ -128,6 +156,7 @@ func (w *World) encodeLooks(e *value.Encoder) {
 		e.Uint(listItem)
 		appendEntities(e, entities)
 		w.appendType(e, l.values.Type)
+		e.Spend(w.Slots(0)+len(entities), int(l.values.size))
 		for _, entity := range entities {
 			e.Value(l.values.Type.Plan, l.authored.values.At(entity.Index()))
 		}
@@ -137,16 +166,29 @@ func (w *World) encodeLooks(e *value.Encoder) {
 
 func (w *World) encodeEvents(e *value.Encoder) {
 	for _, c := range w.events.channels {
-		if q := &c.ticks; q.Values.n > 0 {
-			w.warnIfLate(c.typ)
-			e.Uint(listItem)
-			e.Text(c.typ.Name)
-			e.Uint(uint64(c.topic))
+		q, standIn := &c.ticks, c.typ.standsIn
+		if q.Values.n == 0 {
+			continue
+		}
+		e.Uint(listItem)
+		e.Text(c.typ.UniqueName())
+		e.Uint(uint64(c.topic))
+		if standIn != nil {
+			e.Bytes = append(e.Bytes, standIn.schemaBytes...)
+		} else {
 			e.Schema(q.Values.Type.Plan)
-			e.Uint(uint64(q.Values.n))
-			for i, s := range q.stamps {
-				e.Uint(s.pass)
-				e.Uint(uint64(s.position))
+		}
+		if standIn == nil && (c.topic != Sent || !canStandIn(c.typ.Schema())) {
+			w.warnIfLate(c.typ)
+		}
+		e.Uint(uint64(q.Values.n))
+		e.Spend(q.Values.n, int(max(q.Values.size, stringPlan.Size)))
+		for i, s := range q.stamps {
+			e.Uint(s.pass)
+			e.Uint(uint64(s.position))
+			if standIn != nil {
+				e.Bytes = append(e.Bytes, Rows[string](&q.Values)[i]...)
+			} else {
 				e.Value(q.Values.Type.Plan, q.Values.At(i))
 			}
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -80,6 +81,8 @@ type channel struct {
 type events struct {
 	byKey       []*channel // by Type.ID and topic
 	channels    []*channel // by type name and topic
+	waiting     []*channel // those of stand-in types
+	claiming    sync.Mutex // as workers may be the first to read a type
 	unseenTicks int
 	history     uint64 // ticks for which deliveries are remembered
 	muted       bool
@@ -96,17 +99,38 @@ func newQueue(typ *Type, topic Topic) Queue {
 }
 
 func (w *World) channel(typ *Type, topic Topic) *channel {
-	place := slot(&w.events.byKey, channelKey(typ, topic))
-	if *place == nil {
+	key := channelKey(typ, topic)
+	if at(w.events.byKey, key) == nil {
 		w.admit(typ)
-		q := newQueue(typ, topic)
-		*place = &channel{typ, topic, q, q, q, q}
-		w.events.channels = append(slices.Clip(w.events.channels), *place)
-		slices.SortFunc(w.events.channels, func(a, b *channel) int {
-			return cmp.Or(byName(a.typ, b.typ), cmp.Compare(a.topic, b.topic))
-		})
+		*slot(&w.events.byKey, key) = w.addChannel(typ, topic)
+		if topic == Sent {
+			w.claimWaiting(typ)
+		}
 	}
-	return *place
+	return w.events.byKey[key]
+}
+
+func (w *World) addChannel(typ *Type, topic Topic) *channel {
+	q := newQueue(typ, topic)
+	c := &channel{typ, topic, q, q, q, q}
+	w.events.channels = append(slices.Clip(w.events.channels), c)
+	slices.SortFunc(w.events.channels, func(a, b *channel) int {
+		return cmp.Or(byName(a.typ, b.typ), cmp.Compare(a.topic, b.topic))
+	})
+	return c
+}
+
+// existingChannel returns nil if nothing has been sent, or loaded, on a topic.
+func (w *World) existingChannel(typ *Type, topic Topic) *channel {
+	if w.parallel != nil {
+		w.events.claiming.Lock()
+		defer w.events.claiming.Unlock()
+	}
+	key := channelKey(typ, topic)
+	if len(w.events.waiting) > 0 && topic == Sent && at(w.events.byKey, key) == nil {
+		w.claimWaiting(typ)
+	}
+	return at(w.events.byKey, key)
 }
 
 // frameStamp is now as frames see it: ticks come before the frame's first system.
@@ -158,7 +182,7 @@ func (w *World) Unread(typ *Type, topic Topic) (q *Queue, lo, hi int) {
 	if w.Phase == Tick && typ.Visual {
 		w.failLeak(typ)
 	}
-	c := at(w.events.byKey, channelKey(typ, topic))
+	c := w.existingChannel(typ, topic)
 	switch {
 	case c == nil:
 		return nil, 0, 0
@@ -229,6 +253,7 @@ func (w *World) expireFrameEvents() {
 		c.frames.dropBefore(w.Frames)
 		c.cancelled.dropBefore(w.Frames)
 	}
+	w.dropIdleStandIns()
 }
 
 // Backlog returns how many events of a type are held for frames.

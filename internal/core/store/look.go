@@ -118,18 +118,18 @@ func (l *look) forget(e Entity, now uint64) {
 
 // restoreLook applies the authored values that differ from the present ones. The
 // tables have been restored already.
-func (w *World) restoreLook(l *look, saved *authored) {
+func (w *World) restoreLook(l *look, saved *savedLook) {
 	live := &l.authored
-	now, then := Rows[authoredWrite](&live.writes), Rows[authoredWrite](&saved.writes)
-	for chunk := range chunkCount(max(len(now), len(then))) {
+	now := Rows[authoredWrite](&live.writes)
+	for chunk := range chunkCount(max(len(now), saved.writes.Len)) {
 		if !live.writes.differs(&saved.writes, chunk) {
 			continue
 		}
 		for i := chunk * ChunkLen; i < (chunk+1)*ChunkLen; i++ {
-			switch old, wanted := at(now, i), at(then, i); {
+			switch old, wanted := at(now, i), savedRow[authoredWrite](&saved.writes, i); {
 			case old == wanted:
 			case wanted.entity != 0:
-				w.reviveLook(l, wanted.entity, saved.values.At(i))
+				w.reviveLook(l, wanted.entity, saved.values.at(i))
 			case w.Alive(old.entity):
 				w.dropLook(l, old.entity)
 			}

@@ -19,7 +19,7 @@ func (w *World) Lookup(typ *Type) *Lookup {
 	place := slot(&w.lookups, typ.ID)
 	if *place == nil {
 		*place = &Lookup{records: &w.ranges[0].records, world: w, typ: typ, columns: make([]*Column, 1)}
-		for _, t := range w.ordered {
+		for _, t := range w.created {
 			(*place).learn(t)
 		}
 	}

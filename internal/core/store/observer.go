@@ -16,8 +16,8 @@ type observer struct {
 func (w *World) observer(typ *Type) *observer {
 	place := slot(&w.observers, typ.ID)
 	if *place == nil {
-		*place = &observer{typ: typ}
-		for _, t := range w.ordered {
+		*place = &observer{typ: typ, index: index{world: w}}
+		for _, t := range w.created {
 			t.observed = t.observed || t.Column(typ) != nil
 		}
 		if typ.Relation {

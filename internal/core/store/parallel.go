@@ -49,6 +49,7 @@ func (w *World) Parallel(q *Query, body Visitor) {
 	for _, buffer := range b.buffers {
 		buffer.reset()
 	}
+	w.settleIndexes()
 	w.parallel = q
 	pool.For(w.Workers, len(b.list), 1, b)
 	w.parallel, b.body = nil, nil

@@ -96,20 +96,31 @@ type match struct {
 	seen      int // tables in the world at the time
 }
 
+func (m *match) learn(q *Query, created []*Table) {
+	var accepted []*Table
+	for _, t := range created[m.seen:] {
+		if q.accepts(t) {
+			accepted = append(accepted, t)
+			if !t.Visual {
+				m.simulated++
+			}
+		}
+	}
+	m.seen = len(created)
+	if len(accepted) > 0 {
+		m.tables = withTables(m.tables, accepted)
+	}
+}
+
 // Matching returns the tables that q accepts, ignoring its presentation terms.
 func (w *World) Matching(q *Query) []*Table {
 	m := at(w.matches, q.id)
-	if m == nil || m.seen != len(w.ordered) {
-		m = &match{seen: len(w.ordered)}
-		for _, t := range w.ordered {
-			if q.accepts(t) {
-				m.tables = append(m.tables, t)
-				if !t.Visual {
-					m.simulated++
-				}
-			}
-		}
+	if m == nil {
+		m = new(match)
 		*slot(&w.matches, q.id) = m
+	}
+	if m.seen < len(w.created) {
+		m.learn(q, w.created)
 	}
 	if w.Phase == Tick {
 		return m.tables[:m.simulated]

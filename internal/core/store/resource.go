@@ -32,6 +32,7 @@ type resource struct {
 	visual   bool
 	present  bool
 	founding bool // was there when setup ended
+	tracking
 }
 
 func (w *World) resource(typ *Type, visual bool) *resource {
@@ -52,12 +53,12 @@ func (w *World) resource(typ *Type, visual bool) *resource {
 	return r
 }
 
-// AddResource returns the place of a resource, which never moves, and marks it
-// present. With visual, a type that is new to this world is kept out of the simulation.
+// AddResource returns the place of a resource, for the caller to fill at once, and
+// marks it present. With visual, a type that is new to this world is kept out of the simulation.
 func (w *World) AddResource(typ *Type, visual bool) unsafe.Pointer {
 	w.MustBeSerial("SetResource")
 	r := w.resource(typ, visual)
-	r.present = true
+	r.present, r.hashedAt = true, 0
 	return r.ptr
 }
 
@@ -76,8 +77,17 @@ func (w *World) IsPresentation(typ *Type) bool {
 	return typ.Visual || r != nil && r.visual
 }
 
-// Resource returns a resource, or nil.
+// Resource returns a resource for reading and writing, or nil.
 func (w *World) Resource(typ *Type) unsafe.Pointer {
+	ptr := w.PeekResource(typ)
+	if ptr != nil {
+		w.lend(w.resources[typ.ID])
+	}
+	return ptr
+}
+
+// PeekResource returns a resource for reading, or nil.
+func (w *World) PeekResource(typ *Type) unsafe.Pointer {
 	if w.Phase == Tick && w.IsPresentation(typ) {
 		w.failLeak(typ)
 	}
@@ -113,4 +123,5 @@ func (w *World) EndSetup() {
 	for _, r := range w.stateful {
 		r.founding = r.present
 	}
+	w.reclaimResources()
 }

@@ -1,8 +1,5 @@
 package store
 
-// nothing stands for a column that a snapshot lacks.
-var nothing Column
-
 // Restore returns the simulation to a snapshot, which may come from another world.
 func (w *World) Restore(s *Snapshot) {
 	w.MustBeIdle("Restore")
@@ -32,7 +29,7 @@ func (w *World) restore(s *Snapshot) {
 	for _, l := range w.lookList {
 		saved := at(s.looks, l.values.Type.ID)
 		if saved == nil {
-			saved = new(authored)
+			saved = new(savedLook)
 		}
 		mark = w.Mark()
 		l.authored.values.seal(mark)
@@ -42,13 +39,7 @@ func (w *World) restore(s *Snapshot) {
 		w.load(&l.authored.writes, &saved.writes, w.now)
 		w.Mark()
 	}
-	for _, c := range w.events.channels {
-		c.ticks.remove(0, len(c.ticks.stamps))
-	}
-	for i := range s.queues {
-		saved := &s.queues[i]
-		w.channel(saved.typ, saved.topic).ticks.copyFrom(&saved.Queue)
-	}
+	w.restoreQueues(s)
 	for _, o := range w.watched {
 		w.scan(o, false)
 	}
@@ -62,14 +53,14 @@ func (w *World) dropDoomedPresentation(s *Snapshot) {
 	if len(w.lookList) == 0 && w.Len(1) == 0 {
 		return
 	}
-	live, saved := &w.ranges[0].records, &s.entities.records
+	live, saved := &w.ranges[0].records, &s.records
 	live.seal(w.Mark())
 	for chunk := range live.chunks {
 		if !live.differs(saved, chunk) {
 			continue
 		}
 		for i, hi := live.chunkRows(chunk); i < hi; i++ {
-			now, then := Rows[record](live)[i], at(Rows[record](saved), i)
+			now, then := Rows[record](live)[i], savedRow[record](saved, i)
 			switch e := Entity(now.generation())<<32 | Entity(i); {
 			case now.table() == 0:
 			case now.generation() != then.generation():
@@ -81,48 +72,32 @@ func (w *World) dropDoomedPresentation(s *Snapshot) {
 	}
 }
 
-// load copies a saved column back. The caller takes a mark before the next write.
-func (w *World) load(dst, saved *Column, mark uint64) {
-	dst.seal(mark)
-	dst.copyFrom(saved, mark)
-	for _, chunk := range saved.recent {
-		dst.stamps[chunk], dst.latest = mark, mark
-	}
-	dst.sealed = mark + 1
-}
-
-func savedColumn(t *Table, i int) *Column {
-	if t == nil {
-		return &nothing
-	}
-	return &t.Columns[i]
-}
-
 func (w *World) restoreTables(s *Snapshot, mark uint64) {
 	// Every entity leaves the indexes before any returns, as it may change tables.
 	w.eachIndexed(func(t *Table, i int) {
-		c, saved := &t.Columns[i], savedColumn(at(s.tables, int(t.id)), i)
-		if c.seal(mark); c.whole.version != saved.whole.version {
+		c, saved := &t.Columns[i], at(s.tables, int(t.id)).column(i)
+		c.seal(mark)
+		if c.whole.version != saved.Version {
 			w.reindex(t, c, func(chunk int) bool { return c.differs(saved, chunk) }, false)
 			c.replaced = append(c.replaced[:0], c.chunks...)
 			c.reloaded = true
 		}
 	})
-	w.load(&w.ranges[0].records, &s.entities.records, mark)
-	w.load(&w.ranges[0].free, &s.entities.free, mark)
-	for _, t := range w.ordered {
+	w.load(&w.ranges[0].records, &s.records, mark)
+	w.load(&w.ranges[0].free, &s.free, mark)
+	for _, t := range w.Tables() {
 		saved := at(s.tables, int(t.id))
 		if t.Visual || saved == nil && t.Len() == 0 {
 			continue
 		}
 		if saved == nil {
-			w.load(&t.entities, &nothing, mark)
+			w.load(&t.entities, &noColumn, mark)
 		} else {
-			t.reserve(saved.Len())
+			t.reserve(saved.entities.Len)
 			w.load(&t.entities, &saved.entities, mark)
 		}
 		for i := range t.Columns {
-			w.load(&t.Columns[i], savedColumn(saved, i), mark)
+			w.load(&t.Columns[i], saved.column(i), mark)
 		}
 	}
 	w.eachIndexed(func(t *Table, i int) {
@@ -134,7 +109,7 @@ func (w *World) restoreTables(s *Snapshot, mark uint64) {
 }
 
 func (w *World) eachIndexed(visit func(t *Table, column int)) {
-	for _, t := range w.ordered {
+	for _, t := range w.Tables() {
 		for i := 0; t.observed && !t.Visual && i < len(t.Columns); i++ {
 			if t.Columns[i].Type.Key != nil {
 				visit(t, i)
@@ -143,21 +118,20 @@ func (w *World) eachIndexed(visit func(t *Table, column int)) {
 	}
 }
 
-func (w *World) restoreResources(s *Snapshot) {
-	for _, r := range w.stateful {
-		r.present = false
+func (w *World) restoreQueues(s *Snapshot) {
+	for _, c := range w.events.channels {
+		c.ticks.remove(0, len(c.ticks.stamps))
 	}
-	for _, saved := range s.resources {
-		r := w.resource(saved.typ, false)
-		if r.present = true; r.custom != nil {
-			r.custom.LoadState(saved.custom)
-		} else {
-			r.typ.Copy(r.ptr, saved.ptr, 1)
+	w.dropIdleStandIns()
+	for i := range s.queues {
+		if saved := &s.queues[i]; saved.typ.standsIn == nil {
+			w.channel(saved.typ, saved.topic).ticks.copyFrom(&saved.Queue)
 		}
 	}
-	for _, r := range w.stateful {
-		if !r.present {
-			r.typ.Zero(r.ptr, 1)
+	// Last, as their types may be known by now, and their channels listed above as empty.
+	for i := range s.queues {
+		if saved := &s.queues[i]; saved.typ.standsIn != nil && saved.Values.n > 0 {
+			w.restoreStandIn(saved)
 		}
 	}
 }

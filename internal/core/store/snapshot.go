@@ -1,31 +1,39 @@
 package store
 
 import (
-	"slices"
-	"unsafe"
-
 	"github.com/takt3d/takt/internal/core/value"
 )
 
-// Snapshot is a copy of the simulation. Taking another into the same value
-// copies only what differs.
+// Snapshot is a copy of the simulation. Snapshots share the chunks that are the
+// same in them, and taking another into the same value reuses its memory.
 type Snapshot struct {
 	Core
-	taken     bool
-	entities  entityRange
-	tables    []*Table    // by Table.id
-	tableList []*Table    // in the order of World.ordered
-	looks     []*authored // by Type.ID
-	resources []savedResource
-	queues    []savedQueue
-	hasher    value.Hasher
+	taken         bool
+	records, free savedColumn
+	tables        []*savedTable // by Table.id
+	tableList     []*savedTable // in the order of World.Tables
+	looks         []*savedLook  // by Type.ID
+	resources     []savedResource
+	queues        []savedQueue
+	hasher        value.Hasher
 }
 
-type savedResource struct {
-	typ    *Type
-	ptr    unsafe.Pointer
-	custom Saved
+type savedTable struct {
+	arch     *archetype
+	entities savedColumn
+	columns  []savedColumn
 }
+
+// column returns the ith column of a table that may be nil.
+func (t *savedTable) column(i int) *savedColumn {
+	if t == nil {
+		return &noColumn
+	}
+	return &t.columns[i]
+}
+
+// savedLook is a look's authored values.
+type savedLook struct{ values, writes savedColumn }
 
 type savedQueue struct {
 	typ   *Type
@@ -36,45 +44,29 @@ type savedQueue struct {
 // Taken reports whether s holds anything.
 func (s *Snapshot) Taken() bool { return s.taken }
 
-func (w *World) save(dst, src *Column, mark uint64) {
-	src.seal(mark)
-	dst.copyFrom(src, 0)
-	dst.recent = dst.recent[:0]
-	if src.latest >= w.tickMark {
-		for chunk, stamp := range src.stamps[:len(src.chunks)] {
-			if stamp >= w.tickMark {
-				dst.recent = append(dst.recent, int32(chunk))
-			}
-		}
-	}
-}
-
 // Save copies the simulation into s.
 func (w *World) Save(s *Snapshot) {
 	w.settle()
-	if !s.taken {
-		s.taken, s.entities = true, newEntityRange()
-	}
-	s.Core = w.Core
+	s.taken, s.Core = true, w.Core
 	mark := w.Mark()
-	w.save(&s.entities.records, &w.ranges[0].records, mark)
-	w.save(&s.entities.free, &w.ranges[0].free, mark)
+	w.save(&s.records, &w.ranges[0].records, mark)
+	w.save(&s.free, &w.ranges[0].free, mark)
 	for _, saved := range s.tableList {
 		w.table(saved.arch, false) // so that one from another world is emptied below
 	}
-	for _, t := range w.ordered {
+	s.tableList = s.tableList[:0]
+	for _, t := range w.Tables() {
 		if t.Visual || t.Len() == 0 && at(s.tables, int(t.id)) == nil {
 			continue
 		}
 		saved := slot(&s.tables, int(t.id))
 		if *saved == nil {
-			*saved = newTable(t.arch, false)
-			i, _ := slices.BinarySearchFunc(s.tableList, t, tableOrder)
-			s.tableList = slices.Insert(s.tableList, i, *saved)
+			*saved = &savedTable{arch: t.arch, columns: make([]savedColumn, len(t.Columns))}
 		}
+		s.tableList = append(s.tableList, *saved)
 		w.save(&(*saved).entities, &t.entities, mark)
 		for i := range t.Columns {
-			w.save(&(*saved).Columns[i], &t.Columns[i], mark)
+			w.save(&(*saved).columns[i], &t.Columns[i], mark)
 		}
 	}
 	w.saveLooks(s, mark)
@@ -85,7 +77,7 @@ func (w *World) Save(s *Snapshot) {
 func (w *World) meetLooks(s *Snapshot) {
 	for _, saved := range s.looks {
 		if saved != nil {
-			w.look(saved.values.Type)
+			w.look(saved.values.typ)
 		}
 	}
 }
@@ -95,30 +87,11 @@ func (w *World) saveLooks(s *Snapshot, mark uint64) {
 	for _, l := range w.lookList {
 		saved := slot(&s.looks, l.values.Type.ID)
 		if *saved == nil {
-			*saved = new(newAuthored(l.values.Type))
+			*saved = new(savedLook)
 		}
 		w.save(&(*saved).values, &l.authored.values, mark)
 		w.save(&(*saved).writes, &l.authored.writes, mark)
 	}
-}
-
-func (w *World) saveResources(s *Snapshot) {
-	n := 0
-	for _, r := range w.stateful {
-		if !r.present {
-			continue
-		}
-		saved := slot(&s.resources, n)
-		if n++; saved.typ != r.typ {
-			*saved = savedResource{typ: r.typ, ptr: r.typ.New()}
-		}
-		if r.custom != nil {
-			saved.custom = r.custom.SaveState(saved.custom)
-		} else {
-			r.typ.Copy(saved.ptr, r.ptr, 1)
-		}
-	}
-	s.resources = s.resources[:n]
 }
 
 func (w *World) saveQueues(s *Snapshot) {

@@ -310,6 +310,10 @@ func (w *World) CheckTarget(visual bool, source Entity, c Component) {
 	if target.Visual() && !visual {
 		w.Fail("%s of a simulation entity cannot point at %v; spawn the source with SpawnVisual too", c.Type.Name, target)
 	}
+	// An entity with no children is an ancestor of nothing, which spares a long chain the walk.
+	if o := at(w.observers, c.Type.ID); target != source && (o == nil || o.index.lists[uint64(source)] == nil) {
+		return
+	}
 	for up := target; c.Type.Cascade && source != 0; {
 		if up == source {
 			w.Fail("%s would be its own ancestor; remove %s from %s first", w.Label(source), c.Type.Name, w.Label(target))

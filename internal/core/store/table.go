@@ -123,19 +123,17 @@ func (w *World) table(a *archetype, visual bool) *Table {
 		}
 	}
 	t.observed = slices.ContainsFunc(a.types, func(typ *Type) bool { return at(w.observers, typ.ID) != nil })
-	i, _ := slices.BinarySearchFunc(w.ordered, t, tableOrder)
-	// A new slice, so that a loop over the old one is not disturbed.
-	w.ordered = slices.Concat(w.ordered[:i], []*Table{t}, w.ordered[i:])
+	w.created = append(w.created, t)
 	return t
 }
 
 // admit checks a type the first time that a world stores it.
 func (w *World) admit(typ *Type) {
 	typ.MustBeState()
-	if other := w.named[typ.Name]; other != nil && other != typ {
-		w.Fail("two types are both called %s; rename one, since files and hashes know types by name", typ.Name)
+	if other := w.named[typ.qualified]; other != nil && other != typ {
+		w.Fail("two types in one package are both called %s; rename one, since files and hashes know types by name", typ.Name)
 	}
-	w.named[typ.Name] = typ
+	w.named[typ.qualified] = typ
 	if typ.Key != nil || typ.Mend != nil || typ.Deep {
 		w.observer(typ)
 	}
@@ -156,4 +154,21 @@ func (w *World) toggled(t *Table, typ *Type) *Table {
 }
 
 // Tables returns every table in query order, empty ones included.
-func (w *World) Tables() []*Table { return w.ordered }
+func (w *World) Tables() []*Table {
+	if len(w.ordered) < len(w.created) {
+		w.ordered = withTables(w.ordered, slices.Clone(w.created[len(w.ordered):]))
+	}
+	return w.ordered
+}
+
+// withTables merges more tables into an ordered list. It makes a new slice, so
+// that a loop over the old one is not disturbed.
+func withTables(ordered, more []*Table) []*Table {
+	slices.SortFunc(more, tableOrder)
+	merged := make([]*Table, 0, len(ordered)+len(more))
+	for _, t := range more {
+		before, _ := slices.BinarySearchFunc(ordered, t, tableOrder)
+		merged, ordered = append(append(merged, ordered[:before]...), t), ordered[before:]
+	}
+	return append(merged, ordered...)
+}

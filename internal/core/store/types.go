@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/takt3d/takt/internal/core/value"
 )
 
@@ -30,11 +28,14 @@ type Type struct {
 	// Mend, if set, repairs a value that skipped its constructor, as it is stored.
 	Mend func(unsafe.Pointer)
 
-	key      TypeKey
-	nameHash uint64
-	custom   bool
-	former   []string
-	invalid  error // why it cannot be simulation state
+	// qualified is Name with its package's path, which tells apart types of one name.
+	qualified string
+	standsIn  *standIn // set if this holds the events of a type that is not known yet
+	key       TypeKey
+	nameHash  uint64
+	custom    bool
+	former    []string
+	invalid   error // why it cannot be simulation state
 }
 
 // Describe fills in what a type's embedded markers say. Package ecs sets it.
@@ -43,6 +44,7 @@ var Describe func(*Type)
 var registry struct {
 	sync.Mutex
 	all     []*Type
+	byName  map[string][]*Type // by name, former name and qualified name, latest last
 	retired []string
 	slots   atomic.Pointer[[]typeSlot] // open addressing; replaced whole, so reads take no lock
 }
@@ -116,7 +118,9 @@ func register(t reflect.Type) *Type {
 	if i := slices.IndexFunc(registry.all, func(known *Type) bool { return known.Type == t }); i >= 0 {
 		return registry.all[i]
 	}
-	typ := &Type{Plan: value.Of(t), ID: len(registry.all), Name: t.String(), nameHash: xxh3.HashString(t.String())}
+	typ := &Type{Plan: value.Of(t), ID: len(registry.all)}
+	typ.setName(savedName(t), savedPackage(t.PkgPath()))
+	typ.listAs(typ.Name, typ.qualified)
 	pointer := reflect.Zero(reflect.PointerTo(t)).Interface()
 	typ.key = *(*TypeKey)(unsafe.Pointer(&pointer))
 	typ.custom = reflect.PointerTo(t).Implements(reflect.TypeFor[Custom]())
@@ -153,42 +157,6 @@ func Types() []*Type {
 	registry.Lock()
 	defer registry.Unlock()
 	return slices.Clone(registry.all)
-}
-
-// Formerly records names under which files may hold the type.
-func (t *Type) Formerly(names ...string) {
-	registry.Lock()
-	defer registry.Unlock()
-	t.former = append(t.former, names...)
-}
-
-// Retire records names of types that files may hold and the program no longer has.
-func Retire(names ...string) {
-	registry.Lock()
-	defer registry.Unlock()
-	registry.retired = append(registry.retired, names...)
-}
-
-func isRetired(name string) bool {
-	registry.Lock()
-	defer registry.Unlock()
-	return slices.Contains(registry.retired, name)
-}
-
-// Named returns the type with a present or former name, or nil.
-func Named(name string) *Type {
-	registry.Lock()
-	defer registry.Unlock()
-	var renamed *Type
-	for _, t := range slices.Backward(registry.all) {
-		if t.Name == name {
-			return t
-		}
-		if slices.Contains(t.former, name) {
-			renamed = t
-		}
-	}
-	return renamed
 }
 
 // Storable reports whether the type can be written to a file field by field.

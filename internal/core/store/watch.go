@@ -1,5 +1,7 @@
 package store
 
+import "slices"
+
 // watch finds which values really changed, by keeping the hash of each and
 // checking the chunks that were stamped.
 type watch struct {
@@ -35,15 +37,14 @@ func (w *World) see(o *observer, slot Entity, now sighting) {
 
 // unsee forgets the rows that a restore will replace. A scan then finds those that are still there.
 func (w *World) unsee(o *observer, s *Snapshot, mark uint64) {
-	for _, t := range w.ordered {
-		c, saved := t.Column(o.typ), &nothing
+	for _, t := range w.Tables() {
+		c := t.Column(o.typ)
 		if c == nil || t.Visual {
 			continue
 		}
-		if from := at(s.tables, int(t.id)); from != nil {
-			saved = from.Column(o.typ)
-		}
-		if c.seal(mark); c.whole.version == saved.whole.version {
+		saved := at(s.tables, int(t.id)).column(slices.Index(t.arch.types, o.typ))
+		c.seal(mark)
+		if c.whole.version == saved.Version {
 			continue
 		}
 		for chunk := range chunkCount(c.n) {
@@ -74,7 +75,8 @@ func (w *World) logJump(o *observer) {
 	o.watch.before = o.watch.before[:0]
 }
 
-// Watch starts logging additions, changes and removals of a type.
+// Watch starts logging additions, changes and removals of a type. The entities
+// that have it already are logged as added.
 func (w *World) Watch(typ *Type) {
 	if w.Phase == Tick {
 		w.Fail("Watch must not depend on what a tick does; call it in setup")
@@ -83,6 +85,11 @@ func (w *World) Watch(typ *Type) {
 		o.watch = new(watch)
 		w.watched = append(w.watched, o)
 		w.scan(o, false)
+		for _, seen := range slices.Concat(o.watch.seen[:]...) {
+			if seen.entity != 0 {
+				w.logChange(typ, Added, seen.entity)
+			}
+		}
 	}
 }
 
@@ -92,7 +99,7 @@ func (w *World) scan(o *observer, log bool) {
 	if l := at(w.looks, o.typ.ID); l != nil {
 		w.scanColumn(o, &l.values, l.entities, since, log)
 	}
-	for _, t := range w.ordered {
+	for _, t := range w.Tables() {
 		w.scanColumn(o, t.Column(o.typ), t.Entities(), since, log)
 	}
 }

@@ -32,6 +32,7 @@ type World struct {
 	ranges [2]entityRange
 	tables []*Table // by Table.id
 	now    uint64   // the write clock
+	turn   uint64   // counts the systems that have run
 	locks  int      // running queries and hooks
 	Phase  Phase
 	// parallel is the query now running on several workers, if any.
@@ -58,27 +59,30 @@ type World struct {
 	// not write the simulation.
 	BeforeTick, AfterTick []func()
 
-	roots     [2]*Table
-	lookups   []*Lookup // by Type.ID
-	routes    [64]Route // a cache, by the hash of their types
-	ordered   []*Table
-	named     map[string]*Type
-	matches   []*match    // by Query.id
-	observers []*observer // by Type.ID
-	relations []*observer // by type name
-	watched   []*observer
-	looks     []*look // by Type.ID
-	lookList  []*look
-	newLooks  []*look     // of the entity being spawned
-	serial    uint64      // numbers authored looks
-	resources []*resource // by Type.ID
-	stateful  []*resource // simulation resources, by type name
-	events    events
-	deferred  Commands
-	flushing  bool
-	blocks    blocks
-	hasher    value.Hasher
-	tickMark  uint64 // the mark at the start of the latest tick
+	roots       [2]*Table
+	lookups     []*Lookup        // by Type.ID
+	routes      [64]Route        // a cache, by the hash of their types
+	created     []*Table         // in the order of creation
+	ordered     []*Table         // the first so many of those, in query order
+	named       map[string]*Type // by qualified name
+	matches     []*match         // by Query.id
+	observers   []*observer      // by Type.ID
+	relations   []*observer      // by type name
+	watched     []*observer
+	mergedIndex []Entity // scratch
+	unsettled   []*index // those with edits pending
+	looks       []*look  // by Type.ID
+	lookList    []*look
+	newLooks    []*look     // of the entity being spawned
+	serial      uint64      // numbers authored looks
+	resources   []*resource // by Type.ID
+	stateful    []*resource // simulation resources, by type name
+	events      events
+	deferred    Commands
+	flushing    bool
+	blocks      blocks
+	hasher      value.Hasher
+	tickMark    uint64 // the mark at the start of the latest tick
 
 	foundingTypes int // the IDs below it; 0 until setup has ended
 	foundingSlots int
@@ -109,7 +113,7 @@ var Of func(world any) *World
 
 // Init makes w an empty world.
 func (w *World) Init() {
-	*w = World{now: 1, Workers: 1, named: map[string]*Type{}, serial: paged.NewVersions(1) << 32}
+	*w = World{now: 1, turn: 1, Workers: 1, named: map[string]*Type{}, serial: paged.NewVersions(1) << 32}
 	w.Rate, w.Period, w.MaxPeriod, w.Alpha = 60, 1, 1, 1
 	w.FrameRand = geom.NewRand(0x7a6b74)
 	w.ranges = [2]entityRange{newEntityRange(), newEntityRange()}
@@ -150,7 +154,8 @@ func (w *World) Lock() { w.locks++ }
 
 // Unlock ends a [World.Lock]. The last one applies what was deferred.
 func (w *World) Unlock() {
-	if w.locks--; w.locks == 0 && len(w.deferred.ops) > 0 {
+	w.locks--
+	if w.locks == 0 && len(w.deferred.ops) > 0 {
 		w.Flush()
 	}
 }
@@ -214,6 +219,7 @@ func (w *World) EndFrame() {
 // EndSystem applies what the system deferred and notes what it changed.
 func (w *World) EndSystem() {
 	w.settle()
+	w.turn++
 	if w.AfterSystem != nil {
 		w.AfterSystem()
 	}
@@ -228,6 +234,7 @@ func (w *World) Recover() {
 
 func (w *World) settle() {
 	w.Flush()
+	w.settleIndexes()
 	for _, o := range w.watched {
 		w.scan(o, true)
 	}

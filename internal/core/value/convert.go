@@ -47,10 +47,13 @@ func (d *Decoder) Convert(s *Schema, p *Plan, ptr unsafe.Pointer, path string, d
 			}
 		})
 	case s.Kind == Map && p.Kind == Map:
-		d.mapOf(p, ptr, s.Key.minSize+s.Elem.minSize, func(key, elem unsafe.Pointer) {
+		merged := d.mapOf(p, ptr, s.Key.minSize+s.Elem.minSize, func(key, elem unsafe.Pointer) {
 			d.Convert(s.Key, p.Key, key, path, dropped)
 			element(elem)
 		})
+		if merged {
+			dropped(path + "[keys that are now equal]")
+		}
 	default:
 		dropped(path)
 		d.Walk(s, "", nil)

@@ -3,12 +3,13 @@ package value
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"reflect"
 	"unsafe"
 )
 
-// MaxDepth is how deeply slices and maps may nest in encoded data.
-const MaxDepth = 64
+// MaxDepth is how deeply slices and maps may nest in encoded data. It bounds the stack that a file can ask for.
+const MaxDepth = 1000
 
 // ErrMalformed reports data that no [Encoder] wrote.
 var ErrMalformed = errors.New("the data is cut short or malformed")
@@ -119,6 +120,22 @@ func (p *Plan) MinEncodedSize() int {
 	return 1
 }
 
+// itemSize returns the fewest bytes that an item of a slice or a map encodes to.
+func (p *Plan) itemSize() int {
+	if p.Key != nil {
+		return p.Key.MinEncodedSize() + p.Elem.MinEncodedSize()
+	}
+	return p.Elem.MinEncodedSize()
+}
+
+// itemCost returns the memory that an item of a slice or a map is charged.
+func (p *Plan) itemCost() int {
+	if p.Key != nil {
+		return int(p.Key.Size+p.Elem.Size) + 1
+	}
+	return int(p.Elem.Size) + 1
+}
+
 // Value reads one value into ptr.
 func (d *Decoder) Value(p *Plan, ptr unsafe.Pointer) {
 	switch p.Kind {
@@ -136,9 +153,9 @@ func (d *Decoder) Value(p *Plan, ptr unsafe.Pointer) {
 	case Array:
 		d.Values(p.Elem, ptr, p.Len)
 	case Slice:
-		d.slice(p, ptr, p.Elem.MinEncodedSize(), func(elem unsafe.Pointer) { d.Value(p.Elem, elem) })
+		d.slice(p, ptr, p.itemSize(), func(elem unsafe.Pointer) { d.Value(p.Elem, elem) })
 	case Map:
-		d.mapOf(p, ptr, p.Key.MinEncodedSize()+p.Elem.MinEncodedSize(), func(key, elem unsafe.Pointer) {
+		d.mapOf(p, ptr, p.itemSize(), func(key, elem unsafe.Pointer) {
 			d.Value(p.Key, key)
 			d.Value(p.Elem, elem)
 		})
@@ -156,8 +173,9 @@ func (d *Decoder) Values(p *Plan, base unsafe.Pointer, n int) {
 
 // enter reads a container's length, and is false if it is nil. The caller lowers d.depth.
 func (d *Decoder) enter(itemSize int) (n int, ok bool) {
-	if d.depth++; d.depth > MaxDepth {
-		d.Fail(errors.New("the data nests more than 64 deep"))
+	d.depth++
+	if d.depth > MaxDepth {
+		d.Fail(fmt.Errorf("the data nests more than %d deep", MaxDepth))
 	}
 	stored := d.Uint()
 	if stored == 0 {
@@ -176,7 +194,8 @@ func (d *Decoder) slice(p *Plan, ptr unsafe.Pointer, itemSize int, read func(ele
 
 // fill makes the slice at ptr, of n elements.
 func (d *Decoder) fill(p *Plan, ptr unsafe.Pointer, n int, read func(elem unsafe.Pointer)) {
-	if d.Spend(n, int(p.Elem.Size)+1); d.Err != nil {
+	d.Spend(n, p.itemCost())
+	if d.Err != nil {
 		return
 	}
 	s := sliceHeader{p.Elem.NewArray(n), n, n}
@@ -186,19 +205,22 @@ func (d *Decoder) fill(p *Plan, ptr unsafe.Pointer, n int, read func(elem unsafe
 	*(*sliceHeader)(ptr) = s
 }
 
-func (d *Decoder) mapOf(p *Plan, ptr unsafe.Pointer, itemSize int, read func(key, elem unsafe.Pointer)) {
+// mapOf reads a map, and reports whether an entry replaced an earlier one.
+func (d *Decoder) mapOf(p *Plan, ptr unsafe.Pointer, itemSize int, read func(key, elem unsafe.Pointer)) (merged bool) {
 	m := reflect.Zero(p.Type)
 	if n, ok := d.enter(itemSize); ok {
 		m = reflect.MakeMap(p.Type)
-		d.Spend(n, int(p.Key.Size+p.Elem.Size)+1)
+		d.Spend(n, p.itemCost())
 		for i := 0; i < n && d.Err == nil; i++ {
 			key, elem := p.Key.New(), p.Elem.New()
 			read(key, elem)
 			m.SetMapIndex(p.Key.At(key), p.Elem.At(elem))
 		}
+		merged = m.Len() < n
 	}
 	p.At(ptr).Set(m)
 	d.depth--
+	return merged
 }
 
 // sharedEntry reads an immutable value's bytes, or a reference to earlier ones.

@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"unsafe"
@@ -19,8 +20,11 @@ const (
 // whole the first time, and as a back reference after that.
 type Encoder struct {
 	Bytes []byte
-	Err   error // the first failure of an immutable value to marshal
+	// Err is the first value that failed to marshal, or that a [Decoder] would refuse.
+	Err error
 
+	depth   int
+	spent   int  // bytes of memory that decoding will take
 	hashing bool // write content hashes in place of immutable values
 	shared  map[sharedKey]int
 }
@@ -32,8 +36,35 @@ type sharedKey struct {
 
 // Reset empties the encoder and keeps its memory.
 func (e *Encoder) Reset() {
-	e.Bytes, e.Err = e.Bytes[:0], nil
+	e.Bytes, e.Err, e.spent = e.Bytes[:0], nil, 0
 	clear(e.shared)
+}
+
+// Fail records an error, unless one came before.
+func (e *Encoder) Fail(err error) {
+	if e.Err == nil {
+		e.Err = err
+	}
+}
+
+// Spend accounts for memory that decoding will take, as [Decoder.Spend] does.
+func (e *Encoder) Spend(n, size int) { e.spent += n * size }
+
+// Justify appends as many zeros as a decoder needs to allow the memory that was spent.
+// Few encodings need any: only those of values that are far larger in memory.
+func (e *Encoder) Justify() {
+	if lack := (e.spent-baseBudget)/maxExpansion + 1 - len(e.Bytes); lack > 0 {
+		e.Bytes = append(e.Bytes, make([]byte, lack)...)
+	}
+}
+
+// Reserve returns b with room for n more bytes. Unlike slices.Grow it leaves the
+// room untouched, so that what is not used takes no physical memory.
+func Reserve(b []byte, n int) []byte {
+	if len(b)+n <= cap(b) {
+		return b
+	}
+	return append(make([]byte, 0, max(len(b)+n, 2*len(b))), b...)
 }
 
 // Uint appends a varint.
@@ -43,6 +74,18 @@ func (e *Encoder) Uint(n uint64) { e.Bytes = binary.AppendUvarint(e.Bytes, n) }
 func (e *Encoder) Blob(b []byte) {
 	e.Uint(uint64(len(b)))
 	e.Bytes = append(e.Bytes, b...)
+}
+
+// AppendedBlob is [Encoder.Blob] for bytes that a function appends, with no copy of them.
+func (e *Encoder) AppendedBlob(appendTo func([]byte) []byte) {
+	const width = 6 // bytes of the length, a varint that is padded to hold any size
+	at := len(e.Bytes)
+	e.Bytes = appendTo(append(e.Bytes, make([]byte, width)...))
+	n := uint64(len(e.Bytes) - at - width)
+	for i := range width {
+		e.Bytes[at+i] = byte(n>>(7*i)) | 0x80
+	}
+	e.Bytes[at+width-1] &^= 0x80
 }
 
 // Text appends a string after its length.
@@ -69,15 +112,17 @@ func (e *Encoder) Value(p *Plan, ptr unsafe.Pointer) {
 		e.Values(p.Elem, ptr, p.Len)
 	case Slice:
 		s := (*sliceHeader)(ptr)
-		e.length(s.len, s.data == nil)
+		e.enter(p, s.len, s.data == nil)
 		e.Values(p.Elem, s.data, s.len)
+		e.depth--
 	case Map:
 		entries := sortedEntries(p, ptr)
-		e.length(len(entries), p.At(ptr).IsNil())
+		e.enter(p, len(entries), p.At(ptr).IsNil())
 		for _, entry := range entries {
 			e.Value(p.Key, entry.key)
 			e.Value(p.Elem, entry.elem)
 		}
+		e.depth--
 	case Shared:
 		e.immutable(p, p.immutable(ptr))
 	}
@@ -85,21 +130,37 @@ func (e *Encoder) Value(p *Plan, ptr unsafe.Pointer) {
 
 // Values appends n values that lie in a row.
 func (e *Encoder) Values(p *Plan, base unsafe.Pointer, n int) {
-	if p.Kind <= Uint {
+	switch {
+	case p.Size == 0 || n == 0:
+	case p.Kind <= Uint:
 		e.Bytes = append(e.Bytes, p.bytes(base, n)...)
-		return
-	}
-	for i := range n {
-		e.Value(p, p.Index(base, i))
+	case p.Flat:
+		e.Bytes = p.words.ready().appendPacked(e.Bytes, p.bytes(base, n))
+	default:
+		for i := range n {
+			e.Value(p, p.Index(base, i))
+		}
 	}
 }
 
-// length tells nil from empty, since a game can.
-func (e *Encoder) length(n int, isNil bool) {
+// enter starts a slice or a map of n items. It tells nil from empty, since a game can.
+// The caller lowers e.depth.
+func (e *Encoder) enter(p *Plan, n int, isNil bool) {
 	if isNil {
 		e.Uint(0)
 	} else {
 		e.Uint(uint64(n) + 1)
+	}
+	e.depth++
+	if e.hashing {
+		return
+	}
+	e.Spend(n, p.itemCost())
+	if e.depth > MaxDepth && e.Err == nil {
+		e.Fail(fmt.Errorf("a %s is nested more than %d deep; keep its parts in one slice, linked by index", p.Type, MaxDepth))
+	}
+	if n > maxEmptyItems && p.itemSize() == 0 {
+		e.Fail(fmt.Errorf("a %s has over %d items that hold nothing; keep a count instead", p.Type, maxEmptyItems))
 	}
 }
 
@@ -118,9 +179,7 @@ func (e *Encoder) immutable(p *Plan, v Immutable) {
 	}
 	e.shared[key] = len(e.shared)
 	data, err := v.MarshalBinary()
-	if e.Err == nil {
-		e.Err = err
-	}
+	e.Fail(err)
 	e.Uint(0)
 	e.Blob(data)
 }

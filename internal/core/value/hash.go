@@ -19,9 +19,7 @@ func (h *Hasher) Hash(p *Plan, base unsafe.Pointer, n int) uint64 {
 		return 0
 	}
 	if !p.Flat {
-		h.scratch.Bytes, h.scratch.hashing = h.scratch.Bytes[:0], true
-		h.scratch.Values(p, base, n)
-		return xxh3.Hash(h.scratch.Bytes)
+		return xxh3.Hash(h.Encode(p, base, n))
 	}
 	m, raw := p.words.ready(), p.bytes(base, n)
 	suspect := len(m.floats) > 0 && m.mayHoldNaN(raw)
@@ -39,6 +37,14 @@ func (h *Hasher) Hash(p *Plan, base unsafe.Pointer, n int) uint64 {
 	return xxh3.Hash(clean)
 }
 
+// Encode returns values as an [Encoder] writes them, but with content hashes in
+// place of immutable values. The bytes are good until the next call.
+func (h *Hasher) Encode(p *Plan, base unsafe.Pointer, n int) []byte {
+	h.scratch.Bytes, h.scratch.hashing = h.scratch.Bytes[:0], true
+	h.scratch.Values(p, base, n)
+	return h.scratch.Bytes
+}
+
 // Mix folds v into a running hash; the order of calls matters.
 func Mix(hash, v uint64) uint64 {
 	hash = (bits.RotateLeft64(hash, 27) ^ v) * 0x9e3779b97f4a7c15
@@ -52,7 +58,8 @@ type wordMasks struct {
 	once    sync.Once
 	pattern []wordMask
 	blocks  []blockMask // the same, four words at a time
-	floats  []floatField
+	floats  []span
+	spans   []span // the runs of a value's bytes that are not padding
 	padded  bool
 }
 
@@ -64,7 +71,8 @@ const blockBytes = 32
 
 type blockMask struct{ keep, exponent, one, sign [blockBytes / 8]uint64 }
 
-type floatField struct{ offset, size uintptr }
+// span is some bytes of a value.
+type span struct{ offset, size uintptr }
 
 func (m *wordMasks) ready() *wordMasks {
 	m.once.Do(m.build)
@@ -76,6 +84,15 @@ func (m *wordMasks) build() {
 	keep := make([]byte, size)
 	m.visit(m.plan, 0, keep)
 	m.padded = slices.Contains(keep, 0)
+	for at := range size {
+		if keep[at] == 0 {
+			continue
+		}
+		if at == 0 || keep[at-1] == 0 {
+			m.spans = append(m.spans, span{offset: at})
+		}
+		m.spans[len(m.spans)-1].size++
+	}
 	period := size
 	for period%blockBytes != 0 || period < 256 {
 		period += size
@@ -117,7 +134,7 @@ func (m *wordMasks) visit(p *Plan, offset uintptr, keep []byte) {
 			keep[offset+i] = 0xff
 		}
 		if p.Kind == Float {
-			m.floats = append(m.floats, floatField{offset, p.Size})
+			m.floats = append(m.floats, span{offset, p.Size})
 		}
 	}
 }
@@ -155,4 +172,25 @@ func (m *wordMasks) copyWithoutPadding(dst, src []byte) {
 	for i, b := range src {
 		dst[i] = b & byte(m.pattern[word].keep>>(8*i))
 	}
+}
+
+// appendPacked appends whole values without their padding, and with one pattern for NaN.
+func (m *wordMasks) appendPacked(dst, values []byte) []byte {
+	size := m.plan.Size
+	suspect := len(m.floats) > 0 && m.mayHoldNaN(values)
+	if !m.padded && !suspect {
+		return append(dst, values...)
+	}
+	for ; len(values) > 0; values = values[size:] {
+		floats := m.floats
+		for _, s := range m.spans {
+			start := uintptr(len(dst)) - s.offset // where the value would begin, but for its padding
+			dst = append(dst, values[s.offset:s.offset+s.size]...)
+			for ; suspect && len(floats) > 0 && floats[0].offset < s.offset+s.size; floats = floats[1:] {
+				at := start + floats[0].offset
+				canonicalFloat(dst[at : at+floats[0].size])
+			}
+		}
+	}
+	return dst
 }

@@ -51,7 +51,8 @@ type Plan struct {
 	Flat   bool    // holds no pointers, so its bytes can be copied
 	Deep   bool    // holds slices or maps, which a copy must not share
 
-	words *wordMasks // set if Flat
+	words  *wordMasks // set if Flat
+	schema encodedSchema
 }
 
 // Field is one field of a struct.

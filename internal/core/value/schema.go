@@ -2,7 +2,9 @@ package value
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"sync"
 )
 
 // Schema describes how a stored value was encoded, so that it can be read after
@@ -24,6 +26,7 @@ type SchemaField struct {
 
 // Limits on a stored schema.
 const (
+	maxSchemaDepth = 64
 	maxSchemaNodes = 1 << 14
 	maxValueSize   = 1 << 30
 )
@@ -32,7 +35,47 @@ var errSchema = errors.New("the description of a type is malformed or too large"
 
 // Schema appends the description of a plan. A type within itself is written as 0
 // and how many levels up it is.
-func (e *Encoder) Schema(p *Plan) { e.schema(p, nil) }
+func (e *Encoder) Schema(p *Plan) {
+	p.schema.once.Do(func() {
+		var own Encoder
+		own.schema(p, nil)
+		// The reader is the judge of its own limits.
+		reader := Decoder{Bytes: own.Bytes}
+		reader.Schema()
+		p.schema.bytes, p.schema.readable = own.Bytes, reader.Err == nil
+	})
+	if !p.schema.readable {
+		e.Fail(fmt.Errorf("%s has over %d fields, nests over %d types or takes over %d bytes; split it",
+			p.Type, maxSchemaNodes, maxSchemaDepth, maxValueSize))
+	}
+	e.Bytes = append(e.Bytes, p.schema.bytes...)
+}
+
+// encodedSchema is what [Encoder.Schema] writes for a plan.
+type encodedSchema struct {
+	once     sync.Once
+	bytes    []byte
+	readable bool
+}
+
+// Holds reports whether a value may have a part of some kind.
+func (s *Schema) Holds(kind Kind) bool { return s.holds(kind, map[*Schema]bool{}) }
+
+func (s *Schema) holds(kind Kind, seen map[*Schema]bool) bool {
+	if s == nil || seen[s] {
+		return false
+	}
+	seen[s] = true
+	return s.Kind == kind || s.Key.holds(kind, seen) || s.Elem.holds(kind, seen) ||
+		slices.ContainsFunc(s.Fields, func(f SchemaField) bool { return f.Schema.holds(kind, seen) })
+}
+
+// Schema returns the description that a file would have of the type.
+func (p *Plan) Schema() *Schema {
+	var e Encoder
+	e.Schema(p)
+	return (&Decoder{Bytes: e.Bytes}).Schema()
+}
 
 func (e *Encoder) schema(p *Plan, outer []*Plan) {
 	if i := slices.Index(outer, p); i >= 0 {
@@ -88,7 +131,7 @@ func (r *schemaReader) read() *Schema {
 			return r.outer[len(r.outer)-int(up)]
 		}
 	}
-	if s.Kind == 0 || s.Kind > Opaque || len(r.outer) == MaxDepth || len(r.all) == maxSchemaNodes {
+	if s.Kind == 0 || s.Kind > Opaque || len(r.outer) == maxSchemaDepth || len(r.all) == maxSchemaNodes {
 		r.Fail(errSchema)
 		return &Schema{Kind: Opaque}
 	}

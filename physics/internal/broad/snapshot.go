@@ -4,36 +4,55 @@ import (
 	"encoding/binary"
 	"errors"
 
+	"github.com/takt3d/takt/internal/core/paged"
 	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/physics/internal/bvh"
 )
 
 // Snapshot is a saved Tree. The zero value is that of an empty tree.
-type Snapshot struct{ state state }
-
-func (s *state) copyFrom(from *state) {
-	s.nodes.CopyFrom(&from.nodes)
-	s.free.CopyFrom(&from.free)
-	s.places.CopyFrom(&from.places)
-	s.pending.CopyFrom(&from.pending)
-	s.refits = from.refits
+type Snapshot struct {
+	nodes        paged.Saved[bvh.Node]
+	free, places paged.Saved[int32]
+	pending      paged.Saved[bvh.Item]
+	refits       int64
 }
 
 // Save makes s a copy of the tree, at the cost of what differs between them.
-func (t *Tree) Save(s *Snapshot) { s.state.copyFrom(&t.state) }
+func (t *Tree) Save(s *Snapshot) {
+	t.nodes.Save(&s.nodes)
+	t.free.Save(&s.free)
+	t.places.Save(&s.places)
+	t.pending.Save(&s.pending)
+	s.refits = t.refits
+}
 
 // Restore makes the tree what it was when s was saved, at the cost of what differs between them.
-func (t *Tree) Restore(s *Snapshot) { t.copyFrom(&s.state) }
+func (t *Tree) Restore(s *Snapshot) {
+	t.nodes.Restore(&s.nodes)
+	t.free.Restore(&s.free)
+	t.places.Restore(&s.places)
+	t.pending.Restore(&s.pending)
+	t.refits = s.refits
+}
 
 // Hash returns a hash of the tree's whole state, at the cost of what changed since the last.
-func (t *Tree) Hash() uint64 { return t.hash() }
+func (t *Tree) Hash() uint64 {
+	return treeHash(t.nodes.Hash(), t.free.Hash(), t.pending.Hash(), t.refits)
+}
 
 // Hash returns what the tree's was.
-func (s *Snapshot) Hash() uint64 { return s.state.hash() }
+func (s *Snapshot) Hash() uint64 {
+	return treeHash(s.nodes.Hash(), s.free.Hash(), s.pending.Hash(), s.refits)
+}
 
-func (s *state) hash() uint64 {
-	// The places follow from the nodes and the pending boxes.
-	return value.Mix(value.Mix(s.nodes.Hash(), s.free.Hash()), value.Mix(s.pending.Hash(), uint64(s.refits)))
+// treeHash leaves out the places, which follow from the nodes and the pending boxes.
+func treeHash(nodes, free, pending uint64, refits int64) uint64 {
+	return value.Mix(value.Mix(nodes, free), value.Mix(pending, uint64(refits)))
+}
+
+// EncodedSize returns at least the number of bytes that Encode appends.
+func (t *Tree) EncodedSize() int {
+	return 8 + t.nodes.EncodedSize() + t.free.EncodedSize() + t.pending.EncodedSize()
 }
 
 // Encode appends the tree's whole state, in a form that is the same on every CPU.
@@ -60,7 +79,7 @@ func (t *Tree) Decode(src []byte, maxID int) (rest []byte, err error) {
 	if !s.relink(maxID) {
 		return nil, errDamaged
 	}
-	t.copyFrom(s)
+	t.state = *s
 	return rest, nil
 }
 

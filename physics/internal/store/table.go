@@ -31,6 +31,8 @@ type Table[T any] struct {
 	// Stamps at three scales, so that finding what changed does not cost the table's size either.
 	chunks, books []stamp
 	stamp
+	pager *paged.Pager
+	plan  *value.Plan
 }
 
 // bookLen is the number of chunks in a book.
@@ -44,13 +46,16 @@ type stamp struct {
 // Any is a Table of any item type.
 type Any interface {
 	Seal()
-	// Match gives the table src's length, and reports whether they may differ.
-	// If so, call CopyPart for every part.
-	Match(src Any) bool
-	CopyPart(src Any, part, parts int)
+	// BeginSave and BeginRestore report whether the table and the snapshot may differ.
+	// If so, call SavePart or RestorePart for every part.
+	BeginSave(to *Saved) bool
+	SavePart(to *Saved, part, parts int)
+	BeginRestore(from *Saved) bool
+	RestorePart(from *Saved, part, parts int)
 	// HashPart does a share of the work of the next Hash. The table must be sealed.
 	HashPart(part, parts int)
 	Hash() uint64
+	EncodedSize() int
 	Append(b []byte) []byte
 	Decode(b []byte) (rest []byte, err error)
 	Item() reflect.Type
@@ -178,42 +183,11 @@ func (t *Table[T]) Seal() {
 	}
 }
 
-// Match implements Any.
-func (t *Table[T]) Match(from Any) bool {
-	src := from.(*Table[T])
-	if src.Seal(); t.version == src.version {
-		return false
-	}
-	if len(t.Items) != len(src.Items) {
-		t.resize(len(src.Items))
-	}
-	t.stamp = src.stamp
-	return true
-}
-
 func (t *Table[T]) span(firstChunk, endChunk int) []T {
 	return t.Items[firstChunk<<shift[T]() : min(endChunk<<shift[T](), len(t.Items))]
 }
 
-// CopyPart implements Any.
-func (t *Table[T]) CopyPart(from Any, part, parts int) {
-	src := from.(*Table[T])
-	for b := part; b < len(t.books); b += parts {
-		if t.books[b].version == src.books[b].version {
-			continue
-		}
-		t.books[b] = src.books[b]
-		for c, end := t.book(b); c < end; c++ {
-			first := c
-			for ; c < end && t.chunks[c].version != src.chunks[c].version; c++ {
-				t.chunks[c] = src.chunks[c]
-			}
-			if c > first {
-				copy(t.span(first, c), src.span(first, c))
-			}
-		}
-	}
-}
+func hashChunk(items []byte) uint64 { return xxh3.Hash(items) | 1 }
 
 // HashPart implements Any.
 func (t *Table[T]) HashPart(part, parts int) {
@@ -224,7 +198,7 @@ func (t *Table[T]) HashPart(part, parts int) {
 		hash := uint64(0)
 		for c, end := t.book(b); c < end; c++ {
 			if t.chunks[c].hash == 0 {
-				t.chunks[c].hash = xxh3.Hash(bytesOf(t.span(c, c+1))) | 1
+				t.chunks[c].hash = hashChunk(bytesOf(t.span(c, c+1)))
 			}
 			hash = value.Mix(hash, t.chunks[c].hash)
 		}
@@ -244,6 +218,9 @@ func (t *Table[T]) Hash() uint64 {
 	}
 	return t.hash
 }
+
+// EncodedSize returns the number of bytes that Append appends.
+func (t *Table[T]) EncodedSize() int { return 4 + len(t.Items)*size[T]() }
 
 // Append appends the table's encoding to b.
 func (t *Table[T]) Append(b []byte) []byte {

@@ -12,10 +12,18 @@ type item struct {
 	values [254]float32 // large, so that a few hundred fill a book
 }
 
-func copyTable(to, from Any, parts int) {
-	if to.Match(from) {
+func save(from Any, to *Saved, parts int) {
+	if from.BeginSave(to) {
 		for part := range parts {
-			to.CopyPart(from, part, parts)
+			from.SavePart(to, part, parts)
+		}
+	}
+}
+
+func restore(to Any, from *Saved, parts int) {
+	if to.BeginRestore(from) {
+		for part := range parts {
+			to.RestorePart(from, part, parts)
 		}
 	}
 }
@@ -24,6 +32,11 @@ func TestCopiesAndHashesFollowEveryChange(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var tables [3]Table[item]
 	var models [3][]item
+	var saved [3]Saved
+	var savedModels [3][]item
+	for j := range saved {
+		save(&tables[0], &saved[j], 1)
+	}
 	for step := range 1500 {
 		i, j := random.IntN(3), random.IntN(3)
 		table, model := &tables[i], &models[i]
@@ -44,9 +57,15 @@ func TestCopiesAndHashesFollowEveryChange(t *testing.T) {
 			n -= random.IntN(min(n, 200) + 1)
 			table.Truncate(n)
 			*model = (*model)[:n]
+		case choice == 4:
+			save(table, &saved[j], 1+random.IntN(4))
+			savedModels[j] = slices.Clone(*model)
 		default:
-			copyTable(table, &tables[j], 1+random.IntN(4))
-			*model = slices.Clone(models[j])
+			restore(table, &saved[j], 1+random.IntN(4))
+			*model = slices.Clone(savedModels[j])
+			if step%2 == 0 && table.Hash() != saved[j].Hash() {
+				t.Fatalf("step %d: a snapshot's hash is not the table's", step)
+			}
 		}
 		if !slices.Equal(table.Items, *model) {
 			t.Fatalf("step %d: the items differ", step)
@@ -65,9 +84,12 @@ func TestCopyingSkipsUnchangedChunks(t *testing.T) {
 	for range 1000 {
 		from.Push(item{})
 	}
-	copyTable(&to, &from, 1)
+	var saved Saved
+	save(&from, &saved, 1)
 	from.Items[0].id, from.Mut(999).id = 1, 1 // only the second write is declared
-	if copyTable(&to, &from, 1); to.Items[0].id != 0 || to.Items[999].id != 1 {
+	save(&from, &saved, 1)
+	restore(&to, &saved, 1)
+	if to.Items[0].id != 0 || to.Items[999].id != 1 {
 		t.Errorf("the ends are %d and %d", to.Items[0].id, to.Items[999].id)
 	}
 }
