@@ -9,15 +9,16 @@ import (
 )
 
 type vetCommand struct {
-	Fix      bool     `help:"Round the products that could be fused."`
+	Fix      bool     `help:"Round the products that the compiler fuses."`
 	Packages []string `arg:"" optional:"" default:"./..." help:"The packages to check."`
 }
 
 func (c *vetCommand) Run() error {
-	findings, err := vet.Check("", c.Packages...)
-	if err == nil && c.Fix {
-		findings, err = vet.Fix(findings)
+	check := vet.Check
+	if c.Fix {
+		check = vet.Fix
 	}
+	findings, err := check("", c.Packages...)
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func (d *describer) named(name string, t types.Type) {
 	}
 }
 
-func currentAPI(t *testing.T, root string) (lines []string) {
+func publicPackages(t *testing.T, root string) (public []*types.Package) {
 	all, err := packages.Load(&packages.Config{Dir: root, Mode: packages.NeedName | packages.NeedTypes}, "./...")
 	if err != nil || packages.PrintErrors(all) > 0 {
 		t.Fatal("cannot load the packages:", err)
@@ -108,9 +108,16 @@ func currentAPI(t *testing.T, root string) (lines []string) {
 		if p.Name == "main" || strings.Contains(p.PkgPath, "/internal") || strings.Contains(p.PkgPath, "/demos") {
 			continue
 		}
-		d := describer{pkg: p.Types}
-		for _, name := range p.Types.Scope().Names() {
-			if o := p.Types.Scope().Lookup(name); o.Exported() {
+		public = append(public, p.Types)
+	}
+	return public
+}
+
+func currentAPI(t *testing.T, root string) (lines []string) {
+	for _, p := range publicPackages(t, root) {
+		d := describer{pkg: p}
+		for _, name := range p.Scope().Names() {
+			if o := p.Scope().Lookup(name); o.Exported() {
 				d.object(o)
 			}
 		}

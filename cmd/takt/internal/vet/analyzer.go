@@ -31,18 +31,28 @@ func analyze(pass *analysis.Pass) (any, error) {
 		whole.merge(fact.Fact.(*Graph))
 	}
 	pass.ExportPackageFact(own)
+	if len(own.Roots) == 0 || pass.Module.Version != "" { // go vet shows nothing of another module
+		return nil, nil
+	}
 
 	files := map[string]*token.File{}
 	for _, f := range pass.Files {
 		files[pass.Fset.Position(f.Package).Filename] = pass.Fset.File(f.Pos())
 	}
-	for _, found := range whole.findings(func(name string) bool { return files[name] != nil }) {
+	findings, err := whole.findings(filepath.Dir(own.Roots[0].File), func(name string) bool { return files[name] != nil })
+	if err != nil {
+		return nil, err
+	}
+	for _, found := range findings {
 		file := files[found.Via.File]
 		if file == nil {
 			continue
 		}
 		d := analysis.Diagnostic{Pos: file.Pos(found.Via.Start), End: file.Pos(found.Via.End), Message: found.describe()}
-		if found.Via == found.Place && found.Fix != nil {
+		if found.Via.End == 0 { // the compiler gave only a line
+			d.Pos, d.End = file.LineStart(found.Via.Line), token.NoPos
+		}
+		if found.Fix != nil {
 			fix := analysis.SuggestedFix{Message: "round the product"}
 			for _, e := range found.Fix {
 				fix.TextEdits = append(fix.TextEdits, analysis.TextEdit{Pos: file.Pos(e.Start), End: file.Pos(e.End), NewText: []byte(e.Text)})

@@ -37,7 +37,7 @@ func (s *scanner) hazards(f *Function, n ast.Node, stack []ast.Node) {
 	switch n := n.(type) {
 	case *ast.RangeStmt:
 		if _, isMap := s.info.TypeOf(n.X).Underlying().(*types.Map); isMap && n.Key != nil {
-			s.report(f, n.X, Hazard{Message: mapOrder})
+			s.report(f, n.X, Hazard{Message: mapOrder, OnlyOnTicks: s.onlyFillsMaps(n.Body)})
 		}
 	case *ast.GoStmt:
 		message = goroutines
@@ -45,7 +45,10 @@ func (s *scanner) hazards(f *Function, n ast.Node, stack []ast.Node) {
 		message = "select chooses at random; pass values through the input frame"
 	case *ast.SelectorExpr:
 		if callee, ok := s.info.Uses[n.Sel].(*types.Func); ok && callee.Pkg() != nil {
-			message = s.functionHazard(callee, n, stack)
+			message = s.functionHazard(callee, stack)
+			if changesReceiver(callee) {
+				s.globalWrite(f, n.X)
+			}
 		}
 	case *ast.BinaryExpr:
 		if s.info.Types[n].Value == nil && s.roundsAsComplex(n.X, n.Op, n.Y) {
@@ -75,10 +78,9 @@ func (s *scanner) hazards(f *Function, n ast.Node, stack []ast.Node) {
 	}
 }
 
-func (s *scanner) functionHazard(callee *types.Func, mention *ast.SelectorExpr, stack []ast.Node) string {
+func (s *scanner) functionHazard(callee *types.Func, stack []ast.Node) string {
 	path, name, isMethod := callee.Pkg().Path(), callee.Name(), callee.Signature().Recv() != nil
-	isRandom := path == "math/rand" || path == "math/rand/v2"
-	full := callee.Pkg().Name() + "." + name
+	isRandom, full := isRandomPackage(path), callee.Pkg().Name()+"."+name
 	switch {
 	case path == "math" && slices.Contains(geomMath, name):
 		return full + " differs between CPUs; use geom." + name
@@ -87,17 +89,46 @@ func (s *scanner) functionHazard(callee *types.Func, mention *ast.SelectorExpr, 
 		return full + " differs between CPUs; build it from package geom's functions and math.Sqrt"
 	case path == "time" && !isMethod && slices.Contains(clocks, name):
 		return full + " reads the wall clock; use w.Tick(), w.Time() or an ecs.Timer"
-	case isRandom && !isMethod && !strings.HasPrefix(name, "New"), path == "crypto/rand", full == "maphash.MakeSeed":
+	case isRandom && !isMethod && !strings.HasPrefix(name, "New"), path == "crypto/rand":
 		return full + " is not seeded by the world; use w.Rand()"
+	case path == "hash/maphash":
+		return full + " gives other results in each process; use hash/fnv"
+	case full == "runtime.NumCPU", full == "runtime.GOMAXPROCS",
+		callee.FullName() == "(*"+enginePath+"/ecs.World).Workers":
+		return name + "() differs between machines, so no result may depend on it"
 	case path == "maps" && (name == "Keys" || name == "Values" || name == "All") && !s.isSorted(stack),
 		full == "sync.Range", full == "reflect.MapRange", full == "reflect.MapKeys":
 		return mapOrder
 	case isMethod && name == "Go" && (path == "sync" || strings.HasSuffix(path, "/errgroup")):
 		return goroutines
-	case isMethod && (isRandom || path == "sync/atomic" && name != "Load" || strings.HasPrefix(callee.FullName(), "(*"+enginePath+"/geom.Rand)")):
-		return s.globalMessage(mention.X)
 	}
 	return ""
+}
+
+func isRandomPackage(path string) bool { return path == "math/rand" || path == "math/rand/v2" }
+
+// changesReceiver knows the methods of generators and atomics.
+func changesReceiver(callee *types.Func) bool {
+	path := callee.Pkg().Path()
+	return callee.Signature().Recv() != nil && (isRandomPackage(path) || path == "sync/atomic" && callee.Name() != "Load" ||
+		strings.HasPrefix(callee.FullName(), "(*"+enginePath+"/geom.Rand)"))
+}
+
+// onlyFillsMaps is true of a loop such as an initialiser has to invert a map.
+func (s *scanner) onlyFillsMaps(body *ast.BlockStmt) bool {
+	if len(body.List) != 1 {
+		return false
+	}
+	assignment, ok := body.List[0].(*ast.AssignStmt)
+	if !ok || assignment.Tok != token.ASSIGN {
+		return false
+	}
+	target, indexes := assignment.Lhs[0].(*ast.IndexExpr)
+	if _, calls := assignment.Rhs[0].(*ast.CallExpr); calls || !indexes {
+		return false
+	}
+	_, isMap := s.info.TypeOf(target.X).Underlying().(*types.Map)
+	return isMap
 }
 
 // isSorted reports whether the call being scanned is the argument of slices.Sorted or its kin.
@@ -113,18 +144,13 @@ func (s *scanner) isSorted(stack []ast.Node) bool {
 	return callee != nil && strings.HasPrefix(callee.FullName(), "slices.Sorted")
 }
 
+// globalWrite notes a write to target, if it is or is part of a package-level variable.
 func (s *scanner) globalWrite(f *Function, target ast.Expr) {
-	if message := s.globalMessage(target); message != "" {
-		s.report(f, target, Hazard{Message: message})
-	}
-}
-
-// globalMessage describes a write to target, if it is or is part of a package-level variable.
-func (s *scanner) globalMessage(target ast.Expr) string {
 	if v := s.global(target); v != nil {
-		return "the package-level variable " + v.Name() + " is written, and snapshots do not hold it; use a resource"
+		f.Writes = append(f.Writes, s.key(v))
+		message := "the package-level variable " + v.Name() + " is written, and snapshots do not hold it; use a resource"
+		s.report(f, target, Hazard{Message: message, OnlyOnTicks: true})
 	}
-	return ""
 }
 
 // roundsAsComplex reports whether x op y is complex arithmetic with sums of products in it. With a
@@ -138,6 +164,5 @@ func (s *scanner) roundsAsComplex(x ast.Expr, op token.Token, y ast.Expr) bool {
 	if !multiplies && !divides {
 		return false
 	}
-	basic, ok := s.info.TypeOf(x).Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsComplex != 0 && !onAxis(y) && (divides || !onAxis(x))
+	return isComplex(s.info.TypeOf(x)) && !onAxis(y) && (divides || !onAxis(x))
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/takt3d/takt/internal/base/atomicfile"
 )
 
-// Check searches the packages that match some patterns, or some files of one, from the folder dir. A
-// hazard anywhere in the main module is reported where it stands.
+// Check searches the packages that match some patterns, or some files of one, from the folder dir. It
+// starts from their tick systems and those of all that they import, short of the engine. A hazard
+// anywhere in the main module is reported where it stands.
 func Check(dir string, patterns ...string) ([]Finding, error) {
 	const outline = packages.NeedName | packages.NeedImports | packages.NeedModule | packages.NeedFiles
 	named, err := packages.Load(&packages.Config{Dir: dir, Mode: outline | packages.NeedDeps}, patterns...)
@@ -30,7 +31,7 @@ func Check(dir string, patterns ...string) ([]Finding, error) {
 	}
 	// Named files make a package that has no path, and go list takes either files or paths.
 	paths, files := worthReading(named), []string(nil)
-	if i := slices.Index(paths, "command-line-arguments"); i >= 0 {
+	if i := slices.Index(paths, namedFiles); i >= 0 {
 		paths, files = slices.Delete(paths, i, i+1), patterns
 	}
 	var loaded []*packages.Package
@@ -51,14 +52,14 @@ func Check(dir string, patterns ...string) ([]Finding, error) {
 		inMain := p.Module == nil || p.Module.Main
 		g := scanPackage(p.Fset, p.Types, p.TypesInfo, p.Syntax, !inMain)
 		whole.merge(g)
-		if slices.ContainsFunc(named, func(other *packages.Package) bool { return other.ID == p.ID }) {
+		if p.Module == nil || p.Module.Path != enginePath || slices.ContainsFunc(named, func(other *packages.Package) bool { return other.ID == p.ID }) {
 			whole.Roots = append(whole.Roots, g.Roots...)
 		}
 		for _, file := range p.GoFiles {
 			local[file] = inMain
 		}
 	}
-	return whole.findings(func(file string) bool { return local[file] }), nil
+	return whole.findings(dir, func(file string) bool { return local[file] })
 }
 
 func firstError(list []*packages.Package) error {
@@ -93,31 +94,43 @@ func (f Finding) String() string {
 	return fmt.Sprintf("%s:%d:%d: %s", name, f.Via.Line, f.Via.Column, f.describe())
 }
 
-// Fix applies the fixes of some findings, and returns those that have none.
-func Fix(findings []Finding) (left []Finding, err error) {
-	edits := map[string][]Edit{}
-	for _, f := range findings {
-		if f.Via == f.Place && f.Fix != nil {
-			edits[f.File] = append(edits[f.File], f.Fix...)
-		} else {
-			left = append(left, f)
+// Fix rounds what [Check] finds to be fused, and returns the findings that are left. It checks again
+// after each pass, since the compiler may then fuse a sum's other operand. Each pass leaves fewer to round.
+func Fix(dir string, patterns ...string) ([]Finding, error) {
+	for {
+		findings, err := Check(dir, patterns...)
+		edits := map[string][]Edit{}
+		for _, f := range findings {
+			if f.Fix != nil {
+				edits[f.File] = append(edits[f.File], f.Fix...)
+			}
+		}
+		if err != nil || len(edits) == 0 {
+			return findings, err
+		}
+		if err := apply(edits); err != nil {
+			return nil, err
 		}
 	}
+}
+
+func apply(edits map[string][]Edit) error {
 	for name, list := range edits {
 		source, err := os.ReadFile(name)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		slices.SortStableFunc(list, func(a, b Edit) int { return cmp.Or(b.Start-a.Start, b.End-a.End) })
 		for _, e := range list {
 			source = slices.Replace(source, e.Start, e.End, []byte(e.Text)...)
 		}
-		if source, err = format.Source(source); err != nil {
-			return nil, fmt.Errorf("%s was left as it is, since the fix would break it: %w", name, err)
+		source, err = format.Source(source)
+		if err != nil {
+			return fmt.Errorf("%s was left as it is, since the fix would break it: %w", name, err)
 		}
 		if err := atomicfile.WriteBytes(name, source); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return left, nil
+	return nil
 }

@@ -31,7 +31,7 @@ func (s *scanner) registration(call *ast.CallExpr) {
 			arg = option.Args[0]
 		}
 		if key := s.functionIn(arg); key != "" {
-			s.Roots = append(s.Roots, Use{s.place(arg), key})
+			s.Roots = append(s.Roots, Root{Use{s.place(arg), key}, s.pkg.Path()})
 		}
 	}
 }

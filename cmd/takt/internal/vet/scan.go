@@ -30,8 +30,11 @@ type scanner struct {
 	fset    *token.FileSet
 	pkg     *types.Package
 	info    *types.Info
-	foreign bool         // the package is not in the main module
-	waived  map[int]bool // lines of the present file
+	foreign bool // the package is not in the main module
+	// imported has the interfaces that imports outside the standard library declare.
+	imported []*types.Interface
+	// products has the variables, as written, that were last given a product.
+	products map[string]bool
 	// aliases has what each local variable was last given, in the order of the source, if that is
 	// a named function or a reference into a package-level variable.
 	aliases map[types.Object]types.Object
@@ -42,10 +45,14 @@ func scanPackage(fset *token.FileSet, pkg *types.Package, info *types.Info, file
 	if trusted(pkg.Path()) {
 		return s.Graph
 	}
+	s.imported, s.products = importedInterfaces(pkg), map[string]bool{}
 	allFixed := slices.ContainsFunc(files, func(f *ast.File) bool { return hasDirective(f.Doc, fixedDirective) })
 	for _, file := range files {
 		if strings.HasSuffix(fset.File(file.Pos()).Name(), "_test.go") {
 			continue
+		}
+		if pkg.Path() == namedFiles {
+			s.NamedFiles = append(s.NamedFiles, fset.Position(file.Package).Filename)
 		}
 		s.findWaivers(file)
 		for _, decl := range file.Decls {
@@ -53,7 +60,7 @@ func scanPackage(fset *token.FileSet, pkg *types.Package, info *types.Info, file
 			case *ast.FuncDecl:
 				s.declaration(d, allFixed && d.Name.Name != "init")
 			case *ast.GenDecl:
-				s.body(new(Function), "", d)
+				s.variables(d)
 			}
 		}
 	}
@@ -74,13 +81,12 @@ func (s *scanner) findWaivers(file *ast.File) {
 		code[s.fset.Position(n.Pos()).Line] = true
 		return true
 	})
-	s.waived = map[int]bool{}
 	for _, group := range file.Comments {
 		for _, c := range group.List {
-			if line := s.fset.Position(c.Pos()).Line; strings.Contains(c.Text, allowDirective) && code[line] {
-				s.waived[line] = true
+			if at := s.place(c); strings.Contains(c.Text, allowDirective) && code[at.Line] {
+				s.Waived[Point{File: at.File, Line: at.Line}] = true
 			} else if strings.HasPrefix(c.Text, allowDirective) {
-				s.waived[line+1] = true
+				s.Waived[Point{File: at.File, Line: at.Line + 1}] = true
 			}
 		}
 	}
@@ -88,11 +94,18 @@ func (s *scanner) findWaivers(file *ast.File) {
 
 func (s *scanner) place(n ast.Node) Place {
 	start := s.fset.Position(n.Pos())
-	return Place{start.Filename, start.Line, start.Column, start.Offset, s.fset.Position(n.End()).Offset}
+	return Place{Point{start.Filename, start.Line, start.Column}, start.Offset, s.fset.Position(n.End()).Offset}
+}
+
+// point gives a position as the compiler logs it.
+func (s *scanner) point(pos token.Pos) Point {
+	at := s.fset.PositionFor(pos, false)
+	return Point{at.Filename, at.Line, at.Column}
 }
 
 func (s *scanner) report(f *Function, n ast.Node, h Hazard) {
-	if h.Place = s.place(n); !s.waived[h.Line] {
+	h.Place = s.place(n)
+	if !s.isWaived(h.Point) {
 		f.Hazards = append(f.Hazards, h)
 	}
 }
@@ -102,7 +115,7 @@ func (s *scanner) key(object types.Object) string {
 	switch o := object.(type) {
 	case *types.Func:
 		if recv := o.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
-			return s.methodKey(o)
+			return methodKey(o, s.foreign)
 		}
 		return strings.ReplaceAll(o.Origin().FullName(), " ", "")
 	case *types.Var:
@@ -117,9 +130,36 @@ func (s *scanner) keyAt(pos token.Pos) string { return fmt.Sprintf("%s@%d", s.pk
 
 // methodKey stands for every method that a call through an interface might reach.
 // The game's calls are taken to reach the game's methods, and libraries' theirs.
-func (s *scanner) methodKey(method *types.Func) string {
+func methodKey(method *types.Func, foreign bool) string {
 	signature := method.Signature()
-	return fmt.Sprintf("method.%t.%s/%d/%d", s.foreign, method.Id(), signature.Params().Len(), signature.Results().Len())
+	return fmt.Sprintf("method.%t.%s/%d/%d", foreign, method.Id(), signature.Params().Len(), signature.Results().Len())
+}
+
+// importedInterfaces returns the interfaces by which a plugin or a library may call the game.
+func importedInterfaces(pkg *types.Package) (found []*types.Interface) {
+	for _, imported := range pkg.Imports() {
+		if host, _, _ := strings.Cut(imported.Path(), "/"); !strings.Contains(host, ".") {
+			continue
+		}
+		for _, name := range imported.Scope().Names() {
+			if declared, ok := imported.Scope().Lookup(name).(*types.TypeName); ok && types.IsInterface(declared.Type()) {
+				found = append(found, declared.Type().Underlying().(*types.Interface))
+			}
+		}
+	}
+	return found
+}
+
+// servesImport reports whether a method implements part of an imported interface.
+func (s *scanner) servesImport(method *types.Func) bool {
+	receiver := method.Signature().Recv().Type()
+	if _, ok := receiver.(*types.Pointer); !ok {
+		receiver = types.NewPointer(receiver)
+	}
+	return slices.ContainsFunc(s.imported, func(i *types.Interface) bool {
+		declared, _, _ := types.LookupFieldOrMethod(i, false, s.pkg, method.Name())
+		return declared != nil && types.Implements(receiver, i)
+	})
 }
 
 // made is the key of the functions that a function makes or returns.
@@ -131,34 +171,60 @@ func (s *scanner) declaration(d *ast.FuncDecl, fixed bool) {
 		return
 	}
 	key := s.key(object)
+	if d.Recv == nil && d.Name.Name == "init" { // there may be many
+		key = s.keyAt(d.Pos())
+		s.Initialisers = append(s.Initialisers, key)
+	}
 	self := Use{s.place(d.Name), key}
 	if fixed || hasDirective(d.Doc, fixedDirective) {
-		s.Roots = append(s.Roots, self)
+		s.Roots = append(s.Roots, Root{self, s.pkg.Path()})
 	}
-	if d.Recv != nil {
-		implementations := s.function(s.methodKey(object))
-		implementations.Uses = append(implementations.Uses, self)
+	for _, foreign := range []bool{false, true} {
+		if d.Recv != nil && (foreign == s.foreign || foreign && s.servesImport(object)) {
+			implementations := s.function(methodKey(object, foreign))
+			implementations.Uses = append(implementations.Uses, self)
+		}
 	}
-	s.signatureFlows(key, object.Signature())
-	s.body(s.function(key), key, d.Body)
+	clear(s.products)
+	s.body(key, d, d.Body)
 }
 
-// body scans the code of the function with a key.
-func (s *scanner) body(f *Function, key string, code ast.Node) {
+// variables scans the initialisers of package-level variables, each as a function that writes them.
+func (s *scanner) variables(d *ast.GenDecl) {
+	for _, spec := range d.Specs {
+		if values, ok := spec.(*ast.ValueSpec); ok && d.Tok == token.VAR && len(values.Values) > 0 {
+			key := s.keyAt(spec.Pos())
+			s.Initialisers = append(s.Initialisers, key)
+			f := s.body(key, spec, spec)
+			for _, name := range values.Names {
+				f.Writes = append(f.Writes, s.key(s.info.Defs[name]))
+			}
+		}
+	}
+}
+
+// body scans the code within the whole of the function with a key.
+func (s *scanner) body(key string, whole, code ast.Node) *Function {
+	f := s.function(key)
+	f.Package, f.Place, f.From, f.To = s.pkg.Path(), s.place(whole), s.point(whole.Pos()), s.point(whole.End())
 	ast.PreorderStack(code, nil, func(n ast.Node, stack []ast.Node) bool {
 		s.hazards(f, n, stack)
-		s.flows(f, key, n, stack)
+		s.site(f, n)
 		switch n := n.(type) {
 		case *ast.FuncLit:
 			literal := s.keyAt(n.Pos())
 			s.use(f, n, literal)
-			s.signatureFlows(literal, s.info.TypeOf(n).(*types.Signature))
-			s.body(s.function(literal), literal, n.Body)
+			s.body(literal, n, n.Body)
 			return false
 		case *ast.Ident:
 			if object := s.info.Uses[n]; isFunction(object) && !isStandardInterfaceMethod(object) {
 				s.use(f, n, s.key(object))
 			}
+			if v, ok := s.info.Uses[n].(*types.Var); ok && v.Kind() == types.PackageVar && !s.isWaived(s.place(n).Point) {
+				f.Reads = append(f.Reads, Use{s.place(n), s.key(v)})
+			}
+		case *ast.ExprStmt:
+			s.mayFill(f, n.X)
 		case *ast.CallExpr:
 			s.registration(n)
 		case *ast.ReturnStmt:
@@ -182,6 +248,24 @@ func (s *scanner) body(f *Function, key string, code ast.Node) {
 		}
 		return true
 	})
+	return f
+}
+
+// mayFill takes a call whose result is unused to write the package-level variables that it is given references to.
+func (s *scanner) mayFill(f *Function, statement ast.Expr) {
+	call, ok := statement.(*ast.CallExpr)
+	if !ok {
+		return
+	}
+	given := slices.DeleteFunc(slices.Clone(call.Args), func(arg ast.Expr) bool { return !isReference(s.info.TypeOf(arg)) })
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+		given = append(given, method.X)
+	}
+	for _, e := range given {
+		if v := s.global(e); v != nil {
+			f.Writes = append(f.Writes, s.key(v))
+		}
+	}
 }
 
 func isFunction(object types.Object) bool {
@@ -201,7 +285,7 @@ func isStandardInterfaceMethod(object types.Object) bool {
 }
 
 func (s *scanner) use(f *Function, n ast.Node, key string) {
-	if at := s.place(n); !s.waived[at.Line] {
+	if at := s.place(n); !s.isWaived(at.Point) {
 		f.Uses = append(f.Uses, Use{at, key})
 	}
 }

@@ -43,14 +43,14 @@ func move(w *ecs.World) {
 	ships.Each(w, func(_ ecs.Entity, s *Ship) {
 		s.X += s.Speed * w.Dt()   // want fused
 		s.Heat = 1 - (s.Heat * 3) // want float32(...)
-		step := s.Speed * 3       // want fused
-		s.X = step + s.X
-		s.Speed *= 1 - w.Dt() // want fused
-		s.Speed += util.Square(s.X)
-		s.X = util.Plus(s.X*s.X, 1)      // want fused
-		v := geom.Vec3{Y: s.X * s.Speed} // want fused
-		s.X = v.Y + math.Cos(s.X)        // want geom.Cos
-		for name := range s.Cargo {      // want random order
+		step := s.Speed * 3
+		s.X = step + s.X // want fused
+		s.Speed *= 1 - w.Dt()
+		s.Speed += util.Square(s.X) // want fused
+		s.X = util.Plus(s.X*s.X, 1) // want fused
+		v := geom.Vec3{Y: s.X * s.Speed}
+		s.X = math.Cos(v.Y + 1)     // want geom.Cos // want fused
+		for name := range s.Cargo { // want random order
 			s.Cargo[name] = rand.IntN(3) // want not seeded
 		}
 		_ = shared.Float64() // want package-level variable shared
@@ -60,7 +60,7 @@ func move(w *ecs.World) {
 func safe(w *ecs.World) {
 	ships.Each(w, func(_ ecs.Entity, s *Ship) {
 		area := s.Speed * s.Speed
-		if s.X += float64(s.Speed*w.Dt()) + s.X*0.5; area > s.X*3 {
+		if s.X += float64(s.Speed*w.Dt()) + math.FMA(s.X, s.X, 1); area > s.X*3 {
 			s.X = geom.V(s.X*3, 0, 0).Add(geom.Vec3{}).Len() + math.Sqrt(area) + w.Rand().Float64()
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.Cargo)) {
