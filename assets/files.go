@@ -16,7 +16,6 @@ import (
 
 	"github.com/takt3d/takt/assets/internal/radiance"
 	"github.com/takt3d/takt/internal/base/diskpath"
-
 	"github.com/takt3d/takt/internal/base/textfile"
 )
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/takttest"
@@ -79,6 +80,25 @@ func TestALargeFileIsReadAsItIsNeeded(t *testing.T) {
 	must(t, os.Truncate(path, 1000))
 	if _, err := file.State(0); err == nil || !strings.Contains(err.Error(), "changed") {
 		t.Errorf("a file that was written over gave %v", err)
+	}
+}
+
+func TestASaveIsWrittenWithNoCopyOfTheState(t *testing.T) {
+	const tiles = 2_200_000
+	w := takttest.Start(t, withAtlas(tiles)).World
+	allocated := func(run func() error) int {
+		var before, after runtime.MemStats
+		must(t, run()) // the compressor is made once
+		runtime.ReadMemStats(&before)
+		must(t, run())
+		runtime.ReadMemStats(&after)
+		return int(after.TotalAlloc - before.TotalAlloc)
+	}
+	encoding := allocated(func() error { _, err := store.Of(w).Encode(); return err })
+	saving := allocated(func() error { return replay.Save(w, filepath.Join(t.TempDir(), "save")) })
+	t.Logf("a state of %d bytes: encoding allocates %d, and the file %d", 8*tiles, encoding, saving-encoding)
+	if saving-encoding > 8*tiles/4 {
+		t.Error("the file takes too much")
 	}
 }
 

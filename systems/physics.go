@@ -122,7 +122,7 @@ func stepPhysics(w *ecs.World) {
 	}
 	b.applyFields()
 	b.driveVehicles()
-	b.world.SetWorkers(w.Workers())
+	b.world.SetWorkers(w.Workers()) //takt:allow any number gives the same result
 	b.world.SetProfiler(w.Profiler())
 	b.world.Step(w.Dt())
 	b.writeBack()

@@ -86,7 +86,7 @@ func (b *bridge) writeBack() {
 	defer b.ecs.Profiler().Begin(writeBackLabel).End()
 	const bodiesPerWorker = 1024
 	p, moved := &b.writer, b.world.MovedCount()
-	workers := max(1, min(b.ecs.Workers(), pool.MaxWorkers, moved/bodiesPerWorker))
+	workers := max(1, min(b.ecs.Workers(), pool.MaxWorkers, moved/bodiesPerWorker)) //takt:allow any number gives the same result
 	if p.bridge = b; len(p.notes) < workers {
 		p.notes = make([]writerNotes, workers)
 	}

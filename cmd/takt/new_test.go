@@ -35,6 +35,9 @@ func TestANewGamePassesItsTestsAndPackages(t *testing.T) {
 	if status, out := command(t, parent, "new", "My Game"); status != 1 || !strings.Contains(out, "is not empty") {
 		t.Errorf("a second time: exit %d, %s", status, out)
 	}
+	if attributes := readFile(t, dir, ".gitattributes"); !strings.Contains(attributes, "eol=lf") {
+		t.Errorf("a checkout may change the line ends: %s", attributes)
+	}
 	succeed(t, dir, "new", "--upgrade", ".")
 	inDir(t, dir, "go", "test", ".")
 	library := slices.DeleteFunc(strings.Fields(inDir(t, testenv.Root(t), "go", "list", "./...")),

@@ -16,7 +16,6 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/internal/base/suggest"
-
 	"github.com/takt3d/takt/internal/base/textfile"
 )
 

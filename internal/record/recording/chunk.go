@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/fxamacker/cbor/v2"
@@ -66,6 +67,7 @@ func checksumSeed(head []byte) uint64 { return xxh3.Hash(head[:checksumAt]) }
 
 func appendChunk(dst []byte, kind byte, step uint64, data []byte) []byte {
 	start := len(dst)
+	dst = slices.Grow(dst, chunkHeadSize+compressor().MaxEncodedSize(len(data)))
 	dst = compressor().EncodeAll(data, append(dst, make([]byte, chunkHeadSize)...))
 	head, body := dst[start:start+chunkHeadSize], dst[start+chunkHeadSize:]
 	head[0] = kind
