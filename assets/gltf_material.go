@@ -153,7 +153,7 @@ func (l *loader) imageData(index int) (data []byte, name string, err error) {
 
 func (l *loader) finishImages() error {
 	var group sync.WaitGroup
-	running := make(chan struct{}, min(runtime.GOMAXPROCS(0), 4))
+	running := make(chan struct{}, min(runtime.GOMAXPROCS(0), 4)) //takt:allow any number gives the same images
 	for _, job := range l.decodes {
 		running <- struct{}{}
 		group.Go(func() { //takt:allow each fills its own image

@@ -52,6 +52,7 @@ type Site struct {
 type Function struct {
 	Hazards []Hazard
 	Uses    []Use
+	Runs    []Use    // the uses that are plain calls, or the arguments of one
 	Reads   []Use    // of package-level variables
 	Writes  []string // likewise
 

@@ -73,7 +73,8 @@ func (s *scanner) addSite(at token.Pos, n ast.Node, updated ast.Expr, operands .
 	if site.Fix == nil {
 		site.Message = roundByHand
 	}
-	s.Sites[s.point(at)] = site
+	site.Point = s.point(at) // the operator, which tells the sums of one line apart
+	s.Sites[site.Point] = site
 }
 
 // round returns the edits that convert an operand of n to its own type.

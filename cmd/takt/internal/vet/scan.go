@@ -135,6 +135,8 @@ func methodKey(method *types.Func, foreign bool) string {
 	return fmt.Sprintf("method.%t.%s/%d/%d", foreign, method.Id(), signature.Params().Len(), signature.Results().Len())
 }
 
+func isMethodKey(key string) bool { return strings.HasPrefix(key, "method.") }
+
 // importedInterfaces returns the interfaces by which a plugin or a library may call the game.
 func importedInterfaces(pkg *types.Package) (found []*types.Interface) {
 	for _, imported := range pkg.Imports() {
@@ -227,6 +229,7 @@ func (s *scanner) body(key string, whole, code ast.Node) *Function {
 			s.mayFill(f, n.X)
 		case *ast.CallExpr:
 			s.registration(n)
+			s.runs(f, n)
 		case *ast.ReturnStmt:
 			for _, result := range n.Results {
 				s.holds(made(key), result)
@@ -249,6 +252,17 @@ func (s *scanner) body(key string, whole, code ast.Node) *Function {
 		return true
 	})
 	return f
+}
+
+// runs notes what a call is likely to run before it returns. Initialisers are followed only
+// this way, since they also store many functions that are for frames.
+func (s *scanner) runs(f *Function, call *ast.CallExpr) {
+	for _, e := range append([]ast.Expr{call.Fun}, call.Args...) {
+		v, isVariable := s.object(e).(*types.Var)
+		if key := s.functionIn(e); key != "" && !isMethodKey(key) && !(isVariable && v.IsField()) && !s.isWaived(s.place(e).Point) {
+			f.Runs = append(f.Runs, Use{s.place(e), key})
+		}
+	}
 }
 
 // mayFill takes a call whose result is unused to write the package-level variables that it is given references to.

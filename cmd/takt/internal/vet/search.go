@@ -59,7 +59,7 @@ func (s *search) walk(queue []Use, onTicks bool) (found []Finding, reads []Use) 
 				found = append(found, s.finding(h, via))
 			}
 		}
-		for _, next := range f.Uses {
+		for _, next := range f.next(onTicks) {
 			queue = append(queue, s.through(next, via))
 		}
 		for _, read := range f.Reads {
@@ -67,6 +67,13 @@ func (s *search) walk(queue []Use, onTicks bool) (found []Finding, reads []Use) 
 		}
 	}
 	return found, reads
+}
+
+func (f *Function) next(onTicks bool) []Use {
+	if onTicks || f.Package == "" { // a variable only holds functions
+		return f.Uses
+	}
+	return f.Runs
 }
 
 // through moves a use in someone else's file to the local place that led there.
@@ -85,15 +92,16 @@ func (s *search) finding(h Hazard, via Place) Finding {
 	return Finding{h, cmp.Or(via, h.Place)}
 }
 
-// initialWriters maps each package-level variable to the initialisers that write it, themselves or by a call.
+// initialWriters maps each package-level variable to the initialisers that write it, themselves or by a call to a
+// function of their own package. What other packages write when they are called is their own affair.
 func (g *Graph) initialWriters() map[string][]string {
 	writers := map[string][]string{}
 	for _, initialiser := range g.Initialisers {
-		seen := map[*Function]bool{nil: true}
+		seen, pkg := map[*Function]bool{nil: true}, g.Functions[initialiser].Package
 		for queue := []Use{{Key: initialiser}}; len(queue) > 0; queue = queue[1:] {
-			if f := g.Functions[queue[0].Key]; !seen[f] {
+			if f := g.Functions[queue[0].Key]; !seen[f] && cmp.Or(f.Package, pkg) == pkg {
 				seen[f] = true
-				queue = append(queue, f.Uses...)
+				queue = append(queue, f.next(false)...)
 				for _, variable := range f.Writes {
 					writers[variable] = append(writers[variable], initialiser)
 				}

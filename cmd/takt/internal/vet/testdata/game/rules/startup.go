@@ -40,12 +40,18 @@ func init() {
 	}
 }
 
+// A table's functions are not run by the initialiser that stores them.
+var menus = []struct {
+	Title string
+	Draw  func()
+}{{"clock", func() { time.Sleep(0) }}}
+
 func set(x float64)        { byCall[0] = x }
 func fill(table []float64) { table[0] = math.Tan(1) } // want geom.Tan
 
 //takt:fixed
 func Look(w *ecs.World) (float64, uint64, int) {
 	return curve[1] + byInit[1] + byCall[0] + byReference[0],
-		maphash.String(seed, byRank[1]+names[0]), // want each process
+		maphash.String(seed, byRank[1]+names[0]+menus[0].Title), // want each process
 		w.Workers() // want between machines
 }
