@@ -168,7 +168,7 @@ func addressable(v reflect.Value) reflect.Value {
 }
 
 func (w *writer) mapOf(v reflect.Value) {
-	keys := v.MapKeys()
+	keys := v.MapKeys() //takt:allow they are sorted next
 	slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	if v.Type().Key().Kind() != reflect.String {
 		w.list(len(keys), func(i int) {

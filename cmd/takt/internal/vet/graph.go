@@ -60,7 +60,7 @@ type Function struct {
 	Package   string
 	Place     Place
 	From, To  Point // as the compiler counts, with no regard for //line comments
-	HasFloats bool
+	HasFloats bool  // it does arithmetic on them
 }
 
 // Use is a call of a function, or any other mention of it or of a variable.

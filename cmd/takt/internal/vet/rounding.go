@@ -16,7 +16,7 @@ const roundByHand = "round the product with float64(...) or float32(...)"
 
 // site notes a sum or a call under the point by which the compiler knows it.
 func (s *scanner) site(f *Function, n ast.Node) {
-	if e, ok := n.(ast.Expr); ok && isFloat(s.info.Types[e].Type) && s.info.Types[e].Value == nil {
+	if e, ok := n.(*ast.BinaryExpr); ok && isFloat(s.info.TypeOf(e)) && s.info.Types[e].Value == nil {
 		f.HasFloats = true
 	}
 	switch n := n.(type) {
@@ -27,6 +27,7 @@ func (s *scanner) site(f *Function, n ast.Node) {
 			s.Sites[s.point(n.OpPos)] = Site{IsComplex: true}
 		}
 	case *ast.AssignStmt:
+		f.HasFloats = f.HasFloats || n.Tok != token.ASSIGN && n.Tok != token.DEFINE && isFloat(s.info.TypeOf(n.Lhs[0]))
 		if (n.Tok == token.ADD_ASSIGN || n.Tok == token.SUB_ASSIGN) && isFloat(s.info.TypeOf(n.Lhs[0])) {
 			s.addSite(n.TokPos, n, n.Lhs[0], n.Lhs[0], n.Rhs[0])
 		} else if n.Tok == token.MUL_ASSIGN && isComplex(s.info.TypeOf(n.Lhs[0])) {

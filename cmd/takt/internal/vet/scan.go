@@ -295,7 +295,7 @@ func isFunction(object types.Object) bool {
 func isStandardInterfaceMethod(object types.Object) bool {
 	method, ok := object.(*types.Func)
 	return ok && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) &&
-		(method.Pkg() == nil || slices.Contains([]string{"io", "io/fs", "fmt", "encoding", "image", "hash"}, method.Pkg().Path()))
+		(method.Pkg() == nil || slices.Contains([]string{"io", "io/fs", "fmt", "encoding", "image", "hash", "reflect"}, method.Pkg().Path()))
 }
 
 func (s *scanner) use(f *Function, n ast.Node, key string) {

@@ -3,6 +3,7 @@ package vet
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Finding is a hazard that simulation code reaches.
@@ -92,14 +93,14 @@ func (s *search) finding(h Hazard, via Place) Finding {
 	return Finding{h, cmp.Or(via, h.Place)}
 }
 
-// initialWriters maps each package-level variable to the initialisers that write it, themselves or by a call to a
-// function of their own package. What other packages write when they are called is their own affair.
+// initialWriters maps each package-level variable to the initialisers that write it, themselves or by a call.
+// What the engine writes when it is called is its own affair.
 func (g *Graph) initialWriters() map[string][]string {
 	writers := map[string][]string{}
 	for _, initialiser := range g.Initialisers {
 		seen, pkg := map[*Function]bool{nil: true}, g.Functions[initialiser].Package
 		for queue := []Use{{Key: initialiser}}; len(queue) > 0; queue = queue[1:] {
-			if f := g.Functions[queue[0].Key]; !seen[f] && cmp.Or(f.Package, pkg) == pkg {
+			if f := g.Functions[queue[0].Key]; !seen[f] && (f.Package == pkg || !strings.HasPrefix(f.Package, enginePath)) {
 				seen[f] = true
 				queue = append(queue, f.next(false)...)
 				for _, variable := range f.Writes {
