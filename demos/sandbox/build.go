@@ -53,7 +53,7 @@ func metronome(w *ecs.World) {
 func ring(w *ecs.World, centre geom.Vec3, radius, step float64, bricks, courses int, size geom.Vec3, colors []assets.Color) {
 	for course := range courses {
 		for i := range bricks {
-			turn := geom.AxisAngle(geom.V(0, 1, 0), step*(float64(i)+float64(course%2-bricks)/2))
+			turn := geom.AxisAngle(geom.V(0, 1, 0), step*(float64(i)+float64(float64(course%2-bricks)/2)))
 			at := systems.AtPoint(centre.Add(turn.Rotate(geom.V(0, size.Y*(float64(course)+0.5), -radius))))
 			at.Rotation = turn
 			w.Spawn(at, systems.Box(size.X, size.Y, size.Z), systems.Dynamic(), pick(w, colors))
@@ -74,7 +74,7 @@ func pyramid(w *ecs.World, base geom.Vec3) {
 	for level := range side {
 		n := side - level
 		for i := range n * n {
-			offset := geom.V(float64(i%n)-float64(n-1)/2, float64(level)+0.5, float64(i/n)-float64(n-1)/2).Mul(geom.V(size+0.04, size, size+0.04))
+			offset := geom.V(float64(i%n)-float64(float64(n-1)/2), float64(level)+0.5, float64(i/n)-float64(float64(n-1)/2)).Mul(geom.V(size+0.04, size, size+0.04))
 			w.Spawn(systems.AtPoint(base.Add(offset)), systems.Box(size, size, size), systems.Dynamic(), systems.Paint(bright[level%len(bright)]))
 		}
 	}
