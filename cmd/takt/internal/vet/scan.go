@@ -259,7 +259,7 @@ func (s *scanner) body(key string, whole, code ast.Node) *Function {
 func (s *scanner) runs(f *Function, call *ast.CallExpr) {
 	for _, e := range append([]ast.Expr{call.Fun}, call.Args...) {
 		v, isVariable := s.object(e).(*types.Var)
-		if key := s.functionIn(e); key != "" && !isMethodKey(key) && !(isVariable && v.IsField()) && !s.isWaived(s.place(e).Point) {
+		if key := s.functionIn(e); key != "" && !isMethodKey(key) && (!isVariable || !v.IsField()) && !s.isWaived(s.place(e).Point) {
 			f.Runs = append(f.Runs, Use{s.place(e), key})
 		}
 	}
