@@ -41,9 +41,7 @@ func (w *World) Raw(e Entity, typ *Type) unsafe.Pointer {
 }
 
 func (w *World) mustBeReadable(e Entity, typ *Type) {
-	if w.Phase == Tick && typ.Visual {
-		w.failLeak(typ)
-	}
+	w.MustBeVisible(typ)
 	if w.Phase == Tick && e.Visual() {
 		w.failEntity(e, "reading "+typ.Name)
 	}
@@ -87,5 +85,12 @@ func (w *World) Mut(e Entity, typ *Type) unsafe.Pointer {
 func (t *Type) mustBeWritable() {
 	if t.Key != nil {
 		panic("ecs: " + t.Name + " is indexed, so it cannot be written in place; replace it with ecs.Set")
+	}
+}
+
+// MustBeVisible panics if a tick is about to read presentation.
+func (w *World) MustBeVisible(typ *Type) {
+	if w.Phase == Tick && typ.Visual {
+		w.failLeak(typ)
 	}
 }

@@ -277,9 +277,9 @@ func (l *loader) checkRelations() {
 func (l *loader) exact() {
 	for l.more() {
 		typ, data := l.lookUp(l.Text(), nil), l.Blob()
-		if typ != nil && typ.custom && l.Err == nil {
+		if typ != nil && typ.custom && !typ.isDurable() && l.Err == nil {
 			l.AddResource(typ, false)
-			if err := l.resources[typ.ID].custom.DecodeExact(data); err != nil {
+			if err := l.resources[typ.ID].custom.(Derived).DecodeExact(data); err != nil {
 				l.fail(err)
 			}
 		}

@@ -110,10 +110,23 @@ func (d *differ) resources() {
 		a, b := d.a.PeekResource(typ), d.b.PeekResource(typ)
 		if !typ.custom || a == nil || b == nil {
 			d.values("resource "+typ.Name, typ.Plan, a, b, ".")
-		} else if x, y := d.a.hashResource(d.a.resources[typ.ID]), d.b.hashResource(d.b.resources[typ.ID]); x != y {
+		} else if x, y := d.a.hashResource(d.a.resources[typ.ID]), d.b.hashResource(d.b.resources[typ.ID]); x != y && !d.durable(typ) {
 			d.add("the hash of resource "+typ.Name, fmt.Sprintf("%016x", x), fmt.Sprintf("%016x", y))
 		}
 	}
+}
+
+// durable reports whether a resource was able to name its own difference.
+func (d *differ) durable(typ *Type) bool {
+	own, ok := d.a.resources[typ.ID].custom.(Durable)
+	if !ok {
+		return false
+	}
+	path, a, b := own.DiffState(d.b.resources[typ.ID].custom.(Durable))
+	if a != "" {
+		d.add("resource "+typ.Name+path, a, b)
+	}
+	return a != ""
 }
 
 func (d *differ) events() {

@@ -120,12 +120,14 @@ func (w *World) encodeTables(e *value.Encoder) {
 // encodeResources lists removed resources too, to tell them from ones that the file predates.
 func (w *World) encodeResources(values, exact *value.Encoder) {
 	for _, r := range w.stateful {
-		switch {
+		switch durable, isDurable := r.custom.(Durable); {
+		case isDurable && r.present:
+			w.encodeDurable(values, r.typ, durable)
 		case r.custom != nil && r.present:
 			exact.Uint(listItem)
 			w.warnIfLate(r.typ)
 			exact.Text(r.typ.UniqueName())
-			exact.AppendedBlob(r.custom.AppendExact)
+			exact.AppendedBlob(r.custom.(Derived).AppendExact)
 		case r.custom == nil && (r.present || r.founding):
 			values.Uint(listItem)
 			w.appendType(values, r.typ)
@@ -139,6 +141,22 @@ func (w *World) encodeResources(values, exact *value.Encoder) {
 	}
 	values.Uint(listEnd)
 	exact.Uint(listEnd)
+}
+
+func (w *World) encodeDurable(e *value.Encoder, typ *Type, state Durable) {
+	e.Uint(listItem)
+	w.warnIfLate(typ)
+	e.Text(typ.UniqueName())
+	e.Schema(stringPlan)
+	e.Uint(1)
+	e.AppendedBlob(func(b []byte) []byte {
+		whole, err := state.AppendState(b)
+		if err != nil {
+			e.Fail(fmt.Errorf("%s: %w", typ.Name, err))
+			return b
+		}
+		return whole
+	})
 }
 
 func (w *World) encodeLooks(e *value.Encoder) {

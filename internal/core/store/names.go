@@ -50,6 +50,21 @@ func (t *Type) setName(name, pkgPath string) {
 	t.Name, t.nameHash, t.qualified = name, xxh3.HashString(name), name+" ("+pkgPath+")"
 }
 
+// Pin gives a type the name that it had in a release, in place of its own. Call it from an init function.
+func (t *Type) Pin(name string) { t.rename(name, t.Type.PkgPath()) }
+
+// NameAfter gives a wrapper the name of the type that it wraps.
+func (t *Type) NameAfter(wrapped reflect.Type) { t.rename(savedName(wrapped), wrapped.PkgPath()) }
+
+func (t *Type) rename(name, pkgPath string) {
+	registry.Lock()
+	defer registry.Unlock()
+	if t.Name != name {
+		t.setName(name, savedPackage(pkgPath))
+		t.listAs(t.Name, t.qualified)
+	}
+}
+
 // splitName takes apart a name from a file. The path is empty unless it is qualified.
 func splitName(stored string) (name, pkgPath string) {
 	if i := strings.LastIndex(stored, " ("); i >= 0 && strings.HasSuffix(stored, ")") {

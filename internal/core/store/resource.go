@@ -6,17 +6,29 @@ import (
 	"unsafe"
 )
 
-// Custom is a resource that keeps its own state, such as the physics world. Its
-// zero value must be usable: it stands for "rebuild me from the components".
+// Custom is a resource that keeps its own state. Its zero value must be usable. It is also [Derived] or [Durable].
 type Custom interface {
 	// SaveState returns a copy of the state. It may reuse an earlier result, or is given nil.
 	SaveState(reuse Saved) Saved
 	// LoadState returns to a result of SaveState, from this or another instance.
 	LoadState(saved Saved)
 	HashState() uint64
+}
+
+// Derived is a [Custom] such as the physics world, whose zero value stands for "rebuild me from the
+// components". Files hold it in their exact section, which another [Revision] drops.
+type Derived interface {
 	// AppendExact and DecodeExact write and read the state in a CPU-independent form.
 	AppendExact([]byte) []byte
 	DecodeExact([]byte) error
+}
+
+// Durable is a [Custom] that files hold among their values, as a string, and so keep for good.
+type Durable interface {
+	AppendState([]byte) ([]byte, error)
+	DecodeState([]byte) error
+	// DiffState names the first difference from another of its type; a is empty if it can name none.
+	DiffState(other Durable) (path, a, b string)
 }
 
 // Saved is a copy of a [Custom]'s state.

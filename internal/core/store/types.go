@@ -185,3 +185,7 @@ func slot[T any](s *[]T, i int) *T {
 	}
 	return &(*s)[i]
 }
+
+func (t *Type) isDurable() bool {
+	return t.custom && reflect.PointerTo(t.Type).Implements(reflect.TypeFor[Durable]())
+}
