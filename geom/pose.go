@@ -25,6 +25,3 @@ func (p Pose) Inverse() Pose { return Pose{p.Unapply(Vec3{}), p.Rotation.Inverse
 
 // IsFinite reports whether no component is NaN or infinite.
 func (p Pose) IsFinite() bool { return p.Position.IsFinite() && p.Rotation.IsFinite() }
-
-// IsFinite reports whether the pose holds no NaN and no infinity.
-func (p Pose) IsFinite() bool { return p.Position.IsFinite() && p.Rotation.IsFinite() }

@@ -11,8 +11,10 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/internal/stock/patch"
 	"github.com/takt3d/takt/internal/stock/prefab"
+	"github.com/takt3d/takt/scene/form"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -73,8 +75,8 @@ func init() {
 	ecs.Register[LevelLoaded]()
 	ecs.Register[levelFile]()
 	ecs.Register[levelOrigin]()
-	defineComponent[Level]("level")
-	defineComponent[InLevel]("inLevel")
+	form.Component[Level]("level")
+	form.Component[InLevel]("inLevel")
 }
 
 // levelLoader is no part of the state.
@@ -148,7 +150,7 @@ func sendLevelRequests(w *ecs.World) {
 			r.Answer = true
 		}
 		if warn := store.Of(w).Warn; err != nil && warn != nil {
-			warn(openError(r.Path, err))
+			warn(codec.OpenError(r.Path, err))
 		}
 		return true
 	})

@@ -16,6 +16,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/systems"
 )
@@ -33,7 +34,7 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 	if err != nil {
 		return nil, nil, err
 	}
-	known, world := forms(), m.Compose(nil, nil)
+	known, world := codec.Components(), m.Compose(nil, nil)
 	var entities []object
 	var parents []int
 	ignored, shapes := map[string]bool{}, nodeShapes{}
@@ -56,7 +57,7 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", file, err)
 	}
-	scene, err := parseText(text, file, assetRoot{fs: l.root, dir: path.Dir(file)}, shapes)
+	scene, err := parseText(text, file, codec.AssetRoot{FS: l.root, Dir: path.Dir(file)}, shapes)
 	if err != nil { // the line is of text that nobody wrote
 		return nil, nil, errors.New(strings.Replace(err.Error(), "line 1: ", "", 1))
 	}
@@ -64,12 +65,12 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 }
 
 // extrasOf returns a node's extras that name components, by the components' keys.
-func extrasOf(n *assets.Node, known []form, ignored map[string]bool) object {
+func extrasOf(n *assets.Node, known []codec.Form, ignored map[string]bool) object {
 	var extras map[string]json.RawMessage
 	_ = json.Unmarshal(n.Extras, &extras) // extras that are no object say nothing to us
 	entity := object{}
 	for _, key := range slices.Sorted(maps.Keys(extras)) {
-		typ := findForm(known, key)
+		typ := codec.Find(known, key)
 		if typ == nil {
 			ignored[key] = true
 			continue
@@ -80,13 +81,13 @@ func extrasOf(n *assets.Node, known []form, ignored map[string]bool) object {
 			value = json.RawMessage(text)
 		}
 		// A new property in Blender is the number 1, so that will do for a tag.
-		if on, ok := switchOf(value); ok && typ.Type.Kind() == reflect.Struct && len(fieldsOf(typ.Type)) == 0 {
+		if on, ok := switchOf(value); ok && typ.Type.Kind() == reflect.Struct && len(codec.FieldsOf(typ.Type)) == 0 {
 			if !on {
 				continue
 			}
 			value = json.RawMessage("true")
 		}
-		entity[known[slices.IndexFunc(known, func(f form) bool { return f.typ == typ })].key] = value
+		entity[known[slices.IndexFunc(known, func(f codec.Form) bool { return f.Type == typ })].Key] = value
 	}
 	return entity
 }
@@ -142,13 +143,7 @@ func isDynamic(body any) bool {
 
 // nodeShapes holds the shapes of a model's nodes, so that nodes with one mesh share one shape. A key stands in the
 // rewritten text in place of the geometry.
-type nodeShapes map[string]nodeShape
-
-type nodeShape struct {
-	shape physics.Shape
-	err   error // reported as the text is read, where the entity is known
-	empty bool
-}
+type nodeShapes map[string]codec.Made
 
 // of returns the key of a node's shape, which it makes if it is new.
 func (shapes nodeShapes) of(m *assets.Model, index int, hull bool) string {
@@ -158,14 +153,13 @@ func (shapes nodeShapes) of(m *assets.Model, index int, hull bool) string {
 		key = fmt.Appendf(key, " %p", part.Mesh)
 	}
 	if _, made := shapes[string(key)]; !made {
-		var s nodeShape
+		var s codec.Made
 		switch vertices, triangles := m.Geometry(index); {
-		case len(triangles) == 0:
-			s.empty = true
+		case len(triangles) == 0: // an empty
 		case hull:
-			s.shape, s.err = physics.Hull(vertices)
+			s.Value, s.Err = physics.Hull(vertices)
 		default:
-			s.shape, s.err = physics.Mesh(physics.MeshDef{Vertices: vertices, Triangles: triangles})
+			s.Value, s.Err = physics.Mesh(physics.MeshDef{Vertices: vertices, Triangles: triangles})
 		}
 		shapes[string(key)] = s
 	}
@@ -179,7 +173,7 @@ func (shapes nodeShapes) addCollider(entity object, m *assets.Model, index int, 
 		return // reading it will say what is wrong
 	}
 	switch key := shapes.of(m, index, hull); {
-	case shapes[key].empty: // Blender shows an empty as a cube of side 2
+	case shapes[key].Value == nil: // Blender shows an empty as a cube of side 2
 		collider["box"] = [3]float64{2, 2, 2}
 	case hull:
 		collider["hull"] = key

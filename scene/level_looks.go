@@ -21,7 +21,7 @@ func (s *Scene) looks() (looks []look) {
 	}
 	for _, res := range s.resources {
 		if res.typ.Visual {
-			r := s.reader(make([]ecs.Entity, len(s.entities)))
+			r := s.reader(make([]ecs.Entity, len(s.index.Items)))
 			looks = append(looks, look{res.typ, r.resource(res).Addr().UnsafePointer()})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/systems"
 )
@@ -75,16 +76,16 @@ func (m *merger) noteMoved() {
 }
 
 // mergeItem takes what the new file gives an entity, or with 0 the resources. from is its old item, or -1.
-func (m *merger) mergeItem(from int, e ecs.Entity, p *parts) {
+func (m *merger) mergeItem(from int, e ecs.Entity, p *codec.Parts) {
 	s := store.Of(m.w)
 	switch {
 	case from == 0:
 		m.mergeResources(p)
 	case from < 0:
-		if parent := part[ecs.Parent](p); parent != nil {
+		if parent := codec.Part[ecs.Parent](p); parent != nil {
 			m.adoptions = append(m.adoptions, adoption{e, parent.Target(), true})
 		}
-		s.Fill(store.Entity(e), slices.DeleteFunc(p.list, func(c store.Component) bool { return c.Type == parentType || m.lacksTarget(c) }))
+		s.Fill(store.Entity(e), slices.DeleteFunc(p.List, func(c store.Component) bool { return c.Type == parentType || m.lacksTarget(c) }))
 	case m.w.Alive(e):
 		m.mergeEntity(from, e, p)
 	}
@@ -94,9 +95,9 @@ func (m *merger) lacksTarget(c store.Component) bool {
 	return c.Type.Relation && !m.w.Alive(ecs.Entity(c.Type.Key(c.Value)))
 }
 
-func (m *merger) mergeResources(p *parts) {
+func (m *merger) mergeResources(p *codec.Parts) {
 	s := store.Of(m.w)
-	for _, c := range p.list {
+	for _, c := range p.List {
 		if l, digests := m.old.find(0, c.Type); l == nil {
 			c.Type.Copy(s.AddResource(c.Type, false), c.Value, 1)
 		} else if held := s.Resource(c.Type); held != nil {
@@ -128,16 +129,16 @@ func isDefault(typ *store.Type, f leaf, component unsafe.Pointer) bool {
 	return d.digest(f, defaults) == d.digest(f, component)
 }
 
-func (m *merger) mergeEntity(from int, e ecs.Entity, p *parts) {
+func (m *merger) mergeEntity(from int, e ecs.Entity, p *codec.Parts) {
 	s, id := store.Of(m.w), store.Entity(e)
-	keepsPlace := !m.mergeParent(e, part[ecs.Parent](p))
+	keepsPlace := !m.mergeParent(e, codec.Part[ecs.Parent](p))
 	for l := range m.old.components(from) {
-		dropped := l.typ != nil && l.typ != parentType && !slices.ContainsFunc(p.list, func(c store.Component) bool { return c.Type == l.typ })
+		dropped := l.typ != nil && l.typ != parentType && !slices.ContainsFunc(p.List, func(c store.Component) bool { return c.Type == l.typ })
 		if dropped && m.w.Alive(e) && m.isUntouched(from, l.typ) {
 			s.Remove(id, l.typ)
 		}
 	}
-	for _, c := range p.list {
+	for _, c := range p.List {
 		if c.Type == inLevelType || c.Type == parentType || c.Type == transformType && keepsPlace || m.lacksTarget(c) || !m.w.Alive(e) {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/internal/stock/prefab"
 	"github.com/takt3d/takt/systems"
 )
@@ -67,7 +68,7 @@ func patchLevels(w *ecs.World) (files []string) {
 
 // patchLevel merges three versions of a level: what the file gave, what it gives now, and what play has made of it.
 func patchLevel(w *ecs.World, source *levelSource, old *given) (changed bool) {
-	entities := make([]ecs.Entity, len(source.entities))
+	entities := make([]ecs.Entity, len(source.index.Items))
 	if len(entities) == len(old.items)-1 {
 		for i := range entities {
 			entities[i] = old.items[1+i].entity
@@ -96,8 +97,8 @@ func patchLevel(w *ecs.World, source *levelSource, old *given) (changed bool) {
 	}
 	var record recorder
 	m.noteMoved()
-	source.each(entities, func(item int, e ecs.Entity, p *parts) {
-		record.add(e, p.list)
+	source.each(entities, func(item int, e ecs.Entity, p *codec.Parts) {
+		record.add(e, p.List)
 		m.mergeItem(m.olds[item], e, p)
 	})
 	m.setParents()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/internal/stock/prefab"
 )
 
@@ -46,10 +47,10 @@ func heldFile(w *ecs.World, e ecs.Entity, level *Level) string {
 
 // namedIn returns a level's entities by their place in the file, as far as their names tell.
 func (s *Scene) namedIn(w *ecs.World, level ecs.Entity) []ecs.Entity {
-	entities := make([]ecs.Entity, len(s.entities))
+	entities := make([]ecs.Entity, len(s.index.Items))
 	for _, e := range ecs.Related[InLevel](w, level) {
 		name, named := ecs.Try[ecs.Name](w, e)
-		if i, ok := s.names[string(name)]; named && ok && i != ambiguous && entities[i] == 0 {
+		if i, ok := s.index.Names[string(name)]; named && ok && i != codec.Ambiguous && entities[i] == 0 {
 			entities[i] = e
 		}
 	}

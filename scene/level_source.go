@@ -8,6 +8,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -40,14 +41,14 @@ var (
 )
 
 // complete turns the components that were read for an entity into those that the world will hold.
-func (s *levelSource) complete(r *reader, i int, p *parts) {
-	r.add(p, inLevelType)
-	*part[InLevel](p) = InLevel{ecs.To(s.level)}
-	if s.parents != nil && s.parents[i] >= 0 && part[ecs.Parent](p) == nil {
-		r.add(p, parentType)
-		*part[ecs.Parent](p) = ecs.ChildOf(r.entities[s.parents[i]])
+func (s *levelSource) complete(r *reader, i int, p *codec.Parts) {
+	r.Add(p, inLevelType)
+	*codec.Part[InLevel](p) = InLevel{ecs.To(s.level)}
+	if s.parents != nil && s.parents[i] >= 0 && codec.Part[ecs.Parent](p) == nil {
+		r.Add(p, parentType)
+		*codec.Part[ecs.Parent](p) = ecs.ChildOf(r.Entities[s.parents[i]])
 	}
-	for _, c := range p.list {
+	for _, c := range p.List {
 		if c.Type.Mend != nil {
 			c.Type.Mend(c.Value)
 		}
@@ -58,24 +59,24 @@ func (s *levelSource) complete(r *reader, i int, p *parts) {
 }
 
 // each visits the file's state resources as item 0, and then its entities, for which it is given the ids.
-func (s *levelSource) each(entities []ecs.Entity, visit func(item int, e ecs.Entity, p *parts)) {
+func (s *levelSource) each(entities []ecs.Entity, visit func(item int, e ecs.Entity, p *codec.Parts)) {
 	r := s.reader(entities)
-	r.tick = s.tick
+	r.Tick = s.tick
 	visit(0, 0, s.stateResources(r))
-	var p parts
-	for i, at := range s.entities {
+	var p codec.Parts
+	for i, at := range s.index.Items {
 		r.readEntity(at, &p)
 		s.complete(r, i, &p)
 		visit(1+i, entities[i], &p)
 	}
 }
 
-func (s *levelSource) stateResources(r *reader) *parts {
-	var p parts
+func (s *levelSource) stateResources(r *reader) *codec.Parts {
+	var p codec.Parts
 	for _, res := range s.resources {
 		if !res.typ.Visual {
-			p.list = slices.DeleteFunc(p.list, func(c store.Component) bool { return c.Type == res.typ })
-			p.list = append(p.list, store.Component{Type: res.typ, Value: r.resource(res).Addr().UnsafePointer()})
+			p.List = slices.DeleteFunc(p.List, func(c store.Component) bool { return c.Type == res.typ })
+			p.List = append(p.List, store.Component{Type: res.typ, Value: r.resource(res).Addr().UnsafePointer()})
 		}
 	}
 	return &p
@@ -83,7 +84,7 @@ func (s *levelSource) stateResources(r *reader) *parts {
 
 func (s *levelSource) describe(entities []ecs.Entity) given {
 	var record recorder
-	s.each(entities, func(_ int, e ecs.Entity, p *parts) { record.add(e, p.list) })
+	s.each(entities, func(_ int, e ecs.Entity, p *codec.Parts) { record.add(e, p.List) })
 	return record.finish()
 }
 
@@ -91,24 +92,24 @@ func (s *levelSource) describe(entities []ecs.Entity) given {
 func (s *levelSource) spawn(w *ecs.World) ([]ecs.Entity, given) {
 	var record recorder
 	r := s.begin(w)
-	record.add(0, s.stateResources(r).list)
-	s.fill(w, r, func(i int, p *parts) {
+	record.add(0, s.stateResources(r).List)
+	s.fill(w, r, func(i int, p *codec.Parts) {
 		s.complete(r, i, p)
-		record.add(r.entities[i], p.list)
+		record.add(r.Entities[i], p.List)
 	})
-	return r.entities, record.finish()
+	return r.Entities, record.finish()
 }
 
 // placeInWorld moves what a level's entity has in world space to where the level stands.
-func placeInWorld(p *parts, place systems.Transform) {
-	if t := part[systems.Transform](p); part[ecs.Parent](p) == nil {
+func placeInWorld(p *codec.Parts, place systems.Transform) {
+	if t := codec.Part[systems.Transform](p); codec.Part[ecs.Parent](p) == nil {
 		*t = place.Mul(*t)
 	}
 	turn := place.Rotation.Rotate
-	if body := part[systems.Body](p); body != nil {
+	if body := codec.Part[systems.Body](p); body != nil {
 		body.Velocity, body.AngularVelocity = turn(body.Velocity), turn(body.AngularVelocity)
 	}
-	joint := part[systems.Joint](p)
+	joint := codec.Part[systems.Joint](p)
 	if joint == nil {
 		return
 	}

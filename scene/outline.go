@@ -9,6 +9,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/base/jsonc"
+	"github.com/takt3d/takt/internal/stock/codec"
 )
 
 // outline checks the syntax, and finds the entities and their names, so that
@@ -20,7 +21,7 @@ func (s *Scene) outline() error {
 	}
 	var unknown *jsonc.Error // reported after the version, which may explain it
 	for key := range r.Object() {
-		switch typ := findForm(settings, key); {
+		switch typ := codec.Find(codec.Settings(), key); {
 		case r.Null():
 		case jsonc.Is(key, "version"):
 			if version := r.Int(1, 1<<31); version > Version {
@@ -32,7 +33,7 @@ func (s *Scene) outline() error {
 			s.outlineEntities(r)
 		case jsonc.Is(key, "prefabs"):
 			for name := range r.Map() {
-				s.prefabs[name] = r.Position()
+				s.index.Prefabs[name] = r.Position()
 				r.Skip()
 			}
 		case jsonc.Is(key, "resources"):
@@ -42,7 +43,7 @@ func (s *Scene) outline() error {
 			r.Skip()
 		default:
 			if probe := *r; unknown == nil {
-				probe.UnknownKey(key, formKeys(settings, "version", "tickRate", "entities", "prefabs", "resources")...)
+				probe.UnknownKey(key, codec.Keys(codec.Settings(), "version", "tickRate", "entities", "prefabs", "resources")...)
 				unknown = probe.Err
 			}
 			r.Skip()
@@ -62,28 +63,28 @@ func (s *Scene) outlineEntities(r *jsonc.Reader) {
 		if i == MaxEntities {
 			r.Failf("a scene may have at most %d entities", MaxEntities)
 		}
-		s.entities = append(s.entities, r.Position())
+		s.index.Items = append(s.index.Items, r.Position())
 		for key := range r.Object() {
 			if !jsonc.Is(key, "name") || r.Peek() != '"' {
 				r.Skip()
 				continue
 			}
 			name := r.Text()
-			if _, taken := s.names[name]; taken {
-				s.names[name] = ambiguous
+			if _, taken := s.index.Names[name]; taken {
+				s.index.Names[name] = codec.Ambiguous
 			} else {
-				s.names[name] = i
+				s.index.Names[name] = i
 			}
 		}
 	}
 }
 
 func (s *Scene) outlineResources(r *jsonc.Reader) {
-	game := s.forms[len(stock):]
+	game := codec.Resources(s.forms)
 	for key := range r.Object() {
-		typ := findForm(game, key)
+		typ := codec.Find(game, key)
 		if typ == nil {
-			r.UnknownKey(key, formKeys(game)...)
+			r.UnknownKey(key, codec.Keys(game)...)
 		}
 		s.resources = append(s.resources, resourceAt{"resources." + key, typ, r.Position()})
 		r.Skip()
@@ -99,21 +100,21 @@ func (s *Scene) check() error {
 			return r.Err
 		}
 	}
-	var p parts
-	for _, name := range slices.Sorted(maps.Keys(s.prefabs)) {
-		if r.readPrefab(s.prefabs[name], &p); r.Err != nil {
+	var p codec.Parts
+	for _, name := range slices.Sorted(maps.Keys(s.index.Prefabs)) {
+		if r.readPrefab(s.index.Prefabs[name], &p); r.Err != nil {
 			return within(r.Err, fmt.Sprintf("prefab %.60q", name))
 		}
 	}
-	parents, levels := make([]int32, len(s.entities)), make([]int32, len(s.entities)) // place + 1
-	for i, at := range s.entities {
+	parents, levels := make([]int32, len(s.index.Items)), make([]int32, len(s.index.Items)) // place + 1
+	for i, at := range s.index.Items {
 		if r.readEntity(at, &p); r.Err != nil {
 			return within(r.Err, s.describe(i))
 		}
-		if parent := part[ecs.Parent](&p); parent != nil {
+		if parent := codec.Part[ecs.Parent](&p); parent != nil {
 			parents[i] = int32(parent.Target())
 		}
-		if level := part[InLevel](&p); level != nil {
+		if level := codec.Part[InLevel](&p); level != nil {
 			levels[i] = int32(level.Target())
 		}
 	}
@@ -129,7 +130,7 @@ func (s *Scene) checkAncestors(key string, parents []int32) error {
 		for up, depth := parents[i], 0; up != 0; up, depth = parents[up-1], depth+1 {
 			if depth == MaxAncestors {
 				return fmt.Errorf("line %d: %s: %s: it has more than %d ancestors, or they form a loop",
-					s.text.Line(s.entities[i]), s.describe(i), key, MaxAncestors)
+					s.text.Line(s.index.Items[i]), s.describe(i), key, MaxAncestors)
 			}
 		}
 	}
@@ -143,7 +144,7 @@ func within(err *jsonc.Error, owner string) error {
 
 // describe names an entity, or else gives its place in the list.
 func (s *Scene) describe(i int) string {
-	r := s.text.From(s.entities[i])
+	r := s.text.From(s.index.Items[i])
 	for key := range r.Object() {
 		if jsonc.Is(key, "name") && r.Peek() == '"' {
 			return fmt.Sprintf("entity %.60q", r.Text())

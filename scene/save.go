@@ -14,6 +14,7 @@ import (
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/internal/base/diskpath"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -34,85 +35,88 @@ func Save(w *ecs.World, name, assetDir string) error {
 	}
 	warnOfPrefabChildren(w, name)
 	return atomicfile.Write(name, func(file io.Writer) error {
-		out := &writer{world: w, names: map[ecs.Entity]string{}, relPath: relPath}
+		out := &writer{codec.Writer{World: w, Names: map[ecs.Entity]string{}, RelPath: relPath}}
 		// The first pass finds which entities are referred to, and so need a name.
 		for _, dst := range []io.Writer{io.Discard, file} {
-			out.Writer = bufio.NewWriter(dst)
-			if out.scene(forms()); out.err != nil {
-				return out.err
+			out.Writer.Writer = bufio.NewWriter(dst)
+			if out.scene(codec.Components()); out.Err != nil {
+				return out.Err
 			}
 		}
 		return out.Flush()
 	})
 }
 
-func (w *writer) scene(forms []form) {
-	world := store.Of(w.world)
-	w.raw(fmt.Sprintf("{\n  \"version\": %d,\n  \"tickRate\": %d,\n", Version, w.world.TickRate()))
-	for _, f := range settings {
-		if p := world.Resource(f.typ); p != nil {
-			w.raw(fmt.Sprintf("  %q: ", f.key))
-			w.value(f.typ.At(p))
-			w.raw(",\n")
+// writer writes a whole file.
+type writer struct{ codec.Writer }
+
+func (w *writer) scene(forms []codec.Form) {
+	world := store.Of(w.World)
+	w.Raw(fmt.Sprintf("{\n  \"version\": %d,\n  \"tickRate\": %d,\n", Version, w.World.TickRate()))
+	for _, f := range codec.Settings() {
+		if p := world.PeekResource(f.Type); p != nil {
+			w.Raw(fmt.Sprintf("  %q: ", f.Key))
+			w.Value(f.Type.At(p))
+			w.Raw(",\n")
 		}
 	}
-	resources := slices.DeleteFunc(slices.Clone(forms[len(stock):]), func(f form) bool {
-		return f.typ.Visual || world.Resource(f.typ) == nil
+	resources := slices.DeleteFunc(codec.Resources(forms), func(f codec.Form) bool {
+		return f.Type.Visual || world.PeekResource(f.Type) == nil
 	})
 	if len(resources) > 0 {
-		w.raw(`  "resources": `)
-		w.components(resources, "the resources", world.Resource)
-		w.raw(",\n")
+		w.Raw(`  "resources": `)
+		w.components(resources, "the resources", world.PeekResource)
+		w.Raw(",\n")
 	}
 	w.prefabs(forms)
-	w.raw(`  "entities": [`)
+	w.Raw(`  "entities": [`)
 	for i, e := range world.Entities(0) {
 		if i > 0 {
-			w.raw(",")
+			w.Raw(",")
 		}
-		w.raw("\n    ")
+		w.Raw("\n    ")
 		w.components(forms, world.Label(e), func(typ *store.Type) unsafe.Pointer {
-			if name, referred := w.names[ecs.Entity(e)]; referred && typ == store.NameType {
+			if name, referred := w.Names[ecs.Entity(e)]; referred && typ == store.NameType {
 				return unsafe.Pointer(&name)
 			}
 			return world.Raw(e, typ)
 		})
 	}
-	w.raw("\n  ]\n}\n")
+	w.Raw("\n  ]\n}\n")
 }
 
-func (w *writer) components(forms []form, owner string, get func(*store.Type) unsafe.Pointer) {
-	w.raw("{")
-	m := members{w: w}
+func (w *writer) components(forms []codec.Form, owner string, get func(*store.Type) unsafe.Pointer) {
+	w.Raw("{")
+	m := codec.Members{Writer: &w.Writer}
 	for _, f := range forms {
-		if p := get(f.typ); p != nil && w.err == nil {
-			m.key(f.key)
-			if w.value(f.typ.At(p)); w.err != nil {
-				w.err = fmt.Errorf("%s: %s: %w", owner, f.key, w.err)
+		if p := get(f.Type); p != nil && w.Err == nil {
+			m.Key(f.Key)
+			if w.Value(f.Type.At(p)); w.Err != nil {
+				w.Err = fmt.Errorf("%s: %s: %w", owner, f.Key, w.Err)
 			}
 		}
 	}
-	w.raw("}")
+	w.Raw("}")
 }
 
-func (w *writer) prefabs(forms []form) {
-	prefabs := systems.Prefabs(w.world)
+func (w *writer) prefabs(forms []codec.Form) {
+	prefabs := systems.Prefabs(w.World)
 	if len(prefabs) == 0 {
 		return
 	}
-	w.raw(`  "prefabs": {`)
+	w.Raw(`  "prefabs": {`)
 	for i, name := range slices.Sorted(maps.Keys(prefabs)) {
 		if i > 0 {
-			w.raw(",")
+			w.Raw(",")
 		}
-		w.raw("\n    ")
-		w.text(name)
-		w.raw(": ")
+		w.Raw("\n    ")
+		w.Text(name)
+		w.Raw(": ")
 		w.components(forms, fmt.Sprintf("prefab %q", name), func(typ *store.Type) unsafe.Pointer {
 			return lastOfType(prefabs[name], typ.Type)
 		})
 	}
-	w.raw("\n  },\n")
+	w.Raw("\n  },\n")
 }
 
 func warnOfPrefabChildren(w *ecs.World, file string) {
@@ -131,28 +135,8 @@ func lastOfType(prefab ecs.Prefab, t reflect.Type) unsafe.Pointer {
 				return p
 			}
 		} else if reflect.TypeOf(component) == t {
-			return addressable(reflect.ValueOf(component)).Addr().UnsafePointer()
+			return codec.Addressable(reflect.ValueOf(component)).Addr().UnsafePointer()
 		}
 	}
 	return nil
-}
-
-// entity writes a reference, under a name that no other entity has.
-func (w *writer) entity(e ecs.Entity) {
-	if !w.world.Alive(e) || e.IsVisual() {
-		w.raw("null")
-		return
-	}
-	name, ok := w.names[e]
-	if !ok {
-		own, named := ecs.Try[ecs.Name](w.world, e)
-		name = string(own)
-		if sharers := store.Of(w.world).Indexed(store.NameType, store.NameType.Key(unsafe.Pointer(&own))); !named || len(sharers) > 1 {
-			for taken := true; taken; _, taken = w.world.Find(name) {
-				name += fmt.Sprintf("#%d", store.Entity(e).Index())
-			}
-		}
-		w.names[e] = name
-	}
-	w.text(name)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/takt3d/takt/internal/base/diskpath"
 	"github.com/takt3d/takt/internal/base/jsonc"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
 	"github.com/takt3d/takt/internal/stock/prefab"
 )
 
@@ -31,22 +32,14 @@ const (
 
 // Scene is a scene file that has been read and found free of faults.
 type Scene struct {
-	file   string
-	assets assetRoot
-	text   *jsonc.Reader
-	forms  []form
+	file  string
+	text  *jsonc.Reader
+	forms []codec.Form
+	index *codec.File
 
 	tickRate  int
 	resources []resourceAt
-	prefabs   map[string]jsonc.Position
-	entities  []jsonc.Position
-	names     map[string]int // place in entities; ambiguous for a name that several have
-	built     map[jsonc.Position]any
-	files     map[string]struct{} // the assets that it names
-	shapes    nodeShapes          // if it was rewritten from a model
 }
-
-const ambiguous = -1
 
 type resourceAt struct {
 	key string
@@ -59,9 +52,9 @@ type resourceAt struct {
 func Read(root fs.FS, name string) (*Scene, error) {
 	file, err := root.Open(name)
 	if err != nil {
-		return nil, openError(name, err)
+		return nil, codec.OpenError(name, err)
 	}
-	return parse(file, name, assetRoot{fs: root, dir: path.Dir(name)})
+	return parse(file, name, codec.AssetRoot{FS: root, Dir: path.Dir(name)})
 }
 
 // Open reads a scene from the disk. Paths in it must stay inside assetDir, which
@@ -69,21 +62,17 @@ func Read(root fs.FS, name string) (*Scene, error) {
 func Open(name, assetDir string) (*Scene, error) {
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, openError(name, err)
+		return nil, codec.OpenError(name, err)
 	}
 	if assetDir == "" {
 		assetDir = diskpath.Dir(name)
 	}
-	root, err := diskRoot(name, assetDir)
+	root, err := codec.DiskRoot(name, assetDir)
 	if err != nil {
 		file.Close()
 		return nil, err
 	}
 	return parse(file, name, root)
-}
-
-func openError(name string, err error) error {
-	return fmt.Errorf("%s: %w", name, diskpath.Reason(err))
 }
 
 func readAll(file fs.File) ([]byte, error) {
@@ -104,20 +93,16 @@ func readAll(file fs.File) ([]byte, error) {
 	return data, err
 }
 
-func parse(file fs.File, name string, root assetRoot) (*Scene, error) {
+func parse(file fs.File, name string, root codec.AssetRoot) (*Scene, error) {
 	data, err := readAll(file)
 	if err != nil {
-		return nil, openError(name, err)
+		return nil, codec.OpenError(name, err)
 	}
 	return parseText(data, name, root, nil)
 }
 
-func parseText(data []byte, name string, root assetRoot, shapes nodeShapes) (*Scene, error) {
-	s := &Scene{
-		file: name, assets: root, text: jsonc.NewReader(data), forms: forms(),
-		prefabs: map[string]jsonc.Position{}, names: map[string]int{}, built: map[jsonc.Position]any{},
-		files: map[string]struct{}{}, shapes: shapes,
-	}
+func parseText(data []byte, name string, root codec.AssetRoot, shapes nodeShapes) (*Scene, error) {
+	s := &Scene{file: name, text: jsonc.NewReader(data), forms: codec.Components(), index: codec.NewFile(root, shapes)}
 	if err := s.outline(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -133,15 +118,15 @@ func parseText(data []byte, name string, root assetRoot, shapes nodeShapes) (*Sc
 // to have saves follow a later version of the file, use a [Level].
 func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 	r := s.begin(w)
-	if prefabs := s.readPrefabs(r.entities); isSetup(w) {
+	if prefabs := s.readPrefabs(r.Entities); isSetup(w) {
 		for _, name := range slices.Sorted(maps.Keys(prefabs)) {
 			prefab.DefineInProgram(w, name, prefabs[name])
 		}
 	} else {
 		prefab.DefineInState(w, 0, prefabs)
 	}
-	s.fill(w, r, func(int, *parts) {})
-	return r.entities
+	s.fill(w, r, func(int, *codec.Parts) {})
+	return r.Entities
 }
 
 func isSetup(w *ecs.World) bool { return w.Tick() == 0 && store.Of(w).Phase == store.Outside }
@@ -152,13 +137,13 @@ func (s *Scene) begin(w *ecs.World) *reader {
 	if s.tickRate != 0 && isSetup(w) {
 		w.SetTickRate(s.tickRate)
 	}
-	r := s.reader(make([]ecs.Entity, len(s.entities)))
+	r := s.reader(make([]ecs.Entity, len(s.index.Items)))
 	empty := world.Root(false)
-	world.Reserve(empty, len(s.entities))
-	for i := range r.entities {
-		r.entities[i] = ecs.Entity(world.SpawnIn(empty, nil))
+	world.Reserve(empty, len(s.index.Items))
+	for i := range r.Entities {
+		r.Entities[i] = ecs.Entity(world.SpawnIn(empty, nil))
 	}
-	r.tick = w.Tick()
+	r.Tick = w.Tick()
 	for _, res := range s.resources {
 		v := r.resource(res)
 		res.typ.Copy(world.AddResource(res.typ, false), v.Addr().UnsafePointer(), 1)
@@ -167,32 +152,32 @@ func (s *Scene) begin(w *ecs.World) *reader {
 }
 
 // fill gives each entity its components, which adjust may change first.
-func (s *Scene) fill(w *ecs.World, r *reader, adjust func(i int, p *parts)) {
+func (s *Scene) fill(w *ecs.World, r *reader, adjust func(i int, p *codec.Parts)) {
 	const largeTable = 1024
 	world := store.Of(w)
-	var p parts
-	for i, at := range s.entities {
+	var p codec.Parts
+	for i, at := range s.index.Items {
 		r.readEntity(at, &p)
 		if r.Err != nil {
 			panic(fmt.Sprintf("scene: %s was valid when it was read, and now is not: %v", s.file, r.Err))
 		}
 		adjust(i, &p)
-		world.Fill(store.Entity(r.entities[i]), p.list)
-		if table, row := world.Locate(store.Entity(r.entities[i])); row == largeTable {
+		world.Fill(store.Entity(r.Entities[i]), p.List)
+		if table, row := world.Locate(store.Entity(r.Entities[i])); row == largeTable {
 			// Growing a large table step by step leaves several times its size as garbage, so guess where it will end.
-			table.ReserveRows(int(min(1.05*largeTable/float64(i+1), 1) * float64(len(s.entities)-i)))
+			table.ReserveRows(int(min(1.05*largeTable/float64(i+1), 1) * float64(len(s.index.Items)-i)))
 		}
 	}
 }
 
 func (s *Scene) reader(entities []ecs.Entity) *reader {
-	return &reader{Reader: s.text.From(0), scene: s, entities: entities}
+	return &reader{Reader: codec.Reader{Reader: s.text.From(0), File: s.index, Entities: entities}, scene: s}
 }
 
 func (r *reader) resource(res resourceAt) reflect.Value {
 	v := reflect.New(res.typ.Type).Elem()
-	setDefaults(v)
+	codec.SetDefaults(v)
 	r.MoveTo(res.at)
-	r.component(v)
+	r.Component(v)
 	return v
 }

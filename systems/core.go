@@ -1,22 +1,38 @@
 package systems
 
-import "github.com/takt3d/takt/ecs"
+import (
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/systems/anim"
+	"github.com/takt3d/takt/systems/body"
+	"github.com/takt3d/takt/systems/camera"
+	"github.com/takt3d/takt/systems/display"
+	"github.com/takt3d/takt/systems/spawn"
+	"github.com/takt3d/takt/systems/transform"
+	"github.com/takt3d/takt/systems/visual"
+)
+
+//go:generate go run ../internal/gen/prelude
 
 // AddCore adds interpolation, spawners, lifetimes, tweens and the camera rigs.
 func AddCore(s *ecs.Schedule) {
-	s.Add(ecs.Setup, setUpCore, ecs.Named("core"), ecs.Early())
-	s.Add(ecs.FixedUpdate, turnLooks, ecs.Named("look"), ecs.Early())
-	s.Add(ecs.FixedUpdate, expireLifetimes, ecs.Named("lifetimes"), ecs.Early())
-	s.Add(ecs.FixedUpdate, runSpawners, ecs.Named("spawners"), ecs.Early())
-	s.Add(ecs.Update, func(w *ecs.World) { historyOf(w).fadeCorrections(w.Dt()) }, ecs.Named("corrections"), ecs.Early())
-	s.Add(ecs.Update, expireVisualLifetimes, ecs.Named("lifetimes"), ecs.Early())
-	s.Add(ecs.Update, runTweens, ecs.Named("tweens"), ecs.Late())
-	s.Add(ecs.Update, moveCameras, ecs.Named("cameras"), ecs.Late())
+	transform.Add(s)
+	display.Add(s)
+	spawn.Add(s)
+	camera.Add(s)
 }
 
-func setUpCore(w *ecs.World) {
-	if !ecs.HasResource[Screen](w) {
-		ecs.SetResource(w, Screen{Width: 1280, Height: 720, PixelWidth: 1280, PixelHeight: 720, Scale: 1})
-	}
-	historyOf(w).attach(w)
+// AddPhysics adds bodies, colliders, joints, forces, characters and vehicles. The step is the late fixedUpdate system
+// named "physics", so what other systems do takes effect in the same tick.
+func AddPhysics(s *ecs.Schedule) {
+	body.Add(s)
+	visual.AddPhysicsDebug(s)
+}
+
+// AddRendering adds models, animation, cameras, lights and particles; it needs [AddCore].
+//
+// In update, "animation" runs early, so a game's systems see and may adjust this frame's bones. In
+// render, "extract" runs early and fills the draw list. None of it uses OpenGL.
+func AddRendering(s *ecs.Schedule) {
+	visual.Add(s)
+	anim.Add(s)
 }

@@ -32,7 +32,7 @@ func (w *World) Raw(e Entity, typ *Type) unsafe.Pointer {
 	if c := w.tables[rec.table()].Column(typ); c != nil {
 		return c.At(rec.row())
 	}
-	if l := at(w.looks, typ.ID); l != nil {
+	if l := at(w.sideTables, typ.ID); l != nil {
 		if row := l.row(e); row >= 0 {
 			return l.values.At(row)
 		}
@@ -70,7 +70,7 @@ func (w *World) Mut(e Entity, typ *Type) unsafe.Pointer {
 	}
 	if rec := w.find(e); rec != nil {
 		c, row := w.tables[rec.table()].Column(typ), rec.row()
-		if l := at(w.looks, typ.ID); l != nil {
+		if l := at(w.sideTables, typ.ID); l != nil {
 			c, row = &l.values, l.row(e)
 		}
 		if c != nil && row >= 0 {

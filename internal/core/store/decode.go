@@ -74,7 +74,8 @@ type storedType struct {
 	same   bool
 }
 
-func (l *loader) storedType(visual bool) storedType {
+// storedType reads the name and schema of a component or an event, or, if durable is set, of a resource.
+func (l *loader) storedType(visual, durable bool) storedType {
 	s := storedType{name: l.Text(), schema: l.Schema()}
 	s.typ = l.lookUp(s.name, s.schema)
 	switch {
@@ -83,6 +84,7 @@ func (l *loader) storedType(visual bool) storedType {
 	case s.typ == nil && !visual && !isRetired(s.name):
 		l.fail(fmt.Errorf("it holds the type %.100q, which this program does not know; call ecs.Register for it,"+
 			" with that as a former name if it was renamed, or ecs.Retire if it is gone", s.name))
+	case s.typ != nil && durable && s.typ.isDurable():
 	case s.typ == nil || s.typ.Visual != visual || !visual && !s.typ.Storable():
 		s.typ, l.dropped[s.name], l.converted = nil, true, l.converted || !visual
 	default:
@@ -144,7 +146,7 @@ func (l *loader) values() {
 		l.readResource()
 	}
 	for l.more() {
-		l.readLook()
+		l.readSideTable()
 	}
 	if l.Err == nil {
 		l.checkRelations()
@@ -160,7 +162,7 @@ func (l *loader) readTable(claim func(Entity) bool) {
 	var types []*Type
 	size := 0
 	for n := l.Count(2); n > 0 && l.Err == nil; n-- {
-		s := l.storedType(false)
+		s := l.storedType(false, false)
 		if len(stored) == maxColumns || slices.Contains(types, s.typ) {
 			l.fail(value.ErrMalformed)
 		}
@@ -201,7 +203,7 @@ func (l *loader) readTable(claim func(Entity) bool) {
 }
 
 func (l *loader) readResource() {
-	s := l.storedType(false)
+	s := l.storedType(false, true)
 	var ptr unsafe.Pointer
 	if s.typ != nil {
 		r := l.resource(s.typ, false)
@@ -211,6 +213,10 @@ func (l *loader) readResource() {
 		ptr = r.ptr
 	}
 	if l.Uint() == 1 {
+		if s.typ != nil && s.typ.custom {
+			l.readDurable(s)
+			return
+		}
 		l.read(s, ptr)
 		if s.typ != nil {
 			l.AddResource(s.typ, false)
@@ -218,9 +224,21 @@ func (l *loader) readResource() {
 	}
 }
 
-// readLook reads each value over the target's own, if it has one, since pointers are not stored.
-func (l *loader) readLook() {
-	entities, s := readEntities(&l.Decoder), l.storedType(true)
+func (l *loader) readDurable(s storedType) {
+	l.AddResource(s.typ, false)
+	if !s.schema.Describes(stringPlan) {
+		l.fail(fmt.Errorf("it holds %s field by field, which here manages itself", s.name))
+	}
+	if data := l.Blob(); l.Err == nil {
+		if err := l.resources[s.typ.ID].custom.(Durable).DecodeState(data); err != nil {
+			l.fail(fmt.Errorf("%s: %w", s.name, err))
+		}
+	}
+}
+
+// readSideTable reads each value over the target's own, if it has one, since pointers are not stored.
+func (l *loader) readSideTable() {
+	entities, s := readEntities(&l.Decoder), l.storedType(true, false)
 	if s.typ != nil {
 		l.Spend(l.Slots(0)+len(entities), int(s.typ.Size))
 	}
@@ -235,12 +253,12 @@ func (l *loader) readLook() {
 			l.read(s, nil)
 			continue
 		}
-		ptr, _ := l.lookSlot(e, s.typ)
+		ptr, _ := l.sideSlot(e, s.typ)
 		if old := l.target.Raw(e, s.typ); old != nil && !s.typ.Storable() {
 			s.typ.Copy(ptr, old, 1)
 		}
 		l.read(s, ptr)
-		l.author(l.looks[s.typ.ID], e)
+		l.author(l.sideTables[s.typ.ID], e)
 	}
 }
 

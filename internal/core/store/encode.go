@@ -42,7 +42,7 @@ func (w *World) Encode() (*Encoded, error) {
 	appendEntities(&values, Rows[Entity](&w.ranges[0].free))
 	w.encodeTables(&values)
 	w.encodeResources(&values, &exact)
-	w.encodeLooks(&values)
+	w.encodeSideTables(&values)
 	w.encodeEvents(&exact)
 	if err := cmp.Or(values.Err, exact.Err); err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (w *World) encodedSize() int {
 			size += t.Len() * int(t.Columns[i].size)
 		}
 	}
-	for _, l := range w.lookList {
+	for _, l := range w.sideTableList {
 		size += l.authored.values.n * (8 + int(l.values.size))
 	}
 	return size + size/4
@@ -159,9 +159,9 @@ func (w *World) encodeDurable(e *value.Encoder, typ *Type, state Durable) {
 	})
 }
 
-func (w *World) encodeLooks(e *value.Encoder) {
+func (w *World) encodeSideTables(e *value.Encoder) {
 	var entities []Entity
-	for _, l := range w.lookList {
+	for _, l := range w.sideTableList {
 		entities = entities[:0]
 		for _, write := range Rows[authoredWrite](&l.authored.writes) {
 			if write.entity != 0 {

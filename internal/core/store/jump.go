@@ -11,12 +11,12 @@ type jump struct {
 	depth int
 	// After a load or a rollback, an id may be another entity's.
 	loaded, mispredicted bool
-	travellers           []traveller
-	place                ByIndex[int32] // in travellers, plus 1
+	suspects             []suspect
+	place                ByIndex[int32] // in suspects, plus 1
 }
 
-// A traveller is an entity that frames knew, and that may not be there when the jump ends.
-type traveller struct {
+// A suspect is an entity that frames knew, and that may not be there when the jump ends.
+type suspect struct {
 	entity Entity
 	table  *Table
 	traits uint64
@@ -30,7 +30,7 @@ func (w *World) Jump(travel func()) {
 	w.jump.depth++
 	defer func() { w.jump.depth-- }()
 	if travel(); w.jump.depth == 1 {
-		w.land()
+		w.finishJump()
 	}
 }
 
@@ -46,44 +46,44 @@ func (w *World) Correct(rollback func()) {
 	})
 }
 
-func (j *jump) traveller(e Entity) *traveller {
-	if i := j.place.Peek(e); i != nil && *i > 0 && j.travellers[*i-1].entity == e {
-		return &j.travellers[*i-1]
+func (j *jump) suspect(e Entity) *suspect {
+	if i := j.place.Peek(e); i != nil && *i > 0 && j.suspects[*i-1].entity == e {
+		return &j.suspects[*i-1]
 	}
 	return nil
 }
 
-// doubt has an entity looked at when the jump ends. Only the first in a slot can have been seen by frames.
-func (w *World) doubt(e Entity) {
+// suspectEntity has an entity looked at when the jump ends. Only the first in a slot can have been seen by frames.
+func (w *World) suspectEntity(e Entity) {
 	if j := &w.jump; *j.place.At(e) == 0 {
 		table, _ := w.Locate(e)
-		j.travellers = append(j.travellers, traveller{entity: e, table: table, traits: w.traits(e)})
-		*j.place.At(e) = int32(len(j.travellers))
+		j.suspects = append(j.suspects, suspect{entity: e, table: table, traits: w.traits(e)})
+		*j.place.At(e) = int32(len(j.suspects))
 	}
 }
 
 // leave takes the presentation off an entity that a restore is about to remove.
-// Within a longer jump it is put by instead.
+// Within a longer jump it is stashed instead.
 func (w *World) leave(e Entity) {
 	if w.jump.depth > 1 {
-		w.doubt(e)
+		w.suspectEntity(e)
 	}
-	mayReturn := w.jump.traveller(e) != nil
+	mayReturn := w.jump.suspect(e) != nil
 	if !mayReturn {
 		w.cutRelations(e, true)
 	}
-	for _, l := range w.lookList {
+	for _, l := range w.sideTableList {
 		// What a tick authored, it will author again.
 		if mayReturn && l.isFromFrames(e) {
-			l.values.Type.Copy(l.putBy.push(0), l.values.At(l.row(e)), 1)
+			l.values.Type.Copy(l.stash.push(0), l.values.At(l.row(e)), 1)
 			l.owners = append(l.owners, e)
 		}
-		w.dropLook(l, e)
+		w.dropSide(l, e)
 	}
 }
 
-// isBack reports whether the entity that has a traveller's id is, by all signs, the same one.
-func (w *World) isBack(t *traveller) bool {
+// isBack reports whether the entity that has a suspect's id is, by all signs, the same one.
+func (w *World) isBack(t *suspect) bool {
 	switch table, _ := w.Locate(t.entity); {
 	case table == nil:
 		return false
@@ -118,40 +118,40 @@ func (w *World) mixTraits(sum uint64, p *value.Plan, ptr unsafe.Pointer) uint64 
 	return sum
 }
 
-func (w *World) land() {
+func (w *World) finishJump() {
 	j := &w.jump
 	w.Lock()
-	for i := range j.travellers {
-		t := &j.travellers[i]
+	for i := range j.suspects {
+		t := &j.suspects[i]
 		if t.lost = !w.isBack(t); t.lost {
 			w.strip(t.entity)
 		}
 	}
-	for _, l := range w.lookList {
+	for _, l := range w.sideTableList {
 		for i, e := range l.owners {
-			if !j.traveller(e).lost && l.row(e) < 0 {
-				w.reviveLook(l, e, l.putBy.At(i))
+			if !j.suspect(e).lost && l.row(e) < 0 {
+				w.reviveSide(l, e, l.stash.At(i))
 			}
 		}
-		l.putBy.resize(0)
+		l.stash.resize(0)
 		l.owners = l.owners[:0]
 	}
 	w.Unlock()
 	for _, o := range w.watched {
 		w.logJump(o)
 	}
-	for _, t := range j.travellers {
+	for _, t := range j.suspects {
 		*j.place.At(t.entity) = 0
 	}
-	j.travellers, j.loaded, j.mispredicted = j.travellers[:0], false, false
+	j.suspects, j.loaded, j.mispredicted = j.suspects[:0], false, false
 }
 
 // strip takes away what frames gave an entity that has gone, or whose id is now another's.
 func (w *World) strip(e Entity) {
 	w.cutRelations(e, true)
-	for i := 0; w.Alive(e) && i < len(w.lookList); i++ {
-		if l := w.lookList[i]; l.isFromFrames(e) {
-			w.dropLook(l, e)
+	for i := 0; w.Alive(e) && i < len(w.sideTableList); i++ {
+		if l := w.sideTableList[i]; l.isFromFrames(e) {
+			w.dropSide(l, e)
 		}
 	}
 }

@@ -171,7 +171,7 @@ func (c *Cursor) Start(w *World, q *Query) {
 	driven := false
 	for i := 0; q.visual != nil && i < len(q.terms); i++ {
 		if term := q.terms[i]; term.Type.Visual && term.required() {
-			if entities := w.look(term.Type).entities; !driven || len(entities) < len(c.candidates) {
+			if entities := w.sideTable(term.Type).entities; !driven || len(entities) < len(c.candidates) {
 				c.tables, c.candidates, driven = nil, entities, true
 			}
 		}
@@ -224,7 +224,7 @@ func (c *Cursor) loadOne(one []Entity) bool {
 	var rows [MaxTerms]int
 	for i, term := range c.query.terms {
 		column, row := t.Column(term.Type), tableRow
-		if l := at(w.looks, term.Type.ID); l != nil {
+		if l := at(w.sideTables, term.Type.ID); l != nil {
 			column, row = &l.values, l.row(e)
 		}
 		if has := column != nil && row >= 0; term.required() && !has || term.Access == Without && has {

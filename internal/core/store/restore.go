@@ -16,7 +16,7 @@ func (w *World) restore(s *Snapshot) {
 	for _, saved := range s.tableList {
 		w.table(saved.arch, false)
 	}
-	w.meetLooks(s)
+	w.meetSideTables(s)
 
 	mark := w.Mark()
 	for _, o := range w.watched {
@@ -26,15 +26,15 @@ func (w *World) restore(s *Snapshot) {
 	w.Mark()
 	w.Core = s.Core
 	w.restoreResources(s)
-	for _, l := range w.lookList {
-		saved := at(s.looks, l.values.Type.ID)
+	for _, l := range w.sideTableList {
+		saved := at(s.sideTables, l.values.Type.ID)
 		if saved == nil {
-			saved = new(savedLook)
+			saved = new(savedSideTable)
 		}
 		mark = w.Mark()
 		l.authored.values.seal(mark)
 		l.authored.writes.seal(mark)
-		w.restoreLook(l, saved)
+		w.restoreSide(l, saved)
 		w.load(&l.authored.values, &saved.values, w.now)
 		w.load(&l.authored.writes, &saved.writes, w.now)
 		w.Mark()
@@ -50,7 +50,7 @@ func (w *World) restore(s *Snapshot) {
 // dropDoomedPresentation takes looks and visual children off the entities that
 // the restore will remove, while their hooks can still read them.
 func (w *World) dropDoomedPresentation(s *Snapshot) {
-	if len(w.lookList) == 0 && w.Len(1) == 0 {
+	if len(w.sideTableList) == 0 && w.Len(1) == 0 {
 		return
 	}
 	live, saved := &w.ranges[0].records, &s.records
@@ -66,7 +66,7 @@ func (w *World) dropDoomedPresentation(s *Snapshot) {
 			case now.generation() != then.generation():
 				w.leave(e)
 			case w.jump.loaded && now.table() != then.table():
-				w.doubt(e)
+				w.suspectEntity(e)
 			}
 		}
 	}

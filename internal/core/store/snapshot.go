@@ -10,9 +10,9 @@ type Snapshot struct {
 	Core
 	taken         bool
 	records, free savedColumn
-	tables        []*savedTable // by Table.id
-	tableList     []*savedTable // in the order of World.Tables
-	looks         []*savedLook  // by Type.ID
+	tables        []*savedTable     // by Table.id
+	tableList     []*savedTable     // in the order of World.Tables
+	sideTables    []*savedSideTable // by Type.ID
 	resources     []savedResource
 	queues        []savedQueue
 	hasher        value.Hasher
@@ -32,8 +32,8 @@ func (t *savedTable) column(i int) *savedColumn {
 	return &t.columns[i]
 }
 
-// savedLook is a look's authored values.
-type savedLook struct{ values, writes savedColumn }
+// savedSideTable is a side table's authored values.
+type savedSideTable struct{ values, writes savedColumn }
 
 type savedQueue struct {
 	typ   *Type
@@ -69,25 +69,25 @@ func (w *World) Save(s *Snapshot) {
 			w.save(&(*saved).columns[i], &t.Columns[i], mark)
 		}
 	}
-	w.saveLooks(s, mark)
+	w.saveSideTables(s, mark)
 	w.saveResources(s)
 	w.saveQueues(s)
 }
 
-func (w *World) meetLooks(s *Snapshot) {
-	for _, saved := range s.looks {
+func (w *World) meetSideTables(s *Snapshot) {
+	for _, saved := range s.sideTables {
 		if saved != nil {
-			w.look(saved.values.typ)
+			w.sideTable(saved.values.typ)
 		}
 	}
 }
 
-func (w *World) saveLooks(s *Snapshot, mark uint64) {
-	w.meetLooks(s)
-	for _, l := range w.lookList {
-		saved := slot(&s.looks, l.values.Type.ID)
+func (w *World) saveSideTables(s *Snapshot, mark uint64) {
+	w.meetSideTables(s)
+	for _, l := range w.sideTableList {
+		saved := slot(&s.sideTables, l.values.Type.ID)
 		if *saved == nil {
-			*saved = new(savedLook)
+			*saved = new(savedSideTable)
 		}
 		w.save(&(*saved).values, &l.authored.values, mark)
 		w.save(&(*saved).writes, &l.authored.writes, mark)

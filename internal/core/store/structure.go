@@ -39,24 +39,24 @@ func (w *World) SpawnSlot(t *Table, row int, typ *Type) unsafe.Pointer {
 	if !typ.Visual {
 		return t.Slot(typ, row)
 	}
-	l, e := w.look(typ), t.Entities()[row]
+	l, e := w.sideTable(typ), t.Entities()[row]
 	if l.row(e) < 0 {
 		l.add(e, w.now)
-		w.newLooks = append(w.newLooks, l)
+		w.newSideTables = append(w.newSideTables, l)
 	}
 	return l.values.At(l.row(e))
 }
 
 // Finish completes a spawn: it mends and indexes the values, then runs hooks.
 func (w *World) Finish(t *Table, row int) {
-	if t.observed || len(w.newLooks) > 0 {
+	if t.observed || len(w.newSideTables) > 0 {
 		w.finishObserved(t, row)
 	}
 }
 
 func (w *World) finishObserved(t *Table, row int) {
-	e, looks := t.Entities()[row], w.newLooks
-	w.newLooks = looks[:0]
+	e, looks := t.Entities()[row], w.newSideTables
+	w.newSideTables = looks[:0]
 	for i := range t.Columns {
 		w.stored(e, t.Columns[i].Type, t.Columns[i].At(row))
 	}
@@ -134,7 +134,7 @@ func (w *World) Slot(e Entity, typ *Type) (ptr unsafe.Pointer, added, commit boo
 		w.MustBeSerial("Set")
 	}
 	if typ.Visual {
-		ptr, added = w.lookSlot(e, typ)
+		ptr, added = w.sideSlot(e, typ)
 		return ptr, added, true
 	}
 	t := w.tables[rec.table()]
@@ -156,7 +156,7 @@ func (w *World) Slot(e Entity, typ *Type) (ptr unsafe.Pointer, added, commit boo
 func (w *World) Commit(e Entity, typ *Type, ptr unsafe.Pointer, added bool) {
 	w.stored(e, typ, ptr)
 	if typ.Visual && w.Phase != Frame {
-		w.author(w.looks[typ.ID], e)
+		w.author(w.sideTables[typ.ID], e)
 	}
 	if added {
 		w.Lock()
@@ -187,8 +187,8 @@ func (w *World) Remove(e Entity, typ *Type) {
 			w.removing(e, typ, t.Slot(typ, rec.row()))
 		}
 		w.relocate(e, rec, w.toggled(t, typ))
-	} else if l := at(w.looks, typ.ID); l != nil {
-		w.dropLook(l, e)
+	} else if l := at(w.sideTables, typ.ID); l != nil {
+		w.dropSide(l, e)
 		if w.Phase != Frame {
 			l.forget(e, w.now)
 		}
@@ -246,7 +246,7 @@ func (w *World) Despawn(e Entity) {
 		w.mustFind(e, "Despawn")
 		w.mustBeUnlocked("despawning")
 	}
-	if t := w.tables[rec.table()]; !t.observed && len(w.relations)+len(w.lookList) == 0 {
+	if t := w.tables[rec.table()]; !t.observed && len(w.relations)+len(w.sideTableList) == 0 {
 		w.removeRow(t, rec.row())
 		w.ranges[e.Range()].retire(e, w.now)
 		return
@@ -262,8 +262,8 @@ func (w *World) despawn(e Entity) {
 	}
 	rec := w.find(e)
 	t := w.tables[rec.table()]
-	for _, l := range w.lookList {
-		w.dropLook(l, e)
+	for _, l := range w.sideTableList {
+		w.dropSide(l, e)
 		l.forget(e, w.now)
 	}
 	if t.observed {

@@ -65,7 +65,7 @@ func (w *World) logJump(o *observer) {
 	for _, then := range o.watch.before {
 		*o.watch.noted.At(then.slot) = false
 		now := *o.watch.seen.At(then.slot)
-		if t := w.jump.traveller(now.entity); now.entity != then.entity || t != nil && t.lost {
+		if t := w.jump.suspect(now.entity); now.entity != then.entity || t != nil && t.lost {
 			log(Removed, then.entity)
 			log(Added, now.entity)
 		} else if now.hash != then.hash {
@@ -96,7 +96,7 @@ func (w *World) Watch(typ *Type) {
 func (w *World) scan(o *observer, log bool) {
 	since := o.watch.mark
 	o.watch.mark = w.Mark()
-	if l := at(w.looks, o.typ.ID); l != nil {
+	if l := at(w.sideTables, o.typ.ID); l != nil {
 		w.scanColumn(o, &l.values, l.entities, since, log)
 	}
 	for _, t := range w.Tables() {

@@ -59,30 +59,30 @@ type World struct {
 	// not write the simulation.
 	BeforeTick, AfterTick []func()
 
-	roots       [2]*Table
-	lookups     []*Lookup        // by Type.ID
-	routes      [64]Route        // a cache, by the hash of their types
-	created     []*Table         // in the order of creation
-	ordered     []*Table         // the first so many of those, in query order
-	named       map[string]*Type // by qualified name
-	matches     []*match         // by Query.id
-	observers   []*observer      // by Type.ID
-	relations   []*observer      // by type name
-	watched     []*observer
-	mergedIndex []Entity // scratch
-	unsettled   []*index // those with edits pending
-	looks       []*look  // by Type.ID
-	lookList    []*look
-	newLooks    []*look     // of the entity being spawned
-	serial      uint64      // numbers authored looks
-	resources   []*resource // by Type.ID
-	stateful    []*resource // simulation resources, by type name
-	events      events
-	deferred    Commands
-	flushing    bool
-	blocks      blocks
-	hasher      value.Hasher
-	tickMark    uint64 // the mark at the start of the latest tick
+	roots         [2]*Table
+	lookups       []*Lookup        // by Type.ID
+	routes        [64]Route        // a cache, by the hash of their types
+	created       []*Table         // in the order of creation
+	ordered       []*Table         // the first so many of those, in query order
+	named         map[string]*Type // by qualified name
+	matches       []*match         // by Query.id
+	observers     []*observer      // by Type.ID
+	relations     []*observer      // by type name
+	watched       []*observer
+	mergedIndex   []Entity     // scratch
+	unsettled     []*index     // those with edits pending
+	sideTables    []*sideTable // by Type.ID
+	sideTableList []*sideTable
+	newSideTables []*sideTable // of the entity being spawned
+	serial        uint64       // numbers authored values
+	resources     []*resource  // by Type.ID
+	stateful      []*resource  // simulation resources, by type name
+	events        events
+	deferred      Commands
+	flushing      bool
+	blocks        blocks
+	hasher        value.Hasher
+	tickMark      uint64 // the mark at the start of the latest tick
 
 	foundingTypes int // the IDs below it; 0 until setup has ended
 	foundingSlots int
@@ -260,7 +260,7 @@ func (w *World) Components(e Entity, visit func(*Type, unsafe.Pointer)) {
 	for i := range t.Columns {
 		visit(t.Columns[i].Type, t.Columns[i].At(row))
 	}
-	for _, l := range w.lookList {
+	for _, l := range w.sideTableList {
 		if row := l.row(e); row >= 0 {
 			visit(l.values.Type, l.values.At(row))
 		}

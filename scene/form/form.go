@@ -1,0 +1,59 @@
+// Package form says how a plugin's components are spelled in a scene file. Call it from an init function
+// beside the component. A game's own components need none of it: they go by their names.
+//
+// A struct is read field by field, over what its SetDefaults method gives, and then checked by its Validate
+// method. docs/scene-file.md lists the tags that a field may have.
+package form
+
+import (
+	"reflect"
+
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/codec"
+)
+
+// Component registers T, and gives it a key. The key has its package as a prefix, as in "nav.agent",
+// so that adding the plugin never takes a key from a game.
+func Component[T any](key string) { codec.DeclareComponent(key, store.TypeOf[T]()) }
+
+// Setting is [Component] for a resource, whose key stands at the top of the file.
+func Setting[T any](key string) { codec.DeclareSetting(key, store.TypeOf[T]()) }
+
+// Enum spells the values 0, 1, 2... of T by name.
+func Enum[T ~uint8 | ~int](names ...string) { codec.Enum[T](names...) }
+
+// As spells T as another type, such as a string or a struct with friendlier fields.
+// An error from parse is reported with the file, the line and the entity.
+func As[T, Spelled any](parse func(Spelled) (T, error), spell func(T) Spelled) {
+	codec.Define(func(r *codec.Reader, dst *T) {
+		var spelled Spelled
+		at := r.Position()
+		codec.SetDefaults(reflect.ValueOf(&spelled).Elem())
+		codec.Read(r, &spelled)
+		if r.Err != nil {
+			return
+		}
+		parsed, err := parse(spelled)
+		if err != nil {
+			r.FailAt(at, "%v", err)
+		}
+		*dst = parsed
+	}, func(w *codec.Writer, src *T) { codec.Write(w, new(spell(*src))) })
+}
+
+// Entity is the components of an entity in a file, for [Check].
+type Entity struct{ parts *codec.Parts }
+
+// Get returns an entity's T, or nil.
+func Get[T any](e Entity) *T { return codec.Part[T](e.parts) }
+
+// Check refuses a file in which a T does not go with the rest of its entity.
+func Check[T any](check func(e Entity, component *T) error) {
+	codec.Check(func(r *codec.Reader, p *codec.Parts) {
+		if c := codec.Part[T](p); c != nil && r.Entities == nil {
+			if err := check(Entity{p}, c); err != nil {
+				r.Failf("%v", err)
+			}
+		}
+	})
+}

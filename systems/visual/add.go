@@ -1,0 +1,50 @@
+// Package visual turns entities into a draw list: meshes, models, materials, lights and particles. None of it uses OpenGL.
+package visual
+
+import (
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/scene/form"
+	"github.com/takt3d/takt/systems/body"
+	"github.com/takt3d/takt/systems/camera"
+	"github.com/takt3d/takt/systems/transform"
+)
+
+// Add adds the systems that draw. In render, "extract" runs early and fills the draw list.
+func Add(s *ecs.Schedule) {
+	s.Add(ecs.Setup, setUpRendering, ecs.Named("rendering"), ecs.Early())
+	s.Add(ecs.Update, followModels, ecs.Named("models"), ecs.Early())
+	s.Add(ecs.Update, askForRedraw, ecs.Named("redraw"), ecs.Late(), ecs.After("tweens"))
+	s.Add(ecs.Update, checkAssetPaths, ecs.Named("asset paths"), ecs.Late())
+	s.Add(ecs.Render, extract, ecs.Named("extract"), ecs.Early())
+}
+
+// AddPhysicsDebug adds the system that draws [PhysicsDebug].
+func AddPhysicsDebug(s *ecs.Schedule) { s.Add(ecs.Render, drawPhysics, ecs.Named("physics.debug")) }
+
+var (
+	unitScale = geom.V(1, 1, 1)
+	worldUp   = geom.V(0, 1, 0)
+
+	transformType = store.TypeOf[transform.Transform]()
+	parentType    = store.TypeOf[ecs.Parent]()
+	bodyType      = store.TypeOf[body.Body]()
+	colliderType  = store.TypeOf[body.Collider]()
+	characterType = store.TypeOf[body.Character]()
+	cameraType    = store.TypeOf[camera.Camera]()
+)
+
+func init() {
+	form.Enum[assets.LightKind]("point", "spot", "directional")
+	form.Component[Model]("model")
+	form.Component[Material]("material")
+	form.Component[Tint]("tint")
+	form.Component[Visibility]("visibility")
+	form.Component[LOD]("lod")
+	form.Component[Morph]("morph")
+	form.Component[Light]("light")
+	form.Component[Emitter]("emitter")
+	form.Setting[Environment]("environment")
+}
