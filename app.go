@@ -46,16 +46,6 @@ func (a *App) Render(system func(w *ecs.World), options ...ecs.Option) {
 	a.loop.Schedule.Add(ecs.Render, system, options...)
 }
 
-// Plugin adds a feature to a game: its systems, resources and flags.
-type Plugin func(app *App)
-
-// Use adds plugins.
-func (a *App) Use(plugins ...Plugin) {
-	for _, plugin := range plugins {
-		plugin(a)
-	}
-}
-
 // Schedule returns the game's systems, for states and sets.
 func (a *App) Schedule() *ecs.Schedule { return a.loop.Schedule }
 
@@ -74,14 +64,18 @@ func (a *App) Fail(err error) { a.loop.Fail(err) }
 
 // Run parses flags and plays the game to its end. With a window, call it from the main goroutine.
 func (a *App) Run(args ...string) error {
-	rest, err := a.loop.Flags.Parse(args)
-	if err != nil {
+	if err := a.parse(args); err != nil {
 		return err
 	}
-	if len(rest) > 0 {
+	return a.loop.Run()
+}
+
+func (a *App) parse(args []string) error {
+	rest, err := a.loop.Flags.Parse(args)
+	if err == nil && len(rest) > 0 {
 		return loop.Usagef("unexpected argument %q; --help lists the flags", rest[0])
 	}
-	return a.loop.Run()
+	return err
 }
 
 // Main runs the game with the process's arguments, then exits: with 0 when done,

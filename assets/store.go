@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -183,7 +184,10 @@ type Store struct {
 	changed   []string
 }
 
-type entryKey struct{ kind, path string }
+type entryKey struct {
+	kind any // the name of a stock kind, or a *Kind
+	path string
+}
 
 // NewStore returns a store over any file system, such as an embed.FS.
 func NewStore(fsys fs.FS) *Store {
@@ -204,7 +208,7 @@ func OpenStore(dir string) (*Store, error) {
 // FS returns the store's root, for other kinds of file.
 func (s *Store) FS() fs.FS { return s.fsys }
 
-func request[T any](s *Store, kind, name string, h Handle[T]) *Handle[T] {
+func request[T any](s *Store, kind any, name string, h Handle[T]) *Handle[T] {
 	e, ok := s.byKey[entryKey{kind, name}]
 	if !ok {
 		if clean, err := cleanPath(name); err == nil {
@@ -317,9 +321,7 @@ func (s *Store) Unload(path string) {
 		s.revision++
 		return true
 	})
-	for _, kind := range [...]string{"model", "image", "shader"} {
-		delete(s.byKey, entryKey{kind, path})
-	}
+	maps.DeleteFunc(s.byKey, func(key entryKey, _ entry) bool { return key.path == path })
 }
 
 // Close stops watching, and closes the folder if OpenStore opened one.

@@ -9,10 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/audio/internal/mixer"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/ecs/ext"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -22,21 +23,15 @@ type engine struct {
 	mixer   mixer.Mixer
 	on      bool // sounds are mixed, for a device or a file
 	volumes map[Group]float64
-	clips   map[string]*loaded
 	sought  map[string]bool // the files that a silent game has looked for; nil in a ghost
 	voices  []playing
 	ears    []ear
 
 	sources   map[ecs.Entity]*attached
 	frame     uint64
+	seconds   float64 // of frames so far
 	music     mixer.ID
 	musicPath string
-}
-
-type loaded struct {
-	clip   *mixer.Clip
-	err    error
-	warned bool
 }
 
 type playing struct {
@@ -57,26 +52,26 @@ type attached struct {
 }
 
 func engineOf(w *ecs.World) *engine {
-	s := store.Of(w)
-	if s.Phase == store.Tick {
-		s.Fail("a tick may run twice, so fixedUpdate cannot play sounds; ecs.Send an event, and play it in update")
+	if ext.InTick(w) {
+		ext.Panicf(w, "a tick may run twice, so fixedUpdate cannot play sounds; ecs.Send an event, and play it in update")
 	}
-	e := store.Local[engine](s)
+	e := ext.Cache[engine](w)
 	if e.world == nil {
-		s.Fail("sound needs its plugin; call app.Use(audio.Plugin)")
+		ext.Panicf(w, "sound needs its plugin; call app.Use(audio.Plugin)")
 	}
 	return e
 }
 
-func (e *engine) clip(path string) (*mixer.Clip, error) {
-	if e.clips[path] == nil {
-		clip, err := decode(systems.Assets(e.world).FS(), path)
-		if err != nil {
-			err = fmt.Errorf("sound %s: %w", path, err)
-		}
-		e.clips[path] = &loaded{clip: clip, err: err}
+var clips = assets.NewKind(func(root fs.FS, path string) (*mixer.Clip, error) {
+	clip, err := decode(root, path)
+	if err != nil {
+		return nil, fmt.Errorf("sound %s: %w", path, err)
 	}
-	return e.clips[path].clip, e.clips[path].err
+	return clip, nil
+})
+
+func (e *engine) clip(path string) (*mixer.Clip, error) {
+	return clips.Load(systems.Assets(e.world), path).Wait()
 }
 
 func cleanPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
@@ -103,9 +98,8 @@ func (e *engine) seek(path string) {
 		return
 	}
 	e.sought[path] = true
-	_, err := fs.Stat(systems.Assets(e.world).FS(), cleanPath(path))
-	if warn := store.Of(e.world).Warn; err != nil && warn != nil {
-		warn(fmt.Errorf("sound %s: %w", path, err))
+	if _, err := fs.Stat(systems.Assets(e.world).FS(), cleanPath(path)); err != nil {
+		ext.Warnf(e.world, "sound %s: %w", path, err)
 	}
 }
 
@@ -116,13 +110,11 @@ func (e *engine) play(p playing) Voice {
 	}
 	clip, err := e.clip(p.Path)
 	if err != nil {
-		if l, warn := e.clips[p.Path], store.Of(e.world).Warn; !l.warned && warn != nil {
-			l.warned = true
-			warn(err)
-		}
+		ext.Warnf(e.world, "%w", err)
 		return Voice{}
 	}
-	if p.id = e.mixer.Play(clip, e.controls(&p)); p.id != 0 {
+	p.id = e.mixer.Play(clip, e.controls(&p))
+	if p.id != 0 {
 		e.voices = append(e.voices, p)
 	}
 	return Voice{e, p.id}
@@ -169,6 +161,7 @@ var (
 )
 
 func (e *engine) update(w *ecs.World) {
+	e.seconds += w.Dt()
 	e.placeEars(w)
 	e.followSources(w)
 	kept := e.voices[:0]

@@ -30,6 +30,18 @@ func (q Query1[A]) Each(w *World, visit func(entity Entity, a *A)) {
 	})
 }
 
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query1[A]) Get(w *World, entity Entity) (a *A, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query1[A]) ReadOnly() Query1[A] { return Query1[A]{Query{q.q.ReadOnly()}} }
+
 // Slices calls visit with columns of equal length. An absent optional term is nil.
 func (q Query1[A]) Slices(w *World, visit func(entities []Entity, a []A)) {
 	var cursor store.Cursor
@@ -95,6 +107,18 @@ func (q Query2[A, B]) Each(w *World, visit func(entity Entity, a *A, b *B)) {
 		}
 	})
 }
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query2[A, B]) Get(w *World, entity Entity) (a *A, b *B, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query2[A, B]) ReadOnly() Query2[A, B] { return Query2[A, B]{Query{q.q.ReadOnly()}} }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.
 func (q Query2[A, B]) Slices(w *World, visit func(entities []Entity, a []A, b []B)) {
@@ -167,6 +191,18 @@ func (q Query3[A, B, C]) Each(w *World, visit func(entity Entity, a *A, b *B, c 
 		}
 	})
 }
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query3[A, B, C]) Get(w *World, entity Entity) (a *A, b *B, c *C, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), (*C)(cursor.Data[2]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query3[A, B, C]) ReadOnly() Query3[A, B, C] { return Query3[A, B, C]{Query{q.q.ReadOnly()}} }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.
 func (q Query3[A, B, C]) Slices(w *World, visit func(entities []Entity, a []A, b []B, c []C)) {
@@ -244,6 +280,20 @@ func (q Query4[A, B, C, D]) Each(w *World, visit func(entity Entity, a *A, b *B,
 			}
 		}
 	})
+}
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query4[A, B, C, D]) Get(w *World, entity Entity) (a *A, b *B, c *C, d *D, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), (*C)(cursor.Data[2]), (*D)(cursor.Data[3]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query4[A, B, C, D]) ReadOnly() Query4[A, B, C, D] {
+	return Query4[A, B, C, D]{Query{q.q.ReadOnly()}}
 }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.
@@ -328,6 +378,20 @@ func (q Query5[A, B, C, D, E]) Each(w *World, visit func(entity Entity, a *A, b 
 			}
 		}
 	})
+}
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query5[A, B, C, D, E]) Get(w *World, entity Entity) (a *A, b *B, c *C, d *D, e *E, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), (*C)(cursor.Data[2]), (*D)(cursor.Data[3]), (*E)(cursor.Data[4]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query5[A, B, C, D, E]) ReadOnly() Query5[A, B, C, D, E] {
+	return Query5[A, B, C, D, E]{Query{q.q.ReadOnly()}}
 }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.
@@ -418,6 +482,20 @@ func (q Query6[A, B, C, D, E, F]) Each(w *World, visit func(entity Entity, a *A,
 			}
 		}
 	})
+}
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query6[A, B, C, D, E, F]) Get(w *World, entity Entity) (a *A, b *B, c *C, d *D, e *E, f *F, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), (*C)(cursor.Data[2]), (*D)(cursor.Data[3]), (*E)(cursor.Data[4]), (*F)(cursor.Data[5]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query6[A, B, C, D, E, F]) ReadOnly() Query6[A, B, C, D, E, F] {
+	return Query6[A, B, C, D, E, F]{Query{q.q.ReadOnly()}}
 }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.
@@ -514,6 +592,20 @@ func (q Query7[A, B, C, D, E, F, G]) Each(w *World, visit func(entity Entity, a 
 			}
 		}
 	})
+}
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query7[A, B, C, D, E, F, G]) Get(w *World, entity Entity) (a *A, b *B, c *C, d *D, e *E, f *F, g *G, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), (*C)(cursor.Data[2]), (*D)(cursor.Data[3]), (*E)(cursor.Data[4]), (*F)(cursor.Data[5]), (*G)(cursor.Data[6]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query7[A, B, C, D, E, F, G]) ReadOnly() Query7[A, B, C, D, E, F, G] {
+	return Query7[A, B, C, D, E, F, G]{Query{q.q.ReadOnly()}}
 }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.
@@ -616,6 +708,20 @@ func (q Query8[A, B, C, D, E, F, G, H]) Each(w *World, visit func(entity Entity,
 			}
 		}
 	})
+}
+
+// Get returns one entity's components as Each would, and false if the query does not have the entity.
+// The pointers are good for as long as those of [Mut].
+func (q Query8[A, B, C, D, E, F, G, H]) Get(w *World, entity Entity) (a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H, ok bool) {
+	var cursor store.Cursor
+	ok = cursor.Seek(&w.s, q.q, store.Entity(entity))
+	return (*A)(cursor.Data[0]), (*B)(cursor.Data[1]), (*C)(cursor.Data[2]), (*D)(cursor.Data[3]), (*E)(cursor.Data[4]), (*F)(cursor.Data[5]), (*G)(cursor.Data[6]), (*H)(cursor.Data[7]), ok
+}
+
+// ReadOnly returns the query with every term as a [Read]. It marks nothing as written, so frames may
+// use it on the simulation, and snapshots and interpolation pay nothing for it.
+func (q Query8[A, B, C, D, E, F, G, H]) ReadOnly() Query8[A, B, C, D, E, F, G, H] {
+	return Query8[A, B, C, D, E, F, G, H]{Query{q.q.ReadOnly()}}
 }
 
 // Slices calls visit with columns of equal length. An absent optional term is nil.

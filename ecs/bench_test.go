@@ -61,14 +61,23 @@ func BenchmarkGetInRandomOrder(b *testing.B) {
 		j := r.IntN(i + 1)
 		entities[i], entities[j] = entities[j], entities[i]
 	}
-	perEntity(b, func() {
-		var sum float32
-		positions := ecs.NewLookup[Position](w)
-		for _, e := range entities {
-			sum += positions.Get(e).X
-		}
-		sink = sum
-	})
+	b.Run("get", func(b *testing.B) { perEntity(b, func() { sink = sumByGet(w, entities) }) })
+	b.Run("lookup", func(b *testing.B) { perEntity(b, func() { sink = sumByLookup(w, entities) }) })
+}
+
+func sumByGet(w *ecs.World, entities []ecs.Entity) (sum float32) {
+	for _, e := range entities {
+		sum += ecs.Get[Position](w, e).X
+	}
+	return sum
+}
+
+func sumByLookup(w *ecs.World, entities []ecs.Entity) (sum float32) {
+	positions := ecs.NewLookup[Position](w)
+	for _, e := range entities {
+		sum += positions.Get(e).X
+	}
+	return sum
 }
 
 func BenchmarkSpawnThenDespawn(b *testing.B) {

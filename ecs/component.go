@@ -7,8 +7,16 @@ import (
 )
 
 // Get returns a copy of e's component. It panics if there is none.
-func Get[T any](w *World, e Entity) T {
-	return *(*T)(w.s.Peek(store.Entity(e), store.KeyOf[T](), true))
+func Get[T any](w *World, e Entity) (component T) {
+	inline(func() {
+		key := store.KeyOf[T]()
+		p := w.s.Quick(store.Entity(e), key, unsafe.Sizeof(component))
+		if p == nil {
+			p = w.s.Peek(store.Entity(e), key, true)
+		}
+		component = *(*T)(p)
+	})
+	return component
 }
 
 // Try returns a copy of e's component, and false if e lacks it or is gone.

@@ -28,4 +28,4 @@ func (l Lookup[T]) Get(e Entity) (component T) {
 
 // A game's instances of generic code can inline the store's functions only if
 // this package has inlined them too, since the game does not import the store.
-var _ = []any{Lookup[Name].Get, Spawn1[Name], Set[Name], Query1[Name].Slices}
+var _ = []any{Lookup[Name].Get, Get[Name], Spawn1[Name], Set[Name], Query1[Name].Slices}

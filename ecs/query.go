@@ -74,6 +74,12 @@ func (q Query) First(w *World) (Entity, bool) {
 	return 0, false
 }
 
+// Contains reports whether an entity is in the query.
+func (q Query) Contains(w *World, e Entity) bool {
+	c := store.Cursor{Dry: true}
+	return c.Seek(&w.s, q.q, store.Entity(e))
+}
+
 // Count returns the number of entities in the query.
 func (q Query) Count(w *World) int {
 	n, c := 0, store.Cursor{Dry: true}

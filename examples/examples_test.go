@@ -47,3 +47,21 @@ func TestHelloIsShort(t *testing.T) {
 		t.Errorf("hello has %d lines of code", code)
 	}
 }
+
+// The plugin is a module of its own, so that it cannot reach the engine's inside.
+func TestTheClothPluginWorksFromOutside(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds another module")
+	}
+	for _, args := range []string{
+		"test -ldflags=-w .",
+		"run -ldflags=-w ./flags --headless --check --ticks 60",
+		"run -ldflags=-w ./flags --offscreen --size 160x90 --check-gl --frames 3",
+	} {
+		cmd := exec.Command("go", strings.Fields(args)...)
+		cmd.Dir = "cloth"
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("go %s: %v\n%s", args, err, out)
+		}
+	}
+}

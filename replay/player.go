@@ -39,12 +39,12 @@ func (r *Recording) Watch(w *ecs.World, schedule *ecs.Schedule) (*Player, error)
 // Watching reports whether the world is playing a recording, by Watch or by --replay.
 func Watching(w *ecs.World) bool { return recording.WatchingIn(w).Player != nil }
 
-// haunting marks a ghost's world.
-type haunting struct{ live *ecs.World }
+// ghostOf marks a ghost's world.
+type ghostOf struct{ live *ecs.World }
 
 // IsGhost reports whether a world was made by [Recording.Ghost]. Setup asks it before it
 // does what is for the live game alone, such as making a ghost or keeping the world in a variable.
-func IsGhost(w *ecs.World) bool { return store.Local[haunting](store.Of(w)).live != nil }
+func IsGhost(w *ecs.World) bool { return store.Local[ghostOf](store.Of(w)).live != nil }
 
 // Ghost makes a second world for the recording, by running the game's setup on it: see [IsGhost].
 // It moves only by Seek. Read it with ecs.Get and systems.Drawn, and draw what you like of it.
@@ -53,7 +53,7 @@ func (r *Recording) Ghost(live *ecs.World, schedule *ecs.Schedule) (*Player, err
 		return nil, errors.New("a ghost's own setup cannot make a ghost; ask replay.IsGhost first")
 	}
 	w := ecs.NewWorld()
-	store.Local[haunting](store.Of(w)).live = live
+	store.Local[ghostOf](store.Of(w)).live = live
 	*recording.Identity(w) = *recording.Identity(live)
 	w.SetTickRate(live.TickRate())
 	ecs.SetResource(w, ecs.NewClock(live.TickRate()))

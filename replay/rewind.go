@@ -42,7 +42,7 @@ func NewRewind(w *ecs.World, schedule *ecs.Schedule, seconds float64) *Rewind {
 		panic("replay: NewRewind needs a length above 0 and of at most a million ticks")
 	}
 	s := store.Of(w)
-	if live := store.Local[haunting](s).live; live != nil && *rewindOf(live) != nil {
+	if live := store.Local[ghostOf](s).live; live != nil && *rewindOf(live) != nil {
 		return *rewindOf(live)
 	}
 	r := &Rewind{world: w, schedule: schedule, ring: make([]segment, segments+1)}

@@ -21,6 +21,9 @@ const (
 
 // Flags is what the command line chose.
 type Flags struct {
+	// PluginOutputs names the flags of plugins that give a file to write.
+	PluginOutputs []string
+
 	// Set is where plugins and games add their own.
 	Set *flag.FlagSet
 	// IsScene, if set, tells an argument that is a scene file, which --save may replace.

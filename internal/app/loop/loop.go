@@ -70,6 +70,8 @@ type Loop struct {
 	Stderr   io.Writer
 	// Realtime makes a headless game keep to the wall clock, as a networked one must.
 	Realtime bool
+	// InMatch, if set, reports whether the game is being played with other machines.
+	InMatch func() bool
 
 	// OnStart runs after setup, in order; OnStop runs at the end, in reverse, even after a failure.
 	OnStart, OnStop []func() error

@@ -9,10 +9,10 @@ import (
 	"github.com/takt3d/takt/internal/base/diskpath"
 )
 
-// The flags that name files, with those of the plugins and of takt view.
+// The flags that name files, with that of takt view.
 var (
 	inputFlags  = []string{"replay", "load", "reproduce", "environment"}
-	outputFlags = []string{"record", "report", "screenshot", "save", "save-state", "trace", "cpuprofile", "exectrace", "audio-out"}
+	outputFlags = []string{"record", "report", "screenshot", "save", "save-state", "trace", "cpuprofile", "exectrace"}
 )
 
 // usedFile is a file of this run, and the one flag that may replace it, if any.
@@ -36,7 +36,7 @@ func (f *Flags) checkOutputs(arguments []string) error {
 			used = append(used, usedFile{path: f.value(name)})
 		}
 	}
-	for _, name := range outputFlags {
+	for _, name := range slices.Concat(outputFlags, f.PluginOutputs) {
 		switch path := f.value(name); {
 		case path == "" || atomicfile.IsStream(path):
 		case atomicfile.IsFolder(path):
@@ -55,7 +55,7 @@ func (l *Loop) tryOutputs() error {
 	if l.continuing || l.Flags.Systems {
 		return nil
 	}
-	for _, name := range outputFlags {
+	for _, name := range slices.Concat(outputFlags, l.Flags.PluginOutputs) {
 		// A recording is written in place, so one that exists needs no leave of its folder.
 		if path := l.Flags.value(name); path != "" && (name != "record" || !exists(path)) {
 			if err := atomicfile.Try(path); err != nil {

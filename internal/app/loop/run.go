@@ -41,10 +41,7 @@ func (l *Loop) Run() (err error) {
 	if err != nil {
 		return err
 	}
-	for _, hook := range l.BeforeResults {
-		hook()
-	}
-	err = l.writeResults()
+	err = l.Finish()
 	if second != nil && !interrupts.asked.Load() {
 		err = errors.Join(second.run(), err)
 	}
@@ -54,19 +51,7 @@ func (l *Loop) Run() (err error) {
 func (l *Loop) frames(interrupts *interrupts) error {
 	var pace limiter
 	start, last := time.Now(), time.Duration(0)
-	// Even with --ticks 0, there must be a picture to take.
-	for !interrupts.asked.Load() && (!l.Done() || l.Frames == 0 && l.Flags.Screenshot != "") {
-		if l.Flags.Report != "" {
-			l.allocs.beforeFrame(l.Frames)
-		}
-		if l.Display != nil {
-			if l.Display.poll(l.World) {
-				break
-			}
-			if l.Flags.Offscreen || l.Frames == 0 {
-				_ = systems.Assets(l.World).Wait() // each failure has been reported
-			}
-		}
+	for !interrupts.asked.Load() && l.prepareFrame() {
 		now := time.Since(start)
 		if l.Frames < 2 {
 			last = max(last, now-l.period()) // loading and compiling shaders are no time to make up for
@@ -77,8 +62,52 @@ func (l *Loop) frames(interrupts *interrupts) error {
 		last = now
 		l.wait(&pace, start)
 	}
-	l.allocs.finish(l.Frames)
 	return nil
+}
+
+// prepareFrame takes in the window's events, and reports whether there is to be another frame.
+func (l *Loop) prepareFrame() bool {
+	// Even with --ticks 0, there must be a picture to take.
+	if l.Done() && (l.Frames > 0 || l.Flags.Screenshot == "") {
+		return false
+	}
+	if l.Flags.Report != "" {
+		l.allocs.beforeFrame(l.Frames)
+	}
+	if l.Display == nil {
+		return true
+	}
+	if closed := l.Display.poll(l.World); closed {
+		l.Quit()
+		return false
+	}
+	if l.Flags.Offscreen || l.Frames == 0 {
+		_ = systems.Assets(l.World).Wait() // each failure has been reported
+	}
+	return true
+}
+
+// Step runs and shows one frame for a caller that keeps the time. It is false, with no frame run, once the game has ended.
+func (l *Loop) Step(elapsed time.Duration) (bool, error) {
+	if !l.prepareFrame() {
+		return false, nil
+	}
+	if err := l.Frame(elapsed); err != nil {
+		return false, err
+	}
+	if l.drawn && l.Display.window != nil {
+		l.Display.window.Swap()
+	}
+	return true, nil
+}
+
+// Finish writes what the flags ask for, after the last frame.
+func (l *Loop) Finish() error {
+	l.allocs.finish(l.Frames)
+	for _, hook := range l.BeforeResults {
+		hook()
+	}
+	return l.writeResults()
 }
 
 func (l *Loop) frameLength(measured time.Duration) time.Duration {

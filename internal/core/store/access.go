@@ -2,12 +2,40 @@ package store
 
 import "unsafe"
 
+// recentLookup is a place in a cache of lookups, by the hash of their type's key.
+type recentLookup struct {
+	key     TypeKey
+	columns *[]*Column
+}
+
+func (w *World) recent(key TypeKey) *recentLookup {
+	return &w.recentLookups[uint64(uintptr(key.pointerType))*0x9e3779b97f4a7c15>>56]
+}
+
+// Quick returns a simulation entity's component of a type that was asked for lately. On nil, ask [World.Peek].
+// It makes no call, so that it can be inlined into a game's loop.
+func (w *World) Quick(e Entity, key TypeKey, size uintptr) unsafe.Pointer {
+	return inline(func() unsafe.Pointer {
+		recent, records := w.recent(key), &w.ranges[0].records
+		// The bit of the visual range puts such an entity out of bounds.
+		if i := uintptr(uint32(e)); i < uintptr(records.n) && recent.key == key && w.parallel == nil {
+			rec := *(*record)(unsafe.Add(records.Data, i*unsafe.Sizeof(record(0))))
+			// No bounds check: a lookup gives every table a place.
+			c := *(**Column)(unsafe.Add(*(*unsafe.Pointer)(unsafe.Pointer(recent.columns)), uintptr(rec.table())*unsafe.Sizeof(records)))
+			if c != nil && uint64(rec)>>40 == uint64(e)>>32 {
+				return unsafe.Add(c.Data, uintptr(rec.row())*size)
+			}
+		}
+		return nil
+	})
+}
+
 // Peek returns a component for reading. If the entity is dead or lacks it, it
 // returns nil, or panics if required is set.
 func (w *World) Peek(e Entity, key TypeKey, required bool) unsafe.Pointer {
 	r, typ := &w.ranges[0], key.place().Load()
-	// The common case makes no call. The bit of the visual range puts such an entity out of bounds.
-	if i := int(uint32(e)); i < r.records.n && typ != nil && typ.key == key && w.parallel == nil {
+	// A component that is there takes no further call.
+	if i := int(uint32(e)); !required && i < r.records.n && typ != nil && typ.key == key && w.parallel == nil {
 		if rec := r.record(i); rec.generation() == e.generation() && rec.table() != 0 {
 			if c := w.tables[rec.table()].Column(typ); c != nil {
 				return c.At(rec.row())
@@ -19,6 +47,9 @@ func (w *World) Peek(e Entity, key TypeKey, required bool) unsafe.Pointer {
 	p := w.Raw(e, typ)
 	if p == nil && required {
 		w.FailMissing(e, typ, "Get")
+	}
+	if required && !typ.Visual && w.parallel == nil {
+		*w.recent(key) = recentLookup{key, &w.Lookup(typ).columns}
 	}
 	return p
 }

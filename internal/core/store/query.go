@@ -31,10 +31,11 @@ func (t Term) required() bool { return t.Access&(Optional|Without) == 0 }
 
 // Query describes a set of entities. It belongs to no world.
 type Query struct {
-	id     int
-	terms  []Term // those that yield values come first
-	yields int
-	visual *Type // some presentation term, if there is one
+	id       int
+	terms    []Term // those that yield values come first
+	yields   int
+	visual   *Type // some presentation term, if there is one
+	readOnly *Query
 }
 
 var queries struct {
@@ -44,12 +45,16 @@ var queries struct {
 
 // NewQuery returns the query for some terms; the same one each time.
 func NewQuery(terms []Term) *Query {
+	queries.Lock()
+	defer queries.Unlock()
+	return newQuery(terms)
+}
+
+func newQuery(terms []Term) *Query {
 	key := make([]byte, 0, 64)
 	for _, t := range terms {
 		key = append(binary.AppendUvarint(key, uint64(t.Type.ID)), byte(t.Access))
 	}
-	queries.Lock()
-	defer queries.Unlock()
 	if q := queries.byTerms[string(key)]; q != nil {
 		return q
 	}
@@ -73,7 +78,20 @@ func NewQuery(terms []Term) *Query {
 		queries.byTerms = map[string]*Query{}
 	}
 	queries.byTerms[string(key)] = q
+	reads := slices.Clone(terms)
+	for i := range reads {
+		reads[i].Access &^= Write
+	}
+	q.readOnly = newQuery(reads)
 	return q
+}
+
+// ReadOnly returns the query with the same terms, none of them written.
+func (q *Query) ReadOnly() *Query {
+	if q == nil {
+		return nil
+	}
+	return q.readOnly
 }
 
 func (q *Query) writes(typ *Type) bool {
@@ -159,13 +177,7 @@ type Cursor struct {
 
 // Start begins the walk and locks the world.
 func (c *Cursor) Start(w *World, q *Query) {
-	if q == nil {
-		w.Fail("the query is a zero value; make it with ecs.NewQuery1 to NewQuery8")
-	}
-	w.MustBeSerial("another query")
-	if q.visual != nil && w.Phase == Tick {
-		w.failLeak(q.visual)
-	}
+	w.mustAllow(q)
 	c.world, c.query, c.tables = w, q, w.Matching(q)
 	w.Lock()
 	driven := false
@@ -178,13 +190,31 @@ func (c *Cursor) Start(w *World, q *Query) {
 	}
 }
 
+func (w *World) mustAllow(q *Query) {
+	if q == nil {
+		w.Fail("the query is a zero value; make it with ecs.NewQuery1 to NewQuery8")
+	}
+	w.MustBeSerial("another query")
+	if q.visual != nil && w.Phase == Tick {
+		w.failLeak(q.visual)
+	}
+}
+
+// Seek loads the terms of one entity, in place of a walk, and reports whether the query has it.
+func (c *Cursor) Seek(w *World, q *Query, e Entity) bool {
+	w.mustAllow(q)
+	c.world, c.query = w, q
+	return w.Alive(e) && !(e.Visual() && w.Phase == Tick) && c.loadEntity(e)
+}
+
 // Next moves to the next run. At the end it unlocks the world.
 func (c *Cursor) Next() bool {
 	for {
 		for len(c.candidates) > 0 {
 			one := c.candidates[:1]
 			c.candidates = c.candidates[1:]
-			if c.loadOne(one) {
+			if c.loadEntity(one[0]) {
+				c.Entities = one
 				return true
 			}
 		}
@@ -199,26 +229,26 @@ func (c *Cursor) Next() bool {
 		} else if t.Len() > 0 {
 			c.Entities = t.Entities()
 			for i, term := range c.query.terms[:c.query.yields] {
-				c.load(i, t.Column(term.Type), 0)
+				c.load(i, t.Column(term.Type), 0, t.Len())
 			}
 			return true
 		}
 	}
 }
 
-func (c *Cursor) load(term int, column *Column, row int) {
+func (c *Cursor) load(term int, column *Column, row, n int) {
 	if column == nil || row < 0 {
 		c.Data[term], c.Stride[term] = nil, 0
 		return
 	}
 	c.Data[term], c.Stride[term] = column.At(row), column.size
 	if c.query.terms[term].Access&Write != 0 && !c.Dry {
-		column.touchRange(row, row+len(c.Entities), c.world.now)
+		column.touchRange(row, row+n, c.world.now)
 	}
 }
 
-func (c *Cursor) loadOne(one []Entity) bool {
-	w, e := c.world, one[0]
+func (c *Cursor) loadEntity(e Entity) bool {
+	w := c.world
 	t, tableRow := w.Locate(e)
 	var columns [MaxTerms]*Column
 	var rows [MaxTerms]int
@@ -234,9 +264,8 @@ func (c *Cursor) loadOne(one []Entity) bool {
 			columns[i], rows[i] = column, row
 		}
 	}
-	c.Entities = one
 	for i := range c.query.yields {
-		c.load(i, columns[i], rows[i])
+		c.load(i, columns[i], rows[i], 1)
 	}
 	return true
 }

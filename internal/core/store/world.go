@@ -60,7 +60,8 @@ type World struct {
 	BeforeTick, AfterTick []func()
 
 	roots         [2]*Table
-	lookups       []*Lookup        // by Type.ID
+	lookups       []*Lookup // by Type.ID
+	recentLookups [256]recentLookup
 	routes        [64]Route        // a cache, by the hash of their types
 	created       []*Table         // in the order of creation
 	ordered       []*Table         // the first so many of those, in query order

@@ -41,6 +41,9 @@ func (d *describer) text(t types.Type) string {
 		if strings.Contains(p.Path(), "/internal/") {
 			return "internal/" + p.Name()
 		}
+		if strings.Contains(p.Path(), "/systems/") {
+			return "systems" // a type may move among those packages, behind its alias
+		}
 		return p.Name()
 	})
 }

@@ -1,0 +1,3 @@
+module example.com/cloth
+
+go 1.26.0
