@@ -81,6 +81,6 @@ func step(w *ecs.World) {
 			s.gridOf(e, *sheet, place).place = place
 		}
 	})
-	s.wind, s.dt = ecs.ReadResource[Wind](w).Velocity, w.Dt()
+	s.wind, s.time, s.dt = ecs.ReadResource[Wind](w).Velocity, w.Time(), w.Dt()
 	ext.For(w, len(s.grids), 1, s)
 }

@@ -16,7 +16,7 @@ type solver struct {
 
 	// What each tick sets before it reads is no state.
 	wind geom.Vec3
-	dt   float64
+	time, dt float64
 }
 
 type grid struct {
@@ -62,14 +62,16 @@ func (s *Sheet) holds(point int) bool {
 // Run implements ext.Job. Grids share nothing, so the number of workers changes no bit.
 func (s *solver) Run(lo, hi, _ int) {
 	for i := lo; i < hi; i++ {
-		s.grids[i].step(s.wind, s.dt)
+		s.grids[i].step(s.wind, s.time, s.dt)
 	}
 }
 
-func (g *grid) step(wind geom.Vec3, dt float64) {
+func (g *grid) step(wind geom.Vec3, time, dt float64) {
 	for i, p := range g.now {
 		velocity := p.Sub(g.before[i]).Scale(1 / dt)
-		velocity = velocity.AddScaled(wind.Sub(velocity).Scale(drag).Sub(geom.V(0, gravity, 0)), dt)
+		// Gusts run along the cloth, across the wind.
+		air := wind.AddScaled(geom.V(-wind.Z, 0, wind.X), geom.Sin(float64(9*time)-float64(5*(p.X+p.Y))))
+		velocity = velocity.AddScaled(air.Sub(velocity).Scale(drag).Sub(geom.V(0, gravity, 0)), dt)
 		g.before[i], g.now[i] = p, p.AddScaled(velocity, dt)
 		if g.sheet.holds(i) {
 			g.now[i] = g.place.Apply(g.sheet.rest(i))
@@ -83,11 +85,14 @@ func (g *grid) step(wind geom.Vec3, dt float64) {
 			if i >= g.sheet.Columns {
 				g.link(i-g.sheet.Columns, i)
 			}
+			if i >= g.sheet.Columns && i%g.sheet.Columns > 0 {
+				g.link(i-g.sheet.Columns-1, i) // against shear
+			}
 		}
 	}
 }
 
-// link moves two neighbours to their distance at rest. If either is held, it is the first.
+// link moves two neighbours to their distance at rest.
 func (g *grid) link(a, b int) {
 	gap := g.now[b].Sub(g.now[a])
 	excess := gap.AddScaled(gap.Normalize(), -g.sheet.rest(a).Dist(g.sheet.rest(b)))

@@ -146,7 +146,7 @@ func (in *inspector) components(w *ecs.World, u *ui.UI, t *Tools) {
 	s.Components(e, func(typ *store.Type, ptr unsafe.Pointer) {
 		u.Styled(heading, typ.Name)
 		leaves(reflect.NewAt(typ.Type, ptr).Elem(), "", func(path string, field reflect.Value) {
-			change := edit{in.selected, typ.Name, path, describe(field)}
+			change := edit{in.selected, typ.UniqueName(), path, describe(field)}
 			switch before := change.Text; {
 			case !editable(field.Type()) || locked && change.simulated():
 				line := u.Reserve(rowHeight + 4)
