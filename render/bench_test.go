@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -74,9 +73,10 @@ func (c *spinningCubes) bareFrame() func() {
 	}
 	var target gpu.Target
 	d.Ensure(&target, gpu.TargetSpec{Width: c.width, Height: c.height, Color: gpu.RGBA8, Depth: gpu.Depth24})
-	array, buffers := d.NewVertexArray(), [4]gpu.Buffer{d.NewBuffer(), d.NewBuffer(), d.NewBuffer(), d.NewBuffer()}
+	array, buffers := d.NewVertexArray(), [4]gpu.Buffer{d.NewBuffer(), d.NewBuffer(), {}, d.NewBuffer()}
+	buffers[2] = array.NewIndices()
 	c.t.Cleanup(func() {
-		for _, o := range []*gpu.Object{&program.Object, &array, &buffers[0].Object, &buffers[1].Object, &buffers[2].Object, &buffers[3].Object} {
+		for _, o := range []interface{ Delete() }{program, &array, &buffers[0], &buffers[1], &buffers[2], &buffers[3]} {
 			o.Delete()
 		}
 		target.Delete()
@@ -84,16 +84,13 @@ func (c *spinningCubes) bareFrame() func() {
 	for i, data := range [][]byte{gpu.Bytes(c.mesh.Positions), gpu.Bytes(c.mesh.Normals), gpu.Bytes(c.mesh.Indices)} {
 		buffers[i].Stream(data)
 	}
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, buffers[2].ID)
-	for i := range uint32(6) {
-		gl.EnableVertexAttribArray(i)
+	for i := range 6 {
 		if i < 2 {
-			gl.BindBuffer(gl.ARRAY_BUFFER, buffers[i].ID)
-			gl.VertexAttribPointerWithOffset(i, 3, gl.FLOAT, false, 0, 0)
+			array.Enable(i, 0)
+			array.Point(i, &buffers[i], gpu.Float, 3, 0, 0)
 		} else {
-			gl.BindBuffer(gl.ARRAY_BUFFER, buffers[3].ID)
-			gl.VertexAttribPointerWithOffset(i, 4, gl.FLOAT, false, 64, uintptr(16*(i-2)))
-			gl.VertexAttribDivisor(i, 1)
+			array.Enable(i, 1)
+			array.Point(i, &buffers[3], gpu.Float, 4, 64, 16*(i-2))
 		}
 	}
 	eye := c.Views[0].Position.Mgl()
@@ -106,13 +103,14 @@ func (c *spinningCubes) bareFrame() func() {
 		}
 		buffers[3].Stream(gpu.Bytes(matrices))
 		target.Bind()
-		gl.Enable(gl.DEPTH_TEST)
-		gl.Enable(gl.CULL_FACE)
-		gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+		d.SetDepthTest(true)
+		d.SetCulling(gpu.CullBack)
+		d.ClearColor(1)
+		d.ClearDepth()
 		c.renderer.switchTo(program).SetParams(&camera[0])
-		gl.BindVertexArray(array.ID)
-		gl.DrawElementsInstanced(gl.TRIANGLES, int32(len(c.mesh.Indices)), gl.UNSIGNED_INT, nil, int32(len(matrices)))
-		gl.Finish()
+		array.Bind()
+		d.DrawIndexed(gpu.Triangles, 0, len(c.mesh.Indices), len(matrices))
+		d.Finish()
 	}
 }
 

@@ -5,7 +5,6 @@ package render
 import (
 	"math"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/geom"
@@ -84,5 +83,5 @@ func (r *Renderer) look(c *camera, v *draw.View, width, height int) {
 		bloom: float32(r.bloomShare(v)),
 	}
 	r.viewUBO.Stream(gpu.BytesOf(r.view))
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, blockView, r.viewUBO.ID)
+	r.viewUBO.BindBlock(blockView)
 }

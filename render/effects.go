@@ -8,7 +8,6 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -19,7 +18,7 @@ import (
 
 // effects is the geometry that is sent anew in each frame: particles, lines and the overlay.
 type effects struct {
-	particleArray, lineArray, overlayArray gpu.Object
+	particleArray, lineArray, overlayArray gpu.VertexArray
 	particleBuffer, lineBuffer             gpu.Buffer
 	overlayVertices, overlayIndices        gpu.Buffer
 
@@ -46,32 +45,30 @@ type lineVertex struct {
 
 func (r *Renderer) initEffects() {
 	d := r.device
-	r.particleBuffer, r.lineBuffer, r.overlayVertices, r.overlayIndices = d.NewBuffer(), d.NewBuffer(), d.NewBuffer(), d.NewBuffer()
-	newArray := func(buffer *gpu.Buffer, attributes, divisor uint32) gpu.Object {
+	r.particleBuffer, r.lineBuffer, r.overlayVertices = d.NewBuffer(), d.NewBuffer(), d.NewBuffer()
+	newArray := func(attributes int, instances uint32) gpu.VertexArray {
 		array := d.NewVertexArray()
-		gl.BindBuffer(gl.ARRAY_BUFFER, buffer.ID)
 		for i := range attributes {
-			gl.EnableVertexAttribArray(i)
-			gl.VertexAttribDivisor(i, divisor)
+			array.Enable(i, instances)
 		}
 		return array
 	}
-	r.particleArray = newArray(&r.particleBuffer, 3, 1)
+	r.particleArray = newArray(3, 1)
 
-	r.lineArray = newArray(&r.lineBuffer, 2, 0)
-	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, int32(unsafe.Sizeof(lineVertex{})), 0)
-	gl.VertexAttribPointerWithOffset(1, 4, gl.FLOAT, false, int32(unsafe.Sizeof(lineVertex{})), 16)
+	const lineStride, overlayStride = int(unsafe.Sizeof(lineVertex{})), int(unsafe.Sizeof(draw.Vertex{}))
+	r.lineArray = newArray(2, 0)
+	r.lineArray.Point(0, &r.lineBuffer, gpu.Float, 4, lineStride, 0)
+	r.lineArray.Point(1, &r.lineBuffer, gpu.Float, 4, lineStride, 16)
 
-	r.overlayArray = newArray(&r.overlayVertices, 2, 0)
-	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, int32(unsafe.Sizeof(draw.Vertex{})), 0)
-	gl.VertexAttribPointerWithOffset(1, 4, gl.UNSIGNED_BYTE, true, int32(unsafe.Sizeof(draw.Vertex{})), 16)
-	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, r.overlayIndices.ID)
+	r.overlayArray = newArray(2, 0)
+	r.overlayArray.Point(0, &r.overlayVertices, gpu.Float, 4, overlayStride, 0)
+	r.overlayArray.Point(1, &r.overlayVertices, gpu.Unorm8, 4, overlayStride, 16)
+	r.overlayIndices = r.overlayArray.NewIndices()
 }
 
 func (r *Renderer) closeEffects() {
-	for _, o := range []*gpu.Object{
-		&r.particleArray, &r.lineArray, &r.overlayArray, &r.particleBuffer.Object, &r.lineBuffer.Object,
-		&r.overlayVertices.Object, &r.overlayIndices.Object,
+	for _, o := range []interface{ Delete() }{
+		&r.particleArray, &r.lineArray, &r.overlayArray, &r.particleBuffer, &r.lineBuffer, &r.overlayVertices, &r.overlayIndices,
 	} {
 		o.Delete()
 	}
@@ -117,13 +114,12 @@ func (r *Renderer) drawParticles(d *particleDraw, features glsl.Features) {
 	if r.use(glsl.Particles, features) == nil {
 		return
 	}
-	const stride = unsafe.Sizeof(particleVertex{})
-	gl.BindVertexArray(r.particleArray.ID)
-	gl.BindBuffer(gl.ARRAY_BUFFER, r.particleBuffer.ID)
-	for i, width := range [3]int32{4, 4, 2} {
-		gl.VertexAttribPointerWithOffset(uint32(i), width, gl.FLOAT, false, int32(stride), uintptr(d.first)*stride+uintptr(16*i))
+	const stride = int(unsafe.Sizeof(particleVertex{}))
+	r.particleArray.Bind()
+	for i, width := range [3]int{4, 4, 2} {
+		r.particleArray.Point(i, &r.particleBuffer, gpu.Float, width, stride, d.first*stride+16*i)
 	}
-	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(d.count))
+	r.device.Draw(gpu.TriangleStrip, 0, 4, d.count)
 	r.stats.DrawCalls++
 	r.stats.Triangles += 2 * d.count
 }
@@ -140,8 +136,8 @@ func (r *Renderer) drawLines(p *viewPlan, features glsl.Features) {
 			lineVertex{l.From.Sub(p.camera.eye).Mgl().Vec4(onTop), color}, lineVertex{l.To.Sub(p.camera.eye).Mgl().Vec4(onTop), color})
 	}
 	r.lineBuffer.Stream(gpu.Bytes(r.lines))
-	gl.BindVertexArray(r.lineArray.ID)
-	gl.DrawArrays(gl.LINES, 0, int32(len(r.lines)))
+	r.lineArray.Bind()
+	r.device.Draw(gpu.Lines, 0, len(r.lines), 1)
 	r.stats.DrawCalls++
 }
 
@@ -158,8 +154,8 @@ func (r *Renderer) drawOverlay() {
 	r.overlayVertices.Stream(gpu.Bytes(o.Vertices))
 	r.overlayIndices.Stream(gpu.Bytes(o.Indices))
 	r.screen.Bind()
-	gl.BindVertexArray(r.overlayArray.ID)
-	setBlending(true)
+	r.overlayArray.Bind()
+	r.device.SetBlending(true)
 	for _, b := range o.Batches {
 		clip := pick(b.Clip == image.Rectangle{}, r.screen.Whole(), b.Clip.Intersect(r.screen.Whole()))
 		if clip.Empty() || b.Count == 0 {
@@ -172,15 +168,14 @@ func (r *Renderer) drawOverlay() {
 			linear = m.Format == assets.Target || m.Format == assets.RGBFloat
 		}
 		r.bindImage(unitSource, b.Image, nil, false, s)
-		gl.BindSampler(unitSource, r.samplerFor(s, 1))
+		r.samplerFor(s, 1).Bind(unitSource)
 		*r.params = [4][4]float32{{2 / float32(r.screen.Width), -2 / float32(r.screen.Height), pick[float32](linear, 1, 0)}}
 		program.SetParams(&r.params[0][0])
-		gl.Enable(gl.SCISSOR_TEST)
-		gl.Scissor(int32(clip.Min.X), int32(r.screen.Height-clip.Max.Y), int32(clip.Dx()), int32(clip.Dy()))
-		gl.DrawElementsWithOffset(gl.TRIANGLES, int32(b.Count), gl.UNSIGNED_INT, uintptr(4*b.First))
-		gl.Disable(gl.SCISSOR_TEST)
+		r.device.SetScissor(image.Rect(clip.Min.X, r.screen.Height-clip.Max.Y, clip.Max.X, r.screen.Height-clip.Min.Y))
+		r.device.DrawIndexed(gpu.Triangles, b.First, b.Count, 1)
+		r.device.ClearScissor()
 		r.stats.DrawCalls++
 		r.stats.Triangles += b.Count / 3
 	}
-	setBlending(false)
+	r.device.SetBlending(false)
 }

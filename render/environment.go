@@ -6,7 +6,6 @@ import (
 	"image"
 	"math"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -88,16 +87,14 @@ func (r *Renderer) prefilter(m *assets.Image) {
 		return
 	}
 	r.bindImage(unitSource, m, r.source, true, equirectangularSampler)
-	gl.BindSampler(unitSource, r.samplerFor(equirectangularSampler, 1))
+	r.samplerFor(equirectangularSampler, 1).Bind(unitSource)
 	framebuffer := r.device.NewFramebuffer()
 	defer framebuffer.Delete()
-	for level := range int32(environmentLevels) {
-		n := int32(side >> level)
-		gl.Viewport(0, 0, n, n)
+	for level := range environmentLevels {
 		for face, axes := range cubeFaces {
-			gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_CUBE_MAP_POSITIVE_X+uint32(face), r.cube.ID, level)
+			framebuffer.BindCubeFace(&r.cube, face, level)
 			samples := pick[float32](level == 0, 1, float32(int(16)<<level))
-			*r.params = [4][4]float32{axes[0], axes[1], axes[2], {float32(level) / (environmentLevels - 1), samples, float32(n)}}
+			*r.params = [4][4]float32{axes[0], axes[1], axes[2], {float32(level) / (environmentLevels - 1), samples, float32(side >> level)}}
 			program.SetParams(&r.params[0][0])
 			r.fullScreen(program)
 		}
@@ -138,9 +135,9 @@ func (r *Renderer) drawSky(p *viewPlan, features glsl.Features, width, height in
 		s.NoMipmaps = true
 		r.bindImage(unitSource, e.Image, r.source, true, s)
 	} else if r.quality.VertexLighting && features&glsl.Direct != 0 && r.use(glsl.CoarseSky, features) != nil {
-		gl.Disable(gl.FRAMEBUFFER_SRGB)
-		gl.BindVertexArray(r.noVertex.ID)
-		gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 2*(skyColumns+1), skyRows)
+		r.device.SetEncodeSRGB(false)
+		r.noVertex.Bind()
+		r.device.Draw(gpu.TriangleStrip, 0, 2*(skyColumns+1), skyRows)
 		r.stats.DrawCalls++
 		// Only the sun and its glow need every pixel.
 		if len(r.suns) == 0 || e.Background.A >= 1 {
@@ -152,10 +149,10 @@ func (r *Renderer) drawSky(p *viewPlan, features glsl.Features, width, height in
 		if !ok || math.Abs(x) > 1e5 || math.Abs(y) > 1e5 {
 			return
 		}
-		gl.Enable(gl.SCISSOR_TEST)
-		defer gl.Disable(gl.SCISSOR_TEST)
-		gl.Scissor(int32(x-reach), int32(float64(height)-y-reach), int32(2*reach), int32(2*reach))
+		corner, side := image.Pt(int(x-reach), int(float64(height)-y-reach)), int(2*reach)
+		r.device.SetScissor(image.Rect(0, 0, side, side).Add(corner))
+		defer r.device.ClearScissor()
 	}
-	gl.Enable(gl.FRAMEBUFFER_SRGB)
+	r.device.SetEncodeSRGB(true)
 	r.fullScreen(r.use(glsl.Sky, features))
 }

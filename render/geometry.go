@@ -7,8 +7,6 @@ import (
 	"unsafe"
 	"weak"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/render/internal/glsl"
@@ -18,7 +16,7 @@ import (
 // geometry is the instances on the GPU. Their records stay there; a pass sends only the slots that
 // it draws.
 type geometry struct {
-	records       gpu.TexelBuffer
+	records       gpu.Array
 	uploadedTable weak.Pointer[instances.Table]
 	revision      uint64 // of the table, as uploaded
 
@@ -26,7 +24,7 @@ type geometry struct {
 	slots        gpu.Buffer
 	packing      uint64 // counts the times that deformed has been started
 	deformed     [][4]uint32
-	deformations gpu.TexelBuffer
+	deformations gpu.Array
 
 	materialScratch *materialBlock
 	zero            []byte
@@ -40,7 +38,7 @@ type binding struct {
 }
 
 func (r *Renderer) initGeometry() {
-	r.records, r.deformations = r.device.NewTexelBuffer(gl.RGBA32UI), r.device.NewTexelBuffer(gl.RGBA32UI)
+	r.records, r.deformations = r.device.NewArray(gpu.UVec4), r.device.NewArray(gpu.UVec4)
 	r.slots, r.materialScratch = r.device.NewBuffer(), new(materialBlock)
 }
 
@@ -55,8 +53,7 @@ func (r *Renderer) uploadInstances() {
 	revision, records, before := r.table.Refresh(), gpu.Bytes(r.table.Records()), r.device.Uploaded
 	first, end := r.table.Changed(r.revision, 0)
 	if r.uploadedTable.Value() != r.table || len(records) > r.records.Size() || (end-first)*recordSize > len(records)*3/4 {
-		// New storage spares the driver from waiting for frames that still read the old.
-		r.records.Stream(records)
+		r.setArray(&r.records, unitInstances, "instances", records)
 		r.uploadedTable = weak.Make(r.table)
 	} else {
 		for ; first < end; first, end = r.table.Changed(r.revision, end) {
@@ -96,8 +93,7 @@ func (r *Renderer) uploadVisible() {
 		}
 	}
 	r.slots.Stream(gpu.Bytes(r.visible.Slots))
-	r.deformations.Stream(gpu.Bytes(r.deformed))
-	r.deformations.Bind(unitDeformations)
+	r.setArray(&r.deformations, unitDeformations, "joints in view", gpu.Bytes(r.deformed))
 }
 
 // packDeformation lays an entry out as placement.glsl reads it, once for all passes.
@@ -157,46 +153,45 @@ type meshState struct {
 // drawMeshes draws a span of the visible draws. bothSides draws back faces of every material.
 func (r *Renderer) drawMeshes(span instances.Span, pass glsl.Features, bothSides bool) {
 	var state meshState
-	gl.BindBuffer(gl.ARRAY_BUFFER, r.slots.ID)
 	for i := span.First; i < span.End; i++ {
 		d := &r.visible.Draws[i]
 		b := d.Batch.Binding.(*binding)
 		mesh, material := &b.meshes[d.Level].value, &b.material.value
 		if features := featuresOf(d.Mesh, material, pass); material != state.material || features != state.features {
 			state = meshState{material, features, r.useMaterial(material, features)}
-			enable(gl.CULL_FACE, !bothSides && (!material.sent.DoubleSided || material.sent.Alpha == assets.Blend))
+			r.device.SetCulling(pick(!bothSides && (!material.sent.DoubleSided || material.sent.Alpha == assets.Blend), gpu.CullBack, gpu.CullNone))
 		}
 		if !state.usable || mesh.count == 0 {
 			continue
 		}
-		if mesh.morphs.ID != 0 {
+		if mesh.morphs.Exists() {
 			mesh.morphs.Bind(unitMorphs)
 		}
-		gl.BindVertexArray(mesh.array.ID)
-		gl.VertexAttribIPointerWithOffset(instanceAttribute, 1, gl.UNSIGNED_INT, 0, uintptr(4*d.First))
-		gl.FrontFace(pick[uint32](d.Mirrored, gl.CW, gl.CCW))
+		mesh.array.Bind()
+		mesh.array.Point(instanceAttribute, &r.slots, gpu.Uint32, 1, 0, 4*d.First)
+		r.device.SetMirrored(d.Mirrored)
 		if material.sent.DoubleSided && material.sent.Alpha == assets.Blend {
 			// The inside first, so that the outside blends over it.
-			gl.CullFace(gl.FRONT)
-			r.drawInstances(d, mesh)
-			gl.CullFace(gl.BACK)
+			r.device.SetCulling(gpu.CullFront)
+			r.drawInstances(d.Mesh, mesh, d.Count)
+			r.device.SetCulling(gpu.CullBack)
 		}
-		r.drawInstances(d, mesh)
+		r.drawInstances(d.Mesh, mesh, d.Count)
 		if pass&glsl.DepthOnly == 0 {
 			r.stats.Instances += d.Count
 		}
 	}
-	gl.Disable(gl.CULL_FACE)
+	r.device.SetCulling(gpu.CullNone)
 }
 
 func (r *Renderer) useMaterial(m *gpuMaterial, features glsl.Features) bool {
 	r.bindMaterial(m, features)
 	if r.litAtVertices(&m.sent, features) {
 		// That program encodes its own output, which it can often do once a vertex.
-		gl.Disable(gl.FRAMEBUFFER_SRGB)
+		r.device.SetEncodeSRGB(false)
 		return r.use(glsl.Matte, features) != nil
 	}
-	gl.Enable(gl.FRAMEBUFFER_SRGB)
+	r.device.SetEncodeSRGB(true)
 	if s := m.sent.Shader; s != nil {
 		m.shader = r.customShaders.get(s, m.shader)
 		return r.useCustom(s, &m.shader.value, glsl.Mesh, features) != nil
@@ -211,28 +206,21 @@ func (r *Renderer) litAtVertices(m *assets.Material, features glsl.Features) boo
 		m.Alpha == assets.Opaque && !m.DoubleSided && m.Roughness >= 0.5 && m.Metallic == 0
 }
 
-func (r *Renderer) drawInstances(d *instances.Draw, mesh *gpuMesh) {
-	mode := uint32(gl.TRIANGLES)
-	switch d.Mesh.Topology {
+// drawInstances draws a mesh whose vertex array is bound.
+func (r *Renderer) drawInstances(m *assets.Mesh, mesh *gpuMesh, count int) {
+	primitive := gpu.Triangles
+	switch m.Topology {
 	case assets.Lines:
-		mode = gl.LINES
+		primitive = gpu.Lines
 	case assets.Points:
-		mode = gl.POINTS
+		primitive = gpu.Points
 	default:
-		r.stats.Triangles += int(mesh.count) / 3 * d.Count
+		r.stats.Triangles += mesh.count / 3 * count
 	}
 	if mesh.indexed {
-		gl.DrawElementsInstanced(mode, mesh.count, gl.UNSIGNED_INT, nil, int32(d.Count))
+		r.device.DrawIndexed(primitive, 0, mesh.count, count)
 	} else {
-		gl.DrawArraysInstanced(mode, 0, mesh.count, int32(d.Count))
+		r.device.Draw(primitive, 0, mesh.count, count)
 	}
 	r.stats.DrawCalls++
-}
-
-func enable(capability uint32, on bool) {
-	if on {
-		gl.Enable(capability)
-	} else {
-		gl.Disable(capability)
-	}
 }

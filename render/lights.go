@@ -5,7 +5,6 @@ package render
 import (
 	"math"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -57,12 +56,12 @@ type lights struct {
 	spheres                  []lighting.Sphere
 	lightTexels              []mgl32.Vec4
 	clusters                 lighting.Clusters
-	lightBuffer, clusterList gpu.TexelBuffer
+	lightBuffer, clusterList gpu.Array
 }
 
 func (r *Renderer) initLights() {
 	r.lighting, r.lightingUBO = new(lightingBlock), r.device.NewBuffer()
-	r.lightBuffer, r.clusterList = r.device.NewTexelBuffer(gl.RGBA32F), r.device.NewTexelBuffer(gl.R32UI)
+	r.lightBuffer, r.clusterList = r.device.NewArray(gpu.Vec4), r.device.NewArray(gpu.Uint)
 }
 
 func (r *Renderer) closeLights() {
@@ -135,7 +134,7 @@ func (r *Renderer) bindLighting(p *viewPlan) glsl.Features {
 		b.clusterSlices = mgl32.Vec2{r.clusters.Scale, r.clusters.Offset}
 	}
 	r.lightingUBO.Stream(gpu.BytesOf(b))
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, blockLighting, r.lightingUBO.ID)
+	r.lightingUBO.BindBlock(blockLighting)
 	return features
 }
 
@@ -162,8 +161,6 @@ func (r *Renderer) bindClusters(p *viewPlan) {
 			l.Direction.Mgl().Vec4(float32(coneScale)), right.Mgl().Vec4(float32(coneOffset)), mgl32.Vec4{float32(tanHalfAngle)})
 	}
 	r.clusters.Assign(lighting.Frustum{HalfX: float32(c.halfX), HalfY: float32(c.halfY), Orthographic: c.orthographic}, r.spheres)
-	r.lightBuffer.Stream(gpu.Bytes(r.lightTexels))
-	r.lightBuffer.Bind(unitLights)
-	r.clusterList.Stream(gpu.Bytes(r.clusters.Data))
-	r.clusterList.Bind(unitClusters)
+	r.setArray(&r.lightBuffer, unitLights, "lights", gpu.Bytes(r.lightTexels))
+	r.setArray(&r.clusterList, unitClusters, "lights", gpu.Bytes(r.clusters.Data))
 }

@@ -5,7 +5,6 @@ package render
 import (
 	"math"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -41,10 +40,10 @@ func (r *Renderer) updateMaterial(m *assets.Material, g *gpuMaterial) {
 	}
 	g.checked = r.frame
 	now := m.Mended()
-	if g.block.ID != 0 && now == g.sent {
+	if g.block.Exists() && now == g.sent {
 		return
 	}
-	if g.sent = now; g.block.ID == 0 {
+	if g.sent = now; !g.block.Exists() {
 		g.block = r.device.NewBuffer()
 	}
 	m = &g.sent
@@ -72,7 +71,7 @@ func (r *Renderer) updateMaterial(m *assets.Material, g *gpuMaterial) {
 
 // bindMaterial binds the block, and the textures that a shader with the given features reads.
 func (r *Renderer) bindMaterial(g *gpuMaterial, features glsl.Features) {
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, blockMaterial, g.block.ID)
+	g.block.BindBlock(blockMaterial)
 	for i, t := range g.sent.Textures() {
 		switch {
 		case i >= unitInput0 && g.sent.Shader == nil,

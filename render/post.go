@@ -5,8 +5,6 @@ package render
 import (
 	"image"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
@@ -61,6 +59,12 @@ func (r *Renderer) depthTarget(t *viewTargets) *gpu.Target {
 	return &t.depth
 }
 
+// captureDepth lets programs read the scene's depth as it is now.
+func (r *Renderer) captureDepth(t *viewTargets) {
+	t.scene.CopyDepth(r.depthTarget(t))
+	t.depth.Depth.Bind(unitDepth)
+}
+
 // next returns whichever of a pair is not from, at from's size.
 func (r *Renderer) next(pair *[2]gpu.Target, from *gpu.Target, format gpu.Format) *gpu.Target {
 	to := pick(from == &pair[0], &pair[1], &pair[0])
@@ -71,8 +75,8 @@ func (r *Renderer) next(pair *[2]gpu.Target, from *gpu.Target, format gpu.Format
 // fullScreen covers the viewport with program, which must be in use or nil.
 func (r *Renderer) fullScreen(program *gpu.Program) {
 	if program != nil {
-		gl.BindVertexArray(r.noVertex.ID)
-		gl.DrawArrays(gl.TRIANGLES, 0, 3)
+		r.noVertex.Bind()
+		r.device.Draw(gpu.Triangles, 0, 3, 1)
 		r.stats.DrawCalls++
 	}
 }
@@ -81,7 +85,7 @@ func (r *Renderer) fullScreen(program *gpu.Program) {
 func (r *Renderer) filter(program *gpu.Program, from, to *gpu.Target) *gpu.Target {
 	to.Bind()
 	from.Color.Bind(unitSource)
-	gl.BindSampler(unitSource, 0)
+	gpu.Sampler{}.Bind(unitSource)
 	r.fullScreen(program)
 	return to
 }
@@ -92,7 +96,7 @@ func (r *Renderer) finish(v *draw.View, t *viewTargets, hdr bool) *gpu.Target {
 	picture := &t.scene
 	if r.quality.Samples > 1 {
 		picture = r.next(pick(hdr, &t.light, &t.display), picture, t.scene.Color.Format)
-		t.scene.CopyTo(picture, picture.Whole(), gl.COLOR_BUFFER_BIT)
+		t.scene.CopyColor(picture, picture.Whole())
 	}
 	if hdr {
 		picture = r.customPasses(v, t, picture, false)
@@ -144,11 +148,11 @@ func (r *Renderer) drawBloom(t *viewTargets, scene *gpu.Target) {
 		r.device.Ensure(&t.bloom[i], gpu.TargetSpec{Width: (from.Width + 1) / 2, Height: (from.Height + 1) / 2, Color: gpu.RGBA16F})
 		from = r.filter(r.use(glsl.BloomDown, 0), from, &t.bloom[i])
 	}
-	setBlending(true)
+	r.device.SetBlending(true)
 	for i := bloomLevels - 2; i >= 0; i-- {
 		from = r.filter(r.use(glsl.BloomUp, 0), from, &t.bloom[i])
 	}
-	setBlending(false)
+	r.device.SetBlending(false)
 	from.Color.Bind(unitBloom)
 	r.timer.Switch(passPost)
 }
@@ -161,7 +165,7 @@ func (r *Renderer) drawOcclusion(p *viewPlan, t *viewTargets) bool {
 	r.timer.Switch(passOcclusion)
 	depth := r.depthTarget(t)
 	depth.Bind()
-	gl.Clear(gl.DEPTH_BUFFER_BIT)
+	r.device.ClearDepth()
 	r.drawMeshes(p.opaque, glsl.DepthOnly, false)
 
 	raw := &t.occlusion[0]

@@ -9,8 +9,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/render/internal/glsl"
 	"github.com/takt3d/takt/render/internal/gpu"
@@ -47,6 +45,7 @@ const (
 	blockView = iota
 	blockLighting
 	blockMaterial
+	blockPass
 )
 
 var (
@@ -55,7 +54,7 @@ var (
 		{"input0"}, {"input1"}, {"instances"}, {"deformations"}, {"morphTargets"}, {"sunShadowMaps"}, {"lightShadowMaps"},
 		{"lights"}, {"clusters"}, {"environmentMap"}, {"specularTable"}, {"screenOcclusion"}, {"bloomMap"}, {"depthMap"},
 	}
-	blockNames = []string{"View", "Lighting", "Material"}
+	blockNames = []string{"View", "Lighting", "Material", "Pass"}
 )
 
 // brokenSurface stands in for a material shader that has never compiled.
@@ -92,7 +91,7 @@ func (r *Renderer) closePrograms() {
 
 func (r *Renderer) compile(v glsl.Variant, custom string) (*gpu.Program, error) {
 	r.inUse = nil
-	return r.device.NewProgram(v.Source(glsl.Vertex, custom), v.Source(glsl.Fragment, custom), samplerNames, blockNames)
+	return r.device.NewProgram(v.Source(gpu.Dialect, glsl.Vertex, custom), v.Source(gpu.Dialect, glsl.Fragment, custom), samplerNames, blockNames)
 }
 
 // use switches to one of the engine's programs. It returns nil if the driver refuses it.
@@ -114,7 +113,7 @@ func (r *Renderer) use(program glsl.Program, features glsl.Features) *gpu.Progra
 
 func (r *Renderer) switchTo(p *gpu.Program) *gpu.Program {
 	if p != nil && p != r.inUse {
-		gl.UseProgram(p.ID)
+		p.Use()
 		r.inUse = p
 	}
 	return p

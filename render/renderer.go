@@ -10,8 +10,6 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/render/draw"
@@ -24,6 +22,7 @@ const (
 	passOcclusion
 	passOpaque
 	passTransparent
+	passPlugins
 	passBloom
 	passPost
 	passOverlay
@@ -33,8 +32,8 @@ const (
 var (
 	passLabels = [passCount]profile.Label{
 		profile.NewLabel("gpu", "shadows"), profile.NewLabel("gpu", "ambient occlusion"), profile.NewLabel("gpu", "opaque"),
-		profile.NewLabel("gpu", "transparent"), profile.NewLabel("gpu", "bloom"), profile.NewLabel("gpu", "post"),
-		profile.NewLabel("gpu", "overlay"),
+		profile.NewLabel("gpu", "transparent"), profile.NewLabel("gpu", "plugin passes"), profile.NewLabel("gpu", "bloom"),
+		profile.NewLabel("gpu", "post"), profile.NewLabel("gpu", "overlay"),
 	}
 	uploadLabel = profile.NewLabel("render", "upload")
 	cullLabel   = profile.NewLabel("render", "cull")
@@ -49,13 +48,12 @@ var (
 
 // Renderer draws lists. Use it only on the goroutine whose context was current for New.
 type Renderer struct {
-	options   Options
-	device    *gpu.Device
-	timer     *gpu.Timer
-	hasWindow bool
-	frame     uint64
-	stats     Stats
-	fault     error // the first of this frame
+	options Options
+	device  *gpu.Device
+	timer   *gpu.Timer
+	frame   uint64
+	stats   Stats
+	fault   error // the first of this frame
 
 	// What Draw was given.
 	list    *draw.List
@@ -76,8 +74,10 @@ type Renderer struct {
 	group     []viewPlan     // a view, and those stacked on it
 	view      *viewBlock
 	viewUBO   gpu.Buffer
+	pass      *passBlock
+	passUBO   gpu.Buffer
 	params    *[4][4]float32
-	noVertex  gpu.Object // the empty vertex array of full-screen passes
+	noVertex  gpu.VertexArray // the empty vertex array of full-screen passes
 	viewsUsed int
 }
 
@@ -89,10 +89,9 @@ func New(getProcAddr func(name string) unsafe.Pointer, options Options) (*Render
 		return nil, err
 	}
 	r := &Renderer{options: options, device: device, view: new(viewBlock), params: new([4][4]float32)}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
-	r.hasWindow = gl.CheckFramebufferStatus(gl.FRAMEBUFFER) != gl.FRAMEBUFFER_UNDEFINED
 	r.timer = device.NewTimer(passCount)
 	r.viewUBO, r.noVertex = device.NewBuffer(), device.NewVertexArray()
+	r.pass, r.passUBO = new(passBlock), device.NewBuffer()
 	r.initResources()
 	r.initGeometry()
 	r.initEnvironment()
@@ -122,9 +121,8 @@ func (r *Renderer) Draw(list *draw.List, width, height int) error {
 	r.beginFrame(list)
 	r.drawViews(width, height)
 	r.drawOverlay()
-	if r.hasWindow {
-		r.screen.CopyTo(&gpu.Target{}, r.screen.Whole(), gl.COLOR_BUFFER_BIT)
-		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	if r.device.HasWindow {
+		r.device.Present(r.screen)
 	}
 	r.stats.UploadedBytes = r.device.Uploaded - uploaded
 	r.endFrame()
@@ -152,9 +150,9 @@ func (r *Renderer) endFrame() {
 	r.timer.EndFrame()
 	r.list, r.table = nil, nil
 	p := r.options.Profiler
-	if !r.hasWindow {
+	if !r.device.HasWindow {
 		span := p.Begin(waitLabel)
-		gl.Finish()
+		r.device.Finish()
 		span.End()
 	}
 	r.stats.MemoryBytes, r.stats.Objects = r.device.Bytes, r.device.Objects
@@ -197,15 +195,20 @@ func (r *Renderer) report(err error) {
 	}
 }
 
+// setArray sends an array for one use, and reports it if it does not fit.
+func (r *Renderer) setArray(a *gpu.Array, unit uint32, what string, data []byte) {
+	if err := a.Set(unit, data); err != nil {
+		r.report(fmt.Errorf("too many %s: %w", what, err))
+	}
+}
+
 // Screenshot returns the last frame that was drawn, even after a swap. It waits for the GPU.
 func (r *Renderer) Screenshot() (*image.NRGBA, error) {
 	if r.screen == nil {
 		return nil, errors.New("there is no picture: no frame has been drawn")
 	}
 	picture := image.NewNRGBA(r.screen.Whole())
-	rows := make([]byte, len(picture.Pix))
-	r.screen.Bind()
-	gl.ReadPixels(0, 0, int32(r.screen.Width), int32(r.screen.Height), gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&rows[0]))
+	rows := r.screen.Read()
 	for y := range r.screen.Height {
 		copy(picture.Pix[y*picture.Stride:][:picture.Stride], rows[(r.screen.Height-1-y)*picture.Stride:])
 	}
@@ -243,6 +246,7 @@ func (r *Renderer) Close() {
 	r.composite.Delete()
 	r.screen = nil
 	r.viewUBO.Delete()
+	r.passUBO.Delete()
 	r.noVertex.Delete()
 	r.timer.Delete()
 	r.stats.MemoryBytes, r.stats.Objects = r.device.Bytes, r.device.Objects

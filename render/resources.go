@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/render/internal/gpu"
 )
@@ -17,7 +15,7 @@ type resources struct {
 	meshes    cache[assets.Mesh, gpuMesh]
 	materials cache[assets.Material, gpuMaterial]
 	images    cache[assets.Image, gpuImage]
-	samplers  map[samplerKey]*gpu.Object
+	samplers  map[samplerKey]*gpu.Sampler
 
 	white, flatNormal gpu.Texture
 	defaultVertex     gpu.Buffer
@@ -51,14 +49,14 @@ func (r *Renderer) initResources() {
 		m.target.Delete()
 	}
 	r.customShaders.releases, r.customShaders.free = (*assets.Shader).Releases, (*customShader).free
-	r.samplers = map[samplerKey]*gpu.Object{}
+	r.samplers = map[samplerKey]*gpu.Sampler{}
 
 	one := image.Rect(0, 0, 1, 1)
 	r.white, r.flatNormal = r.device.NewTexture(gpu.RGBA8, 1, 1), r.device.NewTexture(gpu.RGBA16F, 1, 1)
 	r.white.Write(one, []byte{255, 255, 255, 255})
 	r.flatNormal.Write(one, gpu.Bytes([]float32{0.5, 0.5, 1, 1}))
 	r.defaultVertex = r.device.NewBuffer()
-	r.defaultVertex.Allocate(32, gl.STATIC_DRAW)
+	r.defaultVertex.Allocate(32, gpu.Static)
 	r.defaultVertex.Write(0, gpu.Bytes([]float32{0, 0, 0, 0, 1, 1, 1, 1}))
 }
 
@@ -86,12 +84,12 @@ func (r *Renderer) bindImage(unit uint32, m *assets.Image, known *cached[assets.
 	texture := &r.white
 	if m != nil {
 		known = r.images.get(m, known)
-		if t := r.upload(m, &known.value, srgb, !s.NoMipmaps); t.ID != 0 {
+		if t := r.upload(m, &known.value, srgb, !s.NoMipmaps); t.Exists() {
 			texture = t
 		}
 	}
 	texture.Bind(unit)
-	gl.BindSampler(unit, r.sampler(s))
+	r.sampler(s).Bind(unit)
 	return known
 }
 
@@ -114,13 +112,13 @@ func (r *Renderer) upload(m *assets.Image, copies *gpuImage, srgb, mipmaps bool)
 			t.Delete()
 			return &t.Texture
 		}
-		if t.ID == 0 || t.Width != m.Width || t.Height != m.Height || t.Format != format {
+		if !t.Exists() || t.Width != m.Width || t.Height != m.Height || t.Format != format {
 			t.Delete()
 			t.Texture, area = r.device.NewTexture(format, m.Width, m.Height), image.Rect(0, 0, m.Width, m.Height)
 		}
 		t.Write(area, pixels)
 	}
-	if mipmaps && !t.mipmapped && t.ID != 0 {
+	if mipmaps && !t.mipmapped && t.Exists() {
 		t.MakeMipmaps()
 		t.mipmapped = true
 	}
@@ -141,38 +139,20 @@ func (r *Renderer) usable(m *assets.Image) bool {
 // targetOf returns the framebuffer behind a render target, which starts black.
 func (r *Renderer) targetOf(m *assets.Image, copies *gpuImage) *gpu.Target {
 	side := func(v int) int { return min(max(v, 1), r.device.MaxTextureSide) }
-	if t := &copies.target; t.Width != side(m.Width) || t.Height != side(m.Height) {
-		// This may happen in the middle of a pass.
-		drawing := new(int32)
-		gl.GetIntegerv(gl.DRAW_FRAMEBUFFER_BINDING, drawing)
-		r.device.Ensure(t, gpu.TargetSpec{Width: side(m.Width), Height: side(m.Height), Color: gpu.SRGBA8})
-		gl.ClearBufferfv(gl.COLOR, 0, &(&[4]float32{3: 1})[0])
-		gl.BindFramebuffer(gl.FRAMEBUFFER, uint32(*drawing))
-	}
+	r.device.Ensure(&copies.target, gpu.TargetSpec{Width: side(m.Width), Height: side(m.Height), Color: gpu.SRGBA8})
 	return &copies.target
 }
 
-func (r *Renderer) sampler(s assets.Sampler) uint32 {
+func (r *Renderer) sampler(s assets.Sampler) *gpu.Sampler {
 	return r.samplerFor(s, pick(s.NoMipmaps || s.NearestMag || s.NearestMin, 1, r.quality.Anisotropy))
 }
 
-func (r *Renderer) samplerFor(s assets.Sampler, anisotropy int) uint32 {
+func (r *Renderer) samplerFor(s assets.Sampler, anisotropy int) *gpu.Sampler {
 	key := samplerKey{s, anisotropy}
-	if o := r.samplers[key]; o != nil {
-		return o.ID
+	if r.samplers[key] == nil {
+		r.samplers[key] = new(r.device.NewSampler(s, anisotropy))
 	}
-	o := new(r.device.NewSampler())
-	r.samplers[key] = o
-	wraps := [...]int32{assets.Repeat: gl.REPEAT, assets.Clamp: gl.CLAMP_TO_EDGE, assets.Mirror: gl.MIRRORED_REPEAT}
-	gl.SamplerParameteri(o.ID, gl.TEXTURE_WRAP_S, wraps[int(s.WrapU)%len(wraps)])
-	gl.SamplerParameteri(o.ID, gl.TEXTURE_WRAP_T, wraps[int(s.WrapV)%len(wraps)])
-	gl.SamplerParameteri(o.ID, gl.TEXTURE_MAG_FILTER, pick[int32](s.NearestMag, gl.NEAREST, gl.LINEAR))
-	plain, mipmapped := pick[int32](s.NearestMin, gl.NEAREST, gl.LINEAR), pick[int32](s.NearestMin, gl.NEAREST_MIPMAP_LINEAR, gl.LINEAR_MIPMAP_LINEAR)
-	gl.SamplerParameteri(o.ID, gl.TEXTURE_MIN_FILTER, pick(s.NoMipmaps, plain, mipmapped))
-	if key.anisotropy > 1 {
-		gl.SamplerParameterf(o.ID, gl.TEXTURE_MAX_ANISOTROPY, float32(key.anisotropy))
-	}
-	return o.ID
+	return r.samplers[key]
 }
 
 // pick returns yes if the condition holds, and otherwise no.

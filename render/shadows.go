@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -39,7 +38,7 @@ type shadowPass struct {
 type shadows struct {
 	cascades           lighting.Cascades
 	sunMaps, lightMaps gpu.Texture
-	shadowFramebuffer  gpu.Object
+	shadowFramebuffer  gpu.Framebuffer
 	shadowPasses       []shadowPass
 	shadowed           []*localLight
 }
@@ -51,7 +50,7 @@ func (r *Renderer) closeShadows() {
 }
 
 func (r *Renderer) ensureMaps(maps *gpu.Texture, format gpu.Format, side, layers int) {
-	if maps.ID == 0 || maps.Width != side || maps.Layers < layers {
+	if !maps.Exists() || maps.Width != side || maps.Layers < layers {
 		maps.Delete()
 		*maps = r.device.NewShadowMaps(format, side, layers)
 	}
@@ -131,28 +130,23 @@ func (r *Renderer) drawShadows(v *draw.View) {
 		return
 	}
 	r.timer.Switch(passShadows)
-	if r.shadowFramebuffer.ID == 0 {
+	if !r.shadowFramebuffer.Exists() {
 		r.shadowFramebuffer = r.device.NewFramebuffer()
-		gl.DrawBuffer(gl.NONE)
-		gl.ReadBuffer(gl.NONE)
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, r.shadowFramebuffer.ID)
-	gl.Enable(gl.POLYGON_OFFSET_FILL)
-	gl.PolygonOffset(1, 2)
+	r.device.SetDepthBias(1, 2)
 	for i := range r.shadowPasses {
 		pass := &r.shadowPasses[i]
 		side := pass.maps.Width
-		gl.FramebufferTextureLayer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, pass.maps.ID, 0, int32(pass.layer))
-		gl.Viewport(0, 0, int32(side), int32(side))
-		gl.Clear(gl.DEPTH_BUFFER_BIT)
-		enable(gl.DEPTH_CLAMP, pass.camera.orthographic)
+		r.shadowFramebuffer.BindDepthLayer(pass.maps, pass.layer)
+		r.device.ClearDepth()
+		r.device.SetDepthClamp(pass.camera.orthographic)
 		r.look(&pass.camera, v, side, side)
 		// Level art is often one-sided walls, which must stop light from behind too. In software the
 		// second side costs too much.
 		r.drawMeshes(pass.casters, glsl.DepthOnly, r.quality.SoftShadows)
 	}
-	gl.Disable(gl.DEPTH_CLAMP)
-	gl.Disable(gl.POLYGON_OFFSET_FILL)
+	r.device.SetDepthClamp(false)
+	r.device.SetDepthBias(0, 0)
 }
 
 // describeShadows binds the maps, and fills in their part of the Lighting block.

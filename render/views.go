@@ -5,8 +5,6 @@ package render
 import (
 	"image"
 
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/render/draw"
@@ -60,7 +58,7 @@ func (r *Renderer) drawToScreen(views []draw.View, width, height int) {
 		r.startComposite(width, height)
 	}
 	area.Min.Y, area.Max.Y = height-area.Max.Y, height-area.Min.Y
-	picture.CopyTo(r.screen, area, gl.COLOR_BUFFER_BIT)
+	picture.CopyColor(r.screen, area)
 }
 
 // startComposite makes the screen a black picture, for when no view covers it.
@@ -68,8 +66,7 @@ func (r *Renderer) startComposite(width, height int) {
 	r.screen = &r.composite
 	r.device.Ensure(r.screen, gpu.TargetSpec{Width: width, Height: height, Color: gpu.SRGBA8})
 	r.screen.Bind()
-	gl.ClearColor(0, 0, 0, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT)
+	r.device.ClearColor(1)
 }
 
 func (r *Renderer) drawToImage(views []draw.View) {
@@ -84,7 +81,7 @@ func (r *Renderer) drawToImage(views []draw.View) {
 	}
 	picture := r.drawGroup(views, area.Size())
 	area.Min.Y, area.Max.Y = area.Max.Y, area.Min.Y // an image's top row comes first
-	picture.CopyTo(target, area, gl.COLOR_BUFFER_BIT)
+	picture.CopyColor(target, area)
 	target.Color.MakeMipmaps()
 }
 
@@ -97,14 +94,13 @@ func (r *Renderer) drawGroup(views []draw.View, size image.Point) *gpu.Target {
 	hdr := r.quality.HDR || len(base.Post) > 0
 	t := r.targetsFor(size, hdr)
 
-	gl.Enable(gl.DEPTH_TEST)
-	gl.DepthFunc(gl.LEQUAL)
-	gl.PointSize(float32(max(2, size.Y/360)))
+	r.device.SetDepthTest(true)
+	r.device.SetPointSize(max(2, size.Y/360))
 	r.drawShadows(&base.View)
 	for i := range r.group {
 		r.drawView(&r.group[i], t, pick(hdr, 0, glsl.Direct), i == 0)
 	}
-	gl.Disable(gl.DEPTH_TEST)
+	r.device.SetDepthTest(false)
 	if len(r.group) > 1 {
 		r.look(&base.camera, &base.View, size.X, size.Y)
 	}
@@ -142,29 +138,32 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features glsl.Features,
 
 	r.timer.Switch(passOpaque)
 	t.scene.Bind()
-	gl.Clear(gl.DEPTH_BUFFER_BIT) // the sky covers whatever the meshes do not
+	r.device.ClearDepth() // the sky covers whatever the meshes do not
 	r.drawMeshes(p.opaque, features|occlusion, false)
-	gl.DepthMask(false)
+	r.device.SetDepthWrite(false)
 	if isBase {
 		r.drawSky(p, features, t.scene.Width, t.scene.Height)
 	}
 
 	r.prepareParticles(p)
+	// Nothing from here on writes depth, so one copy serves all that read it.
+	if isBase && len(p.Post) > 0 || r.hasPasses(p) {
+		r.captureDepth(t)
+	}
+	r.device.SetEncodeSRGB(true)
+	r.device.SetBlending(true)
+	r.drawPasses(p, features, false)
 	if p.transparent.End > p.transparent.First || len(r.particleDraws) > 0 || isBase && len(r.list.Lines) > 0 {
 		r.timer.Switch(passTransparent)
-		gl.Enable(gl.FRAMEBUFFER_SRGB)
-		setBlending(true)
 		r.drawTransparent(p, features)
 		if isBase {
 			r.drawLines(p, features)
 		}
-		setBlending(false)
 	}
-	gl.DepthMask(true)
-	gl.Disable(gl.FRAMEBUFFER_SRGB)
-	if isBase && len(p.Post) > 0 {
-		t.scene.CopyTo(r.depthTarget(t), t.scene.Whole(), gl.DEPTH_BUFFER_BIT)
-	}
+	r.drawPasses(p, features, true)
+	r.device.SetBlending(false)
+	r.device.SetDepthWrite(true)
+	r.device.SetEncodeSRGB(false)
 }
 
 // drawTransparent interleaves blended meshes and groups of particles, from far to near.
@@ -180,10 +179,4 @@ func (r *Renderer) drawTransparent(p *viewPlan, features glsl.Features) {
 		rest.First = behind.End
 	}
 	r.drawMeshes(rest, features, false)
-}
-
-// setBlending turns blending of premultiplied colour on or off.
-func setBlending(on bool) {
-	enable(gl.BLEND, on)
-	gl.BlendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 }

@@ -22,6 +22,6 @@ void main() {
         vec3 wide = 0.5 * narrow + 0.25 * (tap(-far) + tap(far));
         color = luma(wide) < darkest || luma(wide) > brightest ? narrow : wide;
     }
-    fragment = vec4(encodeSRGB(color), 1.0);
+    fragment = vec4(asEncoded(encodeSRGB(color)), 1.0);
 }
 #endif

@@ -2,9 +2,9 @@ uniform sampler2D specularTable, screenOcclusion;
 uniform samplerCube environmentMap;
 // Four texels a light: (position, range), (colour, shadow layer or -1), (direction, cone scale)
 // and (right, cone offset); a fifth holds the tangent of half its shadow map's angle.
-uniform samplerBuffer lights;
+uniform sampler2D lights;
 // Each cluster's (first << 10 | count), and then the lists of lights.
-uniform usamplerBuffer clusters;
+uniform usampler2D clusters;
 
 const ivec3 clusterGrid = ivec3(16, 9, 24);
 const float environmentLevels = 5.0;
@@ -68,19 +68,19 @@ vec3 glossyLight(vec3 direction, float roughness) {
 vec3 clusteredLights(Surface s, Response r, vec3 geometric) {
     float slice = log2(max(dot(eyeOffset, viewForward), 1e-6)) * clusterSlices.x + clusterSlices.y;
     ivec3 cell = clamp(ivec3(gl_FragCoord.xy * pixelSize * vec2(clusterGrid.xy), slice), ivec3(0), clusterGrid - 1);
-    uint list = texelFetch(clusters, (cell.z * clusterGrid.y + cell.y) * clusterGrid.x + cell.x).x;
+    uint list = texelFetch(clusters, element((cell.z * clusterGrid.y + cell.y) * clusterGrid.x + cell.x), 0).x;
     vec3 sum = vec3(0.0);
     for (int i = int(list >> 10), end = i + int(list & 1023u); i < end; i++) {
-        int light = 5 * int(texelFetch(clusters, i).x);
-        vec4 place = texelFetch(lights, light), color = texelFetch(lights, light + 1);
-        vec4 aim = texelFetch(lights, light + 2), right = texelFetch(lights, light + 3);
+        int light = 5 * int(texelFetch(clusters, element(i), 0).x);
+        vec4 place = texelFetch(lights, element(light), 0), color = texelFetch(lights, element(light + 1), 0);
+        vec4 aim = texelFetch(lights, element(light + 2), 0), right = texelFetch(lights, element(light + 3), 0);
         vec3 fromLight = eyeOffset - place.xyz;
         float distance2 = max(dot(fromLight, fromLight), 1e-4), share = distance2 / (place.w * place.w);
         vec3 toLight = -fromLight * inversesqrt(distance2);
         float cone = saturate(right.w - dot(aim.xyz, toLight) * aim.w);
         float strength = saturate(1.0 - share * share) * cone * cone / distance2;
         if (color.w >= 0.0 && strength > 0.0) {
-            strength *= lightShadow(fromLight, geometric, aim.xyz, right.xyz, texelFetch(lights, light + 4).x, place.w, color.w);
+            strength *= lightShadow(fromLight, geometric, aim.xyz, right.xyz, texelFetch(lights, element(light + 4), 0).x, place.w, color.w);
         }
         sum += reflectLight(s, r, toLight) * color.rgb * strength;
     }

@@ -71,9 +71,9 @@ void main() {
 #ifdef FOG
     color = mix(color, fogColor, fogCover(eyeOffset));
 #endif
-    fragment = vec4(quickSRGB(present(color)), 1.0);
+    fragment = vec4(asEncoded(quickSRGB(present(color))), 1.0);
 #else
-    fragment = vec4(finished, 1.0);
+    fragment = vec4(asEncoded(finished), 1.0);
 #endif
 }
 #endif

@@ -9,11 +9,11 @@ layout(location = 7) in vec4 inWeights;
 // The instance's slot; or, if it deforms, where its entry in deformations starts.
 layout(location = 8) in uint inInstance;
 
-uniform usamplerBuffer instances;
+uniform usampler2D instances;
 // An entry is (slot, joints, morphs, vertices), three rows for each joint, and then
 // (first texel, weight, attributes) for each morph target in use.
-uniform usamplerBuffer deformations;
-uniform samplerBuffer morphTargets;
+uniform usampler2D deformations;
+uniform sampler2D morphTargets;
 
 void vertex(inout Vertex v);
 
@@ -25,22 +25,22 @@ vec3 turnNormal(mat3 m, vec3 n) {
 
 #ifdef DEFORM
 int deform(inout vec3 position, inout vec3 normal, inout vec3 tangent) {
-    ivec4 entry = ivec4(texelFetch(deformations, int(inInstance)));
+    ivec4 entry = ivec4(texelFetch(deformations, element(int(inInstance)), 0));
     int firstJoint = int(inInstance) + 1, firstMorph = firstJoint + 3 * entry.y;
     for (int i = 0; i < entry.z; i++) {
-        uvec4 morph = texelFetch(deformations, firstMorph + i);
+        uvec4 morph = texelFetch(deformations, element(firstMorph + i), 0);
         int texel = int(morph.x) + gl_VertexID;
         float weight = uintBitsToFloat(morph.y);
-        position += weight * texelFetch(morphTargets, texel).xyz;
-        if (morph.z > 1u) normal += weight * texelFetch(morphTargets, texel + entry.w).xyz;
-        if (morph.z > 2u) tangent += weight * texelFetch(morphTargets, texel + 2 * entry.w).xyz;
+        position += weight * texelFetch(morphTargets, element(texel), 0).xyz;
+        if (morph.z > 1u) normal += weight * texelFetch(morphTargets, element(texel + entry.w), 0).xyz;
+        if (morph.z > 2u) tangent += weight * texelFetch(morphTargets, element(texel + 2 * entry.w), 0).xyz;
     }
     if (entry.y > 0) {
         mat3x4 rows = mat3x4(0.0);
         ivec4 joints = firstJoint + 3 * min(ivec4(inJoints), entry.y - 1);
         for (int row = 0; row < 3; row++) {
             for (int k = 0; k < 4; k++) {
-                rows[row] += inWeights[k] * uintBitsToFloat(texelFetch(deformations, joints[k] + row));
+                rows[row] += inWeights[k] * uintBitsToFloat(texelFetch(deformations, element(joints[k] + row), 0));
             }
         }
         mat3 skin = transpose(mat3(rows));
@@ -67,14 +67,20 @@ Placed place() {
 #else
     int record = 4 * int(inInstance);
 #endif
-    vec4 x = uintBitsToFloat(texelFetch(instances, record));
-    vec4 y = uintBitsToFloat(texelFetch(instances, record + 1));
-    vec4 z = uintBitsToFloat(texelFetch(instances, record + 2));
-    uvec4 last = texelFetch(instances, record + 3);
+    ivec2 at = element(record); // a record never straddles two rows
+    vec4 x = uintBitsToFloat(texelFetch(instances, at, 0));
+    vec4 y = uintBitsToFloat(texelFetch(instances, at + ivec2(1, 0), 0));
+    vec4 z = uintBitsToFloat(texelFetch(instances, at + ivec2(2, 0), 0));
+    uvec4 last = texelFetch(instances, at + ivec2(3, 0), 0);
     mat3 model = mat3(x.xyz, y.xyz, z.xyz);
     v.origin = vec3(x.w, y.w, z.w);
     // The high parts cancel exactly, provided that the compiler keeps this order.
+#ifdef GL_ES
+    // It has no "precise", but does not reorder a sum across a clamp.
+    vec3 origin = max(v.origin - eyeHigh, -1e30) + (uintBitsToFloat(last.xyz) - eyeLow);
+#else
     precise vec3 origin = (v.origin - eyeHigh) + (uintBitsToFloat(last.xyz) - eyeLow);
+#endif
 #ifdef CUSTOM_VERTEX
     vertex(v);
 #endif
@@ -83,7 +89,14 @@ Placed place() {
     gl_Position = viewProjection * vec4(p.eyeOffset, 1.0);
     p.normal = safeNormalize(turnNormal(model, v.normal));
     p.tangent = vec4(safeNormalize(model * tangent), determinant(model) < 0.0 ? -inTangent.w : inTangent.w);
+#ifdef GL_ES
+    vec4 color = vec4(uvec4(last.w, last.w >> 8, last.w >> 16, last.w >> 24) & 255u) / 255.0;
+    gl_PointSize = max(2.0, floor(resolution.y / 360.0));
+    // In place of depth clamping. Only the sun's shadow maps start behind their eye.
+    if (nearPlane < 0.0) gl_Position.z = max(gl_Position.z, -1.0);
+#else
     vec4 color = unpackUnorm4x8(last.w);
+#endif
     p.color = baseColorFactor * vec4(quickDecodeSRGB(color.rgb), color.a);
 #ifdef BASE_MAP
     p.color *= v.color;

@@ -20,7 +20,7 @@ void main() {
     vec3 color = sceneColor(uv);
 #endif
 #ifdef DIRECT
-    color = encodeSRGB(color);
+    color = asEncoded(encodeSRGB(color));
 #endif
     fragment = vec4(clamp(color, 0.0, 60000.0), 1.0);
 }

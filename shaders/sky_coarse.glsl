@@ -16,5 +16,5 @@ void main() {
 in vec3 color;
 out vec4 fragment;
 
-void main() { fragment = vec4(color, 1.0); }
+void main() { fragment = vec4(asEncoded(color), 1.0); }
 #endif

@@ -22,6 +22,9 @@ const float PI = 3.14159265359;
 
 #define saturate(x) clamp(x, 0.0, 1.0)
 
+// element turns an index into its texel of an array, which is laid out in rows of 2,048.
+ivec2 element(int i) { return ivec2(i & 2047, i >> 11); }
+
 // safeNormalize gives zero, not NaN, for zero.
 vec3 safeNormalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-30)); }
 
@@ -45,6 +48,13 @@ vec3 quickSRGB(vec3 c) {
     vec3 root = sqrt(c);
     return mix(c * 12.92, 0.816588 * root + 0.312774 * sqrt(root) - 0.049667 * c - 0.080080, greaterThan(c, vec3(0.0031308)));
 }
+
+// asEncoded is what to write so that an sRGB target stores c as it is. WebGL cannot turn encoding off.
+#ifdef GL_ES
+#define asEncoded(c) decodeSRGB(saturate(c))
+#else
+#define asEncoded(c) (c)
+#endif
 
 // linearDepth turns a depth buffer's value into metres along the view.
 float linearDepth(float depth) {

@@ -8,6 +8,7 @@
 //   - Light it: append to [List.Lights], and set [List.Environment].
 //   - Draw debug lines: [List.Line], [List.Box], [List.Sphere], [List.Axes].
 //   - Draw particles: [List.AddParticles].
+//   - Draw with your own GLSL, which can read the scene's depth: append a [Pass] to [List.Passes].
 //   - Draw in 2D, over everything: [Overlay].
 //   - Trade looks for speed: [List.Quality].
 //   - Find what is under the cursor: [View.Ray], then [Instances.RayCast].
@@ -37,6 +38,7 @@ type List struct {
 	Particles      []Particle
 	ParticleGroups []ParticleGroup
 	Overlay        Overlay
+	Passes         []Pass
 }
 
 // NewList returns an empty list under the default sky.
@@ -49,6 +51,8 @@ func (l *List) Reset() {
 	l.Views, l.Lights, l.Lines = l.Views[:0], l.Lights[:0], l.Lines[:0]
 	l.Particles, l.ParticleGroups = l.Particles[:0], l.ParticleGroups[:0]
 	l.Overlay.Reset()
+	clear(l.Passes)
+	l.Passes = l.Passes[:0]
 }
 
 // Layers is a set of up to 32 layers. A view shows what shares a layer with it. Zero stands for

@@ -29,6 +29,7 @@ const (
 	ToneMap       Program = "tonemap"
 	FXAA          Program = "fxaa"
 	Post          Program = "post"
+	Pass          Program = "pass" // a plugin's
 )
 
 // Features is a set of preprocessor switches. What is off costs nothing, which matters most on a
@@ -49,13 +50,24 @@ const (
 	EnvironmentMap // in place of the built-in sky
 	AmbientOcclusion
 	Fog
-	Direct // the output is for display: tone map, or encode, it here
+	Direct     // the output is for display: tone map, or encode, it here
+	FullScreen // a Pass with no mesh
 )
 
 var featureNames = [...]string{
 	"DEFORM", "BASE_MAP", "ALL_MAPS", "ALPHA_MASK", "UNLIT", "DEPTH_ONLY", "SUN_SHADOWS", "SOFT_SHADOWS",
-	"MORE_LIGHTS", "ENVIRONMENT_MAP", "AMBIENT_OCCLUSION", "FOG", "DIRECT",
+	"MORE_LIGHTS", "ENVIRONMENT_MAP", "AMBIENT_OCCLUSION", "FOG", "DIRECT", "FULL_SCREEN",
 }
+
+// Dialect is a version of GLSL, as the lines that start a shader. The sources tell them apart by GL_ES.
+type Dialect string
+
+// The dialects.
+const (
+	Desktop Dialect = "#version 410 core\n"
+	Web     Dialect = "#version 300 es\nprecision highp float; precision highp int; precision highp sampler2D; " +
+		"precision highp usampler2D; precision highp samplerCube; precision highp sampler2DArrayShadow;\n"
+)
 
 // Stage is a stage of the pipeline.
 type Stage string
@@ -77,6 +89,7 @@ func (v Variant) Canonical() Variant {
 	f := v.Features
 	switch v.Program {
 	case Mesh:
+		f &^= FullScreen
 		if f&AllMaps != 0 {
 			f |= BaseMap
 		}
@@ -97,6 +110,8 @@ func (v Variant) Canonical() Variant {
 		f &= EnvironmentMap | Fog | Direct
 	case Particles:
 		f &= BaseMap | Fog | Direct
+	case Pass:
+		f &= FullScreen | Fog | Direct
 	case Lines, Post:
 		f &= Direct
 	default:
@@ -108,7 +123,7 @@ func (v Variant) Canonical() Variant {
 // Variants returns every canonical variant of every program.
 func Variants() []Variant {
 	var all []Variant
-	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post} {
+	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post, Pass} {
 		for f := range Features(1 << len(featureNames)) {
 			if v := (Variant{p, f}); v == v.Canonical() {
 				all = append(all, v)
@@ -121,14 +136,14 @@ func Variants() []Variant {
 var (
 	includeLine = regexp.MustCompile(`(?m)^#include "(\w+\.glsl)"\r?$`)
 	comment     = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/`)
-	hook        = regexp.MustCompile(`\b(?:void|vec3)\s+(vertex|surface|post)\s*\(`)
+	hook        = regexp.MustCompile(`\b(?:void|vec3)\s+(vertex|surface|post)\s*\(|\bvec4\s+(pass)\s*\(\s*Pixel\b`)
 )
 
-// Source returns one stage's text. custom is a game's own GLSL for Mesh or Post, or empty. It comes
+// Source returns one stage's text. custom is a game's own GLSL for Mesh, Post or Pass, or empty. It comes
 // last, as source string 1, and keeps its own line numbers in the compiler's messages.
-func (v Variant) Source(stage Stage, custom string) string {
+func (v Variant) Source(dialect Dialect, stage Stage, custom string) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "#version 410 core\n#define %s\n", stage)
+	fmt.Fprintf(&text, "%s#define %s\n", dialect, stage)
 	features := v.Features
 	if stage == Fragment {
 		features &^= Deform
@@ -144,7 +159,8 @@ func (v Variant) Source(stage Stage, custom string) string {
 	custom = comment.ReplaceAllStringFunc(custom, blank)
 	hooks, used := hook.FindAllStringSubmatchIndex(custom, -1), false
 	for _, at := range hooks {
-		if name := custom[at[2]:at[3]]; (name == "vertex") == (stage == Vertex) {
+		name := custom[max(at[2], at[4]):max(at[3], at[5])] // the group that did not match is at -1
+		if (name == "vertex") == (stage == Vertex) {
 			fmt.Fprintf(&text, "#define CUSTOM_%s\n", strings.ToUpper(name))
 			used = true
 		} else {
@@ -155,7 +171,7 @@ func (v Variant) Source(stage Stage, custom string) string {
 	if used {
 		text.WriteString("\n#line 1 1\n" + custom + "\n")
 	} else if custom != "" && len(hooks) == 0 {
-		text.WriteString("\n#line 1 1\n#error define vertex(), surface() or post()\n")
+		text.WriteString("\n#line 1 1\n#error define vertex(), surface(), post() or pass()\n")
 	}
 	return text.String()
 }

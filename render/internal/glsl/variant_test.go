@@ -17,13 +17,22 @@ void surface(inout Surface s) { s.baseColor *= texture(input0, s.uv0); if (s.pos
 
 const examplePost = `vec3 post(vec2 uv) { return sceneColor(uv) * sceneDepth(uv + pixelSize) * params[1].rgb; }`
 
-func TestEveryVariantCompilesAsGLSL410(t *testing.T) {
+func TestEveryVariantCompilesForDesktopAndWebGL(t *testing.T) {
+	t.Run("desktop", func(t *testing.T) { compileAll(t, Desktop) })
+	t.Run("web", func(t *testing.T) { compileAll(t, Web) })
+}
+
+const examplePass = `
+void vertex(inout Vertex v) { v.position.y += params[0].x; }
+vec4 pass(Pixel p) { return texture(input0, p.uv0) * (sceneDepth(p.screen) - p.depth); }`
+
+func compileAll(t *testing.T, dialect Dialect) {
 	validator, dir := testenv.Tool(t, "glslangValidator"), t.TempDir()
 	seen := map[string]bool{}
 	var names []string
 	add := func(v Variant, custom string) {
 		for stage, extension := range map[Stage]string{Vertex: "vert", Fragment: "frag"} {
-			source := v.Source(stage, custom)
+			source := v.Source(dialect, stage, custom)
 			if seen[source] {
 				continue
 			}
@@ -35,8 +44,15 @@ func TestEveryVariantCompilesAsGLSL410(t *testing.T) {
 		}
 	}
 	for _, v := range Variants() {
+		// The features of lighting hardly interact, so a short run takes them all off or all on.
+		const lighting = SunShadows | SoftShadows | MoreLights | EnvironmentMap | AmbientOcclusion | Fog
+		if on := v.Features & lighting; testing.Short() && v.Program == Mesh && on != 0 && on != lighting {
+			continue
+		}
 		add(v, "")
-		if v.Program == Post {
+		if v.Program == Pass {
+			add(v, examplePass)
+		} else if v.Program == Post {
 			add(v, examplePost)
 		} else if v.Program == Mesh && v.Features&AllMaps != 0 && v.Features&(SunShadows|Fog|AmbientOcclusion|EnvironmentMap) == 0 {
 			add(v, exampleMaterial)
@@ -54,7 +70,7 @@ func TestEveryVariantCompilesAsGLSL410(t *testing.T) {
 func TestAHookInACommentIsNotCalled(t *testing.T) {
 	custom := "// void vertex(inout Vertex v) {}\nvoid surface(inout Surface s) {}"
 	v := Variant{Mesh, AllMaps | BaseMap}
-	if strings.Contains(v.Source(Vertex, custom), "#define CUSTOM_VERTEX") || !strings.Contains(v.Source(Fragment, custom), "#define CUSTOM_SURFACE") {
+	if strings.Contains(v.Source(Desktop, Vertex, custom), "#define CUSTOM_VERTEX") || !strings.Contains(v.Source(Desktop, Fragment, custom), "#define CUSTOM_SURFACE") {
 		t.Error("the wrong hooks are on")
 	}
 }

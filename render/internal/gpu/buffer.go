@@ -2,11 +2,7 @@
 
 package gpu
 
-import (
-	"unsafe"
-
-	"github.com/go-gl/gl/v4.1-core/gl"
-)
+import "unsafe"
 
 // Bytes views values, which must hold no pointers, as bytes.
 func Bytes[T any](values []T) []byte {
@@ -17,38 +13,37 @@ func Bytes[T any](values []T) []byte {
 // BytesOf views one value as bytes. It must be in an allocation of its own, with no pointers.
 func BytesOf[T any](value *T) []byte { return Bytes(unsafe.Slice(value, 1)) }
 
-func pointer(data []byte) unsafe.Pointer {
-	if len(data) == 0 {
-		return nil
-	}
-	return unsafe.Pointer(&data[0])
-}
+// Usage tells the driver how often a buffer is filled.
+type Usage uint32
 
-// Buffer is a buffer object.
-type Buffer struct{ Object }
+// The usages.
+const (
+	Static  Usage = glStaticDraw
+	Dynamic Usage = glDynamicDraw
+)
 
-// NewBuffer returns a buffer with a little room, so that it can be bound for any use at once.
+// Buffer holds vertices, indices or a uniform block.
+type Buffer struct{ object }
+
+// NewBuffer returns a buffer for vertices or a uniform block, with a little room so that it can be bound at once.
 func (d *Device) NewBuffer() Buffer {
-	b := Buffer{d.object(gl.GenBuffers, gl.DeleteBuffers)}
-	b.Allocate(16, gl.STATIC_DRAW)
+	b := Buffer{d.create(kindBuffer)}
+	b.Allocate(16, Static)
 	return b
 }
 
-// Size returns the buffer's size in bytes.
-func (b *Buffer) Size() int { return int(b.bytes) }
-
 // Allocate gives the buffer new, undefined storage. Draws in flight keep the old, so nothing waits.
-func (b *Buffer) Allocate(size int, usage uint32) {
-	gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.ID)
-	gl.BufferData(gl.COPY_WRITE_BUFFER, size, nil, usage)
+func (b *Buffer) Allocate(size int, usage Usage) {
+	glBindBuffer(glCopyWriteBuffer, b.id)
+	glBufferData(glCopyWriteBuffer, size, uint32(usage))
 	b.setBytes(int64(size))
 }
 
 // Write fills a part of the buffer.
 func (b *Buffer) Write(offset int, data []byte) {
 	if len(data) > 0 {
-		gl.BindBuffer(gl.COPY_WRITE_BUFFER, b.ID)
-		gl.BufferSubData(gl.COPY_WRITE_BUFFER, offset, len(data), pointer(data))
+		glBindBuffer(glCopyWriteBuffer, b.id)
+		glBufferSubData(glCopyWriteBuffer, offset, data)
 		b.device.Uploaded += int64(len(data))
 	}
 }
@@ -56,35 +51,61 @@ func (b *Buffer) Write(offset int, data []byte) {
 // Stream replaces the contents with data for one use. The size only grows, and by doubling, which
 // lets the driver recycle the storage.
 func (b *Buffer) Stream(data []byte) {
-	size := b.Size()
+	size := max(int(b.bytes), 16)
 	for size < len(data) {
 		size *= 2
 	}
-	b.Allocate(size, gl.STREAM_DRAW)
+	b.Allocate(size, glStreamDraw)
 	b.Write(0, data)
 }
 
-// TexelBuffer is a buffer that shaders read with texelFetch.
-type TexelBuffer struct {
-	Buffer
-	texture Object
-	format  uint32
+// BindBlock makes the buffer the uniform block at a binding point.
+func (b *Buffer) BindBlock(point uint32) { glBindUniformBuffer(point, b.id) }
+
+// VertexArray says where a draw finds its attributes and indices.
+type VertexArray struct{ object }
+
+// NewVertexArray returns a vertex array, bound.
+func (d *Device) NewVertexArray() VertexArray {
+	a := VertexArray{d.create(kindVertexArray)}
+	a.Bind()
+	return a
 }
 
-// NewTexelBuffer returns an empty buffer of texels in the given internal format.
-func (d *Device) NewTexelBuffer(format uint32) TexelBuffer {
-	return TexelBuffer{d.NewBuffer(), d.object(gl.GenTextures, gl.DeleteTextures), format}
+// Bind uses the array for the draws, and the calls to Enable and Point, that follow.
+func (a *VertexArray) Bind() { glBindVertexArray(a.id) }
+
+// NewIndices returns the buffer of the array's 32-bit indices, and leaves the array bound. WebGL fixes
+// a buffer's kind when it is first bound, so no other buffer can serve.
+func (a *VertexArray) NewIndices() Buffer {
+	b := Buffer{a.device.create(kindBuffer)}
+	a.Bind()
+	glBindBuffer(glElementArrayBuffer, b.id)
+	return b
 }
 
-// Bind puts the buffer on a texture unit. Call it after the buffer has grown, too.
-func (b *TexelBuffer) Bind(unit uint32) {
-	gl.ActiveTexture(gl.TEXTURE0 + unit)
-	gl.BindTexture(gl.TEXTURE_BUFFER, b.texture.ID)
-	gl.TexBuffer(gl.TEXTURE_BUFFER, b.format, b.ID)
+// Enable turns on an attribute of the bound array. It advances once in so many instances, or with 0 at each vertex.
+func (a *VertexArray) Enable(attribute int, instances uint32) {
+	glEnableAttribute(uint32(attribute), instances)
 }
 
-// Delete frees the buffer and its texture.
-func (b *TexelBuffer) Delete() {
-	b.texture.Delete()
-	b.Buffer.Delete()
+// Element is the type of an attribute's components.
+type Element uint32
+
+// The elements.
+const (
+	Float  Element = glFloat
+	Unorm8 Element = glUnsignedByte // read as 0 to 1
+	Uint16 Element = glUnsignedShort
+	Uint32 Element = glUnsignedInt
+)
+
+// Point says where an attribute of the bound array is. Stride and offset are in bytes; a stride of 0 is packed.
+func (a *VertexArray) Point(attribute int, b *Buffer, e Element, width, stride, offset int) {
+	glBindBuffer(glArrayBuffer, b.id)
+	if e == Uint16 || e == Uint32 {
+		glAttribIPointer(uint32(attribute), width, uint32(e), stride, offset)
+	} else {
+		glAttribPointer(uint32(attribute), width, uint32(e), e == Unorm8, stride, offset)
+	}
 }

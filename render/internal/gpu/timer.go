@@ -4,8 +4,6 @@ package gpu
 
 import (
 	"time"
-
-	"github.com/go-gl/gl/v4.1-core/gl"
 )
 
 // framesInFlight is how late a result may be before frames go untimed.
@@ -20,11 +18,10 @@ type Timer struct {
 	timing  bool // this frame
 	running bool
 	totals  []time.Duration
-	result  uint64
 }
 
 type timedFrame struct {
-	queries []Object
+	queries []object
 	passes  []int
 }
 
@@ -39,10 +36,10 @@ func (t *Timer) BeginFrame(report func(pass int, took time.Duration)) {
 		f := &t.frames[t.oldest]
 		clear(t.totals)
 		for i, pass := range f.passes {
-			gl.GetQueryObjectui64v(f.queries[i].ID, gl.QUERY_RESULT, &t.result)
+			took := t.device.driver.glTimerNanoseconds(f.queries[i].id)
 			// Some drivers give a timestamp for a pass that drew nothing.
-			if t.result < uint64(time.Minute) {
-				t.totals[pass] += max(time.Duration(t.result), 1)
+			if took < uint64(time.Minute) {
+				t.totals[pass] += max(time.Duration(took), 1)
 			}
 		}
 		for pass, took := range t.totals {
@@ -57,7 +54,7 @@ func (t *Timer) BeginFrame(report func(pass int, took time.Duration)) {
 
 func (t *Timer) ready(f *timedFrame) bool {
 	for i := range f.passes {
-		if gl.GetQueryObjectui64v(f.queries[i].ID, gl.QUERY_RESULT_AVAILABLE, &t.result); t.result == 0 {
+		if !t.device.driver.glTimerReady(f.queries[i].id) {
 			return false
 		}
 	}
@@ -75,24 +72,25 @@ func (t *Timer) Switch(pass int) {
 		// Every frame of the ring grows now, so that none does in a later, steady frame.
 		for i := range t.frames {
 			other := &t.frames[i]
-			other.queries = append(other.queries, t.device.object(gl.GenQueries, gl.DeleteQueries))
+			other.queries = append(other.queries, t.device.create(kindQuery))
 			other.passes = append(make([]int, 0, len(other.queries)), other.passes...)
 		}
 	}
-	gl.BeginQuery(gl.TIME_ELAPSED, f.queries[len(f.passes)].ID)
+	glBeginTimer(f.queries[len(f.passes)].id)
 	f.passes, t.running = append(f.passes, pass), true
 }
 
 func (t *Timer) stop() {
 	if t.running {
-		gl.EndQuery(gl.TIME_ELAPSED)
+		glEndTimer()
 		t.running = false
 	}
 }
 
 // EndFrame ends the last pass.
 func (t *Timer) EndFrame() {
-	if t.stop(); t.timing {
+	t.stop()
+	if t.timing {
 		t.pending++
 	}
 	t.timing = false
