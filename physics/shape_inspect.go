@@ -77,3 +77,8 @@ func (s Shape) Triangulate() (positions, normals []geom.Vec3) {
 	})
 	return positions, normals
 }
+
+// EachTriangle calls visit with the corners of each triangle that [Shape.Triangulate] returns, without storing them.
+func (s Shape) EachTriangle(visit func(a, b, c geom.Vec3)) {
+	s.geo.Triangles(func(p, _ [3]geom.Vec3) { visit(p[0], p[1], p[2]) })
+}
