@@ -130,6 +130,7 @@ type State struct {
 	yield          vec     // the direction
 	rank           int64   // that it has from the one it yields to
 
+	bearing float64
 	crossing crossing
 }
 

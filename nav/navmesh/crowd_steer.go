@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/takt3d/takt/geom"
+"github.com/takt3d/takt/nav/internal/avoid"
 )
 
 var (
@@ -19,6 +20,7 @@ var (
 	stuckTime = 2.0
 	// keepRight is the tangent of the angle by which it bears right of one who is coming straight at it.
 	keepRight = 0.7
+	kA, kB, kC, kD, kE, kF, kG, kH, kI, kJ = 1.0, 0.0, 0.0, 0.0,0.0,0.0,0.0,0.0,0.0,0.0
 )
 
 // steer picks the velocity of the ith body of the grid, and moves its agent.
@@ -29,13 +31,15 @@ func (w *worker) steer(i int) {
 	}
 	a, s := w.take(int(b.agent))
 	dt := w.crowd.dt
+	avoid.Separation = kJ
 	w.near = w.crowd.grid.nearest(i, w.near[:0])
 	wish := b.wish
+	s.bearing=0
 	if len(w.near) > 0 {
 		wish = w.courtesy(a, b)
 	}
 	s.yielding = max(0, s.yielding-dt)
-	velocity := b.velocity.add(wish.sub(b.velocity).clampLen(float64(a.Acceleration * dt)))
+	velocity := b.velocity.add(wish.sub(b.velocity).clampLen(float64(a.Acceleration * dt*kA)))
 	if len(w.near) > 0 {
 		velocity = w.avoid(a, b, velocity)
 	}
@@ -52,12 +56,12 @@ func (w *worker) steer(i int) {
 // "Priority Inheritance with Backtracking").
 func (w *worker) courtesy(a *Agent, b *body) vec {
 	s, heading := &a.State, b.wish.unit()
-	bearing, rank := 0.0, b.rank
+	bearing, rank := max(0, b.bearing-w.crowd.dt*kF), b.rank
 	for _, n := range w.near {
 		to := n.at.sub(b.at)
 		if n.push != (vec{}) && n.rank > rank && n.gap < b.radius {
 			away := to.unit().scale(-1)
-			if away.dot(n.push) > 0.3 && (s.blocked > 0 || heading.dot(n.push) <= 0) {
+			if away.dot(n.push) > 0.3 && (b.wish == vec{} || s.blocked > patience/2 && heading.dot(n.push) < kI) {
 				aside := n.push.right()
 				if aside.dot(away) < 0 {
 					aside = aside.scale(-1)
@@ -66,10 +70,14 @@ func (w *worker) courtesy(a *Agent, b *body) vec {
 			}
 		}
 		ahead, across, width := to.dot(heading), heading.cross(to), b.radius+n.radius
+		if ahead > 0 && n.heading.dot(heading) > 0.3 {
+			bearing = max(bearing, n.bearing*kG)
+		}
 		if ahead > 0 && ahead < b.room && math.Abs(across) < 2*width && n.wish.dot(heading) < -0.5*n.wish.len() {
-			bearing = max(bearing, float64((1-n.gap/b.sight)*clamp(2-math.Abs(across)/width, 0, 1)))
+			bearing = max(bearing, float64(clamp(1+kH-n.gap/b.sight,0,1)*clamp(2-math.Abs(across)/width, 0, 1)))
 		}
 	}
+	s.bearing = bearing
 	if s.yielding > 0 {
 		return s.yield.scale(a.Speed * 0.6)
 	}
@@ -93,7 +101,7 @@ func (w *worker) avoid(a *Agent, b *body, wish vec) vec {
 		solver.Limit(flat(apart(b, n.body)), -max(0, n.gap+float64(squeeze*(b.radius+n.radius)))/(2*dt))
 	}
 	for _, n := range w.near {
-		solver.Pass(flat(n.at.sub(b.at)), flat(apart(b, n.body)), flat(b.velocity), flat(n.velocity), b.radius+n.radius, horizon, share(b, n.body))
+		solver.Pass(flat(n.at.sub(b.at)), flat(apart(b, n.body)), flat(b.intent), flat(n.intent), (b.radius+n.radius)*(1-kD), horizon, share(b, n.body), 0.5)
 	}
 	if solver.Allows(flat(wish)) {
 		return wish
@@ -131,7 +139,7 @@ func share(b, other *body) float64 {
 	case mine>>1 < theirs>>1:
 		return 0.9
 	case b.kind == other.kind:
-		return 0.5
+		return 0.5 + float64(kC*clamp(other.at.sub(b.at).unit().dot(b.heading.add(other.heading))*2, -1, 1))
 	case b.kind == standing:
 		return 0.1
 	}
@@ -163,7 +171,7 @@ func (w *worker) judge(a *Agent, b *body) {
 		s.blocked, s.still = 0, 0
 		return
 	}
-	if plan(a.Velocity).dot(b.wish) < 0.25*b.wish.lenSq() && len(w.near) > 0 && w.near[0].gap < b.radius {
+	if plan(a.Velocity).dot(b.wish) < kE*b.wish.lenSq() && len(w.near) > 0 && w.near[0].gap < b.radius {
 		s.blocked = min(s.blocked+dt, 2*patience)
 	} else {
 		s.blocked = max(0, s.blocked-dt)
