@@ -32,6 +32,30 @@ func TestWriteStampsChangeNoResult(t *testing.T) {
 			ecs.Mut[systems.Body](l.World, body).Mass = -2
 			return func() { ecs.Mut[systems.Body](l.World, body).Mass = 1 }
 		},
+		"a falling body's parent goes too far to place it under": func(l *lab) func() {
+			parent := l.Spawn(systems.At(1e12, 0, 0))
+			child := l.Spawn(systems.At(0, 9, 0), systems.Sphere(0.2), systems.Dynamic())
+			l.run(1)
+			return func() { systems.Attach(l.World, child, parent) }
+		},
+		"a body gains a Balance with a mass that is refused": func(l *lab) func() {
+			body := l.Spawn(systems.At(0, 9, 0), systems.Sphere(0.2), systems.Dynamic())
+			return func() {
+				ecs.Set(l.World, body, systems.Balance{CenterOfMass: geom.V(0.1, 0, 0)})
+				ecs.Mut[systems.Body](l.World, body).Mass = math.NaN()
+			}
+		},
+		"a parent loses a Character and gains another": func(l *lab) func() {
+			parent := l.Spawn(systems.Walker())
+			l.Spawn(systems.At(0, 1, 0), systems.Sphere(0.2), ecs.ChildOf(parent))
+			l.run(2)
+			ecs.Remove[systems.Character](l.World, parent)
+			return func() { ecs.Set(l.World, parent, systems.Walker()) }
+		},
+		"a character is given a Body too": func(l *lab) func() {
+			walker := l.Spawn(systems.At(0, 9, 0).Rotated(geom.V(0, 1, 0), 1), systems.Walker())
+			return func() { ecs.Set(l.World, walker, systems.Body{Type: systems.StaticBody}) }
+		},
 		"a parent loses its only component": func(l *lab) func() {
 			parent := l.Spawn(systems.At(5, 0, 0))
 			l.Spawn(systems.At(0, 1, 0), systems.Sphere(0.2), ecs.ChildOf(parent))

@@ -127,6 +127,7 @@ func (b *bridge) stampChildren(e store.Entity) {
 	if e.Visual() || !b.isWatched(e) {
 		return
 	}
+	b.forgetFrame(e) // or gaining the same component again would pass for no change
 	for _, child := range b.store.Indexed(parentType, uint64(e)) {
 		if !child.Visual() {
 			table, row := b.store.Locate(child)
@@ -137,8 +138,10 @@ func (b *bridge) stampChildren(e store.Entity) {
 }
 
 // place sets an entity's Transform so that it has a pose in the world. Under an ancestor with a NaN, or one that is
-// far out of range, no Transform would give that pose, so the entity keeps the one it has.
+// far out of range, no Transform would give that pose, so the entity keeps the one it has. It is stamped all the same,
+// since it now disagrees with physics, and every run must look at it.
 func (b *bridge) place(e store.Entity, pose geom.Pose) {
+	t := mutate[transform.Transform](b, e, transformType)
 	placed := transform.Transform{Position: pose.Position, Rotation: pose.Rotation}
 	if parent := b.parentOf(e); parent != 0 {
 		above := b.placedAncestor(parent)
@@ -147,6 +150,5 @@ func (b *bridge) place(e store.Entity, pose geom.Pose) {
 			return
 		}
 	}
-	t := mutate[transform.Transform](b, e, transformType)
 	t.Position, t.Rotation = placed.Position, placed.Rotation
 }

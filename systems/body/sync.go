@@ -201,7 +201,15 @@ func (b *bridge) syncBody(e store.Entity, body *Body, pose geom.Pose) physics.Bo
 		if err := b.world.SetBodyDef(handle, def); err != nil {
 			b.refuse(e, "body", err)
 			b.revertBody(e, &held)
+			// Having a Balance or not is no field to take back, so that much of the change stands.
 			def = held
+			if balanced := b.store.Raw(e, balanceType) != nil; balanced != held.OverrideCenter && held.Type != physics.Static {
+				def.OverrideCenter = balanced
+				if !balanced {
+					def.CenterOfMass, def.Inertia = geom.Vec3{}, geom.Vec3{}
+				}
+				_ = b.world.SetBodyDef(handle, def) // The rest is what physics holds.
+			}
 		}
 	}
 	if def.Type != physics.Static && body != nil && (singles(body.Velocity) != held.Velocity || singles(body.AngularVelocity) != held.AngularVelocity) {
