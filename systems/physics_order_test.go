@@ -83,6 +83,9 @@ func TestWriteStampsChangeNoResult(t *testing.T) {
 					edit()
 					stamp(l)
 				})
+				for range 3 {
+					l.once(func() { stamp(l) })
+				}
 				return l.Hash()
 			}
 			if play(func(*lab) {}) != play(func(l *lab) { everyTransform.Each(l.World, func(ecs.Entity, *systems.Transform) {}) }) {

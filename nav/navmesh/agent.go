@@ -130,7 +130,8 @@ type State struct {
 	yield          vec     // the direction
 	rank           int64   // that it has from the one it yields to
 
-	bearing float64
+	bearing float64 // as a body's
+
 	crossing crossing
 }
 

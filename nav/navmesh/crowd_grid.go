@@ -15,7 +15,9 @@ type grid struct {
 	perCell float64
 }
 
-func (g *grid) cellOf(p vec) (x, z int) { return int(math.Floor(p.x * g.perCell)), int(math.Floor(p.z * g.perCell)) }
+func (g *grid) cellOf(p vec) (x, z int) {
+	return int(math.Floor(p.x * g.perCell)), int(math.Floor(p.z * g.perCell))
+}
 
 func (g *grid) fill(bodies []body) {
 	sight, radius, count := 0.0, 0.0, 0

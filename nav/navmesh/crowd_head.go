@@ -15,8 +15,11 @@ type body struct {
 	velocity vec
 	// wish is the velocity that it would have alone, and push the way that it asks others to clear, if any.
 	wish, push vec
-	intent, heading vec
-bearing float64
+	// heading is the direction of wish, and bearing how hard it keeps right, from 0 to 1.
+	heading vec
+	bearing float64
+	// intent is the velocity that others reckon with. It leans towards wish, which is how a crowd presses through a door.
+	intent vec
 	// room is how far it may go before it should have stopped, in metres.
 	room float64
 	// sight is how far it looks for others.
@@ -61,16 +64,15 @@ func (w *worker) head(i int) {
 	if inWorld(a.Velocity) {
 		b.velocity = plan(a.Velocity).clampLen(maxSpeed)
 	}
-	b.sight = float64(a.Radius*3) + float64(a.Speed*0.8)
+	b.sight = float64(a.Radius*3) + float64(a.Speed*sightTime)
 	b.intent = b.velocity
 	if b.kind == fixed {
 		return
 	}
 	b.heading, b.bearing = b.wish.unit(), s.bearing
-	wish := b.heading.add(b.heading.right().scale(s.bearing * keepRight)).unit().scale(b.wish.len())
-	if s.blocked < patience && s.yielding == 0 {
-b.intent = b.velocity.add(wish.sub(b.velocity).clampLen(a.Acceleration*w.crowd.dt*kB))
-}
+	if s.blocked < patience && s.yielding == 0 { // pressing on would lock an arch in place
+		b.intent = b.velocity.add(b.keptRight(s.bearing).sub(b.velocity).clampLen(min(a.Acceleration, lean*a.Speed) * w.crowd.dt))
+	}
 	if b.wish != (vec{}) {
 		b.kind, b.rank = walking, b.rank+walkingRank
 	}

@@ -4,23 +4,27 @@ import (
 	"math"
 
 	"github.com/takt3d/takt/geom"
-"github.com/takt3d/takt/nav/internal/avoid"
 )
 
-var (
-	// horizon is how far ahead agents avoid each other, in seconds. Longer makes them timid in a crowd.
-	horizon = 0.8
-	// wallHorizon is the same for walls, which only need to stop an agent from counting on room that is not there.
+// These came from a search for the quickest and smoothest passage of crowds through a door, and both ways along a corridor.
+const (
+	// horizon is how far ahead agents avoid each other, and sightTime how far they look, in seconds of walking.
+	horizon, sightTime = 0.57, 0.8
+	// wallHorizon is short, since it need only stop an agent from counting on room that is not there.
 	wallHorizon = 0.12
-	// squeeze is how far two may be pressed into each other, as a part of their radii together.
-	squeeze = 0.1
-	// patience is how long an agent is held up before it asks others to make way, and yieldTime how long they do, in seconds.
-	patience, yieldTime = 0.3, 0.35
+	// In a crowd two may brush by give, and are never pressed together past squeeze, as parts of their two radii.
+	give, squeeze = 0.14, 0.21
+	// lean is how hard an agent presses on, in its speed per second.
+	lean = 2.5
+	// An agent is held up below a part of its speed, crawl. After patience it asks for way, which is given for yieldTime.
+	crawl, patience, yieldTime = 0.13, 0.4, 0.35
 	// stuckTime is how long it must get nowhere to be Stuck, in seconds.
 	stuckTime = 2.0
-	// keepRight is the tangent of the angle by which it bears right of one who is coming straight at it.
-	keepRight = 0.7
-	kA, kB, kC, kD, kE, kF, kG, kH, kI, kJ = 1.0, 0.0, 0.0, 0.0,0.0,0.0,0.0,0.0,0.0,0.0
+	// keepRight is the tangent of the most that it bears right. It takes followLeader of the bearing of one ahead, so a
+	// column moves over before it meets the other, and loses bearingDecay a second.
+	keepRight, followLeader, bearingDecay = 0.62, 0.7, 3.4
+	// rightOfWay is how much more than half the avoiding falls to the one behind, where two go the same way.
+	rightOfWay = 0.33
 )
 
 // steer picks the velocity of the ith body of the grid, and moves its agent.
@@ -31,15 +35,9 @@ func (w *worker) steer(i int) {
 	}
 	a, s := w.take(int(b.agent))
 	dt := w.crowd.dt
-	avoid.Separation = kJ
 	w.near = w.crowd.grid.nearest(i, w.near[:0])
-	wish := b.wish
-	s.bearing=0
-	if len(w.near) > 0 {
-		wish = w.courtesy(a, b)
-	}
+	velocity := b.velocity.add(w.courtesy(a, b).sub(b.velocity).clampLen(a.Acceleration * dt))
 	s.yielding = max(0, s.yielding-dt)
-	velocity := b.velocity.add(wish.sub(b.velocity).clampLen(float64(a.Acceleration * dt*kA)))
 	if len(w.near) > 0 {
 		velocity = w.avoid(a, b, velocity)
 	}
@@ -51,57 +49,73 @@ func (w *worker) steer(i int) {
 }
 
 // courtesy returns an agent's wish as the rules of the road change it. Reciprocal avoidance alone is safe, but comes to a
-// stand where two meet head on, or a crowd meets a door. So all bear right of those who come the other way, which forms
-// lanes; and one who is held up has those of lower rank step aside, who in turn ask with its rank (after Okumura et al.,
-// "Priority Inheritance with Backtracking").
+// stand where two meet head on. So all bear right of those who come the other way, which forms lanes. And one who is held
+// up has those of lower rank step aside, who ask the next with its rank (after Okumura et al., "Priority Inheritance with
+// Backtracking").
 func (w *worker) courtesy(a *Agent, b *body) vec {
-	s, heading := &a.State, b.wish.unit()
-	bearing, rank := max(0, b.bearing-w.crowd.dt*kF), b.rank
+	const (
+		inTheWay, sameWay, oncoming, headOn = 0.3, 0.3, -0.5, -0.8 // cosines
+		yieldAside, yieldSpeed              = 0.7, 0.6
+		fullBearing                         = 0.63 // of sight: the gap within which it bears right as hard as it can
+	)
+	s := &a.State
+	bearing, rank := b.bearing-float64(bearingDecay*w.crowd.dt), b.rank
 	for _, n := range w.near {
 		to := n.at.sub(b.at)
 		if n.push != (vec{}) && n.rank > rank && n.gap < b.radius {
-			away := to.unit().scale(-1)
-			if away.dot(n.push) > 0.3 && (b.wish == vec{} || s.blocked > patience/2 && heading.dot(n.push) < kI) {
+			away := apart(b, n.body)
+			if away.dot(n.push) > inTheWay && (b.wish == vec{} || s.blocked > patience/2 && b.heading.dot(n.push) < headOn) {
 				aside := n.push.right()
-				if aside.dot(away) < 0 {
-					aside = aside.scale(-1)
-				}
-				rank, s.rank, s.yielding, s.yield = n.rank, n.rank-1, yieldTime, away.add(aside.scale(0.7)).unit()
+				aside = aside.scale(math.Copysign(yieldAside, aside.dot(away)))
+				rank, s.rank, s.yielding, s.yield = n.rank, n.rank-1, yieldTime, away.add(aside).unit()
 			}
 		}
-		ahead, across, width := to.dot(heading), heading.cross(to), b.radius+n.radius
-		if ahead > 0 && n.heading.dot(heading) > 0.3 {
-			bearing = max(bearing, n.bearing*kG)
+		ahead, facing := to.dot(b.heading), n.heading.dot(b.heading)
+		if ahead <= 0 {
+			continue
 		}
-		if ahead > 0 && ahead < b.room && math.Abs(across) < 2*width && n.wish.dot(heading) < -0.5*n.wish.len() {
-			bearing = max(bearing, float64(clamp(1+kH-n.gap/b.sight,0,1)*clamp(2-math.Abs(across)/width, 0, 1)))
+		if facing > sameWay {
+			bearing = max(bearing, n.bearing*followLeader)
+		} else if facing < oncoming && ahead < b.room {
+			inLine := clamp(2-math.Abs(b.heading.cross(to))/(b.radius+n.radius), 0, 1)
+			bearing = max(bearing, inLine*clamp(1+fullBearing-n.gap/b.sight, 0, 1))
 		}
 	}
-	s.bearing = bearing
+	s.bearing = clamp(bearing, 0, 1)
 	if s.yielding > 0 {
-		return s.yield.scale(a.Speed * 0.6)
+		return s.yield.scale(a.Speed * yieldSpeed)
 	}
-	if bearing > 0 {
-		return heading.add(heading.right().scale(bearing * keepRight)).unit().scale(b.wish.len())
+	return b.keptRight(s.bearing)
+}
+
+func (b *body) keptRight(bearing float64) vec {
+	if bearing == 0 {
+		return b.wish
 	}
-	return b.wish
+	tangent := float64(bearing * keepRight)
+	return b.wish.add(b.wish.right().scale(tangent)).scale(1 / math.Sqrt(1+square(tangent)))
 }
 
 func flat(v vec) geom.Vec2 { return geom.Vec2{X: v.x, Y: v.z} }
 
-// avoid returns the velocity nearest to a wish that runs into nobody. Standing still always meets the first limits, which
-// are never given up: the walls, and that no two overlap by more than squeeze.
+// avoid returns the velocity nearest to a wish that runs into nobody. Standing still always meets the limits, which are
+// never given up: the walls, and that no two are pressed past squeeze.
 func (w *worker) avoid(a *Agent, b *body, wish vec) vec {
 	s, solver, dt := &a.State, &w.solver, w.crowd.dt
 	solver.Reset(flat(wish), a.Speed)
-	for _, n := range w.near {
-		if n.gap > 2*a.Speed*dt {
-			break
-		}
-		solver.Limit(flat(apart(b, n.body)), -max(0, n.gap+float64(squeeze*(b.radius+n.radius)))/(2*dt))
+	crowded := 0.0
+	if len(w.near) > 1 {
+		crowded = clamp(2-w.near[1].gap/b.radius, 0, 1)
 	}
 	for _, n := range w.near {
-		solver.Pass(flat(n.at.sub(b.at)), flat(apart(b, n.body)), flat(b.intent), flat(n.intent), (b.radius+n.radius)*(1-kD), horizon, share(b, n.body), 0.5)
+		radii, away := b.radius+n.radius, apart(b, n.body)
+		if n.gap < 2*a.Speed*dt {
+			solver.Limit(flat(away), -max(0, n.gap+float64(squeeze*radii))/(2*dt))
+		}
+		if n.kind == walking || n.kind == standing && b.kind == walking {
+			radii -= float64(give * crowded * radii)
+		}
+		solver.Pass(flat(n.at.sub(b.at)), flat(away), flat(b.intent), flat(n.intent), radii, horizon, share(b, n.body, away))
 	}
 	if solver.Allows(flat(wish)) {
 		return wish
@@ -129,21 +143,18 @@ func apart(b, other *body) vec {
 }
 
 // share returns the part of avoiding another that falls to a body.
-func share(b, other *body) float64 {
-	mine, theirs := b.rank>>(priorityShift-1), other.rank>>(priorityShift-1)
+func share(b, other *body, away vec) float64 {
+	const little, most = 0.1, 0.9
+	mine, theirs := b.rank>>priorityShift, other.rank>>priorityShift
 	switch {
 	case other.kind == fixed:
 		return 1
-	case mine>>1 > theirs>>1:
-		return 0.1
-	case mine>>1 < theirs>>1:
-		return 0.9
-	case b.kind == other.kind:
-		return 0.5 + float64(kC*clamp(other.at.sub(b.at).unit().dot(b.heading.add(other.heading))*2, -1, 1))
-	case b.kind == standing:
-		return 0.1
+	case mine > theirs, mine == theirs && b.kind < other.kind:
+		return little
+	case mine < theirs, b.kind > other.kind:
+		return most
 	}
-	return 0.9
+	return 0.5 - float64(rightOfWay*clamp(2*away.dot(b.heading.add(other.heading)), -1, 1))
 }
 
 func (w *worker) move(a *Agent, velocity vec) {
@@ -171,7 +182,7 @@ func (w *worker) judge(a *Agent, b *body) {
 		s.blocked, s.still = 0, 0
 		return
 	}
-	if plan(a.Velocity).dot(b.wish) < kE*b.wish.lenSq() && len(w.near) > 0 && w.near[0].gap < b.radius {
+	if plan(a.Velocity).dot(b.wish) < crawl*b.wish.lenSq() && len(w.near) > 0 && w.near[0].gap < b.radius {
 		s.blocked = min(s.blocked+dt, 2*patience)
 	} else {
 		s.blocked = max(0, s.blocked-dt)

@@ -37,7 +37,9 @@ type node struct {
 // A heap holds polygons under their priorities as float32 bits, so that one comparison orders them and breaks ties.
 type heap []uint64
 
-func heapKey(priority float64, r ref) uint64 { return uint64(math.Float32bits(float32(priority)))<<32 | uint64(r) }
+func heapKey(priority float64, r ref) uint64 {
+	return uint64(math.Float32bits(float32(priority)))<<32 | uint64(r)
+}
 
 func (h *heap) push(key uint64) {
 	items := append(*h, 0)

@@ -38,11 +38,11 @@ func (s *Solver) Reset(wish vec, speed float64) {
 func (s *Solver) Limit(normal vec, least float64) { s.hard = append(s.hard, halfPlane{normal, least}) }
 
 // separation is the time in which two that overlap try to part, in seconds. One step, as in the paper, makes them shake.
-var Separation = 0.2
+const separation = 0.2
 
 // Pass asks for a share of the change that keeps the agent clear of another for a time. The other is at an offset, radius
-// is the sum of theirs, and away is the unit direction from it. Give the nearest first: a later one yields to an earlier.
-func (s *Solver) Pass(offset, away, own, other vec, radius, horizon, share, slack float64) {
+// is the sum of theirs, and away is the unit direction from it.
+func (s *Solver) Pass(offset, away, own, other vec, radius, horizon, share float64) {
 	relative, distanceSq := own.Sub(other), offset.Dot(offset)
 	var (
 		normal vec
@@ -51,7 +51,7 @@ func (s *Solver) Pass(offset, away, own, other vec, radius, horizon, share, slac
 	fromCap := relative.Sub(offset.Scale(1 / horizon))
 	switch toward := fromCap.Dot(offset); {
 	case distanceSq <= float64(radius*radius):
-		normal, change = away, (radius-math.Sqrt(distanceSq))/Separation-relative.Dot(away)
+		normal, change = away, (radius-math.Sqrt(distanceSq))/separation-relative.Dot(away)
 	case toward < 0 && toward*toward > radius*radius*fromCap.Dot(fromCap):
 		length := fromCap.Len()
 		normal, change = fromCap.Scale(1/length), radius/horizon-length
@@ -64,7 +64,7 @@ func (s *Solver) Pass(offset, away, own, other vec, radius, horizon, share, slac
 		change = -relative.Dot(normal)
 	}
 	if change < 0 {
-		share = slack // room to spare is split evenly, or the one that should give way would get most of it
+		share = 0.5 // room to spare is split evenly, or the one that should give way would get most of it
 	}
 	s.soft = append(s.soft, halfPlane{normal, own.Dot(normal) + float64(change*share)})
 }
