@@ -20,6 +20,7 @@ type commands struct {
 	Bench   benchCommand   `cmd:"" help:"Time the physics benchmark scenes."`
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
+	Nav     navCommand     `cmd:"" help:"Bake a scene's navigation mesh, and find paths on it."`
 	Replay  replayCommand  `cmd:"" help:"Look into saves and recordings."`
 	Profile profileCommand `cmd:"" help:"Summarise and compare traces."`
 	New     newCommand     `cmd:"" help:"Make a small game to start from."`

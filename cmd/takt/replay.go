@@ -88,7 +88,7 @@ func simulate(f *recording.File, step uint64) *store.Encoded {
 			app = demos.All[i].New()
 		}
 	case len(f.Command) == 3 && f.Command[0] == "run":
-		app = takt.New()
+		app = newSceneApp()
 		if loop.Of(app).Flags.Assets = f.Command[2]; addScene(app, f.Command[1]) != nil {
 			return nil
 		}

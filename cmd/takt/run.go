@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/internal/base/diskpath"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/record/recording"
+	"github.com/takt3d/takt/nav"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 )
@@ -20,7 +21,7 @@ type runCommand struct {
 }
 
 func (c *runCommand) Run() error {
-	app := takt.New()
+	app := newSceneApp()
 	loop.Of(app).Flags.IsScene = isSceneFile
 	return play(app, c.Args, "run SCENE.json [flags]", func(_ *loop.Loop, rest []string) error {
 		if len(rest) != 1 {
@@ -28,6 +29,13 @@ func (c *runCommand) Run() error {
 		}
 		return addScene(app, rest[0])
 	})
+}
+
+// newSceneApp returns a game with the plugins that a scene file may ask for.
+func newSceneApp() *takt.App {
+	app := takt.New()
+	app.Use(nav.Plugin)
+	return app
 }
 
 func addScene(app *takt.App, path string) error {

@@ -31,3 +31,7 @@ func Cache[T any](w *ecs.World) *T {
 	}
 	return &c.value
 }
+
+// Slot returns a small number that no other living entity of the simulation has, for a cache to index a slice by.
+// It is used again after a despawn, and visual entities are numbered apart.
+func Slot(e ecs.Entity) int { return store.Entity(e).Index() }

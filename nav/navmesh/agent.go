@@ -113,16 +113,18 @@ type State struct {
 	routed, cut, partial bool
 	// resting is at the end of its path. It goes back there if it is pushed far.
 	resting, hasSlot bool
-	waited           uint16 // steps, for a search
-	goalPoly         ref
-	corridor         [window]ref
+	// queued is resting short of it, against others who are there. It goes on if they leave, or if Target leaves anchor.
+	queued   bool
+	waited   uint16 // steps, for a search
+	goalPoly ref
+	corridor [window]ref
 
 	mesh   uint64 // the hash of the one that the polygons are of
 	filter uint64 // a digest of the one that the path was found with
 	at     geom.Vec3
 	// target is Target as last seen, goal its place on the mesh, and end the point that the corridor leads to.
 	target, goal, end geom.Vec3
-	slot              vec // its place in the rings, from goal
+	slot              vec // its place in the rings, from end
 
 	anchor         vec     // where it last made progress
 	still, blocked float64 // s: since then, and for which others have held it up
@@ -195,6 +197,14 @@ func (s *State) setCorridor(corridor []ref) {
 func (s *State) stand(p place) {
 	s.setCorridor([]ref{p.poly})
 	s.at, s.routed, s.cut, s.need = p.at, false, false, needNow
+}
+
+// stopShort returns how far from the end of its path the agent stops.
+func (a *Agent) stopShort() float64 {
+	if a.State.partial {
+		return max(0, a.StopDistance-a.State.end.Dist(a.Target))
+	}
+	return a.StopDistance
 }
 
 func (a *Agent) setStatus(status Status) {

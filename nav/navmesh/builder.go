@@ -17,7 +17,8 @@ import (
 type Builder struct {
 	// Workers is the most threads that bake at once.
 	Workers int
-	// Budget, if not zero, is the most tiles of an earlier mesh that one Build brings up to date.
+	// Budget, if not zero, is the most tiles of an earlier mesh that one Build brings up to date. When over half of them
+	// have changed it is another level, and all are baked.
 	Budget int
 
 	settings Settings
@@ -30,9 +31,10 @@ type Builder struct {
 	links    map[uint64]Link
 
 	// recent and older keep the tiles that were last replaced or baked, for a door that opens again, or a rollback.
-	recent, older map[uint64]*baked
-	current       Mesh // up to date with all of the above, if it is not zero
-	job           bakeJob
+	recent, older  map[uint64]*baked
+	current        Mesh // up to date with all of the above, if it is not zero
+	job            bakeJob
+	baked, pending int
 }
 
 type sourceID struct {
@@ -137,6 +139,7 @@ func (b *Builder) remove(id sourceID) {
 //
 // After an error, which is always about a limit, it returns earlier. A mesh with no ground is no error: see [Mesh.Polygons].
 func (b *Builder) Build(earlier Mesh) (Mesh, error) {
+	b.baked, b.pending = 0, 0
 	if earlier.m != nil && earlier == b.current {
 		return earlier, nil
 	}
@@ -147,7 +150,7 @@ func (b *Builder) Build(earlier Mesh) (Mesh, error) {
 	if old != nil && old.settings != b.settings {
 		old = nil
 	}
-	tiles, complete := b.bakeTiles(old)
+	tiles := b.bakeTiles(old)
 	for _, t := range tiles {
 		if t.Overflow {
 			return earlier, fmt.Errorf("the tile at x %.0f, z %.0f has too many floors: %s", b.settings.CellSize*TileCells*float64(t.key.x),
@@ -162,11 +165,14 @@ func (b *Builder) Build(earlier Mesh) (Mesh, error) {
 	if old == nil || old.hash != hashOf(b.settings, tiles, links) {
 		made = Mesh{assemble(b.settings, tiles, links, old)}
 	}
-	if complete {
+	if b.pending == 0 {
 		b.current = made
 	}
 	return made, nil
 }
+
+// Progress returns how many tiles the last Build brought up to date, and how many Budget held back.
+func (b *Builder) Progress() (baked, pending int) { return b.baked, b.pending }
 
 func (b *Builder) shareAll() error {
 	if len(b.links) > MaxLinks {
@@ -190,10 +196,10 @@ func (b *Builder) shareAll() error {
 
 func (n *bin) input() uint64 { return mix(mix(n.digest, revision), n.key.word()) }
 
-// bakeTiles returns the tiles in order, and whether all are up to date.
-func (b *Builder) bakeTiles(old *mesh) (tiles []*baked, complete bool) {
+// bakeTiles returns the tiles in order.
+func (b *Builder) bakeTiles(old *mesh) []*baked {
 	var stale []staleTile
-	tiles = make([]*baked, 0, len(b.sorted))
+	tiles := make([]*baked, 0, len(b.sorted))
 	for _, n := range b.sorted {
 		if n.grounds == 0 {
 			continue
@@ -207,11 +213,12 @@ func (b *Builder) bakeTiles(old *mesh) (tiles []*baked, complete bool) {
 		}
 		tiles = append(tiles, had)
 	}
-	complete = b.Budget <= 0 || len(stale) <= b.Budget || old == nil || old.polygons == 0
-	if !complete {
+	if b.Budget > 0 && len(stale) > b.Budget && 2*len(stale) <= len(tiles) && old != nil && old.polygons > 0 {
+		b.pending = len(stale) - b.Budget
 		// Where the turn starts varies, so that tiles which change all the time cannot starve the rest.
 		stale = append(stale, stale[:b.Budget]...)[old.hash%uint64(len(stale)):][:b.Budget]
 	}
+	b.baked = len(stale)
 	job := &b.job
 	job.config, job.tiles, job.stale = &b.config, tiles, nil
 	for _, s := range stale {
@@ -230,7 +237,7 @@ func (b *Builder) bakeTiles(old *mesh) (tiles []*baked, complete bool) {
 	for _, s := range stale[:min(len(stale), keptTiles)] {
 		b.keep(tiles[s.index])
 	}
-	return slices.DeleteFunc(tiles, func(t *baked) bool { return t == nil }), complete
+	return slices.DeleteFunc(tiles, func(t *baked) bool { return t == nil })
 }
 
 func (b *Builder) keep(t *baked) {

@@ -25,8 +25,10 @@ type body struct {
 	// sight is how far it looks for others.
 	sight float64
 	rank  int64
-	agent int32
-	kind  bodyKind
+	// restsFor is a digest of the target that it has come to rest for, or 0.
+	restsFor uint64
+	agent    int32
+	kind     bodyKind
 }
 
 type bodyKind uint8
@@ -57,6 +59,9 @@ func (w *worker) head(i int) {
 	if a.isSteered() {
 		b.kind, b.rank = standing, int64(a.Priority)<<priorityShift+int64(math.MaxInt32-i)<<orderShift
 		w.wish(a, b)
+		if (s.resting || s.queued) && !a.Halt {
+			b.restsFor = a.targetDigest()
+		}
 	} else if s.status == OnLink {
 		w.cross(a)
 	}
@@ -93,12 +98,15 @@ func (w *worker) wish(a *Agent, b *body) {
 	if !s.routed {
 		return
 	}
-	end, short := plan(s.end), a.StopDistance
+	end, short := plan(s.end), a.stopShort()
 	if s.hasSlot {
-		end, short = plan(s.goal).add(s.slot), 0
-	} else if s.partial {
-		short = max(0, short-s.end.Dist(a.Target))
+		end, short = end.add(s.slot), 0
 	}
+	if s.queued && plan(a.Target).sub(s.anchor).lenSq() <= square(a.Radius) {
+		a.setStatus(s.restStatus())
+		return
+	}
+	s.queued = false
 	if s.resting {
 		// It takes a push of more than its radius to start it again, or a target that has moved as far.
 		if !s.cut && end.sub(plan(s.at)).lenSq() <= square(short+a.Radius) && w.isInSight(s, end) {
@@ -114,7 +122,7 @@ func (w *worker) wish(a *Agent, b *body) {
 	if s.hasSlot && w.isInSight(s, end) {
 		next = corner{at: end.at(s.end.Y), kind: finish}
 	} else if s.hasSlot {
-		short = a.StopDistance
+		short = a.stopShort()
 	}
 	to := plan(next.at).sub(plan(s.at))
 	distance, speed := to.len(), a.Speed
@@ -135,7 +143,7 @@ func (w *worker) wish(a *Agent, b *body) {
 		}
 		speed = min(speed, math.Sqrt(a.Acceleration*b.room), b.room/w.crowd.dt)
 		if s.hasSlot {
-			to = around(to, plan(s.goal).sub(plan(s.at)), a.StopDistance)
+			to = around(to, plan(s.end).sub(plan(s.at)), a.stopShort())
 		}
 	case next.kind <= turnRight && next.onWall:
 		// Aiming a little wide of a corner rounds it, and keeps the agent from slowing at the wall.
@@ -154,6 +162,8 @@ func (w *worker) wish(a *Agent, b *body) {
 
 // These are in radii. One that is nudged less than leaveDistance from where it arrived goes back without news.
 const arrivalTolerance, cornerMargin, leaveDistance = 0.1, 0.3, 3
+
+func (a *Agent) targetDigest() uint64 { return mixPoint(0, a.Target) | 1 }
 
 func (s *State) restStatus() Status {
 	if s.partial {

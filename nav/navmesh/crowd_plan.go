@@ -122,6 +122,7 @@ func (w *worker) follow(a *Agent, end place, exact bool) {
 	// The first corner past what is kept stands in for the end.
 	s.end, s.cut = w.corners[len(w.corners)-1].at, false
 	s.setCorridor(w.corridor)
+	s.queued = s.queued && s.routed && s.partial != exact
 	s.routed, s.partial, s.need, s.waited = true, !exact, noNeed, 0
 	a.Events |= Planned
 }

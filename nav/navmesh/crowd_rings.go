@@ -32,9 +32,9 @@ func (c *Crowd) formRings() {
 		a := &c.agents[i]
 		s := &a.State
 		s.hasSlot = false
-		if a.isSteered() && !a.Halt && s.routed && !s.partial && !s.cut && s.goalPoly != noPoly &&
-			s.at.Sub(s.goal).LenSq() < square(a.StopDistance+float64((maxRings+2)*ringSpacing*a.Radius)) {
-			c.requests = append(c.requests, request{mixPoint(mix(s.mesh, math.Float64bits(a.StopDistance)), a.Target), int32(i)})
+		if a.isSteered() && !a.Halt && s.routed && !s.cut &&
+			s.at.Sub(s.end).LenSq() < square(a.stopShort()+float64((maxRings+2)*ringSpacing*a.Radius)) {
+			c.requests = append(c.requests, request{mixPoint(mix(s.mesh, math.Float64bits(a.stopShort())), s.end), int32(i)})
 		}
 	}
 	slices.SortFunc(c.requests, byKey)
@@ -51,14 +51,17 @@ func (c *Crowd) surround(members []request) {
 	w, r := &c.workers[0], &c.rings
 	w.crowd = c
 	first, state := w.take(int(members[0].agent))
-	goal, radius := place{state.goalPoly, state.goal}, 0.0
+	goal, radius := place{state.polys()[len(state.polys())-1], state.end}, 0.0
+	if !w.m.has(goal.poly) {
+		return
+	}
 	for i, m := range members {
 		a := &c.agents[m.agent]
 		members[i].key, radius = math.Float64bits(a.State.at.Sub(goal.at).LenSq()), max(radius, a.Radius)
 	}
 	slices.SortFunc(members, byKey)
 	members = members[:min(len(members), maxRingers)]
-	inner := r.layOut(w, goal, first.StopDistance, float64(radius*ringSpacing), len(members))
+	inner := r.layOut(w, goal, first.stopShort(), float64(radius*ringSpacing), len(members))
 	members = members[:min(len(members), len(r.slots))]
 	r.places = r.places[:0]
 	for _, m := range members {

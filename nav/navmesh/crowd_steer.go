@@ -179,13 +179,18 @@ func (w *worker) move(a *Agent, velocity vec) {
 func (w *worker) judge(a *Agent, b *body) {
 	s, dt := &a.State, w.crowd.dt
 	if b.wish == (vec{}) {
-		s.blocked, s.still = 0, 0
+		s.blocked, s.still, s.queued = 0, 0, s.queued && w.isLast(a, b, 2*b.radius)
 		return
 	}
 	if plan(a.Velocity).dot(b.wish) < crawl*b.wish.lenSq() && len(w.near) > 0 && w.near[0].gap < b.radius {
 		s.blocked = min(s.blocked+dt, 2*patience)
 	} else {
 		s.blocked = max(0, s.blocked-dt)
+	}
+	// One with a slot of its own first gives those in the way time to make room.
+	if s.blocked > 0 && (!s.hasSlot || s.still > stuckTime/2) && s.need != needNow && w.isLast(a, b, b.radius/2) {
+		s.queued, s.anchor = true, plan(a.Target)
+		return
 	}
 	s.still += dt
 	if plan(s.at).sub(s.anchor).lenSq() > square(min(a.Radius, a.Speed*stuckTime/4)) {
@@ -198,4 +203,19 @@ func (w *worker) judge(a *Agent, b *body) {
 		a.setStatus(Stuck)
 		s.need = max(s.need, needSoon)
 	}
+}
+
+// isLast reports whether an agent is within a gap of one who stands on its target, or who rests nearer to the same target.
+func (w *worker) isLast(a *Agent, b *body, gap float64) bool {
+	end, digest := plan(a.State.end), a.targetDigest()
+	for _, n := range w.near {
+		if n.gap > gap {
+			break
+		}
+		distance := n.at.sub(end).len()
+		if n.kind != walking && !a.State.cut && distance+a.stopShort() < b.radius+n.radius || n.restsFor == digest && distance < b.at.sub(end).len() {
+			return true
+		}
+	}
+	return false
 }

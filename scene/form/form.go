@@ -8,6 +8,8 @@ package form
 import (
 	"reflect"
 
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/stock/codec"
 )
@@ -39,6 +41,29 @@ func As[T, Spelled any](parse func(Spelled) (T, error), spell func(T) Spelled) {
 		}
 		*dst = parsed
 	}, func(w *codec.Writer, src *T) { codec.Write(w, new(spell(*src))) })
+}
+
+// Place is spelled as a point, [x, y, z], or as the name of an entity.
+type Place struct {
+	Point  geom.Vec3
+	Entity ecs.Entity
+}
+
+func init() {
+	codec.Define(func(r *codec.Reader, p *Place) {
+		*p = Place{}
+		if r.Peek() == '"' {
+			codec.Read(r, &p.Entity)
+		} else {
+			codec.Read(r, &p.Point)
+		}
+	}, func(w *codec.Writer, p *Place) {
+		if p.Entity != 0 {
+			codec.Write(w, &p.Entity)
+		} else {
+			codec.Write(w, &p.Point)
+		}
+	})
 }
 
 // Entity is the components of an entity in a file, for [Check].

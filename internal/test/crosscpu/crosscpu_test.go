@@ -30,7 +30,7 @@ var (
 	targets  = []target{amd64v3, portable, arm64, wasm}
 
 	// simulation is every package whose arithmetic can reach a tick.
-	simulation = []string{"./geom", "./ecs/...", "./input", "./physics/...", "./systems/...", "./scene/...", "./assets", "./internal/core/store"}
+	simulation = []string{"./geom", "./ecs/...", "./input", "./physics/...", "./systems/...", "./scene/...", "./nav/...", "./assets", "./internal/core/store"}
 )
 
 func needsHost(t *testing.T) {
@@ -72,7 +72,7 @@ const probe = "./internal/test/crosscpu/probe"
 func TestOneSceneGivesOneHashEverywhere(t *testing.T) {
 	needsHost(t)
 	want := target{}.goTool(t, "run", probe, "--headless", "--workers", "1")
-	if !regexp.MustCompile(`^([0-9a-f]{16}\n){2}$`).MatchString(want) {
+	if !regexp.MustCompile(`^([0-9a-f]{16}\n){3}$`).MatchString(want) {
 		t.Fatalf("the probe printed %q", want)
 	}
 	same := func(name string, tg target, flags string) {

@@ -1,5 +1,5 @@
-// Command probe runs a scene with every feature of the physics, then the sandbox,
-// with the standard flags given, and prints their hashes.
+// Command probe runs a scene with every feature of the physics, one with every feature of navigation,
+// then the sandbox, with the standard flags given, and prints their hashes.
 package main
 
 import (
@@ -11,21 +11,28 @@ import (
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/demos/sandbox"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/nav"
 	"github.com/takt3d/takt/scene"
 )
 
-//go:embed physics.json
+//go:embed physics.json nav.json
 var files embed.FS
 
 func main() {
-	everything, err := scene.Read(files, "physics.json")
+	run(play("physics.json"), "240")
+	run(play("nav.json", nav.Plugin), "240")
+	run(sandbox.New(), "20")
+}
+
+func play(name string, plugins ...takt.Plugin) *takt.App {
+	everything, err := scene.Read(files, name)
 	if err != nil {
 		log.Fatal(err)
 	}
 	app := takt.New()
+	app.Use(plugins...)
 	app.Setup(func(w *ecs.World) { everything.Spawn(w) })
-	run(app, "240")
-	run(sandbox.New(), "20")
+	return app
 }
 
 func run(app *takt.App, ticks string) {
