@@ -43,14 +43,19 @@ func (w *World) advance(id int32, result *layout.Body, space *workspace) {
 	if fast {
 		space.flight = flight{id, r.pose, m.linear}
 	}
+	pace := speed + float32(spin*info.outer)
 	// Being pushed out of an overlap leaves no velocity, but it is not rest.
-	if pace := speed + float32(spin*info.outer); shift+sweep < w.step.restShift && pace < restSpeed && info.flags&staysAwake == 0 {
+	if shift+sweep < w.step.restShift && pace < restSpeed && info.flags&staysAwake == 0 {
 		w.rest(m, info, result, pace)
 	} else {
 		m.restTime, m.gainTime = 0, 0
 	}
+	w.noteTrip(info, &r.pose, shift+sweep, space)
 	r.pose.Position, r.pose.Rotation = position, rotation
 	m.linear, m.angular, m.shift, m.sweep = result.Linear, result.Angular, result.Shift, sweep
+	if (m.loiter != 0 || w.step.restShift != 0) && w.loiter(id, rotation, speed, spin) {
+		m.sweep += contactMargin // has its manifolds recomputed
+	}
 	if info.flags&isOutOfBounds != 0 {
 		w.movers.Mut(id).flags &^= isOutOfBounds
 	}
@@ -97,8 +102,9 @@ func (w *World) advanceKinematic(id int32, space *workspace) {
 		w.halt(id, space)
 		return
 	}
-	r.pose = pose
 	m.shift, m.sweep, m.restTime = vec32(shift), float32(turn.Len()*float64(info.reach)), 0
+	w.noteTrip(info, &r.pose, length32(&m.shift)+m.sweep, space)
+	r.pose = pose
 	if m.slack -= length32(&m.shift) + m.sweep; !(m.slack > 0) {
 		space.refits = w.checkBoxes(r, m, space.refits)
 	}

@@ -1,7 +1,6 @@
 package physics
 
 import (
-	"errors"
 	"math"
 
 	"github.com/takt3d/takt/geom"
@@ -125,44 +124,6 @@ func (w *World) AddCharacterBody(c *Character, def *CharacterDef, tag uint64) er
 	return nil
 }
 
-// MoveCharacter advances a character by dt seconds. Call it after each [World.Step], so that the character rides
-// platforms with no lag. It does not allocate. After an error nothing has changed.
-func (w *World) MoveCharacter(c *Character, def *CharacterDef, in CharacterInput, dt float64) error {
-	check := checker{def.Validate()}
-	check.pose("", geom.PoseAt(c.Position))
-	maxSpeed := w.settings.Items[0].maxSpeed
-	check.vector("move", in.Move)
-	check.vector("momentum", c.Momentum)
-	check.within("jump", in.Jump, 0, maxSpeed)
-	check.within("dt", dt, 1e-6, 1)
-	if c.Body != 0 && (!w.HasBody(c.Body) || w.BodyType(c.Body) != Kinematic) {
-		return errors.New("body of a character must be kinematic and exist: set it to null or add another")
-	}
-	if check.err != nil {
-		return check.err
-	}
-
-	w.weighBodies()
-	k := newWalker(w, c, def, dt)
-	defer k.probe.giveBack()
-	start, teleported := c.Position, c.Position != c.left
-	if teleported {
-		c.Grounded, c.Crushed = false, false
-	}
-	groundVelocity := k.ride()
-	ridden, stood := c.Position, c.Grounded
-	k.crouch(in.Crouch)
-	k.escape()
-	if walk := flat(in.Move).ClampLen(maxSpeed); c.Crushed {
-		k.crawl(walk)
-	} else {
-		k.travel(walk, in.Jump, groundVelocity, teleported)
-	}
-	c.Velocity, c.left = c.Position.Sub(start).Scale(1/dt), c.Position
-	k.lean(!stood || c.Position.Dist(ridden) > skin)
-	return k.moveBody(start, teleported)
-}
-
 // travel walks, jumps or falls.
 func (k *walker) travel(walk geom.Vec3, jump float64, groundVelocity geom.Vec3, teleported bool) {
 	c := k.Character
@@ -202,13 +163,13 @@ func (k *walker) ride() geom.Vec3 {
 	if k.world.teleportsOf(c.Ground.Collider) != c.groundTeleports {
 		return k.rideBelt()
 	}
-	now := k.world.Pose(c.Ground.Body)
-	if now == c.groundPose {
+	now, belt := k.world.Pose(c.Ground.Body), k.world.surfaceVelocityAt(k.world.colliderSlot(c.Ground.Collider), c.Ground.Normal)
+	if now == c.groundPose && belt == (geom.Vec3{}) {
 		return geom.Vec3{}
 	}
 	turn := now.Rotation.Mul(c.groundPose.Rotation.Inverse())
 	c.Turn = geom.WrapAngle(float64(2 * geom.Atan2(turn.Y, turn.W)))
-	return k.carry(now.Apply(c.groundPose.Unapply(c.Position)).Sub(c.Position))
+	return k.carry(now.Apply(c.groundPose.Unapply(c.Position)).Sub(c.Position).AddScaled(belt, k.dt)).Add(belt)
 }
 
 // rideBelt is ride for ground that has been teleported. If it is still underfoot, as a conveyor that is put back each
@@ -224,7 +185,7 @@ func (w *World) teleportsOf(c Collider) uint16 { return w.colliders.Items[w.coll
 
 func (k *walker) carry(shift geom.Vec3) geom.Vec3 {
 	c := k.Character
-	k.carrier = c.Ground.Body
+	k.carrier = k.world.bodySlot(c.Ground.Body)
 	c.Position, _ = k.slide(c.Position, shift, freely)
 	c.Ground.Point, k.carrier = c.Ground.Point.Add(shift), 0
 	return k.world.VelocityAt(c.Ground.Body, c.Ground.Point)
@@ -238,58 +199,4 @@ func (k *walker) crouch(wanted bool) {
 	}
 	k.Crouching = wanted
 	k.resize()
-}
-
-// lean notes where the ground is, and puts the character's weight on it. Being carried does not wake it.
-func (k *walker) lean(moved bool) {
-	if !k.Grounded {
-		k.Ground, k.groundPose, k.groundTeleports = Hit{}, geom.Pose{}, 0
-		return
-	}
-	w, ground := k.world, k.Ground.Body
-	k.groundPose, k.groundTeleports = w.Pose(ground), w.teleportsOf(k.Ground.Collider)
-	if m := &w.motions.Items[w.moverOf(ground)]; m.kind == Dynamic && (moved || m.awake != 0) {
-		// A body far lighter than the character would be shot out from under it.
-		const heaviest = 10
-		mass := min(k.def.Mass, heaviest*float64(w.movers.Items[w.moverOf(ground)].mass))
-		w.press(ground, geom.V(0, -k.gravity*mass, 0), k.Ground.Point)
-	}
-}
-
-// press applies a steady load at a point, which does not keep a resting body from falling asleep.
-func (w *World) press(b Body, force, point geom.Vec3) {
-	id := w.moverOf(b)
-	restTime, awake := w.motions.Items[id].restTime, w.motions.Items[id].awake != 0
-	if w.ApplyForceAt(b, force.ClampLen(maxMagnitude), point) == nil && awake {
-		w.motions.Mut(id).restTime = restTime
-	}
-}
-
-func (k *walker) moveBody(start geom.Vec3, teleported bool) error {
-	w := k.world
-	if k.Body == 0 {
-		return nil
-	}
-	if id := w.bodies.Items[w.bodySlot(k.Body)].collider; id != 0 {
-		collider := w.colliderHandle(id)
-		old := w.ColliderDef(collider)
-		def := old
-		k.def.fit(&def, k.Crouching)
-		if def.Layer != old.Layer || def.Mask != old.Mask || def.Shape.Kind() != old.Shape.Kind() || w.colliders.Items[id].offset == 0 {
-			if err := w.SetColliderDef(collider, def); err != nil {
-				return err
-			}
-		} else if def != old {
-			w.resizeCollider(id, def.Shape.geo.Size, def.Offset) // Crouching does not take it out of a sensor.
-		}
-	}
-	if teleported {
-		if err := w.SetPose(k.Body, geom.PoseAt(start)); err != nil {
-			return err
-		}
-	}
-	if w.Pose(k.Body).Position == k.Position {
-		return nil
-	}
-	return w.MoveTo(k.Body, geom.PoseAt(k.Position))
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"math"
 	"slices"
 
 	"github.com/takt3d/takt/geom"
@@ -21,20 +22,19 @@ func (k *walker) escape() {
 // wayOut returns the nearest free place that the character can be swept to, and how deep it is in what pushes it.
 func (k *walker) wayOut(jostled bool) (place geom.Vec3, depth float64, ok bool) {
 	var walls fence
-	origin, filter := k.Position, k.filter
-	filter.SkipDynamic = true
+	origin := k.Position
 	// A convex collider's wall says all about it. A sweep from its very middle might choose another way out.
-	var walled [len(walls.normals)]Collider
-	filter.Accept = func(p Party) bool {
-		return !slices.Contains(walled[:], p.Collider) && (jostled || !k.world.isCharacter(p.Body))
+	var walled [len(walls.normals)]int32
+	obstructs := func(id int32) bool {
+		return !slices.Contains(walled[:], id) && !k.world.isDynamic(id) && !k.world.isCharacter(id)
 	}
 	place = origin
 	for moved := true; walls.count < len(walls.normals); {
 		if count := walls.count; moved {
-			k.touch(place, func(h Hit) {
-				if k.isPushedBy(&h, place, jostled) {
-					if walls.count < len(walled) && k.world.isConvex(h.Collider) {
-						walled[walls.count] = h.Collider
+			k.touch(place, func(id int32, h *Hit) {
+				if k.isPushedBy(id, h, place, jostled) {
+					if walls.count < len(walled) && k.world.isConvex(id) {
+						walled[walls.count] = id
 					}
 					walls.add(h.Normal, place.Sub(origin).Dot(h.Normal)+skin-h.Distance)
 					depth = max(depth, -h.Distance)
@@ -53,8 +53,7 @@ func (k *walker) wayOut(jostled bool) (place geom.Vec3, depth float64, ok bool) 
 		if !found || shift.Len() > reach {
 			return origin, depth, false
 		}
-		pose := k.poseAt(origin)
-		hit, blocked := k.world.castShape(&k.capsule, &pose, shift, &filter)
+		hit, blocked := k.castAmong(origin, shift, obstructs)
 		if blocked {
 			walls.add(hit.Normal, float64(shift.Normalize().Dot(hit.Normal)*hit.Distance)+skin)
 		} else {
@@ -66,20 +65,24 @@ func (k *walker) wayOut(jostled bool) (place geom.Vec3, depth float64, ok bool) 
 }
 
 // isPushedBy reports whether a contact displaces the character. Of dynamic bodies only the one under its feet does,
-// once that is deeper than the character's thinner body lets it rest.
-func (k *walker) isPushedBy(h *Hit, feet geom.Vec3, jostled bool) bool {
-	if k.world.BodyType(h.Body) == Dynamic {
-		return h.Distance < -2*bodyInset && k.Grounded && h.Body == k.Ground.Body && h.Normal.Y >= k.walkable && h.Point.Y < feet.Y+k.def.Radius
+// once that is deeper than the character's thinner body lets it rest. Of characters, too: jostle deals with the others.
+func (k *walker) isPushedBy(id int32, h *Hit, feet geom.Vec3, jostled bool) bool {
+	if h.Distance >= -skin {
+		return false
 	}
-	return h.Distance < -skin && (jostled || !k.world.isCharacter(h.Body))
+	underfoot := h.Normal.Y >= k.walkable && h.Point.Y < feet.Y+k.def.Radius
+	if k.world.isDynamic(id) {
+		return h.Distance < -2*bodyInset && k.Grounded && h.Body == k.Ground.Body && underfoot
+	}
+	return !k.world.isCharacter(id) || jostled && h.Normal.Y > math.Sqrt2/2
 }
 
-func (w *World) isCharacter(b Body) bool {
-	return w.movers.Items[w.moverOf(b)].flags&followsCharacter != 0
+func (w *World) isDynamic(colliderID int32) bool {
+	return w.motions.Items[w.bodies.Items[w.colliders.Items[colliderID].body].mover].kind == Dynamic
 }
 
-func (w *World) isConvex(c Collider) bool {
-	kind := w.colliders.Items[w.colliderSlot(c)].kind
+func (w *World) isConvex(colliderID int32) bool {
+	kind := w.colliders.Items[colliderID].kind
 	return !isSurface(kind) && kind != collide.Compound
 }
 

@@ -26,60 +26,30 @@ type walker struct {
 	gravity float64 // m/s², downwards
 	// walkable is the least Y of a normal that can be stood on.
 	walkable float64
-	// carrier is the ground while it carries the character, and is then no obstacle.
-	carrier Body
+	// stride is how far it means to walk in this tick.
+	stride float64
+	// region, once surveyed, is where the feet can be without anything being missing from the probe's vicinity.
+	region   geom.AABB
+	surveyed bool
+	// carrier is the slot of the ground's body while that carries the character, and is then no obstacle.
+	carrier int32
+	// inCrowd is set while other characters push it, and are then no obstacle.
+	inCrowd bool
 	// shove is the walking velocity with which dynamic obstacles are pushed; zero once one has been.
-	shove geom.Vec3
+	shove   geom.Vec3
+	effects effects
 }
 
-func newWalker(w *World, c *Character, def *CharacterDef, dt float64) walker {
-	k := walker{
-		Character: c, def: def, world: w, probe: borrowProbe(), dt: dt,
-		filter:  Filter{SkipLayers: ^def.Mask, SkipBody: c.Body, toucher: def.Layer},
-		gravity: float64(-w.settings.Items[0].gravity.Y * def.GravityScale), walkable: geom.Cos(def.MaxSlope) - 1e-6,
-	}
-	if def.Layer == 0 {
+func (k *walker) prepare() {
+	k.filter = Filter{SkipLayers: ^k.def.Mask, SkipBody: k.Body, toucher: k.def.Layer, asBody: true}
+	if k.def.Layer == 0 {
 		k.filter.SkipLayers = math.MaxUint32
 	}
+	k.gravity, k.walkable = float64(-k.world.settings.Items[0].gravity.Y*k.def.GravityScale), geom.Cos(k.def.MaxSlope)-1e-6
 	k.resize()
-	return k
 }
 
 func (k *walker) resize() { k.capsule = Capsule(k.def.Radius, k.def.height(k.Crouching)).geo }
-
-func (k *walker) poseAt(feet geom.Vec3) geom.Pose {
-	return geom.PoseAt(feet.Add(geom.Vec3{Y: k.capsule.Size.X + k.capsule.Size.Y}))
-}
-
-func (k *walker) cast(from, motion geom.Vec3) (Hit, bool) {
-	pose, filter := k.poseAt(from), k.filter
-	if k.carrier != 0 {
-		filter.Accept = func(p Party) bool { return p.Body != k.carrier }
-	}
-	return k.world.castShape(&k.capsule, &pose, motion, &filter)
-}
-
-// touch visits the deepest point of each patch where the capsule is within groundMargin of a collider.
-func (k *walker) touch(feet geom.Vec3, visit func(Hit)) {
-	w, pose := k.world, k.poseAt(feet)
-	for _, id := range w.collidersIn(k.capsule.Bounds(&pose).Expand(groundMargin), &k.filter, k.probe) {
-		var buffer geom.Pose
-		c := &w.colliders.Items[id]
-		shape := w.shapeOf(c)
-		manifolds := collide.Collide(&k.capsule, &pose, &shape, w.poseOf(c, &buffer), groundMargin, new(collide.Cache), &k.probe.scratch)
-		for i := range manifolds {
-			m := &manifolds[i]
-			deepest := m.Points[0]
-			for _, p := range m.Points[1:m.Count] {
-				if p.Separation < deepest.Separation {
-					deepest = p
-				}
-			}
-			point := pose.Position.Add(deepest.Position).AddScaled(m.Normal, deepest.Separation/2)
-			visit(w.describeHit(id, &collide.Hit{Point: point, Normal: m.Normal.Neg(), Material: m.MaterialB}, deepest.Separation))
-		}
-	}
-}
 
 // A slideMode says what a slope too steep to stand on does to a motion.
 type slideMode bool
@@ -123,7 +93,7 @@ func (k *walker) push(hit *Hit, normal geom.Vec3) {
 	closing := w.VelocityAt(hit.Body, hit.Point).Sub(k.shove).Dot(normal)
 	r := w.responseOf(w.moverOf(hit.Body))
 	if yield := r.along(hit.Point.Sub(w.centreOf(w.bodySlot(hit.Body))), normal); closing > 0 && yield > 0 {
-		_ = w.ApplyForceAt(hit.Body, normal.Scale(-min(closing/(yield*k.dt), k.def.PushForce)), hit.Point) // Both are in range.
+		k.effects.pushed, k.effects.force, k.effects.point = hit.Body, normal.Scale(-min(closing/(yield*k.dt), k.def.PushForce)), hit.Point
 		k.shove = geom.Vec3{}
 	}
 }
@@ -192,12 +162,12 @@ func (k *walker) drop(from geom.Vec3, distance float64) (feet geom.Vec3, ground 
 		from.Y -= fall
 	}
 	var supports fence
-	k.touch(from, func(h Hit) {
+	k.touch(from, func(_ int32, h *Hit) {
 		if h.Normal.Y <= 1e-3 {
 			return
 		}
-		if supports.add(h.Normal, 0); h.Normal.Y > ground.Normal.Y && (h.Normal.Y >= k.walkable || k.isStair(from, &h)) {
-			ground, ok = h, true
+		if supports.add(h.Normal, 0); h.Normal.Y > ground.Normal.Y && (h.Normal.Y >= k.walkable || k.isStair(from, h)) {
+			ground, ok = *h, true
 		}
 	})
 	// Steep slopes that meet in a crevice hold the character up together.

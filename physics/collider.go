@@ -36,6 +36,15 @@ type ColliderDef struct {
 	// touch only if both are dynamic, a sensor reports neither its wearer nor what else that wears, and a query that
 	// skips the wearer skips the collider.
 	Wearer uint64
+	// Group, if not zero, keeps the collider from touching or sensing others of the same group. A [FilterJoint] does so
+	// for one pair of bodies.
+	Group uint32
+	// SurfaceVelocity, in m/s in the shape's frame, slides the surface while the shape stays, as a conveyor's does. It
+	// drags bodies by friction, and carries characters. Each face takes the part that lies along it.
+	SurfaceVelocity geom.Vec3
+	// OneWay, if not zero, is a direction in the shape's frame, such as +Y for a platform. The collider is solid only to
+	// what meets it from within 45° of that side. Queries and sensors find it from every side.
+	OneWay geom.Vec3
 
 	made bool
 }
@@ -65,6 +74,8 @@ func (d *ColliderDef) check(on BodyType) error {
 	c.within("friction", d.Material.Friction, 0, 1e6)
 	c.within("restitution", d.Material.Restitution, 0, 1)
 	c.within("rollingResistance", d.Material.RollingResistance, 0, 1e6)
+	c.vector("surfaceVelocity", d.SurfaceVelocity)
+	c.vector("oneWay", d.OneWay)
 	if c.err == nil && on == Dynamic && isSurface(d.Shape.geo.Kind) {
 		return errDynamicSurface
 	}
@@ -103,6 +114,11 @@ func (w *World) describe(id int32, def *ColliderDef) {
 	m := &def.Material
 	c.friction, c.restitution, c.rolling, c.materialTag = float32(m.Friction), float32(m.Restitution), float32(m.RollingResistance), m.Tag
 	c.flags = c.flags&isShifted | flag(def.Sensor, isSensor) | flag(def.Events, wantsEvents)
+	c.group = def.Group
+	w.setSurface(c, def)
+	if def.Sensor {
+		w.settings.Mut(0).sensors++
+	}
 	w.enter(id)
 	w.updateMass(c.body)
 	w.wake(w.bodies.Items[c.body].mover)
@@ -116,7 +132,13 @@ func (w *World) forget(id int32) {
 	if c.offset != 0 {
 		w.offsets.Release(c.offset, geom.Pose{})
 	}
-	c.geometry, c.offset = 0, 0
+	if c.special != 0 {
+		w.surfaces.Release(c.special, surface{})
+	}
+	if c.flags&isSensor != 0 {
+		w.settings.Mut(0).sensors--
+	}
+	c.geometry, c.offset, c.special = 0, 0, 0
 }
 
 // ColliderDef returns a collider's description. Its density and material are kept in single precision.
@@ -128,6 +150,7 @@ func (w *World) ColliderDef(collider Collider) ColliderDef {
 	}
 	def.Density, def.Material, def.Layer, def.Mask = float64(c.density), c.material(), c.layer, c.mask
 	def.Sensor, def.Events, def.Tag, def.Wearer = c.flags&isSensor != 0, c.flags&wantsEvents != 0, c.tag, c.wearer
+	def.Group, def.SurfaceVelocity, def.OneWay = c.group, w.surfaces.Items[c.special].velocity, w.surfaces.Items[c.special].oneWay
 	return def
 }
 
@@ -136,14 +159,17 @@ func (c *collider) material() Material {
 }
 
 // SetColliderDef changes a collider. That ends its contacts, which begin again
-// if it still touches, and wakes its neighbours.
+// if it still touches, and wakes its neighbours. A new shape that is only an edit of its height field, as
+// [Shape.WithHeights] makes, ends no contact and wakes only the bodies near the edit. Those that it would bury are lifted.
 func (w *World) SetColliderDef(collider Collider, def ColliderDef) error {
 	id := w.colliderSlot(collider)
 	if err := def.check(w.BodyType(w.ColliderBody(collider))); err != nil {
 		return err
 	}
-	w.forget(id)
-	w.describe(id, &def)
+	if !w.editTerrain(id, &def) {
+		w.forget(id)
+		w.describe(id, &def)
+	}
 	return nil
 }
 

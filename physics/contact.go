@@ -16,9 +16,10 @@ func (w *World) contactMovers(c *contact) (movers [2]int32) {
 // maxContacts bounds contacts and manifolds, as maxObjects does the rest. Pairs beyond it pass through each other.
 const maxContacts = 2*maxObjects - 1
 
-func (w *World) createContact(a, b int32) {
+// createContact returns 0 if there is no room.
+func (w *World) createContact(a, b int32) int32 {
 	if w.contacts.Live() >= maxContacts {
-		return
+		return 0
 	}
 	record := contact{colliders: [2]int32{a, b}}
 	if w.motions.Items[w.contactMovers(&record)[1]].kind != Dynamic {
@@ -27,7 +28,7 @@ func (w *World) createContact(a, b int32) {
 	id := w.contacts.Take()
 	for side, colliderID := range record.colliders {
 		c := w.colliders.Mut(colliderID)
-		record.flags |= flag(c.flags&isSensor != 0, senses) | flag(c.flags&wantsEvents != 0, reports)
+		record.flags |= flag(c.flags&isSensor != 0, senses) | flag(c.flags&wantsEvents != 0, reports) | flag(c.flags&isPlaced != 0, wasPlaced)
 		if record.next[side] = c.contact; c.contact != 0 {
 			w.contacts.Mut(c.contact.slot()).prev[c.contact.side()] = edgeOf(id, side)
 		}
@@ -35,6 +36,7 @@ func (w *World) createContact(a, b int32) {
 	}
 	*w.contacts.Mut(id) = record
 	w.activate(id)
+	return id
 }
 
 // destroyContact wakes both bodies if they were touching, and raises any event that is owed.
@@ -90,10 +92,12 @@ func (w *World) eachContact(bodyID int32, visit func(id int32, side int)) {
 
 // reviewContacts has the next step recompute all of a body's manifolds.
 func (w *World) reviewContacts(bodyID int32) {
-	w.eachContact(bodyID, func(id int32, _ int) {
-		w.activate(id)
-		w.active.Mut(w.contacts.Items[id].active - 1).slack = 0
-	})
+	w.eachContact(bodyID, func(id int32, _ int) { w.review(id) })
+}
+
+func (w *World) review(id int32) {
+	w.activate(id)
+	w.active.Mut(w.contacts.Items[id].active - 1).slack = 0
 }
 
 // setPatches gives an active contact the manifolds that a worker computed, keeping the colours it has.
@@ -130,7 +134,7 @@ func (w *World) setPatches(id int32, fresh []freshPatch) {
 
 func (w *World) storePatch(slot int32, fresh *freshPatch) {
 	p := w.patches.Mut(slot)
-	p.restitution, p.class, p.count, p.watched = fresh.patch.restitution, fresh.patch.class, fresh.patch.count, fresh.patch.watched
+	p.restitution, p.class, p.count, p.duties = fresh.patch.restitution, fresh.patch.class, fresh.patch.count, fresh.patch.duties
 	*w.manifolds.Mut(slot) = fresh.manifold
 }
 

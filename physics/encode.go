@@ -11,7 +11,7 @@ import (
 
 // Revision changes whenever the same calls could give another state, or the
 // state another encoding. Recordings and saves are exact only within a revision.
-const Revision = 1
+const Revision = 2
 
 // MaxEncodedSize is the most bytes that [World.UnmarshalBinary] accepts.
 const MaxEncodedSize = 1 << 30

@@ -79,11 +79,15 @@ func (w *World) bodyParty(id int32) Party {
 	return Party{Body: w.bodyHandle(id), BodyTag: w.bodies.Items[id].tag}
 }
 
-func (w *World) party(colliderID int32) Party {
-	c := &w.colliders.Items[colliderID]
-	p := w.bodyParty(c.body)
-	p.Collider, p.Tag, p.MaterialTag = w.colliderHandle(colliderID), c.tag, uint64(c.materialTag)
+func (w *World) party(colliderID int32) (p Party) {
+	w.describeParty(&p, colliderID)
 	return p
+}
+
+func (w *World) describeParty(p *Party, colliderID int32) {
+	c := &w.colliders.Items[colliderID]
+	p.Body, p.BodyTag = w.bodyHandle(c.body), w.bodies.Items[c.body].tag
+	p.Collider, p.Tag, p.MaterialTag = w.colliderHandle(colliderID), c.tag, uint64(c.materialTag)
 }
 
 func (w *World) contactEvent(kind EventKind, c *contact) Event {

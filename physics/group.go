@@ -16,6 +16,7 @@ type group struct {
 	constraintCount        int32
 	constraints            []constraint
 	jointed, shared        bool
+	level                  uint8
 
 	ghosts  []int32 // bodies that its constraints use but cannot move; negated, a joint's anchor on the fixed world
 	runs    []run   // the bodies, then the constraints by colour
@@ -33,11 +34,11 @@ type run struct {
 	firstBatch, firstLane int32
 }
 
-func (g *group) reset(jointed bool) {
+func (g *group) reset(jointed bool, level uint8) {
 	if g.runs == nil {
 		g.runs = make([]run, 0, 64)
 	}
-	*g = group{jointed: jointed, ghosts: g.ghosts, runs: g.runs, order: g.order, links: g.links}
+	*g = group{jointed: jointed, level: level, ghosts: g.ghosts, runs: g.runs, order: g.order, links: g.links}
 }
 
 func (g *group) slotCount() int { return layout.FirstSlot + int(g.moverCount) + len(g.ghosts) }

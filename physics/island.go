@@ -23,7 +23,7 @@ func (w *World) listBodies() {
 func (w *World) listManifolds(active []activeContact, out *listing) {
 	const blockLen = 256
 	ends, patches, list := w.plan.ends, w.patches.Items, resize(out.constraints, min(len(active), w.patches.Live()))[:0]
-	out.watched, out.drives = out.watched[:0], out.drives[:0]
+	out.dutiful, out.drives = out.dutiful[:0], out.drives[:0]
 	var touching [blockLen]*activeContact
 	for block := range slices.Chunk(active, blockLen) {
 		count := 0
@@ -40,16 +40,16 @@ func (w *World) listManifolds(active []activeContact, out *listing) {
 			if a < groundEnd {
 				out.drives = append(out.drives, drive{entry.movers[0], entry.movers[1]})
 			}
-			watched := uint8(0)
+			duties := patchDuties(0)
 			for slot := entry.patch; slot != 0; {
 				patch := &patches[slot]
 				list = append(list, constraint{})
 				c := &list[len(list)-1]
 				c.record, c.ends[0], c.ends[1], c.colour, c.class = slot, a, b, patch.colour, patch.class
-				slot, watched = patch.next, watched|patch.watched
+				slot, duties = patch.next, duties|patch.duties
 			}
-			if watched != 0 {
-				out.watched = append(out.watched, entry.contact)
+			if duties != 0 {
+				out.dutiful = append(out.dutiful, dutiful{entry.contact, duties})
 			}
 		}
 	}
@@ -63,16 +63,21 @@ func (w *World) listConstraints() {
 	w.step.run(islandsPhase, p.workers, 1)
 	list := resize(p.constraints, w.countListed())[:0]
 	p.watched, p.breakable, p.motors, p.drives = p.watched[:0], p.breakable[:0], p.motors[:0], p.drives[:0]
+	p.belts, p.deep = p.belts[:0], p.deep[:0]
 	for i := range p.listings {
 		part := &p.listings[i]
-		list, p.watched, p.drives = append(list, part.constraints...), append(p.watched, part.watched...), append(p.drives, part.drives...)
+		list, p.drives = append(list, part.constraints...), append(p.drives, part.drives...)
+		for _, d := range part.dutiful {
+			p.assign(d)
+		}
 	}
 	p.loads = resize(p.loads, len(p.roster))
 	clear(p.loads)
 	for i := range list {
 		c := &list[i]
-		if p.loads[c.ends[1]]++; c.ends[0] >= 0 {
-			p.unite(c.ends[0], c.ends[1])
+		p.loads[c.ends[1]] = (p.loads[c.ends[1]] + 1) | hasManifold
+		if c.ends[0] >= 0 {
+			unite(p.parents, c.ends[0], c.ends[1])
 		}
 	}
 	manifolds := len(list)
@@ -85,6 +90,18 @@ func (w *World) listConstraints() {
 	slices.Sort(p.watched)
 	slices.Sort(p.breakable)
 	slices.Sort(p.motors)
+}
+
+func (p *plan) assign(d dutiful) {
+	if d.duties&isWatched != 0 {
+		p.watched = append(p.watched, d.contact)
+	}
+	if d.duties&isDriven != 0 {
+		p.belts = append(p.belts, d.contact)
+	}
+	if d.duties&isDeep != 0 {
+		p.deep = append(p.deep, d.contact)
+	}
 }
 
 // countListed is at least the number of constraints in the plan.
@@ -101,6 +118,9 @@ func (w *World) listJoints(index int32, list []constraint) []constraint {
 	p := &w.plan
 	for e := w.bodies.Items[w.moved[index]].joint; e != 0; e = w.joints.Items[e.slot()].next[e.side()] {
 		j := &w.joints.Items[e.slot()]
+		if j.kind == FilterJoint {
+			continue
+		}
 		otherBody := j.bodies[1-e.side()]
 		otherMover := w.bodies.Items[otherBody].mover
 		c := constraint{record: e.slot(), colour: j.colour, class: j.class}
@@ -112,7 +132,7 @@ func (w *World) listJoints(index int32, list []constraint) []constraint {
 				continue
 			}
 			c.ends[0] = other.awake - 1
-			p.unite(c.ends[0], index)
+			unite(p.parents, c.ends[0], index)
 		}
 		list, p.loads[index] = append(list, c), (p.loads[index]+1)|hasJoint
 		if j.breakForce > 0 || j.breakTorque > 0 {
@@ -126,8 +146,7 @@ func (w *World) listJoints(index int32, list []constraint) []constraint {
 }
 
 // unite joins two sets by Rem's algorithm, which keeps every parent below its child.
-func (p *plan) unite(a, b int32) {
-	parents := p.parents
+func unite(parents []int32, a, b int32) {
 	for parents[a] != parents[b] {
 		if parents[a] < parents[b] {
 			a, b = b, a
@@ -137,7 +156,7 @@ func (p *plan) unite(a, b int32) {
 }
 
 // findIslands replaces each parent by the number of its island, and measures the islands.
-func (p *plan) findIslands() {
+func (p *plan) findIslands(motions []motion) {
 	p.islands = p.islands[:0]
 	for i, parent := range p.parents {
 		switch {
@@ -151,7 +170,12 @@ func (p *plan) findIslands() {
 		}
 		island := &p.islands[p.parents[i]]
 		island.bodies++
-		island.constraints += p.loads[i] &^ hasJoint
+		island.constraints += p.loads[i] &^ (hasJoint | hasManifold)
+		island.touches = island.touches || p.loads[i]&hasManifold != 0
 		island.jointed = island.jointed || p.loads[i]&hasJoint != 0
+		island.level = max(island.level, motions[p.roster[i]].level)
+	}
+	for i := range p.islands {
+		p.islands[i].level = p.islands[i].levelOf(p.islands[i].level)
 	}
 }

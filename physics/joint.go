@@ -41,6 +41,9 @@ func (w *World) AddJoint(def JointDef) (Joint, error) {
 	}
 	j.colour = w.takeColour(w.jointMovers(id))
 	w.configureJoint(id, &def)
+	if def.Type != FilterJoint {
+		w.foreseeStrain(w.jointMovers(id))
+	}
 	return w.jointHandle(id), nil
 }
 
@@ -64,6 +67,9 @@ func (w *World) configureJoint(id int32, def *JointDef) {
 		w.plan.invalidate()
 	}
 	if class != j.class || def.Type != j.kind {
+		if (def.Type == FilterJoint) != (j.kind == FilterJoint) {
+			w.setCollides(id, true) // The two kinds part different pairs.
+		}
 		*record = layout.Joint{}
 		w.releaseDrive(j)
 		if hasDrive(class) {
@@ -128,7 +134,7 @@ func (w *World) setCollides(id int32, collides bool) {
 		w.markShifted(c)
 	}
 	w.eachContact(near, func(contactID int32, side int) {
-		if c := &w.contacts.Items[contactID]; !collides && c.flags&senses == 0 && w.colliders.Items[c.colliders[1-side]].body == far {
+		if c := &w.contacts.Items[contactID]; !collides && (c.flags&senses == 0 || j.kind == FilterJoint) && w.colliders.Items[c.colliders[1-side]].body == far {
 			w.destroyContact(contactID)
 		}
 	})

@@ -26,6 +26,8 @@ const (
 	DistanceJoint
 	// SixDOFJoint uses all of Slide, Turn and Cone, and is the one type whose axes may be Locked.
 	SixDOFJoint
+	// FilterJoint holds nothing. It only keeps two bodies from touching or sensing each other.
+	FilterJoint
 )
 
 // Axis governs one degree of freedom; the zero value leaves it free. Units are
@@ -89,9 +91,9 @@ func (w *World) inFrameOf(b Body, pose geom.Pose) geom.Pose {
 }
 
 // usedAxes has, for each type, a bit for each axis of a layout.Drive that it may set.
-var usedAxes = [...]uint8{BallJoint: 0b1111000, HingeJoint: 0b1000, SliderJoint: 1, DistanceJoint: 1, SixDOFJoint: 0b1111111}
+var usedAxes = [...]uint8{BallJoint: 0b1111000, HingeJoint: 0b1000, SliderJoint: 1, DistanceJoint: 1, SixDOFJoint: 0b1111111, FilterJoint: 0}
 
-var jointNames = [...]string{"", "ball", "hinge", "slider", "fixed", "distance", "six-degree-of-freedom"}
+var jointNames = [...]string{"", "ball", "hinge", "slider", "fixed", "distance", "six-degree-of-freedom", "filter"}
 
 func (d *JointDef) axis(i int) *Axis {
 	if i < layout.Twist {
@@ -102,11 +104,14 @@ func (d *JointDef) axis(i int) *Axis {
 
 func (d *JointDef) check() error {
 	var c checker
-	if c.within("type", float64(d.Type), float64(BallJoint), float64(SixDOFJoint)); c.err != nil {
+	if c.within("type", float64(d.Type), float64(BallJoint), float64(FilterJoint)); c.err != nil {
 		return c.err
 	}
 	if d.A == d.B {
 		c.fail("a and b are the same body, but a joint needs two")
+	}
+	if d.Type == FilterJoint && (d.A == 0 || d.B == 0 || d.CollideConnected) {
+		c.fail("a filter joint needs both a and b, and cannot have collideConnected")
 	}
 	d.FrameA, d.FrameB = c.pose("frameA ", d.FrameA), c.pose("frameB ", d.FrameB)
 	c.nonNegative("breakForce", d.BreakForce)
@@ -158,11 +163,15 @@ func (d *JointDef) checkAxis(i int) error {
 var jointClasses = [...]layout.Class{
 	BallJoint: layout.GeneralJoint, HingeJoint: layout.HingeJoint, SliderJoint: layout.SliderJoint,
 	FixedJoint: layout.FixedJoint, DistanceJoint: layout.DistanceJoint, SixDOFJoint: layout.GeneralJoint,
+	FilterJoint: layout.PointJoint, // the class that needs no drive; it is never solved
 }
 
 func (d *JointDef) class() layout.Class {
 	if d.Type == BallJoint && d.Cone == 0 && d.Turn == [3]Axis{} {
 		return layout.PointJoint
+	}
+	if d.Type == BallJoint && d.Turn[1] == (Axis{}) && d.Turn[2] == (Axis{}) {
+		return layout.ConeJoint
 	}
 	return jointClasses[d.Type]
 }

@@ -192,7 +192,7 @@ func (w *World) weigh(m *mover, record *layout.Mass) {
 }
 
 func (w *World) updateExtents(bodyID int32, m *mover) {
-	m.inner, m.outer, m.reach = collide.MaxSize, 0, 0
+	m.inner, m.thinnest, m.outer, m.reach = collide.MaxSize, collide.MaxSize, 0, 0
 	m.flags &^= isBouncy
 	for id := w.bodies.Items[bodyID].collider; id != 0; id = w.colliders.Items[id].next {
 		c := &w.colliders.Items[id]
@@ -201,7 +201,7 @@ func (w *World) updateExtents(bodyID int32, m *mover) {
 			centre = w.offsets.Items[c.offset].Unapply(centre)
 		}
 		inner, outer := shape.Extent(centre)
-		m.outer = max(m.outer, float32(outer))
+		m.thinnest, m.outer = min(m.thinnest, float32(inner)), max(m.outer, float32(outer))
 		if c.kind == collide.Sphere || c.kind == collide.Capsule {
 			outer -= c.size.X
 		}

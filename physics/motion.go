@@ -40,10 +40,14 @@ func (w *World) setPose(id int32, pose geom.Pose) {
 	}
 	for c := r.collider; c != 0; c = w.colliders.Items[c].next {
 		w.colliders.Mut(c).teleports++
+		w.colliders.Mut(c).flags |= isPlaced
 		w.treeOf(c).Move(c, w.restingBox(c))
 		w.markShifted(c)
 	}
-	w.reviewContacts(id)
+	w.eachContact(id, func(contactID int32, _ int) {
+		w.contacts.Mut(contactID).flags |= wasPlaced
+		w.review(contactID)
+	})
 }
 
 // Velocity returns the velocity of a body's centre of mass, in m/s, and its angular velocity, in rad/s.

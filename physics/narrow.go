@@ -9,10 +9,11 @@ import (
 	"github.com/takt3d/takt/physics/internal/layout"
 )
 
-// A manifold is reused, with separations that the solver keeps up to date, until
-// its bodies have moved against each other by this share of the thinner one's
-// half thickness, or by maxReuse metres.
-const reuseShare, maxReuse = 0.1, 0.018
+// A manifold is reused, with separations that the solver keeps up to date, until its bodies have moved against each
+// other by this share of the thinner one's half thickness, or by maxReuse metres. This follows Box3D's recycling of
+// contacts. Meanwhile a feature that was just too far off to get a point can come that much nearer unseen, so maxReuse
+// must be less than contactMargin; the tenth to spare covers turning within a step.
+const reuseShare, maxReuse = 0.1, 0.9 * contactMargin
 
 // A change is something that a worker found out about a contact, and cannot act on alone.
 type change struct {
@@ -138,7 +139,7 @@ func (w *World) collideRange(active []activeContact, space *workspace) {
 			entry.slack = w.collidePair(entry, space)
 		}
 		for i := 0; resting && i < len(block); i++ {
-			if movers := block[i].movers; motions[movers[0]].awake|motions[movers[1]].awake == 0 {
+			if movers := block[i].movers; motions[movers[0]].awake|motions[movers[1]].awake == 0 && block[i].slack != lookAgain {
 				space.changes = append(space.changes, change{contact: block[i].contact, kind: cameToRest})
 			}
 		}
@@ -174,12 +175,7 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	w.loadShape(&p.shapes[1], b)
 	poseA, poseB := w.poseOf(a, &p.poses[0]), w.poseOf(b, &p.poses[1])
 	if c.flags&senses != 0 {
-		if collide.Overlap(&p.shapes[0], poseA, &p.shapes[1], poseB, &space.scratch) != (c.flags&hasBegun != 0) {
-			space.changes = append(space.changes, change{contact: entry.contact, kind: overlapChanged})
-		} else if c.flags&hasBegun == 0 {
-			w.checkParted(entry.contact, space)
-		}
-		return 1e-4
+		return w.sense(entry.contact, poseA, poseB, space)
 	}
 
 	p.cache = c.cache
@@ -187,12 +183,19 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	if p.cache != c.cache {
 		w.contacts.Mut(entry.contact).cache = p.cache
 	}
+	if (a.flags|b.flags)&isOneWay != 0 {
+		found = w.passOneWay(entry.contact, a, b, found)
+		space.scratch.Gap = 0
+	}
 	moverA, moverB := &w.movers.Items[entry.movers[0]], &w.movers.Items[entry.movers[1]]
 	p.radius = moverB.inner
 	if w.motions.Items[entry.movers[0]].kind == Dynamic {
 		p.radius = min(p.radius, moverA.inner)
 	}
 	slack = min(float32(reuseShare*p.radius), maxReuse)
+	if c.flags&wasPlaced != 0 && depthOf(found) < float64(deepShare*p.radius) {
+		w.contacts.Mut(entry.contact).flags &^= wasPlaced
+	}
 	if len(found) == 0 {
 		if c.patch != 0 {
 			space.changes = append(space.changes, change{contact: entry.contact, kind: patchesChanged})
@@ -202,6 +205,7 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 		return slack + float32(min(max(space.scratch.Gap-contactMargin, 0), 1))
 	}
 
+	p.settling = settlingOf(&w.motions.Items[entry.movers[0]], &w.motions.Items[entry.movers[1]])
 	centreB := w.centreOf(b.body)
 	p.origin, p.offset = poseA.Position.Sub(centreB), layout.Vec3{}
 	if entry.movers[0] != 0 {
@@ -212,9 +216,9 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	fresh := space.patches[first:]
 	for i := range found {
 		p.convert(&fresh[i], &found[i], a, b)
-		fresh[i].patch.watched = flag(c.flags&reports != 0 || fresh[i].patch.restitution > 0, uint8(1))
+		fresh[i].patch.duties |= flag(c.flags&reports != 0 || fresh[i].patch.restitution > 0, isWatched) | flag(c.flags&wasPlaced != 0, isDeep)
 		if turnsUnder(&w.motions.Items[entry.movers[0]], &w.motions.Items[entry.movers[1]], &fresh[i].manifold.Normal) {
-			fresh[i].patch.class, slack = layout.TurningContact, 0 // a reused manifold's arms would lag
+			fresh[i].patch.class, slack = max(fresh[i].patch.class, layout.TurningContact), 0 // a reused manifold's arms would lag
 		}
 	}
 	if w.inheritImpulses(c.patch, fresh) != len(fresh) {
@@ -223,7 +227,7 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	}
 	for i, slot := 0, c.patch; slot != 0; i, slot = i+1, w.patches.Items[slot].next {
 		old := &w.patches.Items[slot]
-		if old.watched != fresh[i].patch.watched {
+		if old.duties != fresh[i].patch.duties {
 			space.changes = append(space.changes, change{entry.contact, patchesChanged, int32(first), int32(len(fresh))})
 			return slack
 		}
@@ -232,6 +236,16 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	}
 	space.patches = space.patches[:first]
 	return slack
+}
+
+// depthOf returns the deepest overlap in some manifolds, or 0.
+func depthOf(manifolds []collide.Manifold) (depth float64) {
+	for i := range manifolds {
+		for _, p := range manifolds[i].Points[:manifolds[i].Count] {
+			depth = max(depth, -p.Separation)
+		}
+	}
+	return depth
 }
 
 func (w *World) checkParted(id int32, space *workspace) {
@@ -243,15 +257,14 @@ func (w *World) checkParted(id int32, space *workspace) {
 
 // A pairing is a worker's notes on the pair it is colliding.
 type pairing struct {
-	shapes [2]collide.Shape
-	poses  [2]geom.Pose
-	cache  collide.Cache
-	origin geom.Vec3 // of A's shape, from B's centre of mass
-	offset layout.Vec3
-	radius float32
+	shapes   [2]collide.Shape
+	poses    [2]geom.Pose
+	cache    collide.Cache
+	origin   geom.Vec3 // of A's shape, from B's centre of mass
+	offset   layout.Vec3
+	radius   float32
+	settling float32
 }
-
-var classOfCount = [5]layout.Class{1: layout.Contact1, 2: layout.Contact2, 3: layout.Contact4, 4: layout.Contact4}
 
 // convert turns a collision result into the solver's form, with no impulses.
 func (p *pairing) convert(out *freshPatch, in *collide.Manifold, a, b *collider) {
@@ -261,7 +274,7 @@ func (p *pairing) convert(out *freshPatch, in *collide.Manifold, a, b *collider)
 	*m = layout.Manifold{}
 	put32(&m.Normal, in.Normal)
 	m.Offset = p.offset
-	m.Friction, m.Rolling = float32(math.Sqrt(float64(frictionA*frictionB))), max(rollingA, rollingB)*p.radius
+	m.Friction, m.Rolling = float32(math.Sqrt(float64(frictionA*frictionB))), max(rollingA, rollingB, p.settling)*p.radius
 	for i := range m.Points {
 		if i >= in.Count {
 			m.States[i].Separation = layout.Far
@@ -271,10 +284,9 @@ func (p *pairing) convert(out *freshPatch, in *collide.Manifold, a, b *collider)
 		put32(&m.Points[i].Anchor, point.Position.Add(p.origin))
 		m.Points[i].ID, m.States[i].Separation = point.ID, float32(point.Separation)
 	}
-	out.patch.restitution, out.patch.class, out.patch.count = max(restitutionA, restitutionB), classOfCount[in.Count], uint8(in.Count)
-	if m.Rolling > 0 {
-		out.patch.class = layout.RollingContact
-	}
+	belt := (a.flags|b.flags)&isBelt != 0
+	out.patch.restitution, out.patch.class, out.patch.count = max(restitutionA, restitutionB), classOf(in.Count, m.Rolling > 0, belt), uint8(in.Count)
+	out.patch.duties = flag(belt, isDriven)
 }
 
 func (c *collider) surface(shape *collide.Shape, material uint8) (friction, restitution, rolling float32) {

@@ -45,7 +45,7 @@ func (w *World) restingBox(id int32) broad.Box {
 // enter puts a collider in its tree.
 func (w *World) enter(id int32) {
 	c := w.colliders.Mut(id)
-	c.flags = c.flags&^isMoving | flag(w.bodies.Items[c.body].mover != 0, isMoving)
+	c.flags = c.flags&^isMoving | flag(w.bodies.Items[c.body].mover != 0, isMoving) | isPlaced
 	w.treeOf(id).Insert(id, w.restingBox(id))
 	w.markShifted(id)
 }
@@ -143,7 +143,7 @@ func (w *World) findPairs() {
 		w.createContact(int32(pair>>32), int32(pair))
 	}
 	for _, id := range w.shifted.Items {
-		w.colliders.Mut(id).flags &^= isShifted
+		w.colliders.Mut(id).flags &^= isShifted | isPlaced
 	}
 	w.shifted.Truncate(0)
 	w.step.keys = pairs
@@ -156,7 +156,11 @@ func (w *World) searchPairs(ids []int32, space *workspace) {
 	if len(space.known) < len(colliders) {
 		space.known = make([]bool, cap(colliders))
 	}
-	for _, id := range ids {
+	const blockLen = 16
+	for i, id := range ids {
+		if i%blockLen == 0 {
+			space.fetched += w.prefetchContacts(ids[i:min(i+blockLen, len(ids))], make([]edge, 0, blockLen))
+		}
 		c := &colliders[id]
 		if c.mask == 0 || c.layer == 0 || c.flags&isMoving == 0 && w.step.everyMoverShifted {
 			continue // which covers a collider that has been destroyed
@@ -189,28 +193,56 @@ func (w *World) searchPairs(ids []int32, space *workspace) {
 	}
 }
 
+// prefetchContacts walks the lists of some colliders' contacts side by side, so that their cache misses overlap.
+func (w *World) prefetchContacts(ids []int32, edges []edge) (sum uint32) {
+	for _, id := range ids {
+		edges = append(edges, w.colliders.Items[id].contact)
+	}
+	const longest = 48 // The few lists that go on would be walked alone.
+	for step, more := 0, edge(1); more != 0 && step < longest; step++ {
+		more = 0
+		for i, e := range edges {
+			edges[i] = w.contacts.Items[e.slot()].next[e.side()] // Slot 0 leads to itself.
+			more |= edges[i]
+		}
+		sum += uint32(more)
+	}
+	return sum
+}
+
 func (w *World) mayTouch(a, b *collider) bool {
-	if a.body == b.body || a.mask&b.layer == 0 || b.mask&a.layer == 0 || a.flags&b.flags&isSensor != 0 {
+	if a.body == b.body || a.mask&b.layer == 0 || b.mask&a.layer == 0 || a.flags&b.flags&(isSensor|isTangled) != 0 || a.group != 0 && a.group == b.group {
 		return false
 	}
 	if a.wearer|b.wearer != 0 && w.wearingParts(a, b) {
 		return false
 	}
-	if (a.flags|b.flags)&isSensor != 0 {
-		return true
-	}
 	bodyA, bodyB := &w.bodies.Items[a.body], &w.bodies.Items[b.body]
-	if w.motions.Items[bodyA.mover].kind != Dynamic && w.motions.Items[bodyB.mover].kind != Dynamic {
+	sensor := (a.flags|b.flags)&isSensor != 0
+	if !sensor && w.motions.Items[bodyA.mover].kind != Dynamic && w.motions.Items[bodyB.mover].kind != Dynamic {
 		return false
 	}
-	for e := bodyA.joint; e != 0 && bodyB.joint != 0; {
+	return bodyA.joint == 0 || bodyB.joint == 0 || !w.jointParts(a.body, b.body, sensor)
+}
+
+// jointParts reports whether a joint keeps two bodies from touching. It walks both lists in step, to end with the shorter.
+func (w *World) jointParts(a, b int32, filtersOnly bool) bool {
+	ids, edges := [2]int32{a, b}, [2]edge{w.bodies.Items[a].joint, w.bodies.Items[b].joint}
+	for i := 0; edges[i] != 0; i = 1 - i {
+		e := edges[i]
 		j := &w.joints.Items[e.slot()]
-		if j.bodies[1-e.side()] == b.body && j.collides == 0 {
-			return false
+		if j.bodies[1-e.side()] == ids[1-i] && j.collides == 0 && (!filtersOnly || j.kind == FilterJoint) {
+			return true
 		}
-		e = j.next[e.side()]
+		edges[i] = j.next[e.side()]
 	}
-	return true
+	return false
+}
+
+// filtersBody reports whether a group or a filter joint keeps a character's body from touching a collider.
+func (w *World) filtersBody(bodyID int32, c *collider) bool {
+	r := &w.bodies.Items[bodyID]
+	return c.group != 0 && c.group == w.colliders.Items[r.collider].group || r.joint != 0 && w.jointParts(bodyID, c.body, true)
 }
 
 // wearingParts reports whether [ColliderDef.Wearer] keeps two colliders from touching. One of them has a wearer.

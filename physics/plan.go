@@ -27,6 +27,7 @@ type plan struct {
 	kinematics  []int32      // the awake ones
 	drives      []drive
 	watched     []int32 // contacts that can bounce or raise events, in order
+	belts, deep []int32 // contacts with those duties, in no order
 	breakable   []int32 // joints, in order
 	motors      []int32 // joints, in order
 	joints      int     // how many of the constraints
@@ -38,27 +39,34 @@ type plan struct {
 	regions        []uint8 // by mover
 	spare          []int32
 	age            int     // counts plans that have shared groups
-	loads          []int32 // by index in roster: the constraints counted to that body, and hasJoint
+	loads          []int32 // by index in roster: the constraints counted to that body, hasJoint and hasManifold
 	dealt          []constraint
+	strains        []float32 // by island
 	listings       []listing
 }
 
 // A listing is what one worker found in its share of the active contacts.
 type listing struct {
 	constraints []constraint
-	watched     []int32
+	dutiful     []dutiful
 	drives      []drive
 	_           [64]byte
+}
+
+type dutiful struct {
+	contact int32
+	duties  patchDuties
 }
 
 // A drive is an awake kinematic body that keeps a dynamic one awake while it moves.
 type drive struct{ kinematic, dynamic int32 }
 
 type island struct {
-	first, bodies int32 // in plan.movers
-	constraints   int32
-	group         int32
-	jointed       bool
+	first, bodies    int32 // in plan.movers
+	constraints      int32
+	group            int32
+	jointed, touches bool  // it has a joint; a manifold
+	level            uint8 // see maxLevel
 }
 
 // A constraint is a manifold or a joint. Each of its ends is the index of a
@@ -73,8 +81,9 @@ type constraint struct {
 }
 
 const (
-	groundEnd = ^int32(0)
-	hasJoint  = 1 << 30
+	groundEnd   = ^int32(0)
+	hasJoint    = 1 << 30
+	hasManifold = 1 << 29
 )
 
 // dynamicEnd is the index of one of the constraint's dynamic bodies.
@@ -109,7 +118,7 @@ func (w *World) makePlan(workers int) {
 		p.parents[i] = max(p.ends[id], -1)
 	}
 	w.listConstraints()
-	p.findIslands()
+	p.findIslands(w.motions.Items)
 	fresh := p.shared == 0
 	p.formGroups()
 
@@ -175,7 +184,7 @@ func (p *plan) formGroups() {
 		if g < 0 {
 			g = int32(len(p.groups))
 			p.groups = slices.Grow(p.groups, 1)[:g+1]
-			p.groups[g].reset(island.jointed)
+			p.groups[g].reset(island.jointed, island.level)
 		}
 		group := &p.groups[g]
 		island.group, island.first = g, group.moverCount
@@ -191,10 +200,13 @@ func (p *plan) formGroups() {
 		}
 	}
 	p.shared = len(p.groups)
-	open := [2]int32{-1, -1} // without joints, and with: they are warm started differently
+	var open [maxLevel + 1][2]int32 // without joints, and with: they are warm started differently
+	for level := range open {
+		open[level] = [2]int32{-1, -1}
+	}
 	for i := range p.islands {
 		if island := &p.islands[i]; island.group < 0 {
-			g := &open[flag(island.jointed, uint8(1))]
+			g := &open[island.level][flag(island.jointed, uint8(1))]
 			if *g = join(island, *g); p.groups[*g].moverCount+p.groups[*g].constraintCount >= target {
 				*g = -1
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics/internal/broad"
+	"github.com/takt3d/takt/physics/internal/bvh"
 	"github.com/takt3d/takt/physics/internal/collide"
 )
 
@@ -25,6 +26,8 @@ type Filter struct {
 
 	// toucher, if not zero, is the layers of something solid, and leaves out the colliders that would not touch it.
 	toucher uint32
+	// asBody leaves out the colliders that a group or a filter joint keeps from touching SkipBody.
+	asBody bool
 }
 
 func (w *World) passes(f *Filter, id int32) bool {
@@ -32,14 +35,19 @@ func (w *World) passes(f *Filter, id int32) bool {
 	if c.layer&^f.SkipLayers == 0 || c.flags&isSensor != 0 && !f.Sensors || f.toucher != 0 && c.mask&f.toucher == 0 {
 		return false
 	}
-	kind := w.motions.Items[w.bodies.Items[c.body].mover].kind
-	if kind == Static && f.SkipStatic || kind == Kinematic && f.SkipKinematic || kind == Dynamic && f.SkipDynamic {
+	if f.SkipStatic || f.SkipKinematic || f.SkipDynamic {
+		kind := w.motions.Items[w.bodies.Items[c.body].mover].kind
+		if kind == Static && f.SkipStatic || kind == Kinematic && f.SkipKinematic || kind == Dynamic && f.SkipDynamic {
+			return false
+		}
+	}
+	if f.SkipBody != 0 && (w.bodyHandle(c.body) == f.SkipBody || c.wearer != 0 && w.HasBody(f.SkipBody) && c.wearer == w.BodyTag(f.SkipBody)) {
 		return false
 	}
-	if c.wearer != 0 && w.HasBody(f.SkipBody) && c.wearer == w.BodyTag(f.SkipBody) {
+	if f.asBody && f.SkipBody != 0 && w.filtersBody(w.bodySlot(f.SkipBody), c) {
 		return false
 	}
-	return w.bodyHandle(c.body) != f.SkipBody && (f.Accept == nil || f.Accept(w.party(id)))
+	return f.Accept == nil || f.Accept(w.party(id))
 }
 
 // A Hit is a point that a query found on a collider.
@@ -55,21 +63,31 @@ type Hit struct {
 	Part int
 }
 
-func (w *World) describeHit(id int32, h *collide.Hit, distance float64) Hit {
+// describeHit fills in a hit field by field, since copying a struct that has just been written stalls.
+func (w *World) describeHit(hit *Hit, id int32, h *collide.Hit, distance float64) {
 	c := &w.colliders.Items[id]
-	hit := Hit{Party: w.party(id), Point: h.Point, Normal: h.Normal, Distance: distance, Material: c.material(), Part: int(h.Part)}
-	shape := w.shapeOf(c)
-	if m, ok := shape.Material(h.Material); ok {
-		hit.Material = Material(m)
+	w.describeParty(&hit.Party, id)
+	hit.Point, hit.Normal, hit.Distance, hit.Material, hit.Part = h.Point, h.Normal, distance, c.material(), int(h.Part)
+	if isSurface(c.kind) {
+		if m, ok := w.shapes[c.geometry].Material(h.Material); ok {
+			hit.Material = Material(m)
+		}
 	}
-	return hit
 }
 
 // A probe is the working memory of one query. Queries borrow one, so that any number may run at once.
 type probe struct {
 	scratch collide.Scratch
 	found   []int32
-	next    *probe
+	handles []Collider
+	batch   batchJob
+
+	// For a character.
+	vicinity collide.Vicinity
+	crowd    []int32 // the colliders of the characters that it overlaps
+	hit      Hit
+
+	next *probe
 }
 
 // idleProbes is not a sync.Pool, which would allocate again after each collection.
@@ -107,60 +125,83 @@ func (w *World) collidersIn(box geom.AABB, f *Filter, p *probe) []int32 {
 
 // collidersAlong visits, roughly nearest first, the colliders that pass a filter and may be met by a box that moves by
 // up to limit times translation. Visit returns the new limit.
-func (w *World) collidersAlong(box geom.AABB, translation geom.Vec3, limit float64, f *Filter, visit func(id int32, shape collide.Shape, pose geom.Pose) float64) {
+func (w *World) collidersAlong(centre, half, translation geom.Vec3, limit float64, f *Filter, visit func(id int32) float64) {
 	each := func(id int32) float64 {
 		if w.passes(f, id) {
-			var buffer geom.Pose
-			c := &w.colliders.Items[id]
-			limit = visit(id, w.shapeOf(c), *w.poseOf(c, &buffer))
+			limit = visit(id)
 		}
 		return limit
 	}
-	centre, half := box.Center(), box.Size().Scale(0.5)
+	var ray bvh.Ray
+	ray.Set(centre, translation, half)
 	if !f.SkipStatic {
-		w.staticTree.Cast(centre, translation, half, limit, each)
+		w.staticTree.Cast(&ray, limit, each)
 	}
-	w.movingTree.Cast(centre, translation, half, limit, each)
+	if !f.SkipKinematic || !f.SkipDynamic {
+		w.movingTree.Cast(&ray, limit, each)
+	}
 }
 
-// unitRay returns a ray with a direction of length 1, and whether it can hit anything.
-func unitRay(ray geom.Ray, maxDistance float64) (geom.Ray, bool) {
-	ok := ray.Origin.IsFinite() && ray.Direction.IsFinite() && maxDistance >= 0
-	ray.Direction = ray.Direction.Normalize()
-	return ray, ok && ray.Direction != geom.Vec3{}
+func (w *World) rayAt(id int32, origin, direction geom.Vec3, limit float64, hit *collide.Hit) bool {
+	var shape collide.Shape
+	var buffer geom.Pose
+	c := &w.colliders.Items[id]
+	w.loadShape(&shape, c)
+	return collide.RayCast(&shape, w.poseOf(c, &buffer), origin, direction, limit, hit)
+}
+
+func (w *World) castAt(id int32, moving *collide.Shape, from *geom.Pose, translation geom.Vec3, limit float64, hit *collide.Hit) bool {
+	var shape collide.Shape
+	var buffer geom.Pose
+	c := &w.colliders.Items[id]
+	w.loadShape(&shape, c)
+	return collide.ShapeCast(moving, from, translation, &shape, w.poseOf(c, &buffer), limit, hit)
+}
+
+// unitDirection returns a ray's direction at length 1, and whether the ray can hit anything.
+func unitDirection(ray *geom.Ray, maxDistance float64) (geom.Vec3, bool) {
+	direction := ray.Direction.Normalize()
+	return direction, ray.Origin.IsFinite() && ray.Direction.IsFinite() && maxDistance >= 0 && direction != geom.Vec3{}
 }
 
 // RayCast returns the first collider that a ray meets within maxDistance metres, which may be infinite. A ray does not
 // hit a solid that it starts in, nor the back of a triangle. Like every query, it allocates nothing, may run on any
 // number of goroutines between changes to the world, and finds nothing if given a NaN.
-func (w *World) RayCast(ray geom.Ray, maxDistance float64, filter Filter) (Hit, bool) {
+func (w *World) RayCast(ray geom.Ray, maxDistance float64, filter Filter) (hit Hit, ok bool) {
+	ok = w.castRay(&hit, &ray, maxDistance, &filter)
+	return hit, ok
+}
+
+func (w *World) castRay(hit *Hit, ray *geom.Ray, maxDistance float64, filter *Filter) bool {
+	direction, ok := unitDirection(ray, maxDistance)
+	if !ok {
+		return false
+	}
 	var first collide.Hit
-	var firstID int32
-	if ray, ok := unitRay(ray, maxDistance); ok {
-		limit := min(maxDistance, maxMagnitude)
-		w.collidersAlong(geom.AABB{Min: ray.Origin, Max: ray.Origin}, ray.Direction, limit, &filter, func(id int32, shape collide.Shape, pose geom.Pose) float64 {
-			if hit, ok := collide.RayCast(&shape, &pose, ray.Origin, ray.Direction, limit); ok {
-				first, firstID, limit = hit, id, hit.Fraction
-			}
-			return limit
-		})
+	firstID, limit := int32(0), min(maxDistance, maxMagnitude)
+	w.collidersAlong(ray.Origin, geom.Vec3{}, direction, limit, filter, func(id int32) float64 {
+		if w.rayAt(id, ray.Origin, direction, limit, &first) {
+			firstID, limit = id, first.Fraction
+		}
+		return limit
+	})
+	if firstID != 0 {
+		w.describeHit(hit, firstID, &first, limit)
 	}
-	if firstID == 0 {
-		return Hit{}, false
-	}
-	return w.describeHit(firstID, &first, first.Fraction), true
+	return firstID != 0
 }
 
 // RayCastAll appends to hits the first hit on each collider that a ray meets, nearest first.
 func (w *World) RayCastAll(ray geom.Ray, maxDistance float64, filter Filter, hits []Hit) []Hit {
-	ray, ok := unitRay(ray, maxDistance)
+	direction, ok := unitDirection(&ray, maxDistance)
 	if !ok {
 		return hits
 	}
 	start, limit := len(hits), min(maxDistance, maxMagnitude)
-	w.collidersAlong(geom.AABB{Min: ray.Origin, Max: ray.Origin}, ray.Direction, limit, &filter, func(id int32, shape collide.Shape, pose geom.Pose) float64 {
-		if hit, ok := collide.RayCast(&shape, &pose, ray.Origin, ray.Direction, limit); ok {
-			hits = append(hits, w.describeHit(id, &hit, hit.Fraction))
+	w.collidersAlong(ray.Origin, geom.Vec3{}, direction, limit, &filter, func(id int32) float64 {
+		if hit := new(collide.Hit); w.rayAt(id, ray.Origin, direction, limit, hit) {
+			hits = append(hits, Hit{})
+			w.describeHit(&hits[len(hits)-1], id, hit, hit.Fraction)
 		}
 		return limit
 	})
@@ -185,28 +226,32 @@ func placeQuery(shape *Shape, pose geom.Pose) (geom.Pose, bool) {
 
 // ShapeCast moves a convex or compound shape from a pose by translation, and returns the first collider that it
 // touches. One that it touches from the start is a hit, at distance 0, only if the motion leads farther in.
-func (w *World) ShapeCast(shape Shape, from geom.Pose, translation geom.Vec3, filter Filter) (Hit, bool) {
-	from, ok := placeQuery(&shape, from)
-	if !ok || !(translation.Len() <= maxMagnitude) {
-		return Hit{}, false
-	}
-	return w.castShape(&shape.geo, &from, translation, &filter)
+func (w *World) ShapeCast(shape Shape, from geom.Pose, translation geom.Vec3, filter Filter) (hit Hit, ok bool) {
+	ok = w.castShape(&hit, &shape, from, translation, &filter)
+	return hit, ok
 }
 
-func (w *World) castShape(moving *collide.Shape, from *geom.Pose, translation geom.Vec3, filter *Filter) (Hit, bool) {
+func (w *World) castShape(hit *Hit, shape *Shape, from geom.Pose, translation geom.Vec3, filter *Filter) bool {
+	from, ok := placeQuery(shape, from)
+	if !ok || !(translation.Len() <= maxMagnitude) {
+		return false
+	}
 	var first collide.Hit
-	firstID, limit := int32(0), 1.0
-	w.collidersAlong(moving.Bounds(from).Expand(collide.Slop), translation, limit, filter, func(id int32, shape collide.Shape, pose geom.Pose) float64 {
-		if hit, ok := collide.ShapeCast(moving, from, translation, &shape, &pose, limit); ok {
-			first, firstID, limit = hit, id, hit.Fraction
+	firstID, limit, box := int32(0), 1.0, shape.geo.Bounds(&from).Expand(castPad)
+	w.collidersAlong(box.Center(), box.Size().Scale(0.5), translation, limit, filter, func(id int32) float64 {
+		if w.castAt(id, &shape.geo, &from, translation, limit, &first) {
+			firstID, limit = id, first.Fraction
 		}
 		return limit
 	})
-	if firstID == 0 {
-		return Hit{}, false
+	if firstID != 0 {
+		w.describeHit(hit, firstID, &first, float64(limit*translation.Len()))
 	}
-	return w.describeHit(firstID, &first, float64(first.Fraction*translation.Len())), true
+	return firstID != 0
 }
+
+// castPad, in metres, is more than the gap at which a cast stops.
+const castPad = 1e-3
 
 // Overlap appends to found the colliders that share a point with a convex or compound shape, in the order of their
 // handles. A mesh or height field is its surface, with no inside.
@@ -215,16 +260,24 @@ func (w *World) Overlap(shape Shape, at geom.Pose, filter Filter, found []Party)
 	if !ok {
 		return found
 	}
-	p, start := borrowProbe(), len(found)
+	p := borrowProbe()
 	defer p.giveBack()
+	var buffer geom.Pose
+	var other collide.Shape
+	p.handles = p.handles[:0]
 	for _, id := range w.collidersIn(shape.geo.Bounds(&at), &filter, p) {
-		var buffer geom.Pose
 		c := &w.colliders.Items[id]
-		if other := w.shapeOf(c); collide.Overlap(&shape.geo, &at, &other, w.poseOf(c, &buffer), &p.scratch) {
-			found = append(found, w.party(id))
+		w.loadShape(&other, c)
+		if collide.Overlap(&shape.geo, &at, &other, w.poseOf(c, &buffer), &p.scratch) {
+			p.handles = append(p.handles, w.colliderHandle(id))
 		}
 	}
-	slices.SortFunc(found[start:], func(a, b Party) int { return cmp.Compare(a.Collider, b.Collider) })
+	slices.Sort(p.handles)
+	for _, collider := range p.handles {
+		id, _ := splitHandle(uint64(collider))
+		found = append(found, Party{})
+		w.describeParty(&found[len(found)-1], id)
+	}
 	return found
 }
 
@@ -262,7 +315,7 @@ func (w *World) closest(shape *collide.Shape, at *geom.Pose, maxDistance float64
 			c := &w.colliders.Items[id]
 			other := w.shapeOf(c)
 			if n, found := collide.Distance(shape, at, &other, w.poseOf(c, &buffer), limit, &p.scratch); found {
-				hit = w.describeHit(id, &collide.Hit{Point: n.OnB, Normal: n.Normal, Part: n.Part, Material: n.Material}, n.Distance)
+				w.describeHit(&hit, id, &collide.Hit{Point: n.OnB, Normal: n.Normal, Part: n.Part, Material: n.Material}, n.Distance)
 				ok, limit = true, n.Distance
 			}
 		}

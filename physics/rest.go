@@ -3,6 +3,7 @@ package physics
 import (
 	"math"
 
+	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics/internal/layout"
 )
 
@@ -32,6 +33,87 @@ func (w *World) rest(m *motion, info *mover, result *layout.Body, pace float32) 
 	}
 }
 
+// Rigid bodies have none of the losses that stop real ones from rocking, and one that rocks keeps its whole heap awake.
+// So a slow body that gets nowhere in timeToSettle seconds is given rolling resistance: leastSettling at first, and
+// twice as much after each further second, settlingSteps times in all.
+const (
+	timeToSettle, settlingSteps = 2, 5
+	leastSettling               = 0.02
+	// Slow is under loiterSpeed m/s, for its centre and for its rolling. Getting nowhere is ending up less far away, and
+	// less far turned, than restSpeed m/s and loiterSpin rad/s would have taken it.
+	loiterSpeed, loiterSpin = 0.75, 0.25
+	loiterUnits             = 4096 // to a second
+	longestLoiter           = (timeToSettle + settlingSteps - 1) * loiterUnits
+)
+
+// settling is the rolling resistance that a body has earned.
+func (m *motion) settling() float32 {
+	if m.loiter < timeToSettle*loiterUnits {
+		return 0
+	}
+	return leastSettling * float32(int(1)<<(min(m.loiter, longestLoiter)/loiterUnits-timeToSettle))
+}
+
+// settlingOf is the rolling resistance of a contact between two bodies, of which b is dynamic.
+func settlingOf(a, b *motion) float32 {
+	if a.kind == Dynamic {
+		return min(a.settling(), b.settling())
+	}
+	return b.settling()
+}
+
+// loiter counts a step of a body, and reports whether its settling has changed.
+func (w *World) loiter(id int32, rotation geom.Quat, speed, spin float32) bool {
+	m, info := &w.motions.Items[id], &w.movers.Items[id]
+	before := m.settling()
+	switch {
+	case max(speed, spin*info.inner) > loiterSpeed || info.colours == 0 || info.flags&staysAwake != 0 || w.step.restShift == 0:
+		m.loiter = 0
+	case m.loiter == 0:
+		info = w.movers.Mut(id)
+		info.haunt, info.hauntTurn, m.loiter = vec32(w.centreOf(info.body)), quat32(rotation), 1
+	case m.gainTime < timeToSetOff:
+		m.loiter = uint16(min(int(m.loiter)+1+int(w.step.dt*loiterUnits), longestLoiter))
+	}
+	if m.settling() != 0 {
+		position := vec32(w.centreOf(info.body)) // rounded as the haunt was
+		distance, cos := vec64(&position).Dist(vec64(&info.haunt)), math.Abs(rotation.Dot(quat64(&info.hauntTurn)))
+		within := func(seconds float64) bool {
+			return distance < restSpeed*seconds && cos > geom.Cos(float64(loiterSpin/2*seconds))
+		}
+		// What swings to and fro has room to go farther, and qualifies when it comes back.
+		if !within(3 * timeToSettle) {
+			m.loiter = 0
+		} else if before == 0 && !within(timeToSettle) {
+			// The haunt trails it by timeToSettle, and so comes to the middle of a swing.
+			m.loiter, info = timeToSettle*loiterUnits-1, w.movers.Mut(id)
+			share := w.step.dt / timeToSettle
+			info.haunt = vec32(vec64(&info.haunt).Lerp(vec64(&position), share))
+			info.hauntTurn = quat32(quat64(&info.hauntTurn).Nlerp(rotation, share))
+		}
+	}
+	return m.settling() != before
+}
+
+// unsettle ends a body's loitering, since something means to move it.
+func (m *motion) unsettle() {
+	if m.settling() != 0 {
+		m.sweep += contactMargin // has its manifolds recomputed
+	}
+	m.loiter = 0
+}
+
+// dampLimbs slows the loitering bodies of a jointed island that lies on something, such as a ragdoll's dangling shin.
+func (w *World) dampLimbs(members []int32) {
+	const rate = 8 // 1/s for each unit of settling
+	for _, id := range members {
+		if m := &w.motions.Items[id]; m.settling() != 0 {
+			keep := 1 / (1 + float64(rate*w.step.dt*float64(m.settling())))
+			m.linear, m.angular = vec32(vec64(&m.linear).Scale(keep)), vec32(vec64(&m.angular).Scale(keep))
+		}
+	}
+}
+
 // watchMotors restarts the rest of the bodies whose motor has got somewhere. It goes by
 // the joint's position, since a stalled motor may leave its bodies a trace of speed.
 func (w *World) watchMotors() {
@@ -40,7 +122,7 @@ func (w *World) watchMotors() {
 		movers, resting := w.jointMovers(id), true
 		for _, mover := range movers {
 			m := &w.motions.Items[mover]
-			resting = resting && (m.kind != Dynamic || m.restTime > 0)
+			resting = resting && (m.kind != Dynamic || m.restTime > 0 || m.loiter != 0)
 		}
 		if !resting {
 			continue

@@ -19,7 +19,9 @@ func (w *World) wake(id int32) {
 		return
 	}
 	m := w.motions.Mut(id)
-	if m.restTime = 0; m.awake != 0 {
+	m.restTime = 0
+	m.unsettle()
+	if m.awake != 0 {
 		return
 	}
 	w.plan.invalidateBodies()
@@ -40,7 +42,9 @@ func (w *World) wake(id int32) {
 			}
 		})
 		for e := w.bodies.Items[bodyID].joint; e != 0; e = w.joints.Items[e.slot()].next[e.side()] {
-			reach(w.jointMovers(e.slot())[1-e.side()])
+			if w.joints.Items[e.slot()].kind != FilterJoint {
+				reach(w.jointMovers(e.slot())[1-e.side()])
+			}
 		}
 	}
 }
@@ -67,7 +71,7 @@ func (w *World) sleepIslands() {
 	p, motions := &w.plan, w.motions.Items
 	anySlept := false
 	sleep := func(id int32) {
-		*w.motions.Mut(id) = motion{kind: motions[id].kind, slack: motions[id].slack}
+		*w.motions.Mut(id) = motion{kind: motions[id].kind, slack: motions[id].slack, level: motions[id].level, loiter: motions[id].loiter}
 		anySlept = true
 	}
 	for _, id := range p.kinematics {
@@ -87,6 +91,9 @@ func (w *World) sleepIslands() {
 			members := p.movers[island.first:][:island.bodies]
 			for _, id := range members {
 				if !motions[id].isReadyToSleep() {
+					if island.jointed && island.touches {
+						w.dampLimbs(members)
+					}
 					continue islands
 				}
 			}

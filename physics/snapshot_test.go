@@ -123,7 +123,7 @@ func TestTheSimulationGivesTheRecordedBits(t *testing.T) {
 	for tick := range 300 {
 		m.play(m.World, tick)
 	}
-	if got, want := m.Hash(), uint64(0x32fe577763c51f9a); got != want {
+	if got, want := m.Hash(), uint64(0xaa14508ad41687a0); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
@@ -366,14 +366,16 @@ func TestASteadyStepAndRollbackAllocateNothing(t *testing.T) {
 	m.run(60)
 	var start, snapshot physics.Snapshot
 	m.Snapshot(&start)
-	if n := testing.AllocsPerRun(1, func() { // its first run, which is not counted, grows the buffers
+	replay := func() {
 		m.Restore(&start)
 		for range 60 {
 			m.Step(tickLength)
 			m.Snapshot(&snapshot)
 			m.Hash()
 		}
-	}); n != 0 {
+	}
+	replay() // This, and the run that is not counted, grow the buffers and the pool of pages.
+	if n := testing.AllocsPerRun(1, replay); n != 0 {
 		t.Errorf("%v allocations in 60 steps", n)
 	}
 }

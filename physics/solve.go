@@ -32,12 +32,20 @@ func (w *World) uniforms(dt float64) layout.Uniforms {
 		w.settings.Mut(0).lastSubstep = h
 	}
 	return layout.Uniforms{
-		H: float32(h), InvH: float32(1 / h), Gravity: vec32(s.gravity), WarmScale: float32(warm),
+		H: float32(h), InvH: float32(1 / h), Gravity: vec32(s.gravity), WarmScale: float32(warm), StoreScale: 1,
 		MaxSpeed: float32(s.maxSpeed), MaxSpin: float32(maxTurn / h), MaxPush: maxPush,
 		Contact:       softness(contactStiffness, contactDamping, h),
 		StaticContact: softness(2*contactStiffness, contactDamping/2, h),
 		Joint:         softness(jointStiffness, jointDamping, h),
 	}
+}
+
+// refined returns uniforms for substeps that are halved a number of times. Records keep the impulses of a whole one.
+func refined(u layout.Uniforms, level uint8) layout.Uniforms {
+	n := float32(int(1) << level)
+	u.H, u.InvH, u.WarmScale, u.StoreScale = u.H/n, u.InvH*n, u.WarmScale/n, n
+	u.Contact.Rate, u.StaticContact.Rate, u.Joint.Rate = u.Contact.Rate*n, u.StaticContact.Rate*n, u.Joint.Rate*n
+	return u
 }
 
 // A solver takes one group through a step, alone or with a team.
@@ -70,20 +78,21 @@ func (s *solver) solve(w *World, g *group, team pool.Team, worker int) {
 	a := &s.args
 	a.Bodies, a.Inertias, a.Places = resize(a.Bodies, g.slotCount()), resize(a.Inertias, g.slotCount()), resize(a.Places, g.slotCount())
 	a.Masses, a.Manifolds, a.Joints, a.Drives = w.masses.Items, w.manifolds.Items, w.jointRecords.Items, w.drives.Items
-	a.Uniforms = w.step.uniforms
+	a.Belts, a.Uniforms = w.step.belts, refined(w.step.uniforms, g.level)
+	softJoint := a.Joint
 	bodies, constraints, settings := g.runs[:1], g.runs[1:], &w.settings.Items[0]
 
 	s.spread(loadBodies, layout.Prepare, bodies)
 	s.spread(applyStage, layout.Prepare, constraints)
 	s.followJoints()
-	for substep := range settings.substeps {
+	for substep := range settings.substeps << g.level {
 		carry := substep > 0 && !g.jointed
 		a.Carry = float32(flag(carry, uint8(1)))
 		s.spread(applyStage, layout.Warm, bodies)
 		if !carry {
 			s.byColour(layout.Warm)
 		}
-		a.Biased, a.Joint = 1, w.step.uniforms.Joint
+		a.Biased, a.Joint = 1, softJoint
 		for range settings.iterations {
 			s.byColour(layout.Solve)
 		}

@@ -17,6 +17,7 @@ type tables struct {
 	bodies    store.Slab[body] // slot 0 is the fixed world, to which joints may attach
 	colliders store.Slab[collider]
 	offsets   store.Slab[geom.Pose] // of colliders that are not at their body's origin
+	surfaces  store.Slab[surface]
 	geometry  store.Slab[geometryUse]
 
 	// A body that is not static has one slot in each of these three. Slot 0 stands for every static body.
@@ -36,11 +37,12 @@ type tables struct {
 	active  store.Table[activeContact] // contacts with a body that is awake, or that need another look
 	shifted store.Table[int32]         // colliders whose box in a tree has changed since the last search for pairs
 	forced  store.Table[int32]         // movers with a force to clear
+	tangled store.Table[tangledBody]   // bodies that were put in one place, and have not yet parted
 	targets store.Table[target]
 	pending store.Table[Event] // raised between steps
 }
 
-const tableCount = 29
+const tableCount = 32
 
 func (t *tables) all() [tableCount]store.Any {
 	return [...]store.Any{
@@ -48,7 +50,7 @@ func (t *tables) all() [tableCount]store.Any {
 		&t.geometry.Table, &t.geometry.Free, &t.movers.Table, &t.movers.Free, &t.motions, &t.masses,
 		&t.contacts.Table, &t.contacts.Free, &t.patches.Table, &t.patches.Free, &t.manifolds,
 		&t.joints.Table, &t.joints.Free, &t.jointRecords, &t.drives.Table, &t.drives.Free,
-		&t.awake, &t.active, &t.shifted, &t.forced, &t.targets, &t.pending,
+		&t.awake, &t.active, &t.shifted, &t.forced, &t.targets, &t.pending, &t.surfaces.Table, &t.surfaces.Free, &t.tangled,
 	}
 }
 
@@ -71,17 +73,24 @@ type motion struct {
 	gainTime        float32     // s for which it has gained speed while at rest
 	awake           int32       // 1 + its index in tables.awake; 0 if asleep or static
 	kind            BodyType
+	level           uint8  // it asks for this many doublings of the substeps
+	levelVotes      int8   // measurements in a row that call for a higher level, or if negative a lower
+	loiter          uint16 // how long it has been awake and going nowhere, in loiterUnits
 }
 
 // A mover is what rarely changes about a body that is not static.
 type mover struct {
-	centre geom.Vec3 // of mass, in the body's frame
-	body   int32
-	flags  moverFlags
-	inner  float32 // half the least thickness
-	outer  float32 // from the centre to the farthest point
-	reach  float32 // the same, less any rounding, which turning does not move
-	mass   float32
+	centre   geom.Vec3 // of mass, in the body's frame
+	body     int32
+	flags    moverFlags
+	inner    float32 // half the least thickness of its solids
+	thinnest float32 // the same, with its sensors
+	// haunt and hauntTurn are its pose when it began to loiter.
+	haunt     layout.Vec3
+	hauntTurn layout.Quat
+	outer     float32 // from the centre to the farthest point
+	reach     float32 // the same, less any rounding, which turning does not move
+	mass      float32
 	// colours has a bit for each colour of the constraints on a dynamic body.
 	colours uint32
 	target  int32 // 1 + its index in tables.targets
@@ -122,6 +131,8 @@ type collider struct {
 	contact    edge  // the first
 	geometry   int32
 	offset     int32
+	special    int32 // in tables.surfaces
+	group      uint32
 
 	layer, mask                             uint32
 	density, friction, restitution, rolling float32
@@ -138,6 +149,10 @@ const (
 	wantsEvents
 	isShifted // listed in tables.shifted
 	isMoving  // in the tree of movers
+	isBelt
+	isOneWay
+	isPlaced  // added or teleported since the last search for pairs
+	isTangled // its body is in tables.tangled
 )
 
 // An edge is one end of a contact or joint: twice its slot, plus 0 for A or 1 for B.
@@ -164,7 +179,13 @@ const (
 	reports                  // a collider wants events
 	hasBegun                 // a begin or enter event is owed its end
 	hitLastStep              // so that one impact is one event
+	isPassing                // through a one-way collider
+	hasCrossed               // a sensor, during the last step
+	wasPlaced                // a collider was added or teleported, and they have been deep in each other since
 )
+
+// lookAgain is the slack of a contact that needs another look even if both its bodies sleep.
+const lookAgain = -1
 
 // An activeContact has all that a step reads of a contact that has barely moved.
 type activeContact struct {
@@ -181,8 +202,17 @@ type patch struct {
 	class       layout.Class
 	colour      uint8
 	count       uint8 // of points
-	watched     uint8 // 1 if it can bounce or raise events
+	duties      patchDuties
 }
+
+// patchDuties is what a step must do for a manifold besides solving it.
+type patchDuties uint8
+
+const (
+	isWatched patchDuties = 1 << iota // it can bounce or raise events
+	isDriven                          // by a belt
+	isDeep                            // its bodies were put deep in each other
+)
 
 type joint struct {
 	// worldAnchor is the anchor of an end that is on the fixed world, where single precision would not do.

@@ -19,7 +19,7 @@ func packedSize(t reflect.Type) int {
 			size += packedSize(f.Type)
 		}
 		return size
-	case reflect.Uint8, reflect.Uint16, reflect.Int32, reflect.Uint32, reflect.Int64, reflect.Uint64, reflect.Float32, reflect.Float64:
+	case reflect.Int8, reflect.Uint8, reflect.Uint16, reflect.Int32, reflect.Uint32, reflect.Int64, reflect.Uint64, reflect.Float32, reflect.Float64:
 		return int(t.Size())
 	}
 	return -1

@@ -20,13 +20,14 @@ const (
 	solvePhase
 	kinematicPhase
 	boundsPhase
+	strainPhase
 	eventsPhase
 	phaseCount
 )
 
 var (
 	phaseLabels, workerLabels = func() (phases, workers [phaseCount]profile.Label) {
-		for i, name := range [phaseCount]string{"pairs", "contacts", "islands", "solve", "kinematic", "bounds", "events and sleep"} {
+		for i, name := range [phaseCount]string{"pairs", "contacts", "islands", "solve", "kinematic", "bounds", "strain", "events and sleep"} {
 			phases[i], workers[i] = profile.NewLabel("physics", name), profile.NewLabel("physics worker", name)
 		}
 		return phases, workers
@@ -53,6 +54,10 @@ type stepper struct {
 	sorter            sorter
 	wave              []activeContact
 	approaches        []approach
+	belts             []layout.Belt // by manifold
+	legs              []leg
+	speedLimits       []speedLimit
+	tangle            tangle
 	ownMasses         []ownMass
 }
 
@@ -77,6 +82,7 @@ type workspace struct {
 	regroup bool // a manifold has changed class
 	refits  []refit
 	bullets []flight
+	trips   []trip
 	escaped []int32 // bodies
 
 	_ [128]byte // keeps workers off each other's cache lines
@@ -114,6 +120,7 @@ func (w *World) Step(dt float64) {
 		span = w.recorder.Begin(phaseLabels[p])
 	}
 	w.aimAtTargets(dt)
+	w.untangle()
 	firstNew := w.active.Len()
 	w.findPairs()
 	next(contactsPhase)
@@ -124,12 +131,18 @@ func (w *World) Step(dt float64) {
 	next(solvePhase)
 	w.resolveImpacts()
 	w.addMasses()
+	w.runBelts()
+	w.noteSpeeds()
 	w.solveGroups()
+	w.limitSpeeds()
 	w.restoreMasses()
 	next(boundsPhase)
 	s.run(kinematicPhase, len(w.plan.kinematics), 256)
 	w.applyRefits()
 	w.sweepBullets()
+	w.sweepSensors()
+	next(strainPhase)
+	w.watchStrain()
 	next(eventsPhase)
 	w.reportContacts()
 	w.reportEscapes()
@@ -202,6 +215,10 @@ func (s *stepper) Run(lo, hi, worker int) {
 			if !g.shared {
 				space.solver.solve(w, g, pool.Team{}, worker)
 			}
+		}
+	case strainPhase:
+		for i := lo; i < hi; i++ {
+			w.measureStrain(&w.plan.groups[i])
 		}
 	case kinematicPhase:
 		for _, id := range w.plan.kinematics[lo:hi] {

@@ -14,7 +14,7 @@ import (
 func (w *World) sweep(f *flight, space *workspace) {
 	m, info := &w.motions.Items[f.mover], &w.movers.Items[f.mover]
 	r := &w.bodies.Items[info.body]
-	path := collide.Sweep{Centre: info.centre, C0: f.from.Apply(info.centre), C1: r.pose.Apply(info.centre), Q0: f.from.Rotation, Q1: r.pose.Rotation}
+	path := w.pathOf(r, &f.from)
 	box := broad.BoxOf(geom.AABB{Min: path.C0.Min(path.C1), Max: path.C0.Max(path.C1)}.Expand(float64(info.outer)))
 	space.found = w.staticTree.Query(box, space.found[:0])
 	if info.flags&isBullet != 0 {
@@ -36,6 +36,22 @@ func (w *World) sweep(f *flight, space *workspace) {
 	if hit.Deep && static {
 		w.pivot(f.mover, &hit, path.Q1, space)
 	}
+}
+
+// pathOf is the motion of a body that has come from a pose.
+func (w *World) pathOf(r *body, from *geom.Pose) collide.Sweep {
+	centre := w.movers.Items[r.mover].centre
+	return collide.Sweep{Centre: centre, C0: from.Apply(centre), C1: r.pose.Apply(centre), Q0: from.Rotation, Q1: r.pose.Rotation}
+}
+
+// colliderPath is the motion of a collider, given its body's.
+func (w *World) colliderPath(c *collider, path *collide.Sweep) collide.Sweep {
+	own := *path
+	if c.offset != 0 {
+		offset := &w.offsets.Items[c.offset]
+		own.Centre, own.Q0, own.Q1 = offset.Unapply(path.Centre), path.Q0.Mul(offset.Rotation), path.Q1.Mul(offset.Rotation)
+	}
+	return own
 }
 
 // pivot is for a body whose core was stopped. One that tumbles may sink while its contact points do not, so no contact
@@ -61,18 +77,17 @@ func (w *World) firstImpact(r *body, path *collide.Sweep, space *workspace) (fir
 	p := &space.pair
 	for id := r.collider; id != 0 && len(space.found) > 0; id = w.colliders.Items[id].next {
 		c := &w.colliders.Items[id]
-		p.shapes[0], space.paths[0] = w.shapeOf(c), *path
-		if c.offset != 0 {
-			offset, own := &w.offsets.Items[c.offset], &space.paths[0]
-			own.Centre, own.Q0, own.Q1 = offset.Unapply(path.Centre), path.Q0.Mul(offset.Rotation), path.Q1.Mul(offset.Rotation)
-		}
+		p.shapes[0], space.paths[0] = w.shapeOf(c), w.colliderPath(c, path)
 		for _, otherID := range space.found {
 			other := &w.colliders.Items[otherID]
 			if (c.flags|other.flags)&isSensor != 0 || !w.mayTouch(c, other) {
 				continue
 			}
-			p.shapes[1], space.paths[1] = w.shapeOf(other), collide.Still(*w.poseOf(other, &p.poses[1]))
-			if hit, ok := collide.TimeOfImpact(&p.shapes[0], &space.paths[0], &p.shapes[1], &space.paths[1], first.Fraction, &space.scratch); ok {
+			w.loadShape(&p.shapes[1], other)
+			if hit, ok := collide.TimeOfImpact(&p.shapes[0], &space.paths[0], &p.shapes[1], w.poseOf(other, &p.poses[1]), first.Fraction, &space.scratch); ok {
+				if (c.flags|other.flags)&isOneWay != 0 && (hit.Deep || !w.bears(other, hit.Normal) || !w.bears(c, hit.Normal.Neg())) {
+					continue
+				}
 				first, static = hit, other.flags&isMoving == 0
 			}
 		}

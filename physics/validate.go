@@ -127,7 +127,7 @@ func (v *validator) checkBodies() {
 		sound := isZero(motion) && isZero(&v.masses.Items[id])
 		if live {
 			sound = (motion.kind == Kinematic || motion.kind == Dynamic && m.target == 0) && isSoundPose(geom.PoseAt(m.centre)) &&
-				m.flags&isUnweighed == 0 &&
+				m.flags&isUnweighed == 0 && motion.level <= maxLevel &&
 				(m.inner > 0 || m.inner == 0 && motion.kind == Kinematic) && // a mesh has no thickness
 				m.reach >= 0 && m.outer >= 0 && max(m.reach, m.outer) <= 8*maxCoordinate &&
 				length32(&motion.linear)+length32(&motion.angular)+length32(&motion.shift) < 8*maxMagnitude
@@ -148,6 +148,7 @@ func (v *validator) checkColliders() {
 		}
 	})
 	v.colliderSet.needAllReached(1)
+	surfaces, sensors := slotsOf("surface", &v.surfaces, isZero), int32(0)
 	users := make([]int64, v.geometry.Len())
 	v.colliderSet.each(func(id int32) {
 		c := &v.colliders.Items[id]
@@ -155,6 +156,10 @@ func (v *validator) checkColliders() {
 			offsets.reach(c.offset, 0)
 			need(isSoundPose(v.offsets.Items[c.offset]), "offset", c.offset)
 		}
+		if c.special != 0 {
+			surfaces.reach(c.special, 0)
+		}
+		sensors += int32(c.flags & isSensor)
 		if c.geometry != 0 {
 			need(geometry.has(c.geometry), "collider", id)
 			base := v.shapes[c.geometry]
@@ -172,6 +177,8 @@ func (v *validator) checkColliders() {
 		need(def.check(v.motions.Items[mover].kind) == nil && c.density >= 0, "collider", id)
 	})
 	offsets.needAllReached(1)
+	surfaces.needAllReached(1)
+	need(sensors == v.settings.Items[0].sensors, "settings", 0)
 	seen := map[*collide.Data]bool{}
 	geometry.each(func(id int32) {
 		shape := &v.shapes[id]
@@ -212,7 +219,8 @@ func (v *validator) checkContacts() {
 		for slot := c.patch; slot != 0; slot = v.patches.Items[slot].next {
 			patches.reach(slot, 0)
 			p := &v.patches.Items[slot]
-			need(p.class >= layout.Contact1 && p.class < layout.Classes && p.count >= 1 && p.count <= 4, "manifold", slot)
+			need(p.class >= layout.Contact1 && p.class < layout.Classes && p.count >= 1 && p.count <= 4 &&
+				(p.class == layout.BeltContact) == (p.duties&isDriven != 0), "manifold", slot)
 			v.useColour(movers, p.colour)
 		}
 	})
@@ -241,7 +249,7 @@ func (v *validator) checkJoints() {
 	joints.needAllReached(2)
 	joints.each(func(id int32) {
 		j := &v.joints.Items[id]
-		need(j.generation&1 == 1 && j.kind >= BallJoint && j.kind <= SixDOFJoint && j.class.IsJoint() &&
+		need(j.generation&1 == 1 && j.kind >= BallJoint && j.kind <= FilterJoint && j.class.IsJoint() &&
 			hasDrive(j.class) == (j.drive != 0) && isSoundPose(geom.PoseAt(j.worldAnchor)), "joint", id)
 		if j.drive != 0 {
 			drives.reach(j.drive, 0)
@@ -281,6 +289,9 @@ func (v *validator) checkLists() {
 	}
 	for i, id := range v.forced.Items {
 		need(id > 0 && int(id) < v.movers.Len(), "force", int32(i))
+	}
+	for i, t := range v.tangled.Items {
+		need(t.body > 0 && int(t.body) < v.bodies.Len(), "tangled body", int32(i))
 	}
 	listed := make([]bool, v.colliders.Len())
 	for i, id := range v.shifted.Items {

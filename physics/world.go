@@ -58,7 +58,8 @@ type settingsRecord struct {
 	maxSpeed, bounceSpeed float64
 	lastSubstep           float64 // s: what the stored impulses were accumulated over
 	substeps, iterations  int32
-	sleep                 uint64
+	sleep, strainClock    uint16
+	sensors               int32 // how many colliders are
 }
 
 // A World holds bodies and moves them. It is not safe for use by several
@@ -79,6 +80,7 @@ type World struct {
 	events  []Event
 	moved   []int32 // bodies
 	copying copyJob
+	walking walkJob
 
 	unweighed []int32 // bodies whose mass is due to be derived
 	previous  []int32 // by collider: a guess at the one before it on its body
@@ -91,6 +93,7 @@ func NewWorld(settings Settings) (*World, error) {
 	w.bodies.Push(body{pose: geom.PoseAt(geom.Vec3{})})
 	w.colliders.Take()
 	w.offsets.Take()
+	w.surfaces.Take()
 	w.geometry.Take()
 	w.shapes = make([]collide.Shape, 1)
 	w.movers.Take()
@@ -129,7 +132,8 @@ func (w *World) SetSettings(s Settings) error {
 	r := w.settings.Mut(0)
 	*r = settingsRecord{
 		gravity: s.Gravity, bounds: s.Bounds, maxSpeed: s.MaxSpeed, bounceSpeed: s.BounceSpeed, lastSubstep: r.lastSubstep,
-		substeps: int32(s.Substeps), iterations: int32(s.Iterations), sleep: uint64(flag(s.Sleep, uint8(1))),
+		substeps: int32(s.Substeps), iterations: int32(s.Iterations), sleep: uint16(flag(s.Sleep, uint8(1))),
+		strainClock: r.strainClock, sensors: r.sensors,
 	}
 	if s.Gravity != old.Gravity || s.Bounds != old.Bounds || old.Sleep && !s.Sleep {
 		for id := range w.motions.Items {

@@ -171,7 +171,8 @@ type Balance = body.Balance
 // draw, the shape is drawn.
 //
 // Start from [Box], [Sphere], [Capsule], [Cylinder] or [Solid]. A literal gets the defaults for the density, friction,
-// layer and mask that it leaves out. Any change wakes the collider's neighbours, and ends its contacts.
+// layer and mask that it leaves out. Any change wakes the collider's neighbours, and ends its contacts, except for
+// an edit of a height field by [physics.Shape.WithHeights].
 type Collider = body.Collider
 
 // Solid returns a collider of any shape, as dense as water, with friction 0.6 and no bounce.
@@ -300,6 +301,9 @@ func Spring(a, b ecs.Entity, onA, onB geom.Vec3, stiffness, damping float64) Joi
 	return body.Spring(a, b, onA, onB, stiffness, damping)
 }
 
+// NoCollision returns a joint that holds nothing, and keeps two bodies or characters from touching or sensing each other.
+func NoCollision(a, b ecs.Entity) Joint { return body.NoCollision(a, b) }
+
 // JointState returns the angles, offsets and reaction forces of an entity's [Joint], and false if it has none yet.
 func JointState(w *ecs.World, e ecs.Entity) (physics.JointState, bool) { return body.JointState(w, e) }
 
@@ -353,6 +357,22 @@ func IsAwake(w *ecs.World, e ecs.Entity) bool { return body.IsAwake(w, e) }
 
 // HasPhysics reports whether a world has been set up with physics, without which queries panic.
 func HasPhysics(w *ecs.World) bool { return body.HasPhysics(w) }
+
+// A RayQuery is the arguments and the results of a [RayCast].
+type RayQuery = body.RayQuery
+
+// A CastQuery is the arguments and the results of a [ShapeCast].
+type CastQuery = body.CastQuery
+
+// An OverlapQuery is the arguments and the results of an [Overlap].
+type OverlapQuery = body.OverlapQuery
+
+// A QueryBatch is queries to answer together. Keep one and refill its slices, and it allocates nothing.
+type QueryBatch = body.QueryBatch
+
+// Sculpt raises a smooth mound, or digs a crater, in the height fields that are over or under its entity. It is
+// taken off the entity once it is done. For any other edit, give a [Collider] the result of [physics.Shape.WithHeights].
+type Sculpt = body.Sculpt
 
 // A PhysicsEvent is a contact beginning, ending or hitting hard, a collider entering or leaving a sensor, a joint
 // breaking, or a body reaching the world's bounds. Read them with [ecs.Events]: they come in the same order on every

@@ -2,13 +2,16 @@ package body
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"unsafe"
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/stock/shapecache"
 	"github.com/takt3d/takt/physics"
+	"github.com/takt3d/takt/systems/transform"
 )
 
 // BodyType is what moves a [Body].
@@ -115,16 +118,27 @@ func (b *Balance) Validate() error {
 // draw, the shape is drawn.
 //
 // Start from [Box], [Sphere], [Capsule], [Cylinder] or [Solid]. A literal gets the defaults for the density, friction,
-// layer and mask that it leaves out. Any change wakes the collider's neighbours, and ends its contacts.
+// layer and mask that it leaves out. Any change wakes the collider's neighbours, and ends its contacts, except for
+// an edit of a height field by [physics.Shape.WithHeights].
 type Collider struct {
 	Shape physics.Shape `json:"-"`
+	// Offset and Rotation place the shape on its entity. A zero Rotation is none.
+	Offset   geom.Vec3
+	Rotation geom.Quat
 	// Density is in kg/m³.
 	Density float64
 	// Two frictions combine as their geometric mean; two restitutions, or rolling resistances, as the larger.
 	Friction, Restitution, RollingResistance float64
+	// SurfaceVelocity, in m/s along the shape's axes, slides the surface while the shape stays, as a conveyor's does.
+	SurfaceVelocity geom.Vec3
+	// OneWay, if not zero, is a direction along the shape's axes, such as +Y for a platform. The collider is solid only
+	// to bodies and characters that meet it from within 45° of that side.
+	OneWay geom.Vec3
 	// Layer is the set of layers that the collider is in, and Mask the set that it touches. Two colliders touch if
 	// each one's mask has a layer of the other.
 	Layer, Mask uint32
+	// Group, if not zero, keeps it from touching or sensing colliders of the same group. For one pair see [NoCollision].
+	Group uint32
 	// Tag is the game's own label. Hits and events carry it, even once the entity is gone.
 	Tag uint32
 	// Sensor makes the collider weightless and intangible, and reports what enters and leaves it.
@@ -194,7 +208,43 @@ func (c *Collider) def(e store.Entity) physics.ColliderDef {
 	def := physics.DefaultCollider(c.Shape)
 	def.Material = physics.Material{Friction: c.Friction, Restitution: c.Restitution, RollingResistance: c.RollingResistance, Tag: c.Tag}
 	def.Density, def.Layer, def.Mask, def.Sensor, def.Events, def.Tag = c.Density, c.Layer, c.Mask, c.Sensor, c.Events, uint64(e)
+	def.Offset, def.Group, def.SurfaceVelocity, def.OneWay = geom.Pose{Position: c.Offset, Rotation: c.Rotation}, c.Group, c.SurfaceVelocity, c.OneWay
 	return def
+}
+
+// within returns where the shape is when its entity is at a place.
+func (c *Collider) within(place transform.Transform) transform.Transform {
+	if c.Offset != (geom.Vec3{}) {
+		place.Position = place.Pose().Apply(c.Offset.Mul(place.Scale))
+	}
+	if c.Rotation != (geom.Quat{}) {
+		place.Rotation = place.Pose().Rotation.Mul(c.Rotation.Normalize())
+	}
+	return place
+}
+
+// fit sets the fields of a definition that depend on where the entity is in its body's frame.
+func (c *Collider) fit(def *physics.ColliderDef, place transform.Transform, scaled *shapecache.Scaled) (err error) {
+	shape, scale := c.Shape, place.Scale
+	def.Offset = c.within(place).Pose()
+	// An uneven scale is along the entity's axes, not the shape's. A compound knows how to stretch a turned child.
+	if turned := c.Rotation != (geom.Quat{}) && c.Rotation != geom.Identity(); turned && (scale.X != scale.Y || scale.X != scale.Z) {
+		if kind := shape.Kind(); kind == physics.ShapeMesh || kind == physics.ShapeHeightField {
+			return fmt.Errorf("scale is %v, but a mesh or height field with a rotation needs the same factor on every axis", scale)
+		}
+		shape, err = physics.Compound(physics.Child{Shape: shape, Rotation: c.Rotation})
+		if err != nil {
+			return err
+		}
+		turn := c.Rotation.Normalize()
+		def.Offset.Rotation, def.SurfaceVelocity, def.OneWay = place.Pose().Rotation, turn.Rotate(c.SurfaceVelocity), turn.Rotate(c.OneWay)
+	}
+	if min(scale.X, scale.Y, scale.Z) < 0 {
+		mirror := geom.V(math.Copysign(1, scale.X), math.Copysign(1, scale.Y), math.Copysign(1, scale.Z))
+		def.SurfaceVelocity, def.OneWay = def.SurfaceVelocity.Mul(mirror), def.OneWay.Mul(mirror)
+	}
+	def.Shape, err = scaled.Of(shape, scale)
+	return err
 }
 
 var (

@@ -44,6 +44,8 @@ type bridge struct {
 	scaled       shapecache.Scaled // for one pass
 
 	writer  poseWriter
+	walkers []walker
+	moves   []physics.CharacterMove // slot for slot with walkers
 	parties []physics.Party
 	bodies  []physics.Body
 }
@@ -113,6 +115,9 @@ func stepPhysics(w *ecs.World) {
 	b := bridgeOf(w)
 	// A pointer that was handed out before a SyncPhysics may have been written after it, so look back to the last step.
 	b.sync(b.stepMark)
+	if b.sculpt() {
+		b.sync(b.stepMark)
+	}
 	for jump := range ecs.Events[transform.Teleported](w) {
 		b.finishTeleport(store.Entity(jump.Entity))
 	}

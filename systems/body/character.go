@@ -89,30 +89,56 @@ func init() {
 	}
 }
 
-func (b *bridge) moveCharacters() {
-	characters.Each(b.ecs, func(e ecs.Entity, c *Character) {
-		if err := b.moveCharacter(store.Entity(e), c); err != nil {
-			b.refuse(store.Entity(e), "character", err)
-			c.Input = physics.CharacterInput{}
-		}
-		c.Input.Jump = 0
-	})
+// A walker is a character whose move is under way, and its pose in the world before that.
+type walker struct {
+	entity    store.Entity
+	character *Character
+	pose      geom.Pose
 }
 
-func (b *bridge) moveCharacter(e store.Entity, c *Character) error {
+func (b *bridge) moveCharacters() {
+	refuse := func(e store.Entity, c *Character, err error) {
+		b.refuse(e, "character", err)
+		c.Input = physics.CharacterInput{}
+	}
+	characters.Each(b.ecs, func(e ecs.Entity, c *Character) {
+		b.beginPass() // for place: the last character may have moved this one's ancestors
+		pose, err := b.readyCharacter(store.Entity(e), c)
+		if err != nil {
+			refuse(store.Entity(e), c, err)
+			return
+		}
+		b.walkers = append(b.walkers, walker{store.Entity(e), c, pose})
+		b.moves = append(b.moves, physics.CharacterMove{Character: &c.State, Def: &c.CharacterDef, Input: c.Input})
+		c.Input.Jump = 0
+	})
+	b.world.MoveCharacters(b.moves, b.ecs.Dt())
+	for i, k := range b.walkers {
+		if err := b.moves[i].Err; err != nil {
+			refuse(k.entity, k.character, err)
+		} else {
+			b.placeCharacter(k.entity, &k.character.State, k.pose)
+		}
+	}
+	clear(b.walkers)
+	clear(b.moves)
+	b.walkers, b.moves = b.walkers[:0], b.moves[:0]
+}
+
+// readyCharacter gives a character its body and its entity's place, and returns that pose.
+func (b *bridge) readyCharacter(e store.Entity, c *Character) (pose geom.Pose, err error) {
 	if b.store.Raw(e, transformType) == nil {
-		return errNoTransform
+		return pose, errNoTransform
 	}
 	if b.store.Raw(e, colliderType) != nil || b.store.Raw(e, bodyType) != nil {
-		return errors.New("the entity has a body or collider too, which would stand in its way: remove it")
+		return pose, errors.New("the entity has a body or collider too, which would stand in its way: remove it")
 	}
-	b.beginPass() // for place: the last character may have moved this one's ancestors
 	pose, state := transform.WorldTransform(b.ecs, ecs.Entity(e)).Pose(), &c.State
 	if err := physics.DefaultBody(physics.Kinematic, pose).Validate(); err != nil {
 		if state.Position.IsFinite() {
 			b.place(e, geom.PoseAt(state.Position))
 		}
-		return err
+		return pose, err
 	}
 	if pose.Position.Dist(state.Position) > 1e-9 {
 		state.Position = pose.Position
@@ -120,13 +146,14 @@ func (b *bridge) moveCharacter(e store.Entity, c *Character) error {
 	if state.Body = linkOf(&b.extras, e).character; !b.world.HasBody(state.Body) {
 		state.Grounded = false // After a rebuild the old ground's handle means nothing.
 		if err := b.world.AddCharacterBody(state, &c.CharacterDef, uint64(e)); err != nil {
-			return err
+			return pose, err
 		}
 		mutLink(&b.extras, e).character = state.Body
 	}
-	if err := b.world.MoveCharacter(state, &c.CharacterDef, c.Input, b.ecs.Dt()); err != nil {
-		return err
-	}
+	return pose, nil
+}
+
+func (b *bridge) placeCharacter(e store.Entity, state *physics.Character, pose geom.Pose) {
 	if state.Turn != 0 {
 		pose.Rotation = geom.AxisAngle(worldUp, state.Turn).Mul(pose.Rotation).Normalize()
 		if ecs.Has[transform.Look](b.ecs, ecs.Entity(e)) {
@@ -135,9 +162,9 @@ func (b *bridge) moveCharacter(e store.Entity, c *Character) error {
 		}
 	}
 	if state.Position != pose.Position || state.Turn != 0 {
+		b.beginPass()
 		b.place(e, geom.Pose{Position: state.Position, Rotation: pose.Rotation})
 	}
-	return nil
 }
 
 func (b *bridge) dropCharacter(e store.Entity) {

@@ -41,11 +41,12 @@ func init() {
 	form.Component[ForceField]("forceField")
 	form.Component[Drag]("drag")
 	form.Component[Fluid]("fluid")
+	form.Component[Sculpt]("physics.sculpt")
 	codec.Check(checkPhysics)
 }
 
 var (
-	jointTypes = []string{"ball", "hinge", "slider", "fixed", "distance", "sixDOF"}
+	jointTypes = []string{"ball", "hinge", "slider", "fixed", "distance", "sixDOF", "filter"}
 	lockNames  = []string{"x", "y", "z", "turnX", "turnY", "turnZ"}
 )
 
@@ -130,7 +131,7 @@ func checkPhysics(r *codec.Reader, p *codec.Parts) {
 	if collider != nil {
 		def := physics.DefaultCollider(collider.Shape)
 		def.Density, def.Sensor = collider.Density, collider.Sensor
-		if _, err := codec.Memo[shapecache.Scaled](r.File).Of(collider.Shape, t.Scale); err != nil && codec.Part[ecs.Parent](p) == nil {
+		if err := collider.fit(new(physics.ColliderDef), *t, codec.Memo[shapecache.Scaled](r.File)); err != nil && codec.Part[ecs.Parent](p) == nil {
 			r.Failf("collider: %v", err)
 		} else if err := def.Validate(physics.Dynamic); err != nil && dynamic {
 			r.Failf("collider: %v", err)
@@ -141,7 +142,8 @@ func checkPhysics(r *codec.Reader, p *codec.Parts) {
 			r.Failf("joint: %v", err)
 		}
 		for side, end := range [2]ecs.Entity{j.A, j.B} {
-			if end != 0 && !r.HasKey(r.File.Items[end-1], "body", "collider", "prefab") {
+			if end != 0 && !r.HasKey(r.File.Items[end-1], "body", "collider", "prefab") &&
+				(j.Type != physics.FilterJoint || !r.HasKey(r.File.Items[end-1], "character")) {
 				r.Failf("joint: %c names an entity that has no body or collider", 'a'+side)
 			}
 		}

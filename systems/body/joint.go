@@ -75,6 +75,9 @@ func Spring(a, b ecs.Entity, onA, onB geom.Vec3, stiffness, damping float64) Joi
 	return Joint{Type: physics.DistanceJoint, A: a, B: b, Anchor: onA, OtherAnchor: onB, Axis: axis, CollideConnected: true}
 }
 
+// NoCollision returns a joint that holds nothing, and keeps two bodies or characters from touching or sensing each other.
+func NoCollision(a, b ecs.Entity) Joint { return Joint{Type: physics.FilterJoint, A: a, B: b} }
+
 // WithLimits returns j with its motion kept from lower to upper.
 func (j Joint) WithLimits(lower, upper float64) Joint {
 	j.Limited, j.Lower, j.Upper = true, lower, upper
@@ -114,7 +117,7 @@ func (j *Joint) def(axes *JointAxes, e store.Entity) physics.JointDef {
 // Check reports a field of the joint, or of its axes, which may be nil, that is out of range or does not apply.
 func (j *Joint) Check(axes *JointAxes) error {
 	if j.Type == 0 {
-		return errors.New("type is missing: it is ball, hinge, slider, fixed, distance or sixDOF")
+		return errors.New("type is missing: it is ball, hinge, slider, fixed, distance, sixDOF or filter")
 	}
 	for i, v := range [3]geom.Vec3{j.Anchor, j.OtherAnchor, j.Direction} {
 		if !(v.Len() <= 1e9) {
@@ -188,6 +191,12 @@ func (b *bridge) syncJoint(e store.Entity) error {
 	}
 	var bodies [2]physics.Body
 	for side, end := range [2]ecs.Entity{j.A, j.B} {
+		if j.Type == physics.FilterJoint && b.bodyOf(store.Entity(end)) == 0 && ecs.Has[Character](b.ecs, end) {
+			// Its body would otherwise be made only after the step.
+			if _, err := b.readyCharacter(store.Entity(end), mutate[Character](b, store.Entity(end), characterType)); err != nil {
+				return fmt.Errorf("%c: %w", 'a'+side, err)
+			}
+		}
 		if bodies[side] = b.bodyOf(store.Entity(end)); end != 0 && bodies[side] == 0 {
 			return fmt.Errorf("%c is %s, which has no body or collider", 'a'+side, b.store.Label(store.Entity(end)))
 		}

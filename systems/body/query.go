@@ -86,9 +86,12 @@ func ShapeCast(w *ecs.World, shape physics.Shape, from geom.Pose, translation ge
 
 // Overlap appends to found the colliders that share a point with a convex or compound shape. Past 256 it allocates.
 func Overlap(w *ecs.World, shape physics.Shape, at geom.Pose, filter Filter, found []Touch) []Touch {
+	return readBridge(w).overlap(shape, at, &filter, found)
+}
+
+func (b *bridge) overlap(shape physics.Shape, at geom.Pose, filter *Filter, found []Touch) []Touch {
 	var buffer [256]physics.Party
-	b := readBridge(w)
-	for _, p := range b.world.Overlap(shape, at, b.filter(&filter, filter.accepts), buffer[:0]) {
+	for _, p := range b.world.Overlap(shape, at, b.filter(filter, filter.accepts), buffer[:0]) {
 		found = append(found, touchOf(p))
 	}
 	return found

@@ -317,9 +317,9 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 		b.world.DestroyCollider(link.collider)
 	}
 	def, exists := c.def(e), b.world.HasCollider(link.collider)
-	def.Offset, def.Wearer = place.Pose(), wearer
-	var err error
-	switch def.Shape, err = b.scaled.Of(c.Shape, place.Scale); {
+	def.Wearer = wearer
+	err := cmp.Or(c.checkPlacing(), c.fit(&def, place, &b.scaled))
+	switch {
 	case err != nil || !b.world.HasBody(body):
 	case exists:
 		err = b.world.SetColliderDef(link.collider, def)
@@ -329,7 +329,7 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 	if err != nil {
 		if b.refuse(e, "collider", err); exists {
 			c = mutate[Collider](b, e, colliderType)
-			c.revert(b.world.ColliderDef(link.collider), place.Scale == unitScale)
+			c.revert(b.world.ColliderDef(link.collider), place)
 			digest = b.fitDigest(c, body, place, wearer)
 		}
 	}
@@ -337,10 +337,28 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 	stored.collider, stored.digest = link.collider, digest
 }
 
-func (c *Collider) revert(held physics.ColliderDef, unscaled bool) {
-	if unscaled {
+// checkPlacing reports an offset or rotation that is out of range.
+func (c *Collider) checkPlacing() error {
+	if c.Offset == (geom.Vec3{}) && c.Rotation == (geom.Quat{}) {
+		return nil
+	}
+	def := physics.DefaultCollider(physics.Sphere(1))
+	def.Offset = geom.Pose{Position: c.Offset, Rotation: c.Rotation}
+	return def.Validate(physics.Static)
+}
+
+func (c *Collider) revert(held physics.ColliderDef, place transform.Transform) {
+	if place.Scale == unitScale {
 		c.Shape = held.Shape
 	}
+	if c.checkPlacing() != nil {
+		own := transform.Transform{Position: held.Offset.Position, Rotation: held.Offset.Rotation, Scale: place.Scale}.RelativeTo(place)
+		c.Offset, c.Rotation = own.Position, own.Rotation
+	}
+	if c.Validate() != nil {
+		c.SurfaceVelocity, c.OneWay = held.SurfaceVelocity, held.OneWay
+	}
+	c.Group = held.Group
 	restore(&c.Density, held.Density)
 	restore(&c.Friction, held.Material.Friction)
 	restore(&c.Restitution, held.Material.Restitution)

@@ -1,6 +1,7 @@
 package visual
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"weak"
@@ -24,7 +25,8 @@ type shapeMeshes struct {
 type shapeKey struct {
 	kind     physics.ShapeKind
 	id       uint64
-	standing bool // a capsule with its foot at the origin, as a character has
+	standing bool      // a capsule with its foot at the origin, as a character has
+	placing  geom.Pose // a collider's offset and rotation
 }
 
 // Colliders with no Material get these: one for what stays still, and several for what moves.
@@ -39,9 +41,10 @@ var (
 func (f *renderables) wantShape(e store.Entity, s style) {
 	c := (*body.Collider)(f.world.Raw(e, colliderType))
 	var shape physics.Shape
+	var placing geom.Pose
 	character := (*body.Character)(f.world.Raw(e, characterType))
 	if c != nil && (!c.Sensor || s.material != nil) {
-		shape, character = c.Shape, nil
+		shape, character, placing = c.Shape, nil, geom.Pose{Position: c.Offset, Rotation: c.Rotation}
 	} else if character != nil {
 		shape = physics.Capsule(character.Radius, character.CurrentHeight())
 	}
@@ -55,7 +58,7 @@ func (f *renderables) wantShape(e store.Entity, s style) {
 			s.paint = movingColors[rand.IntN(len(movingColors))]
 		}
 	}
-	mesh, size := f.shapes.of(shape, character != nil)
+	mesh, size := f.shapes.of(shape, character != nil, placing)
 	f.want(assets.Part{Mesh: mesh, Material: unpainted}, &s).size = size
 }
 
@@ -77,7 +80,7 @@ func (f *renderables) movingBody(e store.Entity) store.Entity {
 }
 
 // of returns a shape's mesh, and the scale to draw it at.
-func (m *shapeMeshes) of(shape physics.Shape, standing bool) (*assets.Mesh, geom.Vec3) {
+func (m *shapeMeshes) of(shape physics.Shape, standing bool, placing geom.Pose) (*assets.Mesh, geom.Vec3) {
 	key, size, slenderness := shapeKey{kind: shape.Kind(), standing: standing}, shape.Size(), 0.0
 	switch key.kind {
 	case physics.ShapeBox, physics.ShapeSphere, physics.ShapeCylinder:
@@ -88,6 +91,10 @@ func (m *shapeMeshes) of(shape physics.Shape, standing bool) (*assets.Mesh, geom
 		size.Y /= slenderness
 	default:
 		key.id, size = shape.ContentHash(), unitScale
+	}
+	own := size
+	if placing != (geom.Pose{}) && placing.Position.IsFinite() && placing.Rotation.IsFinite() {
+		key.id, key.placing, size = shape.ContentHash(), placing, unitScale
 	}
 	if key != m.last {
 		m.last, m.mesh = key, m.byKey[key].Value()
@@ -104,9 +111,25 @@ func (m *shapeMeshes) of(shape physics.Shape, standing bool) (*assets.Mesh, geom
 				mesh.Positions[i][1] += float32(slenderness / 2)
 			}
 		}
+		if key.placing != (geom.Pose{}) {
+			placeMesh(m.mesh, own, placing)
+		}
 		m.byKey[key] = weak.Make(m.mesh)
 	}
 	return m.mesh, size
+}
+
+// placeMesh stretches and moves a mesh and its simpler versions.
+func placeMesh(mesh *assets.Mesh, size geom.Vec3, pose geom.Pose) {
+	pose.Rotation = cmp.Or(pose.Rotation, geom.Identity()).Normalize()
+	vector := func(v [3]float32) geom.Vec3 { return geom.V(float64(v[0]), float64(v[1]), float64(v[2])) }
+	for ; mesh != nil; mesh = mesh.Simpler {
+		for i := range mesh.Positions {
+			normal := vector(mesh.Normals[i]).Mul(geom.V(1/size.X, 1/size.Y, 1/size.Z)).Normalize()
+			mesh.Positions[i], mesh.Normals[i] = pose.Apply(vector(mesh.Positions[i]).Mul(size)).Mgl(), pose.Rotation.Rotate(normal).Mgl()
+		}
+		mesh.Tangents = nil
+	}
 }
 
 func buildShapeMesh(shape physics.Shape, slenderness float64) *assets.Mesh {

@@ -28,6 +28,17 @@ func init() {
 			func(t turn) { t.spawn(t.collider(), t.body(), systems.Lifetime{Seconds: t.Range(0, 1)}) },
 			func(t turn) { t.spawn(t.collider()) },
 			func(t turn) { t.spawn(systems.Sphere(2).AsSensor()) },
+			func(t turn) {
+				t.spawn(systems.Box(2, 0.1, 0.1).AsSensor(), systems.Kinematic().Moving(t.Direction().Scale(60)))
+			},
+			func(t turn) {
+				t.w.Spawn(systems.At(t.Range(-16, 0), 0, t.Range(-16, 0)), systems.Sculpt{Radius: t.Range(1, 6), Rise: t.Range(-1, 2), Seconds: oneOf(t, 0, 0.1)})
+			},
+			func(t turn) { // enough on one spot to be tangled
+				for at, left := t.point(), oneOf(t, 0, 0, 0, 9); left > 0; left-- {
+					t.w.Spawn(piece{}, systems.AtPoint(at), t.collider(), systems.Dynamic(), systems.Lifetime{Seconds: t.Range(0, 2)})
+				}
+			},
 		},
 		edits: []func(turn){
 			on(pieces, func(t turn, e ecs.Entity) { ecs.Set(t.w, e, t.collider()) }),
@@ -38,6 +49,13 @@ func init() {
 			change(func(t turn, b *systems.Body) { b.Velocity = t.Direction().Scale(oneOf(t, 0.0, 3, 80)) }),
 			change(func(t turn, c *systems.Collider) { c.Sensor, c.Mask = t.oneIn(2), uint32(t.IntN(4)) }),
 			change(func(t turn, c *systems.Collider) { c.Friction, c.Restitution = t.Range(0, 1), t.Range(0, 1) }),
+			change(func(t turn, c *systems.Collider) {
+				c.Offset, c.Rotation = t.Direction().Scale(0.5), oneOf(t, geom.Quat{}, t.Rotation())
+			}),
+			change(func(t turn, c *systems.Collider) {
+				c.SurfaceVelocity, c.Group = t.Direction().Scale(2), uint32(t.IntN(3))
+			}),
+			change(func(t turn, c *systems.Collider) { c.OneWay = oneOf(t, geom.Vec3{}, geom.V(0, 1, 0), t.Direction()) }),
 			remove[systems.Body](), remove[systems.Collider](), remove[systems.Balance](),
 			func(t turn) { systems.SyncPhysics(t.w) },
 			func(t turn) { ecs.Resource[systems.PhysicsSettings](t.w).Substeps = 1 + t.IntN(4) },
@@ -74,6 +92,9 @@ func observeBodies(t turn) {
 	for _, touch := range systems.Overlap(t.w, physics.Sphere(2), geom.PoseAt(t.point()), systems.Filter{}, nil) {
 		t.note(uint64(touch.Entity))
 	}
+	batch := systems.QueryBatch{Casts: []systems.CastQuery{{Shape: physics.Sphere(0.3), From: geom.PoseAt(t.point()), Translation: geom.V(0, -9, 0)}}}
+	batch.Run(t.w)
+	t.note(math.Float64bits(batch.Casts[0].Hit.Distance))
 	if e := t.any(pieces); e != 0 {
 		t.note(math.Float64bits(systems.MassOf(t.w, e).Mass))
 		for hit := range systems.Contacts(t.w, e) {

@@ -30,5 +30,6 @@ func init() {
 func (t turn) joint(b ecs.Entity) systems.Joint {
 	a, at, axis := oneOf(t, 0, t.any(pieces), t.any(pieces)), systems.WorldTransform(t.w, b).Position, t.Direction()
 	return oneOf(t, systems.BallJoint(a, b, at), systems.Weld(a, b, at), systems.Hinge(a, b, at, axis).WithMotor(2, 500),
-		systems.Slider(a, b, at, axis).WithLimits(-0.5, 0.5), systems.Rope(a, b, t.point(), at, 4), systems.Spring(a, b, t.point(), at, 2000, 50))
+		systems.Slider(a, b, at, axis).WithLimits(-0.5, 0.5), systems.Rope(a, b, t.point(), at, 4), systems.Spring(a, b, t.point(), at, 2000, 50),
+		systems.NoCollision(a, b))
 }

@@ -152,13 +152,12 @@ func (t *Tree) Query(box Box, out []int32) []int32 {
 	return out
 }
 
-// Cast visits, roughly nearest first, the ids whose boxes are met by a box of halfExtent whose centre goes from origin
-// to origin + translation·maxFraction. Visit returns the new maxFraction, and ends the cast with a negative one.
-func (t *Tree) Cast(origin, translation, halfExtent geom.Vec3, maxFraction float64, visit func(id int32) float64) {
-	ray := bvh.NewRay(origin, translation, halfExtent)
-	maxFraction = bvh.Cast(t.nodes.Items, &ray, maxFraction, visit)
+// Cast visits, roughly nearest first, the ids whose boxes a ray meets up to maxFraction. Visit returns the new
+// maxFraction, and ends the cast with a negative one.
+func (t *Tree) Cast(ray *bvh.Ray, maxFraction float64, visit func(id int32) float64) {
+	maxFraction = bvh.Cast(t.nodes.Items, ray, maxFraction, visit)
 	for i := range t.pending.Items {
-		if _, met := ray.Enter(&t.pending.Items[i].Box, maxFraction); met {
+		if maxFraction >= 0 && ray.Meets(&t.pending.Items[i].Box, maxFraction) {
 			maxFraction = min(maxFraction, visit(t.pending.Items[i].ID))
 		}
 	}

@@ -71,7 +71,9 @@ func TestQueriesAgreeWithBruteForce(t *testing.T) {
 			t.Fatalf("round %d: query found %v, want %v", round, got, overlapping)
 		}
 		var got []int32
-		tree.Cast(origin, motion, geom.V(half, half, half), 1, func(id int32) float64 {
+		var ray bvh.Ray
+		ray.Set(origin, motion, geom.V(half, half, half))
+		tree.Cast(&ray, 1, func(id int32) float64 {
 			got = append(got, id)
 			return 1
 		})

@@ -2,7 +2,11 @@
 
 package bvh
 
-import "slices"
+import (
+	"slices"
+
+	"golang.org/x/sys/cpu"
+)
 
 // Query appends to out the ids of the leaves whose boxes overlap box.
 func Query(nodes []Node, box *Box, out []int32) []int32 {
@@ -26,3 +30,13 @@ func Query(nodes []Node, box *Box, out []int32) []int32 {
 //
 //go:noescape
 func walk(nodes *Node, box *Box, stack *int32, top int, out *int32, room int) (left, found int)
+
+func nextLeaf(nodes []Node, r *Ray, s *castStack, limit float32) int32 {
+	if cpu.X86.HasAVX {
+		return nextLeafAVX(&nodes[0], r, s, limit)
+	}
+	return nextLeafPortable(nodes, r, s, limit)
+}
+
+//go:noescape
+func nextLeafAVX(nodes *Node, r *Ray, s *castStack, limit float32) int32

@@ -37,3 +37,25 @@ func TestBoxesAreRoundedOutwards(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryBackEndCastsToTheSameLeavesInTheSameOrder(t *testing.T) {
+	r := geom.NewRand(3)
+	items := make([]Item, 1000)
+	for i := range items {
+		corner := r.Direction().Scale(r.Range(0, 20))
+		items[i] = Item{BoxOf(geom.AABB{Min: corner, Max: corner}.Expand(r.Range(0, 2))), int32(i)}
+	}
+	nodes := Build(items, nil, 0)
+	for trial := range 2000 {
+		var ray Ray
+		axes := geom.V(float64(trial%2), float64(trial/2%2), 1)
+		ray.Set(r.Direction().Scale(20), r.Direction().Mul(axes).Scale(30), geom.V(1, 1, 1).Scale(float64(trial%3)))
+		a, b := castStack{top: 1}, castStack{top: 1}
+		for leaf, limit := int32(1), float32(1); leaf != 0; limit *= 0.98 {
+			leaf = nextLeafPortable(nodes, &ray, &a, limit)
+			if got := nextLeaf(nodes, &ray, &b, limit); got != leaf {
+				t.Fatalf("trial %d: got %d, want %d", trial, got, leaf)
+			}
+		}
+	}
+}

@@ -31,24 +31,31 @@ func (s *Scratch) composite(a *Shape, fa *frame, b *Shape, fb *frame, margin flo
 	}
 	s.groups.count = 0
 	gap := margin
+	var aInB, inB, relative, placed frame
+	aInB.setRelative(fb, fa)
 	for i := range a.solids() {
-		var placed, inB frame
-		solid := a.solid(i, fa, &placed)
-		inB.setRelative(fb, &placed)
+		solid := a.solid(i, &aInB, &inB)
 		s.parts = b.partsIn(grown(solid.boundsIn(&inB), margin), s.parts[:0])
+		if len(s.parts) == 0 {
+			continue
+		}
 		if b.isSurface() {
+			placed.setProduct(fb, &inB)
 			gap = min(gap, s.solidSurface(solid, &placed, &inB, b, margin, uint32(i), sign))
 			continue
 		}
 		for _, part := range s.parts {
-			var other, relative frame
-			first, second, firstFrame, secondFrame, partSign := solid, b.solid(int(part), fb, &other), &placed, &other, sign
+			first, second, firstFrame, secondFrame, partSign := solid, b, &inB, &identity, sign
+			if b.Kind == Compound {
+				second, secondFrame = &b.Data.children[part].Shape, &b.Data.children[part].frame
+			}
 			if first.Kind < second.Kind {
 				first, second, firstFrame, secondFrame, partSign = second, first, secondFrame, firstFrame, -sign
 			}
 			relative.setRelative(firstFrame, secondFrame)
 			if s.convexPair(first, second, &relative, margin, new(Cache)) {
-				s.groups.add(&s.patch, firstFrame, partSign, partsID(uint32(i), part), 0, 0)
+				placed.setProduct(fb, firstFrame)
+				s.groups.add(&s.patch, &placed, partSign, partsID(uint32(i), part), 0, 0)
 			} else {
 				gap = min(gap, s.Gap)
 			}
@@ -58,7 +65,7 @@ func (s *Scratch) composite(a *Shape, fa *frame, b *Shape, fb *frame, margin flo
 	for i := range s.groups.count {
 		g, m := &s.groups.list[i], &s.manifolds[i]
 		m.Normal, m.MaterialA, m.MaterialB = unitOr(g.blend, g.normal), g.materialA, g.materialB
-		m.Count = copy(m.Points[:], reduce(g.points[:g.count], g.normal))
+		m.Count = copy(m.Points[:], reduce(g.points[:g.count], g.normal, roughLevel))
 	}
 	return s.manifolds[:s.groups.count]
 }
@@ -86,7 +93,7 @@ func (gs *groups) add(p *patch, f *frame, sign float64, id uint32, materialA, ma
 		g.normal, g.blend, g.deepest, g.count, g.materialA, g.materialB = normal, vec{}, deepest, 0, materialA, materialB
 	}
 	g.blend, g.deepest = along(g.blend, normal, 1/(Slop*Slop+square(max(0, deepest+Slop)))), min(g.deepest, deepest)
-	for _, point := range reduce(p.points[:p.count], p.normal) {
+	for _, point := range reduce(p.points[:p.count], p.normal, flatLevel) {
 		g.add(Point{f.apply(point.Position), point.Separation, point.ID ^ id})
 	}
 }
@@ -117,7 +124,7 @@ func (g *group) add(p Point) {
 		}
 	}
 	if g.count == len(g.points) {
-		g.count = len(reduce(g.points[:], g.normal))
+		g.count = len(reduce(g.points[:], g.normal, roughLevel))
 	}
 	g.points[g.count] = p
 	g.count++

@@ -106,15 +106,7 @@ func (s *Shape) partsIn(box geom.AABB, out []int32) []int32 {
 	if s.Kind != HeightField {
 		return out
 	}
-	leaves := len(out)
-	for _, first := range out[start:leaves] {
-		for i := first; i < first+2*cellsPerLeaf; i++ {
-			if a, b, c := s.Data.mesh.corners(i); a != b && box.Overlaps(boundsOf([]vec{a, b, c})) {
-				out = append(out, i)
-			}
-		}
-	}
-	return append(out[:start], out[leaves:]...)
+	return s.Data.mesh.gridPartsIn(&box, &query, out, start)
 }
 
 // partsAlong visits, roughly nearest first, the parts that a moving box may meet. Visit returns the new limit.
@@ -127,21 +119,13 @@ func (s *Shape) partsAlong(origin, translation, half vec, limit float64, visit f
 	if s.isSurface() {
 		shrink = 1 / s.Size.X
 	}
-	ray := bvh.NewRay(origin.Scale(shrink), translation.Scale(shrink), half.Scale(shrink))
+	var ray bvh.Ray
+	ray.Set(origin.Scale(shrink), translation.Scale(shrink), half.Scale(shrink))
 	if s.Kind != HeightField {
 		bvh.Cast(s.Data.nodes, &ray, limit, visit)
 		return
 	}
-	bvh.Cast(s.Data.nodes, &ray, limit, func(first int32) float64 {
-		for i := first; i < first+2*cellsPerLeaf; i++ {
-			a, b, c := s.Data.mesh.corners(i)
-			box := bvh.BoxOf(boundsOf([]vec{a, b, c}))
-			if _, met := ray.Enter(&box, limit); met && a != b {
-				limit = min(limit, visit(i))
-			}
-		}
-		return limit
-	})
+	s.Data.gridPartsAlong(&ray, limit, visit)
 }
 
 // solids returns the number of convex solids in a shape, which is 0 for a surface.
@@ -158,7 +142,7 @@ func (s *Shape) solids() int {
 // solid returns a convex shape or one child of a compound, and sets placed to its frame when the whole is at f.
 func (s *Shape) solid(i int, f, placed *frame) *Shape {
 	if s.Kind != Compound {
-		*placed = *f
+		placed.x, placed.y, placed.z, placed.origin = f.x, f.y, f.z, f.origin // Copying it whole would stall on its stores.
 		return s
 	}
 	c := &s.Data.children[i]

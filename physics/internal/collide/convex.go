@@ -5,21 +5,35 @@ import "math"
 // convex is any convex shape or triangle, placed in a working frame, for the routines that need only its extremes. It
 // is a core with a rounding radius: a sphere's core is a point, and a capsule's a segment.
 type convex struct {
-	shape   Shape
-	frame   frame
-	radius  float64
-	corners [3]vec // Of a triangle, in the working frame.
+	shape  Shape
+	frame  frame
+	radius float64
+	// Of a triangle, in the working frame.
+	corners [3]vec
+	face    plane
 }
 
 func (c *convex) set(s *Shape, f *frame) {
-	c.shape, c.frame, c.radius = *s, *f, 0
+	c.frame.x, c.frame.y, c.frame.z, c.frame.origin = f.x, f.y, f.z, f.origin
+	c.setShape(s)
+}
+
+// setShape leaves the frame as it is.
+func (c *convex) setShape(s *Shape) {
+	c.shape.Kind, c.shape.Size, c.shape.Data, c.radius = s.Kind, s.Size, s.Data, 0
 	if s.Kind <= Capsule {
 		c.radius = s.Size.X
 	}
 }
 
+// setSolid makes c a convex shape, or one child of a compound, when the whole is at f.
+func (c *convex) setSolid(s *Shape, i int, f *frame) { c.setShape(s.solid(i, f, &c.frame)) }
+
 func (c *convex) setTriangle(a, b, d vec) {
-	c.shape, c.frame, c.radius, c.corners = Shape{Kind: triangleKind}, identity, 0, [3]vec{a, b, d}
+	c.shape.Kind, c.radius, c.frame.y = triangleKind, 0, unitY
+	c.corners[0], c.corners[1], c.corners[2] = a, b, d
+	normal := unitOr(b.Sub(a).Cross(d.Sub(a)), unitY)
+	c.face = plane{normal, normal.Dot(a)}
 }
 
 // setPart makes c a part of a shape, in that shape's frame.
@@ -33,12 +47,6 @@ func (c *convex) setPart(s *Shape, part int32) {
 	default:
 		c.set(s, &identity)
 	}
-}
-
-// plane returns a triangle's plane.
-func (c *convex) plane() plane {
-	normal := unitOr(c.corners[1].Sub(c.corners[0]).Cross(c.corners[2].Sub(c.corners[0])), unitY)
-	return plane{normal, normal.Dot(c.corners[0])}
 }
 
 func (c *convex) centre() vec {
@@ -57,13 +65,14 @@ func (c *convex) support(d vec) vec {
 	case Capsule:
 		return along(c.frame.origin, c.frame.y, math.Copysign(size.Y, c.frame.y.Dot(d)))
 	case triangleKind:
-		best := c.corners[0]
-		for _, corner := range c.corners[1:] {
-			if corner.Dot(d) > best.Dot(d) {
-				best = corner
-			}
+		best, most := 0, c.corners[0].Dot(d)
+		if reach := c.corners[1].Dot(d); reach > most {
+			best, most = 1, reach
 		}
-		return best
+		if c.corners[2].Dot(d) > most {
+			best = 2
+		}
+		return c.corners[best]
 	}
 	d = c.frame.unrotate(d)
 	switch c.shape.Kind {
@@ -73,8 +82,7 @@ func (c *convex) support(d vec) vec {
 		return c.frame.apply(along(vec{Y: math.Copysign(size.Y, d.Y)}, unitOr(vec{X: d.X, Z: d.Z}, vec{}), size.X))
 	}
 	hull := &c.shape.Data.hull
-	vertex, _ := hull.lowest(d.Neg())
-	return c.frame.apply(hull.vertices[vertex])
+	return c.frame.apply(hull.vertices[hull.heights.least(d.Neg())])
 }
 
 // separationAlong returns the gap between two shapes as seen along a unit vector from a to b.
@@ -104,7 +112,7 @@ func (c *convex) faceNormal(i int) vec {
 	case Cylinder:
 		return c.frame.y.Scale(float64(1 - 2*i))
 	}
-	return c.plane().normal.Scale(float64(1 - 2*i))
+	return c.face.normal.Scale(float64(1 - 2*i))
 }
 
 // edges returns the number of directions that straight edges run in.

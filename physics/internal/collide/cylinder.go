@@ -28,7 +28,7 @@ func (s *Scratch) findFeature(f *feature, c *convex, d vec) {
 	case Cylinder:
 		f.setCylinder(c, d)
 	case triangleKind:
-		f.count, f.normal = copy(f.corners[:], c.corners[:]), c.plane().normal
+		f.count, f.normal = copy(f.corners[:], c.corners[:]), c.face.normal
 	default:
 		p, inward := s.boxes[0].of(&c.shape), c.frame.unrotate(d.Neg())
 		vertex, _ := p.lowest(inward)
@@ -78,8 +78,8 @@ func (f *feature) leadingEdge(d vec) (best segment) {
 
 // onFeature clips the shape's leading feature to a polygon of the other shape.
 func (s *Scratch) onFeature(reference *feature, c *convex, margin float64, id uint32) bool {
-	var incident feature
-	s.findFeature(&incident, c, reference.normal.Neg())
+	incident := &s.features[2]
+	s.findFeature(incident, c, reference.normal.Neg())
 	for i := range incident.count {
 		incident.corners[i] = along(incident.corners[i], reference.normal, -c.radius)
 	}
@@ -92,14 +92,14 @@ func (s *Scratch) onFeature(reference *feature, c *convex, margin float64, id ui
 }
 
 // withCylinder collides two convex shapes of which at least one is a cylinder.
-func (s *Scratch) withCylinder(a, b *convex, margin float64) bool {
-	w, found := s.overFace(a, b, margin)
-	if !found {
-		if w, found = s.overFace(b, a, margin); found {
-			w = witness{w.onB, w.onA, w.normal.Neg(), w.separation}
-		} else {
-			w = closest(a, b)
-		}
+func (s *Scratch) withCylinder(a, b *convex, margin float64, cache *Cache) bool {
+	var w witness
+	switch {
+	case a.shape.Kind == b.shape.Kind && w.nearestCylinders(a, b, margin, cache), s.overFace(&w, a, b, margin):
+	case s.overFace(&w, b, a, margin):
+		w.onA, w.onB, w.normal = w.onB, w.onA, w.normal.Neg()
+	default:
+		w.closest(a, b)
 	}
 	if w.separation > margin {
 		return s.apart(w.separation)
@@ -110,27 +110,37 @@ func (s *Scratch) withCylinder(a, b *convex, margin float64) bool {
 
 // overFace settles the common cases without iterating: a face of a box or hull separates it from the cylinder, or has
 // the cylinder's lowest point just over or under it.
-func (s *Scratch) overFace(flat, cylinder *convex, margin float64) (w witness, found bool) {
+func (s *Scratch) overFace(w *witness, flat, cylinder *convex, margin float64) bool {
 	if flat.shape.Kind != Box && flat.shape.Kind != Hull {
-		return w, false
+		return false
 	}
-	p, face := s.boxes[0].of(&flat.shape), 0
+	p, face, size := s.boxes[0].of(&flat.shape), 0, cylinder.shape.Size
+	centre, axis := flat.frame.unapply(cylinder.frame.origin), flat.frame.unrotate(cylinder.frame.y)
 	w.separation = -math.MaxFloat64
 	for i := range p.planes {
-		normal := flat.frame.rotate(p.planes[i].normal)
-		lowest := cylinder.support(normal.Neg())
-		if height := normal.Dot(lowest.Sub(flat.frame.origin)) - p.planes[i].offset; height > w.separation {
-			w, face = witness{along(lowest, normal, -height), lowest, normal, height}, i
+		cos := p.planes[i].normal.Dot(axis)
+		if height := p.planes[i].distance(centre) - math.Abs(cos*size.Y); height > w.separation {
+			height -= float64(size.X * along(p.planes[i].normal, axis, -cos).Len())
+			if height > w.separation {
+				face, w.separation = i, height
+			}
 		}
 	}
-	return w, w.separation > margin || w.separation > -2*Slop && p.over(face, flat.frame.unapply(w.onB))
+	w.normal = flat.frame.rotate(p.planes[face].normal)
+	w.onB = cylinder.support(w.normal.Neg())
+	w.onA = along(w.onB, w.normal, -w.separation)
+	return w.separation > margin || w.separation > -min(size.X, size.Y)/4 && p.over(face, flat.frame.unapply(w.onB))
 }
+
+// nearFace is the cosine within which a contact spreads over a face: 25 degrees. With 5, two caps under a heavy load
+// rock for ever between the two places where their rims cross.
+const nearFace = 0.9
 
 // spread makes a patch around the nearest points of two shapes.
 func (s *Scratch) spread(a, b *convex, w *witness, margin float64) {
-	var onA, onB feature
-	s.findFeature(&onA, a, w.normal)
-	s.findFeature(&onB, b, w.normal.Neg())
+	onA, onB := &s.features[0], &s.features[1]
+	s.findFeature(onA, a, w.normal)
+	s.findFeature(onB, b, w.normal.Neg())
 	cosA, cosB := onA.normal.Dot(w.normal), -onB.normal.Dot(w.normal)
 	touching := false
 	// A flat face is a better reference than a cap, whose octagon falls short of its rim.
@@ -138,11 +148,17 @@ func (s *Scratch) spread(a, b *convex, w *witness, margin float64) {
 	if a.shape.Kind == Cylinder && b.shape.Kind != Cylinder {
 		lead = -lead
 	}
-	if cosA > sameNormal && cosA+lead > cosB {
-		touching = s.onFeature(&onA, b, margin, 0)
-	} else if cosB > sameNormal {
-		touching = s.onFeature(&onB, a, margin, faceBID)
+	if cosA > nearFace && cosA+lead > cosB {
+		touching = s.onFeature(onA, b, margin, 0)
+	} else if cosB > nearFace {
+		touching = s.onFeature(onB, a, margin, faceBID)
 		s.patch.normal = s.patch.normal.Neg()
+	}
+	if cos := s.patch.normal.Dot(w.normal); touching && (cos < sameNormal || a.shape.Kind == b.shape.Kind) {
+		s.patch.normal = w.normal
+		for i := range s.patch.points[:s.patch.count] {
+			s.patch.points[i].Separation *= cos
+		}
 	}
 	if touching && s.patch.deepest() > w.separation-Slop {
 		if s.patch.deepest() > w.separation+Slop/2 {
@@ -155,6 +171,9 @@ func (s *Scratch) spread(a, b *convex, w *witness, margin float64) {
 		edgeA := onA.leadingEdge(w.normal)
 		edgeB := onB.leadingEdge(w.normal.Neg())
 		s.sideBySide(edgeA, a.radius, edgeB, b.radius, margin)
+	}
+	if s.patch.count == 1 && a.shape.Kind == b.shape.Kind {
+		s.flank(a, b, w, margin)
 	}
 }
 
@@ -169,7 +188,8 @@ func (s *Scratch) triangleCylinder(t *triangle, cylinder *Shape, margin float64)
 	}
 	overlap := height
 	if height < -2*Slop || t.bends != (bends{}) && !t.under(lowest) {
-		w := closest(&a, &b)
+		var w witness
+		w.closest(&a, &b)
 		if w.separation > margin {
 			return s.apart(w.separation)
 		}

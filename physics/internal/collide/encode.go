@@ -34,7 +34,7 @@ func (s *Shape) Append(b []byte) []byte {
 		return appendFloats(appendMesh(b, &MeshDef{m.vertices, m.triangles, m.materials, m.indices}), s.Size.X)
 	case HeightField:
 		m := &s.Data.mesh
-		def := HeightFieldDef{m.heights, m.columns, m.cellX, m.cellZ, m.materials, m.indices}
+		def := HeightFieldDef{m.allHeights(), m.columns, m.cellX, m.cellZ, m.materials, m.indices}
 		return appendFloats(appendHeightField(b, &def), s.Size.X)
 	case Compound:
 		return appendCompound(b, s.Data.children)

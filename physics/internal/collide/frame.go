@@ -178,3 +178,15 @@ func closestOnSegments(p, d, q, e vec) (s, t float64) {
 	}
 	return s, t
 }
+
+// bothNegative tests two signs with one branch. It counts -0 as negative.
+func bothNegative(a, b float64) bool { return int64(math.Float64bits(a)&math.Float64bits(b)) < 0 }
+
+// clampTo returns the point of a box about the origin that is nearest to p.
+func clampTo(p, half vec) vec {
+	return vec{X: clamp(p.X, -half.X, half.X), Y: clamp(p.Y, -half.Y, half.Y), Z: clamp(p.Z, -half.Z, half.Z)}
+}
+
+func triangleBounds(a, b, c vec) geom.AABB {
+	return geom.AABB{Min: a.Min(b).Min(c), Max: a.Max(b).Max(c)}
+}

@@ -10,114 +10,172 @@ type witness struct {
 	separation float64
 }
 
-// simplex is up to four points of b - a, with the weights that give its point nearest the origin.
+// simplex is up to three points of b - a, with the weights that give its point nearest the origin.
 type simplex struct {
-	points, onA [4]vec
-	weights     [4]float64
+	points, onA [3]vec
+	weights     [3]float64
 	count       int
 }
 
-// nearest finds the nearest points of two shapes, or returns false if their cores overlap (Gilbert, Johnson and
-// Keerthi, 1988).
-func nearest(a, b *convex) (w witness, ok bool) {
-	var s simplex
-	v := b.centre().Sub(a.centre())
-	if v.LenSq() < 1e-20 {
-		return w, false
+// nearest sets w to the nearest points of two shapes, or returns false if their cores overlap.
+func (w *witness) nearest(a, b *convex) bool {
+	if b.shape.Kind <= Capsule {
+		if settled, apart := w.nearestToRound(a, b); settled {
+			return apart
+		}
 	}
-	squared := math.MaxFloat64
+	return w.search(a, b, b.centre().Sub(a.centre()))
+}
+
+// join sets w from the nearest points of two cores, or returns false if those are one point.
+func (w *witness) join(onA, onB vec, radiusA, radiusB float64) bool {
+	between := onB.Sub(onA)
+	squared := between.LenSq()
+	if squared < 1e-18 {
+		return false
+	}
+	distance := math.Sqrt(squared)
+	normal := between.Scale(1 / distance)
+	w.normal, w.separation = normal, distance-radiusA-radiusB
+	w.onA, w.onB = along(onA, normal, radiusA), along(onB, normal, -radiusB)
+	return true
+}
+
+// nearestToRound has the closed forms for a sphere or capsule as b.
+func (w *witness) nearestToRound(a, b *convex) (settled, apart bool) {
+	half := b.frame.y.Scale(b.shape.Size.Y)
+	switch a.shape.Kind {
+	case Sphere, Capsule:
+		halfA := a.frame.y.Scale(a.shape.Size.Y)
+		fromA, spanA, fromB, spanB := a.frame.origin.Sub(halfA), halfA.Add(halfA), b.frame.origin.Sub(half), half.Add(half)
+		onA, onB := closestOnSegments(fromA, spanA, fromB, spanB)
+		return true, w.join(along(fromA, spanA, onA), along(fromB, spanB, onB), a.radius, b.radius)
+	case Box:
+		// An end of b's axis is nearest if the axis leads no nearer from there.
+		centre, axis, size := a.frame.unapply(b.frame.origin), a.frame.unrotate(half), a.shape.Size
+		if axis.Dot(centre.Sub(clampTo(centre, size))) < 0 {
+			axis = axis.Neg()
+		}
+		end := centre.Sub(axis)
+		if onA := clampTo(end, size); axis.Dot(end.Sub(onA)) >= 0 {
+			return true, w.join(a.frame.apply(onA), a.frame.apply(end), 0, b.radius)
+		}
+	case triangleKind:
+		if half.Dot(a.face.normal) < 0 {
+			half = half.Neg()
+		}
+		end := b.frame.origin.Sub(half)
+		if height := a.face.distance(end); height > 1e-9 && isOver(end, &a.corners, a.face.normal) {
+			w.normal, w.separation = a.face.normal, height-b.radius
+			w.onA, w.onB = along(end, w.normal, -height), along(end, w.normal, -b.radius)
+			return true, true
+		}
+	}
+	return false, false
+}
+
+// search is nearest for any two shapes, from a guess at the direction between them (Gilbert, Johnson and Keerthi, 1988).
+func (w *witness) search(a, b *convex, v vec) bool {
+	if v.LenSq() < 1e-20 {
+		return false
+	}
+	var s simplex
+	s.onA[0], s.weights[0], s.count = a.support(v), 1, 1
+	v = b.support(v.Neg()).Sub(s.onA[0])
+	s.points[0] = v
 	for range 48 {
+		squared := v.LenSq()
+		if squared < 1e-18 {
+			return false
+		}
 		onA := a.support(v)
 		point := b.support(v.Neg()).Sub(onA)
-		if s.count > 0 && squared-point.Dot(v) <= 1e-9*squared {
+		if squared-point.Dot(v) <= 1e-9*squared {
 			break
 		}
-		s.points[s.count], s.onA[s.count] = point, onA
-		s.count++
-		closer := s.solve()
-		if s.count == 4 || closer.LenSq() < 1e-18 {
-			return w, false
-		}
-		if closer.LenSq() >= squared {
+		closer, ok := s.add(point, onA, squared)
+		if !ok {
 			break
 		}
-		v, squared, w.onA = closer, closer.LenSq(), vec{}
-		for i := range s.count {
-			w.onA = along(w.onA, s.onA[i], s.weights[i])
-		}
+		v = closer
+	}
+	var onA vec
+	for i := range s.count {
+		onA = along(onA, s.onA[i], s.weights[i])
+	}
+	squared := v.LenSq()
+	if squared < 1e-18 {
+		return false
 	}
 	distance := math.Sqrt(squared)
 	w.normal, w.separation = v.Scale(1/distance), distance-a.radius-b.radius
-	w.onA, w.onB = along(w.onA, w.normal, a.radius), along(w.onA.Add(v), w.normal, -b.radius)
-	return w, true
+	w.onA, w.onB = along(onA, w.normal, a.radius), along(onA.Add(v), w.normal, -b.radius)
+	return true
 }
 
-// solve returns the simplex's point nearest the origin, and drops the points that take no part in it.
-func (s *simplex) solve() vec {
-	var closest vec
+// add takes in a point, drops those that are then of no use, and returns the simplex's point nearest the origin. Unless
+// the square of that distance is less than least, it changes nothing and returns false.
+func (s *simplex) add(p, onA vec, least float64) (closest vec, ok bool) {
+	var i, j int
+	var u, v float64
 	switch s.count {
 	case 1:
-		s.weights[0] = 1
-		return s.points[0]
+		span := s.points[0].Sub(p)
+		u = closestOnSegment(p, span, vec{})
+		closest = along(p, span, u)
 	case 2:
-		closest, s.weights = s.onEdge(0, 1)
-	case 3:
-		closest, s.weights = s.onFace(0, 1, 2)
+		j = 1
+		closest, u, v = closestOnFace(p, s.points[0], s.points[1])
 	default:
-		// The origin is not beyond the face of the three older points, or the newest would not have been chosen.
-		least := math.MaxFloat64
-		for _, face := range [3][3]int{{0, 1, 2}, {1, 2, 0}, {2, 0, 1}} {
-			p, q, opposite, apex := s.points[face[0]], s.points[face[1]], s.points[face[2]], s.points[3]
-			normal := p.Sub(apex).Cross(q.Sub(apex))
-			inward := normal.Dot(opposite.Sub(apex))
-			if inward*normal.Dot(apex) < 0 && square(inward) > 1e-22*normal.LenSq() {
+		// The origin is not beyond the face of the three older points, or p would not have been chosen.
+		best := math.MaxFloat64
+		for from, to := range &next3 {
+			normal := s.points[from].Sub(p).Cross(s.points[to].Sub(p))
+			inward := normal.Dot(s.points[3-from-to].Sub(p))
+			if inward*normal.Dot(p) < 0 && square(inward) > 1e-22*normal.LenSq() {
 				continue
 			}
-			if point, weights := s.onFace(face[0], face[1], 3); point.LenSq() < least {
-				closest, s.weights, least = point, weights, point.LenSq()
+			if point, onFrom, onTo := closestOnFace(p, s.points[from], s.points[to]); point.LenSq() < best {
+				closest, u, v, i, j, best = point, onFrom, onTo, from, to, point.LenSq()
 			}
 		}
-		if least == math.MaxFloat64 {
-			return vec{}
-		}
 	}
-	kept := 0
-	for i := range s.count {
-		if s.weights[i] > 0 {
-			s.points[kept], s.onA[kept], s.weights[kept] = s.points[i], s.onA[i], s.weights[i]
-			kept++
-		}
+	if closest.LenSq() >= least {
+		return closest, false
 	}
-	s.count = kept
-	return closest
+	second, secondOnA := s.points[j], s.onA[j]
+	s.count = 0
+	s.keep(s.points[i], s.onA[i], u)
+	s.keep(second, secondOnA, v)
+	s.keep(p, onA, 1-u-v)
+	return closest, true
 }
 
-func (s *simplex) onEdge(i, j int) (closest vec, weights [4]float64) {
-	span := s.points[j].Sub(s.points[i])
-	t := closestOnSegment(s.points[i], span, vec{})
-	weights[i], weights[j] = 1-t, t
-	return along(s.points[i], span, t), weights
+func (s *simplex) keep(point, onA vec, weight float64) {
+	if weight > 0 {
+		s.points[s.count], s.onA[s.count], s.weights[s.count] = point, onA, weight
+		s.count++
+	}
 }
 
-func (s *simplex) onFace(i, j, k int) (closest vec, weights [4]float64) {
-	a, b, c := s.points[i], s.points[j], s.points[k]
-	normal := b.Sub(a).Cross(c.Sub(a))
-	shares := [3]float64{b.Cross(c.Sub(b)).Dot(normal), c.Cross(a.Sub(c)).Dot(normal), a.Cross(b.Sub(a)).Dot(normal)}
-	if area := normal.LenSq(); min(shares[0], shares[1], shares[2]) > 0 && area > 1e-40 {
-		total := shares[0] + shares[1] + shares[2]
-		weights[i], weights[j], weights[k] = shares[0]/total, shares[1]/total, shares[2]/total
-		return normal.Scale(a.Dot(normal) / area), weights
+// closestOnFace returns the point of a triangle that is nearest the origin, and the weights of b and c in it.
+func closestOnFace(a, b, c vec) (closest vec, u, v float64) {
+	ab, ac := b.Sub(a), c.Sub(a)
+	normal := ab.Cross(ac)
+	area := normal.LenSq()
+	u, v = ac.Cross(a).Dot(normal), a.Cross(ab).Dot(normal)
+	switch {
+	case u > 0 && v > 0 && u+v < area && area > 1e-40:
+		return normal.Scale(a.Dot(normal) / area), u / area, v / area
+	case u > 0 && v > 0:
+		v = closestOnSegment(b, c.Sub(b), vec{})
+		return along(b, c.Sub(b), v), 1 - v, v
+	case v <= 0 && (u > 0 || a.Dot(ab) < 0):
+		u = closestOnSegment(a, ab, vec{})
+		return along(a, ab, u), u, 0
 	}
-	least := math.MaxFloat64
-	for n, e := range [3][2]int{{j, k}, {k, i}, {i, j}} {
-		if shares[n] > 0 && least < math.MaxFloat64 {
-			continue
-		}
-		if point, w := s.onEdge(e[0], e[1]); point.LenSq() < least {
-			closest, weights, least = point, w, point.LenSq()
-		}
-	}
-	return closest, weights
+	v = closestOnSegment(a, ac, vec{})
+	return along(a, ac, v), 0, v
 }
 
 // maxEdgePairs bounds the work of deepest on two detailed hulls.
@@ -153,7 +211,8 @@ func deepest(a, b *convex) witness {
 	}
 	// A curved rim has no axis to offer, but a slimmer cylinder may be clear of the other shape and show the way.
 	if a.shape.Kind == Cylinder || b.shape.Kind == Cylinder {
-		if w, ok := nearest(a.slimmed(new(convex)), b.slimmed(new(convex))); ok {
+		var w witness
+		if w.nearest(a.slimmed(new(convex)), b.slimmed(new(convex))) {
 			try(w.normal)
 		}
 	}
@@ -162,8 +221,8 @@ func deepest(a, b *convex) witness {
 		lift := Slop - best.separation - a.radius - b.radius
 		lifted := *b
 		lifted.shift(best.normal.Scale(lift))
-		w, ok := nearest(a, &lifted)
-		if !ok {
+		var w witness
+		if !w.search(a, &lifted, best.normal) {
 			break
 		}
 		previous := best.separation
@@ -195,12 +254,12 @@ func (c *convex) shift(by vec) {
 	for i := range c.corners {
 		c.corners[i] = c.corners[i].Add(by)
 	}
+	c.face.offset += c.face.normal.Dot(by)
 }
 
-// closest returns the nearest points of two shapes, or the deepest where they overlap.
-func closest(a, b *convex) witness {
-	if w, ok := nearest(a, b); ok {
-		return w
+// closest sets w to the nearest points of two shapes, or the deepest where they overlap.
+func (w *witness) closest(a, b *convex) {
+	if !w.nearest(a, b) {
+		*w = deepest(a, b)
 	}
-	return deepest(a, b)
 }

@@ -127,7 +127,7 @@ func poseAtGap(r *geom.Rand, a *Shape, pa *geom.Pose, b *Shape, gap float64) *ge
 		pb.Rotation = pa.Rotation.Mul(geom.AxisAngle(r.Direction(), float64(r.IntN(2))*r.Range(0, 0.03)))
 	}
 	toward := pa.Apply(a.centre()).Sub(pb.Apply(b.centre()))
-	hit, _ := ShapeCast(b, pb, toward, a, pa, 1)
+	hit, _ := castShape(b, pb, toward, a, pa, 1)
 	pb.Position = along(along(pb.Position, toward, hit.Fraction), hit.Normal, gap)
 	return pb
 }
@@ -156,4 +156,14 @@ func eachConvexPair(t *testing.T, test func(t *testing.T, r *geom.Rand, a, b Kin
 			t.Run(kindNames[a]+"-"+kindNames[b], func(t *testing.T) { test(t, &r, a, b) })
 		}
 	}
+}
+
+func castShape(a *Shape, pa *geom.Pose, translation vec, b *Shape, pb *geom.Pose, limit float64) (hit Hit, ok bool) {
+	ok = ShapeCast(a, pa, translation, b, pb, limit, &hit)
+	return hit, ok
+}
+
+func castRay(s *Shape, p *geom.Pose, origin, translation vec, limit float64) (hit Hit, ok bool) {
+	ok = RayCast(s, p, origin, translation, limit, &hit)
+	return hit, ok
 }

@@ -176,6 +176,7 @@ func (q *quickhull) corners(faces []hullFace) []vec {
 
 func (q *quickhull) polytope(faces []hullFace) polytope {
 	p := polytope{vertices: slices.Clone(q.points), planes: make([]plane, len(faces))}
+	p.heights = newCloud(len(p.vertices), func(i int) (vec, float64) { return p.vertices[i], 0 })
 	loops := make([][]uint8, len(faces))
 	for i, f := range faces {
 		for _, point := range f.loop {
@@ -193,6 +194,7 @@ func (q *quickhull) polytope(faces []hullFace) polytope {
 			}
 		}
 	}
+	p.depths = newCloud(len(p.planes), func(i int) (vec, float64) { return p.planes[i].normal.Neg(), p.planes[i].offset })
 	p.topology = newTopology(p.vertices, p.planes, loops)
 	return p
 }

@@ -33,14 +33,17 @@ func (w *Sweep) At(t float64) geom.Pose {
 // turn returns a bound on how far a point 1 m from the centre strays by rotation.
 func (w *Sweep) turn() float64 { return 2 * math.Sqrt(max(0, 1-square(w.Q0.Dot(w.Q1)))) }
 
-// impact is the search for the first time that one solid of a moving shape runs into one part of another.
+// impact is the search for the first time that one solid of a moving shape runs into one part of a still one.
 type impact struct {
-	a, b       *Sweep
-	start, end frame // Of a as seen from b, at time 0 and at time limit.
+	sweep      *Sweep
+	still      *geom.Pose
+	start, end frame // Of the moving shape as seen from the still one, at time 0 and at time limit.
 	limit      float64
-	local      frame // Of the solid within a.
-	solid      convex
-	part       convex
+	local      frame // Of the solid within its shape.
+	// first and last are the solid at time 0 and at time limit, and solid is it at the time being tried.
+	first, last, solid convex
+	part               convex
+	w                  witness
 	// allowance is the depth that is left to the contact solver. It keeps a body that slides or rolls from being
 	// stopped by the seams of the ground.
 	allowance float64
@@ -57,54 +60,72 @@ type Impact struct {
 
 // TimeOfImpact finds when a must stop, before maxT, so as not to run into b: just short of touching it. Where they
 // touch from the start, the contact solver has already had its say, and only a's core is kept from passing through.
-func TimeOfImpact(a *Shape, sa *Sweep, b *Shape, sb *Sweep, maxT float64, s *Scratch) (hit Impact, ok bool) {
+func TimeOfImpact(a *Shape, sa *Sweep, b *Shape, pb *geom.Pose, maxT float64, s *Scratch) (hit Impact, ok bool) {
 	if b.Kind == None {
 		return hit, false
 	}
-	m := impact{a: sa, b: sb}
-	m.start = m.frameAt(0)
-	m.stopAt(maxT)
+	m := &s.impact
+	m.sweep, m.still, m.limit = sa, pb, maxT
+	m.setFrame(&m.start, 0)
+	m.setFrame(&m.end, maxT)
+	turn := sa.turn()
 	for i := range a.solids() {
-		shape := *a.solid(i, &identity, &m.local)
+		shape := a.solid(i, &identity, &m.local)
 		inner, outer := shape.Extent(m.local.unapply(sa.Centre))
 		m.allowance = min(inner/4, 2*Slop)
-		s.parts = m.partsNear(&shape, outer, b, s.parts[:0])
+		m.setSolid(shape)
+		// One part of a long compound may barely move while another flies. Its contacts are enough for it.
+		if a.Kind == Compound && m.travel() < inner/2 {
+			continue
+		}
+		// The path bulges from the straight line by what the shape turns.
+		s.parts = m.partsNear(float64(0.5*outer*turn*turn)+Slop, b, s.parts[:0])
 		for _, index := range s.parts {
-			m.solid.set(&shape, &identity)
 			m.part.setPart(b, index)
-			if t, w, met := m.find(inner); met {
-				pose := sb.At(t)
-				hit, ok = Impact{Hit{t, pose.Apply(w.onA), pose.Rotation.Rotate(w.normal), index, b.partMaterial(index)}, m.core, pose.Apply(w.onB)}, true
-				m.stopAt(t)
+			if t, met := m.find(inner); met {
+				hit = Impact{Hit{t, pb.Apply(m.w.onA), pb.Rotation.Rotate(m.w.normal), index, b.partMaterial(index)}, m.core, pb.Apply(m.w.onB)}
+				ok, m.limit = true, t
+				m.setFrame(&m.end, t)
+				m.setSolid(shape)
 			}
 		}
 	}
+	m.sweep, m.still = nil, nil
 	return hit, ok
 }
 
-func (m *impact) stopAt(limit float64) { m.limit, m.end = limit, m.frameAt(limit) }
-
-func (m *impact) frameAt(t float64) frame {
-	pa, pb := m.a.At(t), m.b.At(t)
-	_, aInB := frames(&pa, &pb)
-	return aInB
+func (m *impact) setFrame(f *frame, t float64) {
+	pose, back := m.sweep.At(t), m.still.Rotation.Inverse()
+	f.set(back.Mul(pose.Rotation), back.Rotate(pose.Position.Sub(m.still.Position)))
 }
 
-// partsNear lists the parts of b along the solid's path.
-func (m *impact) partsNear(solid *Shape, outer float64, b *Shape, out []int32) []int32 {
-	if b.isConvex() {
-		return append(out, 0)
+func (m *impact) setSolid(shape *Shape) {
+	m.first.setShape(shape)
+	m.last.setShape(shape)
+	m.solid.setShape(shape)
+	m.first.frame.setProduct(&m.start, &m.local)
+	m.last.frame.setProduct(&m.end, &m.local)
+}
+
+// travel bounds how far any point of the solid ends from where it starts.
+func (m *impact) travel() float64 {
+	from, to := &m.first.frame, &m.last.frame
+	change := frame{to.x.Sub(from.x), to.y.Sub(from.y), to.z.Sub(from.z), to.origin.Sub(from.origin)}
+	centre, half := middle(m.first.shape.localBounds())
+	return change.apply(centre).Abs().Add(change.reach(half)).Len()
+}
+
+// partsNear lists the parts of b that are within a distance of the solid's path.
+func (m *impact) partsNear(distance float64, b *Shape, out []int32) []int32 {
+	from, halfFrom := middle(m.first.shape.boundsIn(&m.first.frame))
+	to, halfTo := middle(m.last.shape.boundsIn(&m.last.frame))
+	half := halfFrom.Max(halfTo).Add(splat(distance))
+	swept := geom.AABB{Min: from.Min(to).Sub(half), Max: from.Max(to).Add(half)}
+	if b.isConvex() && !swept.Overlaps(b.localBounds()) {
+		return out
 	}
-	var first, last frame
-	first.setProduct(&m.start, &m.local)
-	last.setProduct(&m.end, &m.local)
-	from, halfFrom := middle(solid.boundsIn(&first))
-	to, halfTo := middle(solid.boundsIn(&last))
-	// The path bulges from the straight line by what either shape turns.
-	lever := max(m.a.C0.Sub(m.b.C0).Len(), m.a.C1.Sub(m.b.C1).Len()) + outer
-	half := halfFrom.Max(halfTo).Add(splat(float64(0.5*outer*m.a.turn()) + float64(lever*m.b.turn()) + Slop))
 	if to.Sub(from).LenSq() < 16*half.LenSq() {
-		return b.partsIn(boxAround(from, half).Union(boxAround(to, half)), out)
+		return b.partsIn(swept, out)
 	}
 	b.partsAlong(from, to.Sub(from), half, 1, func(part int32) float64 {
 		out = append(out, part)
@@ -113,77 +134,89 @@ func (m *impact) partsNear(solid *Shape, outer float64, b *Shape, out []int32) [
 	return out
 }
 
-func (m *impact) place(t float64) {
+// at returns the solid at a time.
+func (m *impact) at(t float64) *convex {
 	switch t {
 	case 0:
-		m.solid.frame.setProduct(&m.start, &m.local)
+		return &m.first
 	case m.limit:
-		m.solid.frame.setProduct(&m.end, &m.local)
-	default:
-		f := m.frameAt(t)
-		m.solid.frame.setProduct(&f, &m.local)
+		return &m.last
 	}
+	var f frame
+	m.setFrame(&f, t)
+	m.solid.frame.setProduct(&f, &m.local)
+	return &m.solid
 }
 
-func (m *impact) separationAt(t float64, normal vec) float64 {
-	m.place(t)
-	return separationAlong(&m.part, &m.solid, normal)
+// skims reports whether, from a place on, the solid stays over a plane of the part to within the allowance.
+func (m *impact) skims(from *convex, normal vec) bool {
+	return separationAlong(&m.part, &m.last, normal) > -m.allowance && separationAlong(&m.part, from, normal) > -m.allowance
 }
 
-// skims reports whether, from a time on, the solid stays over a plane of the part to within the allowance.
-func (m *impact) skims(from float64, normal vec) bool {
-	return m.separationAt(m.limit, normal) > -m.allowance && m.separationAt(from, normal) > -m.allowance
+func (m *impact) find(inner float64) (t float64, ok bool) {
+	centre := m.first.centre()
+	switch m.part.shape.Kind {
+	case triangleKind:
+		if m.part.face.distance(centre) < 0 || m.skims(&m.first, m.part.face.normal) {
+			return 0, false
+		}
+	case Box:
+		if face, _ := bestBoxFace(m.part.frame.unapply(centre), m.part.shape.Size); m.skims(&m.first, m.part.faceNormal(face)) {
+			return 0, false
+		}
+	}
+	m.core = !m.w.nearest(&m.part, &m.first) || m.w.separation <= 1.5*Slop
+	if m.core {
+		return m.findByCore(inner)
+	}
+	t, ok = m.advance(Slop)
+	if !ok {
+		return 0, false
+	}
+	there := m.at(t)
+	if m.skims(there, m.w.normal) {
+		return 0, false
+	}
+	for i := range m.part.faces() {
+		if normal := m.part.faceNormal(i); normal.Dot(m.w.normal) > -0.1 && m.skims(there, normal) {
+			return 0, false
+		}
+	}
+	return t, true
 }
 
-func (m *impact) find(inner float64) (t float64, w witness, ok bool) {
-	m.place(0)
-	centre := m.solid.centre()
-	if m.part.shape.Kind == triangleKind {
-		if face := m.part.plane(); face.distance(centre) < 0 || m.skims(0, face.normal) {
-			return 0, w, false
-		}
-		m.place(0)
+// findByCore is find for the solid's middle alone.
+func (m *impact) findByCore(inner float64) (t float64, ok bool) {
+	shape, origin := m.first.shape, m.local.origin
+	m.local.origin = m.local.apply(shape.centre())
+	m.setSolid(&Shape{Kind: Sphere})
+	if m.w.nearest(&m.part, &m.first) && m.w.separation > 0 {
+		// Halving the gap tick after tick would end in rounding it away.
+		gap := m.w.separation
+		t, ok = m.advance(max(float64(min(inner, gap)/2), min(float64(inner/8), gap)))
 	}
-	w, apart := nearest(&m.part, &m.solid)
-	if m.core = !apart || w.separation <= 1.5*Slop; !m.core {
-		if t, w, ok = m.advance(w, Slop); !ok || m.skims(t, w.normal) {
-			return 0, w, false
-		}
-		for i := range m.part.faces() {
-			if normal := m.part.faceNormal(i); normal.Dot(w.normal) > -0.1 && m.skims(t, normal) {
-				return 0, w, false
-			}
-		}
-		return t, w, true
-	}
-
-	local := m.local
-	defer func() { m.local = local }()
-	m.local.origin = local.apply(m.solid.shape.centre())
-	m.solid.set(&Shape{Kind: Sphere}, &identity)
-	m.place(0)
-	if w, apart = nearest(&m.part, &m.solid); !apart || w.separation <= 0 {
-		return 0, w, false
-	}
-	// Halving the gap tick after tick would end in rounding it away.
-	return m.advance(w, max(float64(min(inner, w.separation)/2), min(float64(inner/8), w.separation)))
+	m.local.origin = origin
+	m.setSolid(&shape)
+	return t, ok
 }
 
 // advance moves on to when the gap along the current normal closes to target, finds a new normal there, and repeats
 // until the shapes themselves are that near (Catto, GDC 2013).
-func (m *impact) advance(w witness, target float64) (float64, witness, bool) {
-	t, tolerance := 0.0, float64(target/4)
+func (m *impact) advance(target float64) (float64, bool) {
+	t, tolerance, w := 0.0, float64(target/4), &m.w
 	for range 24 {
-		lo, hi := t, m.limit
-		above, below := w.separation-target, m.separationAt(hi, w.normal)-target
+		lo, hi, there := t, m.limit, &m.last
+		above, below := w.separation-target, separationAlong(&m.part, there, w.normal)-target
 		if below > -tolerance {
-			return 0, w, false
+			return 0, false
 		}
 		for step := range 40 {
-			if t = float64(0.5 * (lo + hi)); step%2 == 0 {
+			t = float64(0.5 * (lo + hi))
+			if step%2 == 0 {
 				t = lo + (hi-lo)*above/(above-below)
 			}
-			gap := m.separationAt(t, w.normal) - target
+			there = m.at(t)
+			gap := separationAlong(&m.part, there, w.normal) - target
 			if math.Abs(gap) < tolerance/2 {
 				break
 			}
@@ -193,13 +226,9 @@ func (m *impact) advance(w witness, target float64) (float64, witness, bool) {
 				hi, below = t, gap
 			}
 		}
-		next, apart := nearest(&m.part, &m.solid)
-		if !apart {
-			break
-		}
-		if w = next; w.separation < target+tolerance {
+		if !w.nearest(&m.part, there) || w.separation < target+tolerance {
 			break
 		}
 	}
-	return t, w, true
+	return t, true
 }

@@ -45,8 +45,11 @@ type Scratch struct {
 	polygons  [2][maxPolygon]clipVertex
 	heights   [2][2 * MaxHullVertices]float64
 	edges     [2][3 * MaxHullVertices]placedEdge
+	pair      [2]convex
+	features  [3]feature
 	parts     []int32
 	triangles []triangle
+	impact    impact
 }
 
 // patch is the contact of two convex shapes in the frame of the first.
@@ -125,7 +128,7 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 	if !s.convexPair(a, b, &fb, margin, cache) {
 		return nil
 	}
-	m, points := &s.manifolds[0], reduce(s.patch.points[:s.patch.count], s.patch.normal)
+	m, points := &s.manifolds[0], reduce(s.patch.points[:s.patch.count], s.patch.normal, flatLevel)
 	m.Normal, m.Count, m.MaterialA, m.MaterialB = fa.rotate(s.patch.normal.Scale(sign)), len(points), 0, 0
 	for i := range points {
 		m.Points[i] = Point{fa.apply(points[i].Position), points[i].Separation, points[i].ID}
@@ -139,10 +142,10 @@ func (s *Scratch) convexPair(a, b *Shape, bInA *frame, margin float64, cache *Ca
 	case b.Kind == Sphere:
 		return s.withSphere(a, bInA.origin, b.Size.X, margin)
 	case a.Kind == Cylinder || b.Kind == Cylinder:
-		var ca, cb convex
+		ca, cb := &s.pair[0], &s.pair[1]
 		ca.set(a, &identity)
 		cb.set(b, bInA)
-		return s.withCylinder(&ca, &cb, margin)
+		return s.withCylinder(ca, cb, margin, cache)
 	case a.Kind == Capsule:
 		axis := segment{vec{Y: -a.Size.Y}, vec{Y: 2 * a.Size.Y}}
 		return s.capsules(axis, a.Size.X, axisOf(b, bInA), b.Size.X, margin)
@@ -154,9 +157,14 @@ func (s *Scratch) convexPair(a, b *Shape, bInA *frame, margin float64, cache *Ca
 	return s.polytopes(s.boxes[0].of(a), s.boxes[1].of(b), bInA, margin, cache)
 }
 
+// In reduce, a point that is this much higher than the deepest counts for half. The points of one face lie in a plane,
+// so its widest four stand for all. Those of many triangles do not: dropping one that is about to bear weight would let
+// it sink unseen, and pushing it out again would keep the body rocking for ever.
+const flatLevel, roughLevel = 2 * Slop, Slop / 10
+
 // reduce moves to the front, and returns, at most four points that keep the deepest and span the most area. A later
 // point must be clearly better to displace an earlier one, so that the choice does not flicker.
-func reduce(points []Point, normal vec) []Point {
+func reduce(points []Point, normal vec, level float64) []Point {
 	if len(points) <= 4 {
 		return points
 	}
@@ -170,7 +178,7 @@ func reduce(points []Point, normal vec) []Point {
 	points[0], points[best] = points[best], points[0]
 	a, lowest := points[0].Position, points[0].Separation
 	// A point that is still some way off counts for less, so that it does not displace one that bears weight.
-	worth := func(i int) float64 { return 1 / (1 + square((points[i].Separation-lowest)*(1/(2*Slop)))) }
+	worth := func(i int) float64 { return 1 / (1 + square((points[i].Separation-lowest)*(1/level))) }
 
 	best, most := 1, 0.0
 	for i := 1; i < len(points); i++ {

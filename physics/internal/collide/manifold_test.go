@@ -157,7 +157,7 @@ func TestContactsWithManyPartsAgreeWithDistance(t *testing.T) {
 						whole = randomShape(&r, kind)
 					}
 					origin, pose := at(0, 0, 0), &geom.Pose{Position: geom.V(r.Range(-0.3, 0.3), 6, r.Range(-0.3, 0.3)), Rotation: r.Rotation()}
-					hit, ok := ShapeCast(&solid, pose, vec{Y: -12}, &whole, origin, 1)
+					hit, ok := castShape(&solid, pose, vec{Y: -12}, &whole, origin, 1)
 					if !ok || hit.Normal.Y < 0.5 {
 						continue
 					}
@@ -199,15 +199,15 @@ func TestAnyCacheIsSafeAndNothingAllocates(t *testing.T) {
 		for kindB := Sphere; kindB <= Compound; kindB++ {
 			a, b := randomShape(&r, kindA), randomShape(&r, kindB)
 			pa, pb := at(0, 0, 0), &geom.Pose{Position: geom.V(0.1, 0.4, 0), Rotation: r.Rotation()}
-			sa, sb := Sweep{C0: geom.V(0, 5, 0), Q0: geom.Identity(), Q1: r.Rotation()}, Still(*pb)
+			sa := Sweep{C0: geom.V(0, 5, 0), Q0: geom.Identity(), Q1: r.Rotation()}
 			if allocs := testing.AllocsPerRun(20, func() {
 				cache := Cache{uint8(r.IntN(5)), uint8(r.IntN(256)), uint8(r.IntN(256)), uint8(r.IntN(256))}
 				Collide(&a, pa, &b, pb, margin, &cache, s)
 				Distance(&a, pa, &b, pb, 1, s)
 				Overlap(&a, pa, &b, pb, s)
-				ShapeCast(&a, pa, unitY, &b, pb, 1)
-				RayCast(&b, pb, geom.V(0, 5, 0), vec{Y: -10}, 1)
-				TimeOfImpact(&a, &sa, &b, &sb, 1, s)
+				castShape(&a, pa, unitY, &b, pb, 1)
+				castRay(&b, pb, geom.V(0, 5, 0), vec{Y: -10}, 1)
+				TimeOfImpact(&a, &sa, &b, pb, 1, s)
 				a.Lines(pa, func(_, _ vec) {})
 			}); allocs != 0 {
 				t.Errorf("%s with %s allocates %v times", kindNames[kindA], kindNames[kindB], allocs)
@@ -228,7 +228,7 @@ func BenchmarkCollide(b *testing.B) {
 				poses[j] = *poseAtGap(&r, &first, origin, &second, r.Range(-0.004, 0.002))
 				if first.Kind == Mesh {
 					poses[j].Position = geom.V(r.Range(-40, 40), 5, r.Range(-40, 40))
-					hit, _ := ShapeCast(&second, &poses[j], vec{Y: -10}, &first, origin, 1)
+					hit, _ := castShape(&second, &poses[j], vec{Y: -10}, &first, origin, 1)
 					poses[j].Position.Y -= 10*hit.Fraction + 0.002
 				}
 			}

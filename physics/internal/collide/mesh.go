@@ -15,8 +15,6 @@ const (
 	MaxTriangles = 1 << 23
 	// Hole is the material index of a height field's cell that is left out.
 	Hole = 255
-	// A height field's tree has a leaf for each run of this many cells along a row.
-	cellsPerLeaf = 4
 )
 
 // MeshDef describes a triangle mesh.
@@ -45,7 +43,7 @@ type HeightFieldDef struct {
 	CellMaterials []uint8
 }
 
-// mesh is a surface of triangles. A height field stores no vertices: they follow from the grid.
+// mesh is a surface of triangles. A height field has a grid in place of the first three fields.
 type mesh struct {
 	vertices  []vec
 	triangles [][3]uint32
@@ -53,10 +51,7 @@ type mesh struct {
 	materials []Material
 	indices   []uint8 // Into materials, by triangle or by cell.
 
-	heights       []float64
-	columns, rows int
-	stride        int // Cells in a row, rounded up to whole leaves.
-	cellX, cellZ  float64
+	grid
 }
 
 // NewMesh returns a triangle mesh. Triangles with no area are ignored.
@@ -72,7 +67,7 @@ func NewMesh(def MeshDef) (Shape, error) {
 			materials: slices.Clone(def.Materials), indices: slices.Clone(def.TriangleMaterials),
 			bends: findBends(def.Vertices, def.Triangles),
 		}}
-		if !data.index(len(def.Triangles), 1) {
+		if !data.index() {
 			return Shape{}, errors.New("mesh triangles: none has any area")
 		}
 		data = intern(key, data)
@@ -123,28 +118,6 @@ func checkMaterials(shape, part string, materials []Material, indices []uint8, p
 	return nil
 }
 
-// NewHeightField returns a height field.
-func NewHeightField(def HeightFieldDef) (Shape, error) {
-	if err := checkHeightField(&def); err != nil {
-		return Shape{}, err
-	}
-	key := keyOf(appendHeightField(nil, &def))
-	if data := lookUp(key); data != nil {
-		return Shape{Kind: HeightField, Size: unitX, Data: data}, nil
-	}
-	data := &Data{mesh: mesh{
-		heights: slices.Clone(def.Heights), columns: def.Columns, rows: len(def.Heights) / def.Columns,
-		stride: (def.Columns - 2 + cellsPerLeaf) / cellsPerLeaf * cellsPerLeaf, cellX: def.CellX, cellZ: def.CellZ,
-		materials: slices.Clone(def.Materials), indices: slices.Clone(def.CellMaterials),
-	}}
-	vertices, triangles := data.mesh.expand()
-	data.mesh.bends = findBends(vertices, triangles)
-	if !data.index(len(triangles), 2*cellsPerLeaf) {
-		return Shape{}, errors.New("height field cell materials: every cell is a hole")
-	}
-	return Shape{Kind: HeightField, Size: unitX, Data: intern(key, data)}, nil
-}
-
 func checkHeightField(def *HeightFieldDef) error {
 	if def.Columns < 2 || len(def.Heights)%def.Columns != 0 || len(def.Heights)/def.Columns < 2 {
 		return fmt.Errorf("height field has %d heights in %d columns, but needs whole rows, and at least 2 by 2", len(def.Heights), def.Columns)
@@ -170,26 +143,15 @@ func checkHeightField(def *HeightFieldDef) error {
 	return checkMaterials("height field", "cell", def.Materials, def.CellMaterials, cells)
 }
 
-// index builds the tree over runs of triangles, and reports whether any triangle has an area.
-func (d *Data) index(triangles, perLeaf int) bool {
-	items := make([]bvh.Item, 0, triangles/perLeaf)
-	var corners []vec
-	for first := 0; first < triangles; first += perLeaf {
-		corners = corners[:0]
-		for i := first; i < first+perLeaf; i++ {
-			if a, b, c := d.mesh.corners(int32(i)); hasArea(a, b, c) {
-				corners = append(corners, a, b, c)
-			}
+// index builds a mesh's tree, and reports whether any triangle has an area.
+func (d *Data) index() bool {
+	items := make([]bvh.Item, 0, len(d.mesh.triangles))
+	d.bounds = geom.EmptyAABB()
+	for i := range int32(len(d.mesh.triangles)) {
+		if a, b, c := d.mesh.corners(i); hasArea(a, b, c) {
+			box := triangleBounds(a, b, c)
+			d.bounds, items = d.bounds.Union(box), append(items, bvh.Item{Box: bvh.BoxOf(box), ID: i})
 		}
-		if len(corners) == 0 {
-			continue
-		}
-		box := boundsOf(corners)
-		if len(items) == 0 {
-			d.bounds = box
-		}
-		d.bounds = d.bounds.Union(box)
-		items = append(items, bvh.Item{Box: bvh.BoxOf(box), ID: int32(first)})
 	}
 	d.nodes = bvh.Build(items, nil, 0)
 	return len(items) > 0
@@ -200,58 +162,39 @@ func hasArea(a, b, c vec) bool {
 	return ab.Cross(ac).LenSq() > max(1e-20, 1e-16*ab.LenSq()*ac.LenSq())
 }
 
+// count is how many triangles there are, with those that have no area.
+func (m *mesh) count() int32 {
+	if m.tiles != nil {
+		return int32(2 * m.stride * (m.rows - 1))
+	}
+	return int32(len(m.triangles))
+}
+
 func (m *mesh) corners(triangle int32) (a, b, c vec) {
-	if m.heights == nil {
-		t := &m.triangles[triangle]
-		return m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
+	if m.tiles != nil {
+		return m.gridCorners(triangle)
 	}
-	t := m.gridTriangle(int(triangle))
-	return m.gridVertex(t[0]), m.gridVertex(t[1]), m.gridVertex(t[2])
+	t := &m.triangles[triangle]
+	return m.vertices[t[0]], m.vertices[t[1]], m.vertices[t[2]]
 }
 
-// gridTriangle returns a height field's triangle. Holes, and the padding at the end of a row, have no area.
-func (m *mesh) gridTriangle(triangle int) [3]uint32 {
-	row, column := triangle/2/m.stride, triangle/2%m.stride
-	if column >= m.columns-1 || m.material(int32(triangle)) == Hole {
-		return [3]uint32{}
+func (m *mesh) bendsOf(triangle int32) bends {
+	if m.tiles == nil {
+		return m.bends[triangle]
 	}
-	near, far := uint32(row*m.columns+column), uint32((row+1)*m.columns+column)
-	if triangle%2 == 0 {
-		return [3]uint32{near, far, near + 1}
-	}
-	return [3]uint32{near + 1, far, far + 1}
-}
-
-func (m *mesh) gridVertex(i uint32) vec {
-	row, column := int(i/uint32(m.columns)), int(i%uint32(m.columns))
-	return vec{
-		X: float64(float64(2*column-m.columns+1) * m.cellX * 0.5),
-		Y: m.heights[i],
-		Z: float64(float64(2*row-m.rows+1) * m.cellZ * 0.5),
-	}
+	row, column := m.cellOf(triangle)
+	return m.tileOf(row, column).bends[row%tileCells][column%tileCells][triangle%2]
 }
 
 func (m *mesh) material(triangle int32) uint8 {
 	switch {
 	case len(m.indices) == 0:
 		return 0
-	case m.heights == nil:
+	case m.tiles == nil:
 		return m.indices[triangle]
 	}
-	cell := int(triangle / 2)
-	return m.indices[cell/m.stride*(m.columns-1)+cell%m.stride]
-}
-
-// expand returns a height field's vertices and triangles.
-func (m *mesh) expand() ([]vec, [][3]uint32) {
-	vertices, triangles := make([]vec, len(m.heights)), make([][3]uint32, 2*m.stride*(m.rows-1))
-	for i := range vertices {
-		vertices[i] = m.gridVertex(uint32(i))
-	}
-	for i := range triangles {
-		triangles[i] = m.gridTriangle(i)
-	}
-	return vertices, triangles
+	row, column := m.cellOf(triangle)
+	return m.indices[row*(m.columns-1)+column]
 }
 
 // MeshDef returns a copy of a mesh's description, with its scale applied.
@@ -267,7 +210,7 @@ func (s *Shape) MeshDef() MeshDef {
 // HeightFieldDef returns a copy of a height field's description, with its scale applied.
 func (s *Shape) HeightFieldDef() HeightFieldDef {
 	m, scale := &s.Data.mesh, s.Size.X
-	def := HeightFieldDef{slices.Clone(m.heights), m.columns, m.cellX * scale, m.cellZ * scale, slices.Clone(m.materials), slices.Clone(m.indices)}
+	def := HeightFieldDef{m.allHeights(), m.columns, m.cellX * scale, m.cellZ * scale, slices.Clone(m.materials), slices.Clone(m.indices)}
 	for i := range def.Heights {
 		def.Heights[i] *= scale
 	}

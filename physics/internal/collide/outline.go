@@ -15,8 +15,8 @@ func (s *Shape) Triangles(visit func(corners, normals [3]geom.Vec3)) {
 	case Sphere, Capsule, Cylinder, Box, Hull:
 		s.solidTriangles(visit)
 	case Mesh, HeightField:
-		for i := range s.Data.mesh.bends {
-			if a, b, c := s.Data.mesh.corners(int32(i)); hasArea(a, b, c) {
+		for i := range s.Data.mesh.count() {
+			if a, b, c := s.Data.mesh.corners(i); hasArea(a, b, c) {
 				visit(flatShaded(a.Scale(s.Size.X), b.Scale(s.Size.X), c.Scale(s.Size.X)))
 			}
 		}
@@ -112,13 +112,13 @@ func (s *Shape) Lines(p *geom.Pose, visit func(from, to geom.Vec3)) {
 	var f frame
 	f.set(p.Rotation, p.Position)
 	if s.isSurface() {
-		for i := range s.Data.mesh.bends {
-			a, b, c := s.Data.mesh.corners(int32(i))
+		for i := range s.Data.mesh.count() {
+			a, b, c := s.Data.mesh.corners(i)
 			corners := [3]vec{a, b, c}
 			for j, from := range corners {
 				// Of the two triangles at an inner edge, only one draws it.
 				to := corners[next3[j]]
-				if to.Sub(from).Dot(vec{X: 1, Y: math.Pi, Z: math.E}) > 0 || s.Data.mesh.bends[i].edge[j] == openBend {
+				if to.Sub(from).Dot(vec{X: 1, Y: math.Pi, Z: math.E}) > 0 || s.Data.mesh.bendsOf(i).edge[j] == openBend {
 					visit(f.apply(from.Scale(s.Size.X)), f.apply(to.Scale(s.Size.X)))
 				}
 			}

@@ -13,6 +13,8 @@ const MaxHullVertices = 64
 type polytope struct {
 	vertices []vec
 	planes   []plane // One for each face, pointing out.
+	// Of a hull: how far each vertex is along a direction, and how deep a point is under each face.
+	heights, depths cloud
 	*topology
 	centre vec
 	inner  float64 // The distance from centre to the nearest face.
@@ -27,9 +29,13 @@ type topology struct {
 	around      []uint8  // Every vertex's faces.
 	aroundStart []uint16
 	edges       []edge
+	edgesAt     []edgeSet // By vertex.
 }
 
 type edge struct{ from, to, left, right uint8 }
+
+// An edgeSet has a bit for each edge of a polytope.
+type edgeSet [3]uint64
 
 func (t *topology) loopOf(face int) []uint8 { return t.loops[t.loopStart[face]:t.loopStart[face+1]] }
 
@@ -59,6 +65,11 @@ func newTopology(vertices []vec, planes []plane, loops [][]uint8) *topology {
 		}
 		t.aroundStart = append(t.aroundStart, uint16(len(t.around)))
 	}
+	t.edgesAt = make([]edgeSet, len(vertices))
+	for i, e := range t.edges {
+		t.edgesAt[e.from][i/64] |= 1 << (i % 64)
+		t.edgesAt[e.to][i/64] |= 1 << (i % 64)
+	}
 	return t
 }
 
@@ -68,13 +79,7 @@ func (p *polytope) lowest(d vec) (vertex int, height float64) {
 		vertex = int(^math.Float64bits(d.X)>>63 | ^math.Float64bits(d.Y)>>63<<1 | ^math.Float64bits(d.Z)>>63<<2)
 		return vertex, p.vertices[vertex].Dot(d)
 	}
-	// The search does not branch: it compares integers that order as the heights do, with the index in the low bits.
-	best := int64(math.MaxInt64)
-	for i := range p.vertices {
-		bits := int64(math.Float64bits(p.vertices[i].Dot(d)))
-		best = min(best, (bits^int64(uint64(bits>>63)>>1))&^(MaxHullVertices-1)|int64(i))
-	}
-	vertex = int(best & (MaxHullVertices - 1))
+	vertex = p.heights.least(d)
 	return vertex, p.vertices[vertex].Dot(d)
 }
 
@@ -100,16 +105,15 @@ func (p *polytope) over(face int, point vec) bool {
 	return true
 }
 
-func (p *polytope) boundsIn(f *frame) geom.AABB {
-	lo, negatedHi := splat(math.MaxFloat64), splat(math.MaxFloat64)
-	for _, v := range p.vertices {
-		x := float64(f.x.X*v.X) + float64(f.y.X*v.Y) + float64(f.z.X*v.Z)
-		y := float64(f.x.Y*v.X) + float64(f.y.Y*v.Y) + float64(f.z.Y*v.Z)
-		z := float64(f.x.Z*v.X) + float64(f.y.Z*v.Y) + float64(f.z.Z*v.Z)
-		lo = vec{X: min(lo.X, x), Y: min(lo.Y, y), Z: min(lo.Z, z)}
-		negatedHi = vec{X: min(negatedHi.X, -x), Y: min(negatedHi.Y, -y), Z: min(negatedHi.Z, -z)}
+// boundsIn returns the box around a hull.
+func (p *polytope) boundsIn(f *frame) (b geom.AABB) {
+	span := func(axis vec, origin float64) (lo, hi float64) {
+		return origin + p.vertices[p.heights.least(axis)].Dot(axis), origin + p.vertices[p.heights.least(axis.Neg())].Dot(axis)
 	}
-	return geom.AABB{Min: f.origin.Add(lo), Max: f.origin.Sub(negatedHi)}
+	b.Min.X, b.Max.X = span(vec{X: f.x.X, Y: f.y.X, Z: f.z.X}, f.origin.X)
+	b.Min.Y, b.Max.Y = span(vec{X: f.x.Y, Y: f.y.Y, Z: f.z.Y}, f.origin.Y)
+	b.Min.Z, b.Max.Z = span(vec{X: f.x.Z, Y: f.y.Z, Z: f.z.Z}, f.origin.Z)
+	return b
 }
 
 // boxPolytope is storage for a box as a polytope. Bit i of a vertex's index is set where it is negative along axis i;

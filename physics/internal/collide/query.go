@@ -1,14 +1,17 @@
 package collide
 
-import "github.com/takt3d/takt/geom"
+import (
+	"math"
+
+	"github.com/takt3d/takt/geom"
+)
 
 // In these queries a is a solid or a compound, and b is any shape. The work is done in b's frame.
 
-// frames returns b's frame in the world, and a's frame as seen from b.
-func frames(pa, pb *geom.Pose) (fb, aInB frame) {
+// setFrames gives b's frame in the world, and a's frame as seen from b.
+func setFrames(fb, aInB *frame, pa, pb *geom.Pose) {
 	fb.set(pb.Rotation, pb.Position)
 	aInB.set(pb.Rotation.Inverse().Mul(pa.Rotation), fb.unapply(pa.Position))
-	return fb, aInB
 }
 
 // Nearest is the nearest pair of points of two shapes, in world space.
@@ -27,18 +30,20 @@ func Distance(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, maxDistance floa
 	if b.Kind == None {
 		return best, false
 	}
-	fb, aInB := frames(pa, pb)
+	var fb, aInB frame
+	setFrames(&fb, &aInB, pa, pb)
 	for i := range a.solids() {
 		var solid, part convex
-		var placed frame
-		solid.set(a.solid(i, &aInB, &placed), &placed)
-		bounds := solid.shape.boundsIn(&placed)
+		var w witness
+		solid.setSolid(a, i, &aInB)
+		bounds := solid.shape.boundsIn(&solid.frame)
 		// The search widens until it finds something, so that a long range does not gather a whole mesh.
 		for reach := min(max(maxDistance, 0), 0.25); ; reach = min(4*reach, maxDistance) {
 			s.parts = b.partsIn(grown(bounds, reach), s.parts[:0])
 			for _, index := range s.parts {
 				part.setPart(b, index)
-				if w := closest(&part, &solid); w.separation <= maxDistance {
+				w.closest(&part, &solid)
+				if w.separation <= maxDistance {
 					best = Nearest{fb.apply(w.onB), fb.apply(w.onA), fb.rotate(w.normal), w.separation, index, b.partMaterial(index)}
 					maxDistance, ok = w.separation, true
 				}
@@ -61,15 +66,25 @@ func Overlap(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, s *Scratch) bool 
 	if b.Kind == None {
 		return false
 	}
-	_, aInB := frames(pa, pb)
+	if b.Kind == Sphere {
+		a, pa, b, pb = b, pb, a, pa
+	}
+	if a.Kind == Sphere && b.isConvex() {
+		return s.reachesBall(b, pb.Rotation.Unrotate(pa.Position.Sub(pb.Position)), a.Size.X)
+	}
+	var fb, aInB frame
+	var solid, part convex
+	var w witness
+	setFrames(&fb, &aInB, pa, pb)
 	for i := range a.solids() {
-		var solid, part convex
-		var placed frame
-		solid.set(a.solid(i, &aInB, &placed), &placed)
-		s.parts = b.partsIn(solid.shape.boundsIn(&placed), s.parts[:0])
+		solid.setSolid(a, i, &aInB)
+		s.parts = b.partsIn(solid.shape.boundsIn(&solid.frame), s.parts[:0])
 		for _, index := range s.parts {
 			part.setPart(b, index)
-			if w, apart := nearest(&part, &solid); !apart || w.separation <= 0 {
+			if b.isSurface() && part.face.distance(solid.support(part.face.normal.Neg())) > solid.radius {
+				continue
+			}
+			if !w.nearest(&part, &solid) || w.separation <= 0 {
 				return true
 			}
 		}
@@ -77,55 +92,102 @@ func Overlap(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, s *Scratch) bool 
 	return false
 }
 
+// reachesBall reports whether a convex shape shares a point with a ball that is given in its frame.
+func (s *Scratch) reachesBall(shape *Shape, centre vec, radius float64) bool {
+	switch shape.Kind {
+	case Sphere, Capsule:
+		centre.Y -= clamp(centre.Y, -shape.Size.Y, shape.Size.Y)
+		return centre.LenSq() <= square(radius+shape.Size.X)
+	case Box:
+		return centre.Sub(clampTo(centre, shape.Size)).LenSq() <= square(radius)
+	case Hull:
+		if hull := &shape.Data.hull; centre.Sub(hull.centre).LenSq() <= square(radius+hull.inner) {
+			return true
+		}
+	}
+	return s.withSphere(shape, centre, radius, 0)
+}
+
 // castTolerance is how far short of touching a shape cast may stop, in metres.
 const castTolerance = 1e-5
 
-// ShapeCast finds where a, moving by up to translation·maxFraction, first touches b. Where they touch or overlap from
-// the start, that is a hit at fraction 0 only if the motion leads farther in. The back of a triangle is never hit.
-func ShapeCast(a *Shape, pa *geom.Pose, translation geom.Vec3, b *Shape, pb *geom.Pose, maxFraction float64) (hit Hit, ok bool) {
+// ShapeCast finds where a, moving by up to translation·maxFraction, first touches b, and if it does sets hit. Where they
+// touch or overlap from the start, that is a hit at fraction 0 only if the motion leads farther in. The back of a
+// triangle is never hit.
+func ShapeCast(a *Shape, pa *geom.Pose, translation geom.Vec3, b *Shape, pb *geom.Pose, maxFraction float64, hit *Hit) (ok bool) {
 	if b.Kind == None {
-		return hit, false
+		return false
 	}
-	fb, aInB := frames(pa, pb)
+	var fb, aInB frame
+	var solid, part convex
+	var w witness
+	setFrames(&fb, &aInB, pa, pb)
 	motion := fb.unrotate(translation)
-	for i := range a.solids() {
-		var solid, part convex
-		var placed frame
-		solid.set(a.solid(i, &aInB, &placed), &placed)
-		centre, half := middle(grown(solid.shape.boundsIn(&placed), castTolerance))
-		b.partsAlong(centre, motion, half, maxFraction, func(index int32) float64 {
-			part.setPart(b, index)
-			if b.isSurface() {
-				if face := part.plane(); face.distance(solid.centre()) < 0 && face.normal.Dot(motion) >= 0 {
-					return maxFraction
-				}
-			}
-			if t, w, met := castConvex(&part, solid, motion, maxFraction); met && (!ok || t < maxFraction) {
-				hit, ok, maxFraction = Hit{t, fb.apply(w.onA), fb.rotate(w.normal), index, b.partMaterial(index)}, true, t
-			}
-			return maxFraction
-		})
+	visit := func(index int32) float64 {
+		part.setPart(b, index)
+		if t, met := w.cast(&part, &solid, motion, maxFraction); met && (!ok || t < maxFraction) {
+			hit.Fraction, hit.Point, hit.Normal, hit.Part, hit.Material = t, fb.apply(w.onA), fb.rotate(w.normal), index, b.partMaterial(index)
+			ok, maxFraction = true, t
+		}
+		return maxFraction
 	}
-	return hit, ok
+	for i := range a.solids() {
+		solid.setSolid(a, i, &aInB)
+		if b.isConvex() {
+			visit(0)
+			continue
+		}
+		centre, half := middle(solid.shape.boundsIn(&solid.frame))
+		b.partsAlong(centre, motion, half.Add(splat(castTolerance)), maxFraction, visit)
+	}
+	return ok
 }
 
-// castConvex advances a shape to the plane that separates it from a fixed one, again and again until they touch.
-func castConvex(fixed *convex, moving convex, motion vec, limit float64) (t float64, w witness, ok bool) {
+// cast advances a shape to the plane that separates it from a fixed one, again and again until they touch.
+func (w *witness) cast(fixed, moving *convex, motion vec, limit float64) (t float64, ok bool) {
 	start, grazing := moving.frame.origin, 1e-6*motion.Len()
-	w = closest(fixed, &moving)
+	t, ok = castToFace(fixed, moving, motion, grazing)
+	if !ok || t > limit {
+		return 0, false
+	}
 	for range 32 {
+		moving.frame.origin = along(start, motion, t)
+		w.closest(fixed, moving)
 		closing := -w.normal.Dot(motion)
-		if closing <= grazing {
-			return 0, w, false
-		}
-		if w.separation <= castTolerance {
+		ok = closing > grazing
+		if !ok || w.separation <= castTolerance {
 			break
 		}
-		if t += (w.separation - castTolerance/2) / closing; t > limit {
-			return 0, w, false
+		t += (w.separation - castTolerance/2) / closing
+		if t > limit {
+			ok = false
+			break
 		}
-		moving.frame.origin = along(start, motion, t)
-		w = closest(fixed, &moving)
 	}
-	return t, w, true
+	moving.frame.origin = start
+	return t, ok
+}
+
+// castToFace is cast's first step, by a face's plane, which needs no search. It returns false if that is never reached.
+func castToFace(fixed, moving *convex, motion vec, grazing float64) (t float64, ok bool) {
+	var face plane
+	switch fixed.shape.Kind {
+	case triangleKind:
+		face = fixed.face
+		if face.normal.Dot(motion) >= 0 && face.distance(moving.centre()) < 0 {
+			return 0, false
+		}
+	case Box:
+		i, _ := bestBoxFace(fixed.frame.unapply(moving.frame.origin), fixed.shape.Size)
+		face.normal = fixed.frame.rotate(boxFaces[i].normal)
+		face.offset = math.Abs(boxFaces[i].normal.Dot(fixed.shape.Size)) + face.normal.Dot(fixed.frame.origin)
+	default:
+		return 0, true
+	}
+	gap := face.distance(moving.support(face.normal.Neg())) - moving.radius
+	if gap <= castTolerance {
+		return 0, true
+	}
+	closing := -face.normal.Dot(motion)
+	return (gap - castTolerance/2) / max(closing, 1e-300), closing > grazing
 }

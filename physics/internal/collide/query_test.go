@@ -10,12 +10,14 @@ import (
 func distanceToEveryPart(a *Shape, pa *geom.Pose, b *Shape) float64 {
 	parts, least := b.solids(), MaxSize
 	if b.isSurface() {
-		parts = len(b.Data.mesh.bends)
+		parts = int(b.Data.mesh.count())
 	}
 	for i := range parts {
 		var part convex
 		if part.setPart(b, int32(i)); !b.isSurface() || part.corners[0] != part.corners[1] {
-			least = min(least, closest(&part, placed(a, pa)).separation)
+			var w witness
+			w.closest(&part, placed(a, pa))
+			least = min(least, w.separation)
 		}
 	}
 	return least
@@ -29,10 +31,10 @@ func TestCastsStopWhereSmallStepsFirstTouch(t *testing.T) {
 			origin := at(0, 0, 0)
 			start := geom.Pose{Position: along(vec{Y: 5}, r.Direction(), 1), Rotation: r.Rotation()}
 			motion := r.Direction().Scale(0.5).Sub(start.Position).Scale(1.5)
-			hit, ok := RayCast(&target, origin, start.Position, motion, 1)
+			hit, ok := castRay(&target, origin, start.Position, motion, 1)
 			if trial%3 != 0 {
 				probe = randomShape(&r, convexKinds[trial%5])
-				hit, ok = ShapeCast(&probe, &start, motion, &target, origin, 1)
+				hit, ok = castShape(&probe, &start, motion, &target, origin, 1)
 			}
 			want, pose := 0.0, start
 			for want <= 1 {
@@ -65,13 +67,13 @@ func TestCastsStopWhereSmallStepsFirstTouch(t *testing.T) {
 func TestRaysAlongAxesAndSeamsHit(t *testing.T) {
 	field := ground(4, func(_, _ float64) float64 { return 0.5 })
 	for _, s := range []Shape{ball(0.5), box(1, 1, 1), rod(Capsule, 0.2, 0.3), rod(Cylinder, 1, 0.5), field, asMesh(field)} {
-		hit, ok := RayCast(&s, at(1e5, 0, 0), geom.V(1e5, 2.5, 0), vec{Y: -4}, 1)
+		hit, ok := castRay(&s, at(1e5, 0, 0), geom.V(1e5, 2.5, 0), vec{Y: -4}, 1)
 		if !ok || hit.Normal != unitY {
 			t.Errorf("%s: hit %v, %+v", kindNames[s.Kind], ok, hit)
 		}
 		near(t, "fraction", hit.Fraction, 0.5, 1e-12)
 		for _, direction := range []vec{unitX, unitY} {
-			if _, ok := RayCast(&s, at(0, 0, 0), vec{}, direction, 9); ok {
+			if _, ok := castRay(&s, at(0, 0, 0), vec{}, direction, 9); ok {
 				t.Errorf("%s is hit from inside or behind", kindNames[s.Kind])
 			}
 		}
@@ -87,7 +89,7 @@ func TestFastShapesStopAtAThinWall(t *testing.T) {
 			for range 200 {
 				sweep := Sweep{C0: geom.V(r.Range(-1, 1), r.Range(0.2, 4), r.Range(-1, 1)), C1: geom.V(0, r.Range(-4, -0.05), 0), Q0: r.Rotation()}
 				sweep.Q1 = geom.AxisAngle(r.Direction(), r.Range(0, 0.7)).Mul(sweep.Q0)
-				still := Still(*at(0, 0, 0))
+				still := *at(0, 0, 0)
 				hit, ok := TimeOfImpact(&bullet, &sweep, &wall, &still, 1, &s)
 				pose := sweep.At(hit.Fraction)
 				if gap := bullet.Bounds(&pose).Min.Y - 0.01; !ok || bullet.Kind != Compound && (gap < -2*Slop || gap > 2*Slop) || pose.Position.Y < 0.01 {
@@ -100,7 +102,7 @@ func TestFastShapesStopAtAThinWall(t *testing.T) {
 
 func TestSweepsIgnoreNearMissesAndSeamsButNotBurrowing(t *testing.T) {
 	tile, field, s := box(1, 1, 1), ground(8, func(_, _ float64) float64 { return 0.5 }), Scratch{}
-	still := Still(*at(0, 0, 0))
+	still := *at(0, 0, 0)
 	sweep := func(from, to vec) *Sweep { return &Sweep{C0: from, C1: to, Q0: geom.Identity(), Q1: geom.Identity()} }
 	for _, floor := range []Shape{tile, field} {
 		for _, slider := range []Shape{ball(0.1), box(0.2, 0.2, 0.2)} {

@@ -18,67 +18,73 @@ type Hit struct {
 	Material uint8
 }
 
-// RayCast finds where the segment from origin to origin + translation·maxFraction first enters a shape. A ray does not
-// hit a solid that it starts in, nor the back of a triangle.
-func RayCast(s *Shape, p *geom.Pose, origin, translation geom.Vec3, maxFraction float64) (hit Hit, ok bool) {
+// RayCast finds where the segment from origin to origin + translation·maxFraction first enters a shape, and if it does
+// sets hit. A ray does not hit a solid that it starts in, nor the back of a triangle.
+func RayCast(s *Shape, p *geom.Pose, origin, translation geom.Vec3, maxFraction float64, hit *Hit) (ok bool) {
 	if s.Kind == None || translation == (vec{}) {
-		return hit, false
+		return false
 	}
-	var f frame
-	f.set(p.Rotation, p.Position)
-	ray := segment{f.unapply(origin), f.unrotate(translation)}
-	s.partsAlong(ray.start, ray.span, vec{}, maxFraction, func(part int32) float64 {
-		if t, normal, met := s.rayPart(part, ray); met && t >= 0 && t <= maxFraction {
-			hit, ok, maxFraction = Hit{Fraction: t, Normal: normal, Part: part}, true, t
+	start, span := origin.Sub(p.Position), translation
+	turned := s.Kind != Sphere && p.Rotation != geom.Identity()
+	if turned {
+		back := p.Rotation.Inverse()
+		start, span = back.Rotate(start), back.Rotate(span)
+	}
+	var outward vec
+	visit := func(part int32) float64 {
+		if t, normal, met := s.rayPart(part, start, span); met && t >= 0 && t <= maxFraction {
+			hit.Part, outward, ok, maxFraction = part, normal, true, t
 		}
 		return maxFraction
-	})
-	if ok {
-		hit.Point, hit.Normal = along(origin, translation, hit.Fraction), f.rotate(unitOr(hit.Normal, unitY))
-		hit.Material = s.partMaterial(hit.Part)
 	}
-	return hit, ok
+	if s.isConvex() {
+		visit(0)
+	} else {
+		s.partsAlong(start, span, vec{}, maxFraction, visit)
+	}
+	if !ok {
+		return false
+	}
+	if turned {
+		outward = p.Rotation.Rotate(outward)
+	}
+	hit.Fraction, hit.Point, hit.Normal = maxFraction, along(origin, translation, maxFraction), unitOr(outward, unitY)
+	hit.Material = s.partMaterial(hit.Part)
+	return true
 }
 
-// rayPart returns where the ray's line enters a part, which may be before its start, and a normal of any length.
-func (s *Shape) rayPart(part int32, ray segment) (t float64, normal vec, ok bool) {
+// rayPart returns where a line enters a part, which may be before its start, and a normal of any length.
+func (s *Shape) rayPart(part int32, start, span vec) (t float64, normal vec, ok bool) {
 	switch s.Kind {
 	case Sphere:
-		t, _, ok = rayBall(ray, s.Size.X)
-		return t, ray.at(t), ok
+		t, _, ok = rayBall(start, span, s.Size.X)
+		return t, along(start, span, t), ok
 	case Capsule:
-		return rayCapsule(ray, s.Size.X, s.Size.Y)
+		return rayCapsule(start, span, s.Size.X, s.Size.Y)
 	case Box:
-		faces := boxFaces
-		for i := range faces {
-			faces[i].offset = array(s.Size)[i/2]
-		}
-		return rayPlanes(ray, faces[:], -math.MaxFloat64, math.MaxFloat64, vec{})
+		return rayBox(start, span, s.Size)
 	case Cylinder:
-		flat := segment{vec{X: ray.start.X, Z: ray.start.Z}, vec{X: ray.span.X, Z: ray.span.Z}}
-		enter, leave, met := rayBall(flat, s.Size.X)
-		t, normal, ok = rayPlanes(ray, []plane{{unitY, s.Size.Y}, {vec{Y: -1}, s.Size.Y}}, enter, leave, flat.at(max(enter, 0)))
-		return t, normal, ok && met
+		return rayCylinder(start, span, s.Size.X, s.Size.Y)
 	case Hull:
-		return rayPlanes(ray, s.Data.hull.planes, -math.MaxFloat64, math.MaxFloat64, vec{})
+		return rayPlanes(start, span, s.Data.hull.planes)
 	case Compound:
 		c := &s.Data.children[part]
-		t, normal, ok = c.Shape.rayPart(0, segment{c.frame.unapply(ray.start), c.frame.unrotate(ray.span)})
+		t, normal, ok = c.Shape.rayPart(0, c.frame.unapply(start), c.frame.unrotate(span))
 		return t, c.frame.rotate(normal), ok
 	}
 	a, b, c := s.Data.mesh.corners(part)
-	return rayTriangle(ray, a.Scale(s.Size.X), b.Scale(s.Size.X), c.Scale(s.Size.X))
+	return rayTriangle(span, a.Scale(s.Size.X).Sub(start), b.Scale(s.Size.X).Sub(start), c.Scale(s.Size.X).Sub(start))
 }
 
 // rayBall returns where a line enters and leaves a ball at the origin. It measures from the line's nearest point, which
 // stays accurate for a small ball far away.
-func rayBall(ray segment, radius float64) (enter, leave float64, ok bool) {
-	speed := ray.span.LenSq()
+func rayBall(start, span vec, radius float64) (enter, leave float64, ok bool) {
+	speed := span.LenSq()
 	if speed < 1e-200 {
-		return -math.MaxFloat64, math.MaxFloat64, ray.start.LenSq() <= square(radius)
+		return -math.MaxFloat64, math.MaxFloat64, start.LenSq() <= square(radius)
 	}
-	t := -ray.start.Dot(ray.span) / speed
-	inside := square(radius) - ray.at(t).LenSq()
+	t := -start.Dot(span) / speed
+	inside := square(radius) - along(start, span, t).LenSq()
 	if inside < 0 {
 		return 0, 0, false
 	}
@@ -86,45 +92,85 @@ func rayBall(ray segment, radius float64) (enter, leave float64, ok bool) {
 	return t - half, t + half, true
 }
 
-func rayCapsule(ray segment, radius, halfLength float64) (t float64, normal vec, ok bool) {
-	flat := segment{vec{X: ray.start.X, Z: ray.start.Z}, vec{X: ray.span.X, Z: ray.span.Z}}
-	if t, _, ok = rayBall(flat, radius); !ok {
+// level returns v without its Y.
+func level(v vec) vec { return vec{X: v.X, Z: v.Z} }
+
+func rayCapsule(start, span vec, radius, halfLength float64) (t float64, normal vec, ok bool) {
+	t, _, ok = rayBall(level(start), level(span), radius)
+	if !ok {
 		return 0, vec{}, false
 	}
 	// A line that enters the endless tube beyond one end can only enter the capsule through that end's ball.
-	y := ray.start.Y + float64(ray.span.Y*max(t, -1e100))
+	y := start.Y + float64(span.Y*max(t, -1e100))
 	if math.Abs(y) <= halfLength {
-		return t, flat.at(t), true
+		return t, level(along(start, span, t)), true
 	}
-	toBall := segment{ray.start.Sub(vec{Y: math.Copysign(halfLength, y)}), ray.span}
-	t, _, ok = rayBall(toBall, radius)
-	return t, toBall.at(t), ok
+	start.Y -= math.Copysign(halfLength, y)
+	t, _, ok = rayBall(start, span, radius)
+	return t, along(start, span, t), ok
 }
 
-// rayPlanes narrows the stretch of a line from enter to leave to what is behind every plane.
-func rayPlanes(ray segment, planes []plane, enter, leave float64, normal vec) (float64, vec, bool) {
+// raySlab returns where a line along one axis enters and leaves the stretch from -half to half.
+func raySlab(start, span, half float64) (enter, leave float64) {
+	if span == 0 {
+		forever := math.Copysign(math.MaxFloat64, half-math.Abs(start))
+		return -forever, forever
+	}
+	half = math.Copysign(half, span)
+	return (-half - start) / span, (half - start) / span
+}
+
+func rayBox(start, span, half vec) (t float64, normal vec, ok bool) {
+	enterX, leaveX := raySlab(start.X, span.X, half.X)
+	enterY, leaveY := raySlab(start.Y, span.Y, half.Y)
+	enterZ, leaveZ := raySlab(start.Z, span.Z, half.Z)
+	t = max(enterX, enterY, enterZ)
+	switch {
+	case t > min(leaveX, leaveY, leaveZ):
+		return 0, vec{}, false
+	case t == enterX:
+		return t, vec{X: math.Copysign(1, -span.X)}, true
+	case t == enterY:
+		return t, vec{Y: math.Copysign(1, -span.Y)}, true
+	}
+	return t, vec{Z: math.Copysign(1, -span.Z)}, true
+}
+
+func rayCylinder(start, span vec, radius, halfHeight float64) (t float64, normal vec, ok bool) {
+	enter, leave, met := rayBall(level(start), level(span), radius)
+	enterY, leaveY := raySlab(start.Y, span.Y, halfHeight)
+	ok = met && max(enter, enterY) <= min(leave, leaveY)
+	if enterY > enter {
+		return enterY, vec{Y: math.Copysign(1, -span.Y)}, ok
+	}
+	return enter, level(along(start, span, max(enter, 0))), ok
+}
+
+// rayPlanes finds where a line comes to be behind every plane.
+func rayPlanes(start, span vec, planes []plane) (enter float64, normal vec, ok bool) {
+	enter, leave := -math.MaxFloat64, math.MaxFloat64
 	for i := range planes {
-		height, rate := planes[i].distance(ray.start), planes[i].normal.Dot(ray.span)
+		height, rate := planes[i].distance(start), planes[i].normal.Dot(span)
 		switch {
 		case rate < 0:
 			if t := -height / rate; t > enter {
 				enter, normal = t, planes[i].normal
 			}
-		case rate > 0:
-			leave = min(leave, -height/rate)
 		case height > 0:
 			return 0, vec{}, false
+		case rate > 0:
+			leave = min(leave, -height/rate)
 		}
 	}
 	return enter, normal, enter <= leave
 }
 
-// rayTriangle lets nothing through between neighbours: both compute their shared edge's test from the same numbers.
-func rayTriangle(ray segment, a, b, c vec) (t float64, normal vec, ok bool) {
+// rayTriangle is for a line through the origin. It lets nothing through between neighbours: both compute their shared
+// edge's test from the same numbers.
+func rayTriangle(span, a, b, c vec) (t float64, normal vec, ok bool) {
 	normal = b.Sub(a).Cross(c.Sub(a))
-	rate := normal.Dot(ray.span)
-	a, b, c = a.Sub(ray.start), b.Sub(ray.start), c.Sub(ray.start)
-	if rate >= 0 || turnsAway(a, b, ray.span) || turnsAway(b, c, ray.span) || turnsAway(c, a, ray.span) {
+	rate := normal.Dot(span)
+	if rate >= 0 || turnsAway(a, b, span) || turnsAway(b, c, span) || turnsAway(c, a, span) {
 		return 0, vec{}, false
 	}
 	return normal.Dot(a) / rate, normal, true

@@ -35,7 +35,7 @@ func (s *Scratch) withSphere(a *Shape, centre vec, radius, margin float64) bool 
 	case Sphere, Capsule:
 		return s.balls(vec{Y: clamp(centre.Y, -a.Size.Y, a.Size.Y)}, a.Size.X, centre, radius, margin)
 	case Box:
-		if nearest := centre.Min(a.Size).Max(a.Size.Neg()); nearest.Sub(centre).LenSq() > 1e-20 {
+		if nearest := clampTo(centre, a.Size); nearest.Sub(centre).LenSq() > 1e-20 {
 			return s.balls(nearest, 0, centre, radius, margin)
 		}
 	case Cylinder:
@@ -61,14 +61,7 @@ func (s *Scratch) cylinderSphere(radiusA, halfHeight float64, centre vec, radius
 }
 
 func (s *Scratch) polytopeSphere(p *polytope, centre vec, radius, margin float64) bool {
-	heights := s.heights[0][:len(p.planes)]
-	face, height := 0, -math.MaxFloat64
-	for i := range p.planes {
-		heights[i] = p.planes[i].distance(centre)
-		if heights[i] > height {
-			face, height = i, heights[i]
-		}
-	}
+	face, height := p.faceUnder(centre)
 	if height-radius > margin {
 		return s.apart(height - radius)
 	}
@@ -77,16 +70,21 @@ func (s *Scratch) polytopeSphere(p *polytope, centre vec, radius, margin float64
 		s.patch.single(normal, along(centre, normal, -height), height-radius, 0)
 		return true
 	}
-	// The nearest point is on an edge of a face that the centre is in front of.
-	nearest, least := vec{}, math.MaxFloat64
-	for _, e := range p.edges {
-		if max(heights[e.left], heights[e.right]) > 0 {
-			from := p.vertices[e.from]
-			span := p.vertices[e.to].Sub(from)
-			point := along(from, span, closestOnSegment(from, span, centre))
-			if d := point.Sub(centre).LenSq(); d < least {
-				nearest, least = point, d
+	// The nearest point is on an edge that the centre is beyond, of a face that it is in front of.
+	nearest, least := p.vertices[0], math.MaxFloat64
+	for faces := p.facesUnder(centre, 0); faces != (faceSet{}); {
+		face, faces = faces.pop()
+		loop, sides := p.loopOf(face), p.sidesOf(face)
+		to := p.vertices[loop[0]]
+		for i := len(loop) - 1; i >= 0; i-- {
+			from := p.vertices[loop[i]]
+			if sides[i].Dot(centre.Sub(from)) > 0 {
+				point := along(from, to.Sub(from), closestOnSegment(from, to.Sub(from), centre))
+				if d := point.Sub(centre).LenSq(); d < least {
+					nearest, least = point, d
+				}
 			}
+			to = from
 		}
 	}
 	return s.balls(nearest, 0, centre, radius, margin)

@@ -1,6 +1,9 @@
 package collide
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Two polytopes collide by the separating axis test: the axis of greatest separation is a face normal of either, or is
 // at right angles to an edge of each. A face gives up to four points by clipping, and a pair of edges gives one.
@@ -10,6 +13,7 @@ const (
 	cachedFaceA = 1 + iota
 	cachedFaceB
 	cachedEdges
+	cachedRims // Of two cylinders. The other three bytes are the direction between them.
 )
 
 const (
@@ -44,24 +48,28 @@ func faceSeparation(a *polytope, face int, b *polytope, bInA *frame) faceAxis {
 }
 
 // bestFace returns the face of a that b is highest over, or the first found that it is more than margin over.
-func (s *Scratch) bestFace(a, b *polytope, bInA *frame, margin float64) faceAxis {
+func bestFace(a, b *polytope, bInA *frame, margin float64) faceAxis {
 	// The ball inside b, and b's lowest vertex so far, each bound a face's separation and rule most faces out.
-	bounds, centre := s.heights[0][:len(a.planes)], bInA.apply(b.centre)
-	first, most := 0, -math.MaxFloat64
-	for i := range a.planes {
-		bounds[i] = a.planes[i].distance(centre) - b.inner
-		if bounds[i] > most {
-			first, most = i, bounds[i]
-		}
+	centre := bInA.apply(b.centre)
+	face, _ := a.faceUnder(centre)
+	best := faceSeparation(a, face, b, bInA)
+	if best.separation > margin {
+		return best
 	}
-	best := faceSeparation(a, first, b, bInA)
-	lowest := bInA.apply(b.vertices[best.vertex])
-	for i := 0; i < len(a.planes) && best.separation <= margin; i++ {
-		if bounds[i] <= best.separation || i == first || a.planes[i].distance(lowest) <= best.separation {
-			continue
+	// The pad keeps rounding from bringing back a face that has been tried.
+	const pad = 1e-9
+	rivals := a.facesUnder(centre, best.separation+b.inner).and(a.facesUnder(bInA.apply(b.vertices[best.vertex]), best.separation+pad))
+	for rivals != (faceSet{}) {
+		face, rivals = rivals.pop()
+		axis := faceSeparation(a, face, b, bInA)
+		if axis.separation > margin {
+			return axis
 		}
-		if axis := faceSeparation(a, i, b, bInA); axis.separation > best.separation {
-			best, lowest = axis, bInA.apply(b.vertices[axis.vertex])
+		if axis.separation > best.separation {
+			best = axis
+		}
+		if rivals != (faceSet{}) {
+			rivals = rivals.and(a.facesUnder(bInA.apply(b.vertices[axis.vertex]), best.separation))
 		}
 	}
 	return best
@@ -99,12 +107,12 @@ func (s *Scratch) polytopes(a, b *polytope, bInA *frame, margin float64, cache *
 	if settled, touching := s.tryCache(&p, cache); settled {
 		return touching
 	}
-	onA := s.bestFace(a, b, bInA, margin)
+	onA := bestFace(a, b, bInA, margin)
 	if onA.separation > margin {
 		*cache = Cache{Kind: cachedFaceA, A: uint8(onA.face)}
 		return s.apart(onA.separation)
 	}
-	onB := s.bestFace(b, a, &aInB, margin)
+	onB := bestFace(b, a, &aInB, margin)
 	if onB.separation > margin {
 		*cache = Cache{Kind: cachedFaceB, A: uint8(onB.face)}
 		return s.apart(onB.separation)
@@ -243,14 +251,15 @@ func edgeAxis(a, b, outward vec) (vec, bool) {
 func (s *Scratch) edgesNear(p *polytope, face *plane, f *frame, reach float64, out []placedEdge) []placedEdge {
 	normal := f.rotate(face.normal)
 	offset := face.offset + normal.Dot(f.origin) + reach
-	var near uint64
-	for i := range p.vertices {
-		near |= math.Float64bits(normal.Dot(p.vertices[i])-offset) >> 63 << (i & 63)
+	var low, middle, high uint64
+	for near := p.verticesBelow(normal, offset); near != 0; near &= near - 1 {
+		at := &p.edgesAt[bits.TrailingZeros64(near)]
+		low, middle, high = low|at[0], middle|at[1], high|at[2]
 	}
 	count := 0
-	for i, e := range p.edges {
-		if (near>>(e.from&63)|near>>(e.to&63))&1 != 0 {
-			out[count].set(p, uint8(i))
+	for word, set := range (edgeSet{low, middle, high}) {
+		for ; set != 0; set &= set - 1 {
+			out[count].set(p, uint8(64*word+bits.TrailingZeros64(set)))
 			count++
 		}
 	}
@@ -270,7 +279,8 @@ func (s *Scratch) bestEdges(p *polytopePair, faceA, faceB int, separation float6
 		for i := range edgesA {
 			// The axis must lie between the face normals at both edges (Gregorius, GDC 2013).
 			ea := &edgesA[i]
-			if max(ea.left.Dot(eb.span)*ea.right.Dot(eb.span), eb.left.Dot(ea.span)*eb.right.Dot(ea.span)) >= 0 {
+			acrossA, acrossB := ea.left.Dot(eb.span)*ea.right.Dot(eb.span), eb.left.Dot(ea.span)*eb.right.Dot(ea.span)
+			if !bothNegative(acrossA, acrossB) || acrossA == 0 || acrossB == 0 {
 				continue
 			}
 			cross, outward := ea.span.Cross(eb.span), ea.left.Add(ea.right)

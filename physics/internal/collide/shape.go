@@ -210,3 +210,11 @@ func (s *Shape) centre() vec {
 	}
 	return vec{}
 }
+
+// Core returns a ball that is inside a convex shape, or inside a compound's first child.
+func (s *Shape) Core() (centre geom.Vec3, radius float64) {
+	var placed frame
+	solid := s.solid(0, &identity, &placed)
+	radius, _ = solid.Extent(vec{})
+	return placed.apply(solid.centre()), radius
+}

@@ -21,9 +21,12 @@ func (t *triangle) edge(i int) segment {
 
 var next3 = [3]int{1, 2, 0}
 
-func (t *triangle) under(point vec) bool {
-	a, b, c := t.corners[0].Sub(point), t.corners[1].Sub(point), t.corners[2].Sub(point)
-	return a.Cross(b).Dot(t.normal) >= 0 && b.Cross(c).Dot(t.normal) >= 0 && c.Cross(a).Dot(t.normal) >= 0
+func (t *triangle) under(point vec) bool { return isOver(point, &t.corners, t.normal) }
+
+// isOver reports whether a point projects into a triangle.
+func isOver(point vec, corners *[3]vec, normal vec) bool {
+	a, b, c := corners[0].Sub(point), corners[1].Sub(point), corners[2].Sub(point)
+	return a.Cross(b).Dot(normal) >= 0 && b.Cross(c).Dot(normal) >= 0 && c.Cross(a).Dot(normal) >= 0
 }
 
 // outside returns the square of how far two points both are beyond one side of the triangle, or 0 if they are not.
@@ -75,7 +78,7 @@ func (s *Scratch) solidSurface(solid *Shape, placed, inSurface *frame, surface *
 	for i, part := range s.parts {
 		t := &s.triangles[i]
 		t.corners[0], t.corners[1], t.corners[2] = m.corners(part)
-		t.bends = m.bends[part]
+		t.bends = m.bendsOf(part)
 	}
 	for i := range s.triangles {
 		t := &s.triangles[i]
@@ -218,7 +221,7 @@ func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) boo
 			onSolid.face, onSolid.separation = i, height
 		}
 	}
-	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias, separation > -2*Slop)
+	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias, max(separation, onSolid.separation) > -2*Slop)
 	if crossed && edges.separation > margin {
 		return s.apart(edges.separation)
 	}

@@ -28,11 +28,12 @@ func newFixture(class layout.Class, n int, draw func() float32) *fixture {
 	f.args = layout.Args{
 		Bodies: make([]layout.Body, slots), Inertias: make([]layout.Inertia, slots), Places: make([]layout.Place, slots),
 		Masses: make([]layout.Mass, n), Manifolds: make([]layout.Manifold, n), Joints: make([]layout.Joint, n), Drives: make([]layout.Drive, n),
+		Belts: make([]layout.Belt, n),
 	}
 	a := &f.args
 	f.tables = [][]float32{
 		floats(a.Bodies[layout.Ground:]), floats(a.Inertias), floats(a.Places), floats(a.Masses), floats(a.Manifolds),
-		floats(a.Joints), floats(a.Drives), floats(unsafe.Slice(&a.Uniforms, 1)), floats(f.lanes),
+		floats(a.Joints), floats(a.Drives), floats(a.Belts), floats(unsafe.Slice(&a.Uniforms, 1)), floats(f.lanes),
 	}
 	for _, table := range f.tables {
 		for i := range table {

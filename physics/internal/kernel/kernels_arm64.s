@@ -102,7 +102,7 @@ half:
 	VZIP2 V2.D2, V1.D2, V1.D2
 	MOVD $0x3f000000, R6
 	VDUP R6, V2.S4
-	ADD $168, R0, R6
+	ADD $192, R0, R6
 	VLD1R (R6), [V7.S4]
 	WORD $0x6e27dc42 // fmul v2, v2, v7
 	WORD $0x6e22dc63 // fmul v3, v3, v2
@@ -418,15 +418,15 @@ half:
 	WORD $0x6e2dde60 // fmul v0, v19, v13
 	WORD $0x6e2ede83 // fmul v3, v20, v14
 	WORD $0x6e30dea4 // fmul v4, v21, v16
-	ADD $176, R0, R6
+	ADD $200, R0, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6e25dd05 // fmul v5, v8, v5
 	WORD $0x4e25d400 // fadd v0, v0, v5
-	ADD $180, R0, R6
+	ADD $204, R0, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6e25dd05 // fmul v5, v8, v5
 	WORD $0x4e25d463 // fadd v3, v3, v5
-	ADD $184, R0, R6
+	ADD $208, R0, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6e25dd05 // fmul v5, v8, v5
 	WORD $0x4e25d484 // fadd v4, v4, v5
@@ -521,7 +521,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	ADD $168, R0, R6
+	ADD $192, R0, R6
 	VLD1R (R6), [V9.S4]
 	WORD $0x6e29dd4a // fmul v10, v10, v9
 	WORD $0x4e2ad484 // fadd v4, v4, v10
@@ -705,7 +705,7 @@ half:
 	WORD $0x6e2add4c // fmul v12, v10, v10
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	WORD $0x6ea1f96b // fsqrt v11, v11
-	ADD $188, R0, R6
+	ADD $212, R0, R6
 	VLD1R (R6), [V12.S4]
 	WORD $0x6eace56d // fcmgt v13, v11, v12
 	WORD $0x6e2bfd8b // fdiv v11, v12, v11
@@ -721,7 +721,7 @@ half:
 	WORD $0x4eabd463 // fsub v3, v3, v11
 	FMOVQ 544(R2), F11
 	WORD $0x4eabd484 // fsub v4, v4, v11
-	ADD $204, R0, R6
+	ADD $232, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdc42 // fmul v2, v2, v11
 	WORD $0x4e22d4a2 // fadd v2, v5, v2
@@ -748,7 +748,7 @@ half:
 	WORD $0x6e2add4e // fmul v14, v10, v10
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	WORD $0x6ea1f9ad // fsqrt v13, v13
-	ADD $192, R0, R6
+	ADD $216, R0, R6
 	VLD1R (R6), [V14.S4]
 	WORD $0x6eaee5af // fcmgt v15, v13, v14
 	WORD $0x6e2dfdcd // fdiv v13, v14, v13
@@ -1037,7 +1037,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -1158,7 +1158,7 @@ half:
 	VZIP2 V20.D2, V19.D2, V18.D2
 	VZIP1 V16.D2, V12.D2, V19.D2
 	VZIP2 V16.D2, V12.D2, V12.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -1341,7 +1341,7 @@ half:
 	FMOVQ F5, 768(R2)
 	FMOVQ F1, 800(R2)
 	FMOVQ F2, 832(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -1362,7 +1362,7 @@ half:
 	VZIP1 V5.D2, V4.D2, V2.D2
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	WORD $0x6e21dc63 // fmul v3, v3, v1
@@ -2151,7 +2151,7 @@ half:
 	FMOVQ 1312(R2), F17
 	WORD $0x6e31de51 // fmul v17, v18, v17
 	WORD $0x4e31d5ad // fadd v13, v13, v17
-	ADD $232, R0, R6
+	ADD $260, R0, R6
 	VLD1R (R6), [V17.S4]
 	FMOVQ 1344(R2), F18
 	WORD $0x6e32de32 // fmul v18, v17, v18
@@ -2168,7 +2168,7 @@ half:
 	WORD $0x4eb4d6f4 // fsub v20, v23, v20
 	FMOVQ 928(R2), F24
 	WORD $0x4eadd70d // fsub v13, v24, v13
-	ADD $236, R0, R6
+	ADD $264, R0, R6
 	VLD1R (R6), [V26.S4]
 	WORD $0x6e3ade52 // fmul v18, v18, v26
 	WORD $0x6e3ade94 // fmul v20, v20, v26
@@ -2350,51 +2350,56 @@ TEXT ·storePointJointVector(SB), 0, $32-64
 	MOVD $0, R4
 	ADD $16, RSP, R5
 half:
-	FMOVQ 864(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	MOVD $0x7149f2ca, R6
-	VDUP R6, V2.S4
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	MOVD $0x15f79688, R6
-	VDUP R6, V4.S4
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	MOVD $0x00000000, R6
-	VDUP R6, V5.S4
-	VBSL V5.B16, V0.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 864(R2), F1
+	WORD $0x6e21dc02 // fmul v2, v0, v1
 	FMOVQ 896(R2), F3
+	WORD $0x6e23dc04 // fmul v4, v0, v3
+	FMOVQ 928(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x4ea0f846 // fabs v6, v2
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V7.S4
+	WORD $0x6ea6e4e8 // fcmgt v8, v7, v6
+	MOVD $0x15f79688, R6
+	VDUP R6, V9.S4
+	WORD $0x6ea9e4c6 // fcmgt v6, v6, v9
+	MOVD $0x00000000, R6
+	VDUP R6, V10.S4
+	VBIF V6.B16, V10.B16, V2.B16
+	VBIF V8.B16, V10.B16, V2.B16
+	WORD $0x4ea0f886 // fabs v6, v4
+	WORD $0x6ea6e4e8 // fcmgt v8, v7, v6
+	WORD $0x6ea9e4c6 // fcmgt v6, v6, v9
+	VBIF V6.B16, V10.B16, V4.B16
+	VBIF V8.B16, V10.B16, V4.B16
+	WORD $0x4ea0f806 // fabs v6, v0
+	WORD $0x6ea6e4e8 // fcmgt v8, v7, v6
+	WORD $0x6ea9e4c6 // fcmgt v6, v6, v9
+	VBIF V6.B16, V10.B16, V0.B16
+	VBIF V8.B16, V10.B16, V0.B16
+	ADD $196, R0, R6
+	VLD1R (R6), [V6.S4]
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4ea0f826 // fabs v6, v1
+	WORD $0x6ea6e4e8 // fcmgt v8, v7, v6
+	WORD $0x6ea9e4c6 // fcmgt v6, v6, v9
+	VBIF V6.B16, V10.B16, V1.B16
+	VBIF V8.B16, V10.B16, V1.B16
 	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V3.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	FMOVQ 928(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e449 // fcmgt v9, v2, v8
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	VBSL V5.B16, V7.B16, V8.B16
-	VBIF V9.B16, V5.B16, V8.B16
-	ADD $172, R0, R6
-	VLD1R (R6), [V9.S4]
-	WORD $0x6e29dc00 // fmul v0, v0, v9
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x4ea0f809 // fabs v9, v0
-	WORD $0x6ea9e44a // fcmgt v10, v2, v9
-	WORD $0x6ea4e529 // fcmgt v9, v9, v4
-	VBIF V9.B16, V5.B16, V0.B16
-	VBIF V10.B16, V5.B16, V0.B16
-	WORD $0x4ea0f869 // fabs v9, v3
-	WORD $0x6ea9e44a // fcmgt v10, v2, v9
-	WORD $0x6ea4e529 // fcmgt v9, v9, v4
-	VBIF V9.B16, V5.B16, V3.B16
-	VBIF V10.B16, V5.B16, V3.B16
-	WORD $0x4ea0f8e9 // fabs v9, v7
-	WORD $0x6ea9e442 // fcmgt v2, v2, v9
-	WORD $0x6ea4e524 // fcmgt v4, v9, v4
-	VBSL V5.B16, V7.B16, V4.B16
-	VBSL V5.B16, V4.B16, V2.B16
-	MOVD 120(R0), R6 // Joints
+	WORD $0x6ea6e4e8 // fcmgt v8, v7, v6
+	WORD $0x6ea9e4c6 // fcmgt v6, v6, v9
+	VBIF V6.B16, V10.B16, V3.B16
+	VBIF V8.B16, V10.B16, V3.B16
+	WORD $0x4ea0f8a6 // fabs v6, v5
+	WORD $0x6ea6e4e7 // fcmgt v7, v7, v6
+	WORD $0x6ea9e4c6 // fcmgt v6, v6, v9
+	VBIF V6.B16, V10.B16, V5.B16
+	VBIF V7.B16, V10.B16, V5.B16
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -2404,34 +2409,34 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V6.S4, V1.S4, V4.S4
-	VZIP1 V5.S4, V8.S4, V7.S4
-	VZIP2 V6.S4, V1.S4, V1.S4
-	VZIP2 V5.S4, V8.S4, V6.S4
-	VZIP1 V7.D2, V4.D2, V8.D2
-	VZIP2 V7.D2, V4.D2, V4.D2
-	VZIP1 V6.D2, V1.D2, V7.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	FMOVQ F8, 64(R8)
-	FMOVQ F4, 64(R9)
+	VZIP1 V4.S4, V2.S4, V6.S4
+	VZIP1 V10.S4, V0.S4, V7.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V10.S4, V0.S4, V0.S4
+	VZIP1 V7.D2, V6.D2, V4.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	VZIP1 V0.D2, V2.D2, V7.D2
+	VZIP2 V0.D2, V2.D2, V0.D2
+	FMOVQ F4, 64(R8)
+	FMOVQ F6, 64(R9)
 	FMOVQ F7, 64(R10)
-	FMOVQ F1, 64(R11)
-	VZIP1 V5.S4, V5.S4, V1.S4
-	VZIP1 V3.S4, V0.S4, V4.S4
-	VZIP2 V5.S4, V5.S4, V6.S4
-	VZIP2 V3.S4, V0.S4, V0.S4
-	VZIP1 V4.D2, V1.D2, V3.D2
-	VZIP2 V4.D2, V1.D2, V1.D2
-	VZIP1 V0.D2, V6.D2, V4.D2
-	VZIP2 V0.D2, V6.D2, V0.D2
+	FMOVQ F0, 64(R11)
+	VZIP1 V10.S4, V10.S4, V0.S4
+	VZIP1 V3.S4, V1.S4, V2.S4
+	VZIP2 V10.S4, V10.S4, V4.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V2.D2, V0.D2, V3.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	VZIP1 V1.D2, V4.D2, V2.D2
+	VZIP2 V1.D2, V4.D2, V1.D2
 	FMOVQ F3, 80(R8)
-	FMOVQ F1, 80(R9)
-	FMOVQ F4, 80(R10)
-	FMOVQ F0, 80(R11)
-	VZIP1 V5.S4, V2.S4, V0.S4
-	VZIP1 V5.S4, V5.S4, V1.S4
-	VZIP2 V5.S4, V2.S4, V2.S4
-	VZIP2 V5.S4, V5.S4, V3.S4
+	FMOVQ F0, 80(R9)
+	FMOVQ F2, 80(R10)
+	FMOVQ F1, 80(R11)
+	VZIP1 V10.S4, V5.S4, V0.S4
+	VZIP1 V10.S4, V10.S4, V1.S4
+	VZIP2 V10.S4, V5.S4, V2.S4
+	VZIP2 V10.S4, V10.S4, V3.S4
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
 	VZIP1 V3.D2, V2.D2, V1.D2
@@ -2505,7 +2510,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -2580,7 +2585,7 @@ half:
 	FMOVQ F12, 0(R2)
 	FMOVQ F5, 32(R2)
 	FMOVQ F13, 64(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -2680,7 +2685,7 @@ half:
 	VZIP2 V20.D2, V19.D2, V18.D2
 	VZIP1 V16.D2, V12.D2, V19.D2
 	VZIP2 V16.D2, V12.D2, V12.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -2751,7 +2756,7 @@ half:
 	FMOVQ F9, 224(R2)
 	FMOVQ F12, 256(R2)
 	FMOVQ F16, 288(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -2917,7 +2922,7 @@ half:
 	FMOVQ F5, 1024(R2)
 	FMOVQ F1, 1056(R2)
 	FMOVQ F2, 1088(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -2939,7 +2944,7 @@ half:
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	WORD $0x6e21dc63 // fmul v3, v3, v1
@@ -4135,7 +4140,7 @@ half:
 	FMOVQ 1952(R2), F20
 	WORD $0x6e34deb4 // fmul v20, v21, v20
 	WORD $0x4e34d673 // fadd v19, v19, v20
-	ADD $232, R0, R6
+	ADD $260, R0, R6
 	VLD1R (R6), [V20.S4]
 	FMOVQ 1984(R2), F21
 	WORD $0x6e35de95 // fmul v21, v20, v21
@@ -4152,7 +4157,7 @@ half:
 	WORD $0x4eb6d716 // fsub v22, v24, v22
 	FMOVQ 1280(R2), F25
 	WORD $0x4eb3d733 // fsub v19, v25, v19
-	ADD $236, R0, R6
+	ADD $264, R0, R6
 	VLD1R (R6), [V26.S4]
 	WORD $0x6e3adeb5 // fmul v21, v21, v26
 	WORD $0x6e3aded6 // fmul v22, v22, v26
@@ -4466,87 +4471,95 @@ TEXT ·storeFixedJointVector(SB), 0, $32-64
 	MOVD $0, R4
 	ADD $16, RSP, R5
 half:
-	FMOVQ 1120(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	MOVD $0x7149f2ca, R6
-	VDUP R6, V2.S4
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	MOVD $0x15f79688, R6
-	VDUP R6, V4.S4
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	MOVD $0x00000000, R6
-	VDUP R6, V5.S4
-	VBSL V5.B16, V0.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dc02 // fmul v2, v0, v1
 	FMOVQ 1152(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V3.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	FMOVQ 1184(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e449 // fcmgt v9, v2, v8
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	VBSL V5.B16, V7.B16, V8.B16
-	VBIF V9.B16, V5.B16, V8.B16
-	FMOVQ 1216(R2), F9
-	WORD $0x4ea0f92a // fabs v10, v9
-	WORD $0x6eaae44b // fcmgt v11, v2, v10
-	WORD $0x6ea4e54a // fcmgt v10, v10, v4
-	VBSL V5.B16, V9.B16, V10.B16
-	VBIF V11.B16, V5.B16, V10.B16
-	FMOVQ 1248(R2), F11
-	WORD $0x4ea0f96c // fabs v12, v11
-	WORD $0x6eace44d // fcmgt v13, v2, v12
-	WORD $0x6ea4e58c // fcmgt v12, v12, v4
-	VBSL V5.B16, V11.B16, V12.B16
-	VBIF V13.B16, V5.B16, V12.B16
-	FMOVQ 1280(R2), F13
-	WORD $0x4ea0f9ae // fabs v14, v13
-	WORD $0x6eaee44f // fcmgt v15, v2, v14
-	WORD $0x6ea4e5ce // fcmgt v14, v14, v4
-	VBSL V5.B16, V13.B16, V14.B16
-	VBIF V15.B16, V5.B16, V14.B16
-	ADD $172, R0, R6
-	VLD1R (R6), [V15.S4]
-	WORD $0x6e2fdc00 // fmul v0, v0, v15
-	WORD $0x6e2fdc63 // fmul v3, v3, v15
-	WORD $0x6e2fdce7 // fmul v7, v7, v15
-	WORD $0x4ea0f810 // fabs v16, v0
-	WORD $0x6eb0e451 // fcmgt v17, v2, v16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	VBIF V16.B16, V5.B16, V0.B16
-	VBIF V17.B16, V5.B16, V0.B16
-	WORD $0x4ea0f870 // fabs v16, v3
-	WORD $0x6eb0e451 // fcmgt v17, v2, v16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	VBIF V16.B16, V5.B16, V3.B16
-	VBIF V17.B16, V5.B16, V3.B16
-	WORD $0x4ea0f8f0 // fabs v16, v7
-	WORD $0x6eb0e451 // fcmgt v17, v2, v16
-	WORD $0x6ea4e610 // fcmgt v16, v16, v4
-	VBIF V16.B16, V5.B16, V7.B16
-	VBIF V17.B16, V5.B16, V7.B16
-	WORD $0x6e2fdd29 // fmul v9, v9, v15
-	WORD $0x6e2fdd6b // fmul v11, v11, v15
-	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x6e23dc04 // fmul v4, v0, v3
+	FMOVQ 1184(R2), F5
+	WORD $0x6e25dc06 // fmul v6, v0, v5
+	WORD $0x4ea0f847 // fabs v7, v2
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V8.S4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	MOVD $0x15f79688, R6
+	VDUP R6, V10.S4
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	MOVD $0x00000000, R6
+	VDUP R6, V11.S4
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V9.B16, V11.B16, V2.B16
+	WORD $0x4ea0f887 // fabs v7, v4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V4.B16
+	VBIF V9.B16, V11.B16, V4.B16
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V6.B16
+	VBIF V9.B16, V11.B16, V6.B16
+	FMOVQ 1216(R2), F7
+	WORD $0x6e27dc09 // fmul v9, v0, v7
+	FMOVQ 1248(R2), F12
+	WORD $0x6e2cdc0d // fmul v13, v0, v12
+	FMOVQ 1280(R2), F14
+	WORD $0x6e2edc00 // fmul v0, v0, v14
 	WORD $0x4ea0f92f // fabs v15, v9
-	WORD $0x6eafe450 // fcmgt v16, v2, v15
-	WORD $0x6ea4e5ef // fcmgt v15, v15, v4
-	VBIF V15.B16, V5.B16, V9.B16
-	VBIF V16.B16, V5.B16, V9.B16
-	WORD $0x4ea0f96f // fabs v15, v11
-	WORD $0x6eafe450 // fcmgt v16, v2, v15
-	WORD $0x6ea4e5ef // fcmgt v15, v15, v4
-	VBIF V15.B16, V5.B16, V11.B16
-	VBIF V16.B16, V5.B16, V11.B16
+	WORD $0x6eafe510 // fcmgt v16, v8, v15
+	WORD $0x6eaae5ef // fcmgt v15, v15, v10
+	VBIF V15.B16, V11.B16, V9.B16
+	VBIF V16.B16, V11.B16, V9.B16
 	WORD $0x4ea0f9af // fabs v15, v13
-	WORD $0x6eafe442 // fcmgt v2, v2, v15
-	WORD $0x6ea4e5e4 // fcmgt v4, v15, v4
-	VBSL V5.B16, V13.B16, V4.B16
-	VBSL V5.B16, V4.B16, V2.B16
-	MOVD 120(R0), R6 // Joints
+	WORD $0x6eafe510 // fcmgt v16, v8, v15
+	WORD $0x6eaae5ef // fcmgt v15, v15, v10
+	VBIF V15.B16, V11.B16, V13.B16
+	VBIF V16.B16, V11.B16, V13.B16
+	WORD $0x4ea0f80f // fabs v15, v0
+	WORD $0x6eafe510 // fcmgt v16, v8, v15
+	WORD $0x6eaae5ef // fcmgt v15, v15, v10
+	VBIF V15.B16, V11.B16, V0.B16
+	VBIF V16.B16, V11.B16, V0.B16
+	ADD $196, R0, R6
+	VLD1R (R6), [V15.S4]
+	WORD $0x6e2fdc21 // fmul v1, v1, v15
+	WORD $0x6e2fdc63 // fmul v3, v3, v15
+	WORD $0x6e2fdca5 // fmul v5, v5, v15
+	WORD $0x4ea0f830 // fabs v16, v1
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V1.B16
+	VBIF V17.B16, V11.B16, V1.B16
+	WORD $0x4ea0f870 // fabs v16, v3
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V3.B16
+	VBIF V17.B16, V11.B16, V3.B16
+	WORD $0x4ea0f8b0 // fabs v16, v5
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V5.B16
+	VBIF V17.B16, V11.B16, V5.B16
+	WORD $0x6e2fdce7 // fmul v7, v7, v15
+	WORD $0x6e2fdd8c // fmul v12, v12, v15
+	WORD $0x6e2fddce // fmul v14, v14, v15
+	WORD $0x4ea0f8ef // fabs v15, v7
+	WORD $0x6eafe510 // fcmgt v16, v8, v15
+	WORD $0x6eaae5ef // fcmgt v15, v15, v10
+	VBIF V15.B16, V11.B16, V7.B16
+	VBIF V16.B16, V11.B16, V7.B16
+	WORD $0x4ea0f98f // fabs v15, v12
+	WORD $0x6eafe510 // fcmgt v16, v8, v15
+	WORD $0x6eaae5ef // fcmgt v15, v15, v10
+	VBIF V15.B16, V11.B16, V12.B16
+	VBIF V16.B16, V11.B16, V12.B16
+	WORD $0x4ea0f9cf // fabs v15, v14
+	WORD $0x6eafe508 // fcmgt v8, v8, v15
+	WORD $0x6eaae5ea // fcmgt v10, v15, v10
+	VBSL V11.B16, V14.B16, V10.B16
+	VBSL V11.B16, V10.B16, V8.B16
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -4556,38 +4569,38 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V6.S4, V1.S4, V4.S4
-	VZIP1 V10.S4, V8.S4, V5.S4
-	VZIP2 V6.S4, V1.S4, V1.S4
-	VZIP2 V10.S4, V8.S4, V6.S4
-	VZIP1 V5.D2, V4.D2, V8.D2
-	VZIP2 V5.D2, V4.D2, V4.D2
-	VZIP1 V6.D2, V1.D2, V5.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	FMOVQ F8, 64(R8)
-	FMOVQ F4, 64(R9)
-	FMOVQ F5, 64(R10)
-	FMOVQ F1, 64(R11)
-	VZIP1 V14.S4, V12.S4, V1.S4
-	VZIP1 V3.S4, V0.S4, V4.S4
-	VZIP2 V14.S4, V12.S4, V5.S4
-	VZIP2 V3.S4, V0.S4, V0.S4
-	VZIP1 V4.D2, V1.D2, V3.D2
-	VZIP2 V4.D2, V1.D2, V1.D2
-	VZIP1 V0.D2, V5.D2, V4.D2
-	VZIP2 V0.D2, V5.D2, V0.D2
-	FMOVQ F3, 80(R8)
-	FMOVQ F1, 80(R9)
-	FMOVQ F4, 80(R10)
-	FMOVQ F0, 80(R11)
-	VZIP1 V9.S4, V7.S4, V0.S4
-	VZIP1 V2.S4, V11.S4, V1.S4
-	VZIP2 V9.S4, V7.S4, V3.S4
-	VZIP2 V2.S4, V11.S4, V2.S4
+	VZIP1 V4.S4, V2.S4, V10.S4
+	VZIP1 V9.S4, V6.S4, V11.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V9.S4, V6.S4, V4.S4
+	VZIP1 V11.D2, V10.D2, V6.D2
+	VZIP2 V11.D2, V10.D2, V9.D2
+	VZIP1 V4.D2, V2.D2, V10.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	FMOVQ F6, 64(R8)
+	FMOVQ F9, 64(R9)
+	FMOVQ F10, 64(R10)
+	FMOVQ F2, 64(R11)
+	VZIP1 V0.S4, V13.S4, V2.S4
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V0.S4, V13.S4, V0.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V2.D2, V3.D2, V1.D2
-	VZIP2 V2.D2, V3.D2, V2.D2
+	FMOVQ F3, 80(R8)
+	FMOVQ F2, 80(R9)
+	FMOVQ F4, 80(R10)
+	FMOVQ F0, 80(R11)
+	VZIP1 V7.S4, V5.S4, V0.S4
+	VZIP1 V8.S4, V12.S4, V1.S4
+	VZIP2 V7.S4, V5.S4, V2.S4
+	VZIP2 V8.S4, V12.S4, V3.S4
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	VZIP1 V3.D2, V2.D2, V1.D2
+	VZIP2 V3.D2, V2.D2, V2.D2
 	FMOVQ F4, 96(R8)
 	FMOVQ F0, 96(R9)
 	FMOVQ F1, 96(R10)
@@ -4657,7 +4670,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -4732,7 +4745,7 @@ half:
 	FMOVQ F12, 0(R2)
 	FMOVQ F5, 32(R2)
 	FMOVQ F13, 64(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -4832,7 +4845,7 @@ half:
 	VZIP2 V20.D2, V19.D2, V18.D2
 	VZIP1 V16.D2, V12.D2, V19.D2
 	VZIP2 V16.D2, V12.D2, V12.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -4903,7 +4916,7 @@ half:
 	FMOVQ F9, 224(R2)
 	FMOVQ F12, 256(R2)
 	FMOVQ F16, 288(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -5069,7 +5082,7 @@ half:
 	FMOVQ F5, 1024(R2)
 	FMOVQ F1, 1056(R2)
 	FMOVQ F2, 1088(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -5091,7 +5104,7 @@ half:
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	WORD $0x6e21dc63 // fmul v3, v3, v1
@@ -5113,7 +5126,7 @@ half:
 	FMOVQ F0, 1216(R2)
 	FMOVQ F3, 1248(R2)
 	FMOVQ F2, 1280(R2)
-	MOVD 144(R0), R6 // Drives
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -6453,271 +6466,284 @@ half:
 	WORD $0x6e39df5a // fmul v26, v26, v25
 	WORD $0x4e3ad718 // fadd v24, v24, v26
 	FMOVQ 2016(R2), F26
-	FMOVQ 1440(R2), F29
+	FMOVQ 1312(R2), F29
 	WORD $0x4ebdd75d // fsub v29, v26, v29
 	FMOVQ 1344(R2), F30
-	MOVD $0x58635fa9, R6
-	VDUP R6, V31.S4
+	WORD $0x4ebad7df // fsub v31, v30, v26
 	FMOVQ F9, 0(R5)
-	WORD $0x6ebee7e9 // fcmgt v9, v31, v30
+	FMOVQ 1440(R2), F9
+	WORD $0x4ea9d749 // fsub v9, v26, v9
+	MOVD $0x58635fa9, R6
+	VDUP R6, V26.S4
+	WORD $0x6ebee75e // fcmgt v30, v26, v30
 	FMOVQ F16, 16(R5)
 	MOVD $0x40490fdb, R6
 	VDUP R6, V16.S4
-	VBSL V16.B16, V31.B16, V9.B16
-	WORD $0x6ea9e7b0 // fcmgt v16, v29, v9
+	VBIT V30.B16, V26.B16, V16.B16
+	WORD $0x6eb0e53a // fcmgt v26, v9, v16
 	MOVD $0xc0c90fdb, R6
-	VDUP R6, V31.S4
-	WORD $0x4e3fd7bf // fadd v31, v29, v31
-	WORD $0x6ea0f929 // fneg v9, v9
-	WORD $0x6ebde529 // fcmgt v9, v9, v29
+	VDUP R6, V30.S4
+	WORD $0x4e3ed53e // fadd v30, v9, v30
+	WORD $0x6ea0fa10 // fneg v16, v16
+	WORD $0x6ea9e610 // fcmgt v16, v16, v9
 	FMOVQ F1, 32(R5)
 	MOVD $0x40c90fdb, R6
 	VDUP R6, V1.S4
-	WORD $0x4e21d7a1 // fadd v1, v29, v1
-	VBIF V9.B16, V29.B16, V1.B16
-	VBIT V16.B16, V31.B16, V1.B16
+	WORD $0x4e21d521 // fadd v1, v9, v1
+	VBIF V16.B16, V9.B16, V1.B16
+	VBIT V26.B16, V30.B16, V1.B16
 	MOVD $0x00000000, R6
 	VDUP R6, V9.S4
-	ADD $208, R0, R6
+	ADD $236, R0, R6
 	VLD1R (R6), [V16.S4]
 	WORD $0x6ea9e610 // fcmgt v16, v16, v9
-	FMOVQ 1664(R2), F29
-	VBIF V16.B16, V29.B16, V1.B16
+	FMOVQ 1664(R2), F26
+	VBIF V16.B16, V26.B16, V1.B16
 	FMOVQ F1, 1664(R2)
-	ADD $168, R0, R6
+	ADD $192, R0, R6
 	VLD1R (R6), [V16.S4]
-	FMOVQ 1376(R2), F29
-	WORD $0x6e3dde1d // fmul v29, v16, v29
-	FMOVQ 1408(R2), F31
-	WORD $0x4e3fd7bf // fadd v31, v29, v31
-	WORD $0x6e30dfff // fmul v31, v31, v16
+	FMOVQ 1376(R2), F26
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	FMOVQ 1408(R2), F30
+	WORD $0x4e3ed75e // fadd v30, v26, v30
+	WORD $0x6e30dfde // fmul v30, v30, v16
 	FMOVQ F8, 48(R5)
-	WORD $0x6e38dfe8 // fmul v8, v31, v24
-	WORD $0x6e21dfa1 // fmul v1, v29, v1
+	WORD $0x6e38dfc8 // fmul v8, v30, v24
+	WORD $0x6e21df41 // fmul v1, v26, v1
 	WORD $0x4e21d501 // fadd v1, v8, v1
 	WORD $0x4e31d421 // fadd v1, v1, v17
 	FMOVQ 2048(R2), F8
-	WORD $0x6e28dffd // fmul v29, v31, v8
+	WORD $0x6e28dfda // fmul v26, v30, v8
 	MOVD $0x3f800000, R6
-	VDUP R6, V31.S4
-	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	WORD $0x6e3dfc21 // fdiv v1, v1, v29
+	VDUP R6, V30.S4
+	WORD $0x4e3ed75a // fadd v26, v26, v30
+	WORD $0x6e3afc21 // fdiv v1, v1, v26
 	WORD $0x4ea1d621 // fsub v1, v17, v1
 	WORD $0x4eb1d431 // fsub v17, v1, v17
 	WORD $0x6e28de31 // fmul v17, v17, v8
 	WORD $0x4e31d711 // fadd v17, v24, v17
 	FMOVQ F1, 1536(R2)
-	FMOVQ 1472(R2), F24
-	WORD $0x4eb8d638 // fsub v24, v17, v24
-	FMOVQ 2080(R2), F29
-	WORD $0x6e3ddf18 // fmul v24, v24, v29
-	WORD $0x4eb8d5b8 // fsub v24, v13, v24
+	WORD $0x6ea9e7b8 // fcmgt v24, v29, v9
+	ADD $196, R0, R6
+	VLD1R (R6), [V26.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V30.S4]
 	FMOVQ F12, 64(R5)
-	FMOVQ 1504(R2), F12
-	WORD $0x6e2cde0c // fmul v12, v16, v12
-	WORD $0x6ea0f990 // fneg v16, v12
+	VMOV V24.B16, V12.B16
+	VBSL V30.B16, V26.B16, V12.B16
+	WORD $0x6e2cdfac // fmul v12, v29, v12
+	WORD $0x6ea0f99d // fneg v29, v12
 	FMOVQ F11, 80(R5)
-	WORD $0x6eb0e70b // fcmgt v11, v24, v16
-	VBSL V16.B16, V24.B16, V11.B16
-	WORD $0x6eabe590 // fcmgt v16, v12, v11
-	VBIF V16.B16, V12.B16, V11.B16
-	WORD $0x4eadd56c // fsub v12, v11, v13
-	WORD $0x6e28dd8c // fmul v12, v12, v8
-	WORD $0x4e2cd62c // fadd v12, v17, v12
-	FMOVQ F11, 1568(R2)
-	FMOVQ 1312(R2), F13
-	WORD $0x4eadd74d // fsub v13, v26, v13
-	WORD $0x6ea9e5b0 // fcmgt v16, v13, v9
-	ADD $172, R0, R6
-	VLD1R (R6), [V17.S4]
-	ADD $232, R0, R6
-	VLD1R (R6), [V24.S4]
+	FMOVQ 1472(R2), F11
 	FMOVQ F10, 96(R5)
-	VMOV V16.B16, V10.B16
-	VBSL V24.B16, V17.B16, V10.B16
-	WORD $0x6e2addaa // fmul v10, v13, v10
-	WORD $0x4e2ad58a // fadd v10, v12, v10
-	WORD $0x6e2adfaa // fmul v10, v29, v10
-	WORD $0x4eaad66a // fsub v10, v19, v10
-	ADD $236, R0, R6
-	VLD1R (R6), [V13.S4]
-	VBSL V13.B16, V31.B16, V16.B16
-	WORD $0x6e30dd4a // fmul v10, v10, v16
-	WORD $0x6ea9e550 // fcmgt v16, v10, v9
-	VBIF V16.B16, V9.B16, V10.B16
-	WORD $0x4eb3d550 // fsub v16, v10, v19
-	WORD $0x6e28de08 // fmul v8, v16, v8
-	WORD $0x4e28d588 // fadd v8, v12, v8
-	FMOVQ F10, 1600(R2)
-	WORD $0x4ebad7cc // fsub v12, v30, v26
+	WORD $0x6ebde56a // fcmgt v10, v11, v29
+	VBSL V29.B16, V11.B16, V10.B16
+	WORD $0x6ea9e7eb // fcmgt v11, v31, v9
+	VBIF V11.B16, V30.B16, V26.B16
+	WORD $0x6e3adffa // fmul v26, v31, v26
+	WORD $0x6eaae75d // fcmgt v29, v26, v10
+	VBIF V29.B16, V26.B16, V10.B16
+	WORD $0x4eaad62a // fsub v10, v17, v10
+	FMOVQ 2080(R2), F29
+	WORD $0x6e3ddd4a // fmul v10, v10, v29
+	WORD $0x4eaad5aa // fsub v10, v13, v10
+	FMOVQ 1504(R2), F31
+	WORD $0x6e3fde10 // fmul v16, v16, v31
+	WORD $0x6ea0fa1f // fneg v31, v16
+	FMOVQ F4, 112(R5)
+	WORD $0x6ebfe544 // fcmgt v4, v10, v31
+	VBSL V31.B16, V10.B16, V4.B16
+	WORD $0x6ea4e60a // fcmgt v10, v16, v4
+	VBIF V10.B16, V16.B16, V4.B16
+	WORD $0x4eadd48a // fsub v10, v4, v13
+	WORD $0x6e28dd4a // fmul v10, v10, v8
+	WORD $0x4e2ad62a // fadd v10, v17, v10
+	FMOVQ F4, 1568(R2)
+	WORD $0x6ea0f82d // fneg v13, v1
+	WORD $0x4e2cd54c // fadd v12, v10, v12
+	WORD $0x6e2cdfac // fmul v12, v29, v12
+	WORD $0x4eacd66c // fsub v12, v19, v12
+	WORD $0x6ea9e5b0 // fcmgt v16, v13, v9
+	VBIF V16.B16, V9.B16, V13.B16
+	WORD $0x4eadd590 // fsub v16, v12, v13
+	ADD $264, R0, R6
+	VLD1R (R6), [V17.S4]
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4e2dd60d // fadd v13, v16, v13
+	VBIF V24.B16, V13.B16, V12.B16
+	WORD $0x6ea9e58d // fcmgt v13, v12, v9
+	VBIF V13.B16, V9.B16, V12.B16
+	WORD $0x4eb3d58d // fsub v13, v12, v19
+	WORD $0x6e28dda8 // fmul v8, v13, v8
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	FMOVQ F12, 1600(R2)
 	WORD $0x6ea0f908 // fneg v8, v8
-	WORD $0x6ea9e590 // fcmgt v16, v12, v9
-	VBIF V16.B16, V24.B16, V17.B16
-	WORD $0x6e31dd8c // fmul v12, v12, v17
-	WORD $0x4e2cd508 // fadd v8, v8, v12
+	WORD $0x4e3ad508 // fadd v8, v8, v26
 	WORD $0x6e28dfa8 // fmul v8, v29, v8
 	WORD $0x4ea8d688 // fsub v8, v20, v8
-	VMOV V16.B16, V12.B16
-	VBSL V13.B16, V31.B16, V12.B16
-	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	WORD $0x6ea9e50c // fcmgt v12, v8, v9
-	VBIF V12.B16, V9.B16, V8.B16
+	WORD $0x6ea9e42a // fcmgt v10, v1, v9
+	VBSL V9.B16, V1.B16, V10.B16
+	WORD $0x4eaad50d // fsub v13, v8, v10
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	WORD $0x4e2ad5aa // fadd v10, v13, v10
+	VBIF V11.B16, V10.B16, V8.B16
+	WORD $0x6ea9e50a // fcmgt v10, v8, v9
+	VBIF V10.B16, V9.B16, V8.B16
 	FMOVQ F8, 1632(R2)
-	WORD $0x4e2bd421 // fadd v1, v1, v11
-	WORD $0x4ea8d548 // fsub v8, v10, v8
-	WORD $0x4e28d421 // fadd v1, v1, v8
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x4ea8d584 // fsub v4, v12, v8
+	WORD $0x4e24d421 // fadd v1, v1, v4
 	WORD $0x4eb2d421 // fsub v1, v1, v18
-	WORD $0x6e21df68 // fmul v8, v27, v1
-	WORD $0x6e21df89 // fmul v9, v28, v1
+	WORD $0x6e21df64 // fmul v4, v27, v1
+	WORD $0x6e21df88 // fmul v8, v28, v1
 	WORD $0x6e21df21 // fmul v1, v25, v1
-	FMOVQ 640(R2), F10
-	WORD $0x6e2add0b // fmul v11, v8, v10
-	FMOVQ 672(R2), F12
-	WORD $0x6e2cdd30 // fmul v16, v9, v12
-	WORD $0x4e30d56b // fadd v11, v11, v16
-	FMOVQ 704(R2), F16
-	WORD $0x6e30dc31 // fmul v17, v1, v16
-	WORD $0x4e31d56b // fadd v11, v11, v17
-	WORD $0x6e28dd91 // fmul v17, v12, v8
-	FMOVQ 736(R2), F18
-	WORD $0x6e32dd33 // fmul v19, v9, v18
-	WORD $0x4e33d631 // fadd v17, v17, v19
-	FMOVQ 768(R2), F19
-	WORD $0x6e33dc34 // fmul v20, v1, v19
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e28de14 // fmul v20, v16, v8
-	WORD $0x6e29de79 // fmul v25, v19, v9
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 800(R2), F25
-	WORD $0x6e39dc3a // fmul v26, v1, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x4eabd400 // fsub v0, v0, v11
-	WORD $0x4eb1d4c6 // fsub v6, v6, v17
-	WORD $0x4eb4d4e7 // fsub v7, v7, v20
-	FMOVQ 928(R2), F11
-	WORD $0x6e2bdd11 // fmul v17, v8, v11
-	FMOVQ 960(R2), F20
-	WORD $0x6e34dd3a // fmul v26, v9, v20
-	WORD $0x4e3ad631 // fadd v17, v17, v26
-	FMOVQ 992(R2), F26
-	WORD $0x6e3adc3b // fmul v27, v1, v26
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x6e28de9b // fmul v27, v20, v8
-	FMOVQ 1024(R2), F28
-	WORD $0x6e3cdd3d // fmul v29, v9, v28
-	WORD $0x4e3dd77b // fadd v27, v27, v29
-	FMOVQ 1056(R2), F29
-	WORD $0x6e3ddc3e // fmul v30, v1, v29
-	WORD $0x4e3ed77b // fadd v27, v27, v30
-	WORD $0x6e28df48 // fmul v8, v26, v8
-	WORD $0x6e29dfa9 // fmul v9, v29, v9
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	FMOVQ 1088(R2), F9
-	WORD $0x6e29dc21 // fmul v1, v1, v9
-	WORD $0x4e21d501 // fadd v1, v8, v1
-	WORD $0x4e31d4a5 // fadd v5, v5, v17
-	WORD $0x4e3bd5c8 // fadd v8, v14, v27
+	FMOVQ 640(R2), F9
+	WORD $0x6e29dc8a // fmul v10, v4, v9
+	FMOVQ 672(R2), F11
+	WORD $0x6e2bdd0c // fmul v12, v8, v11
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	FMOVQ 704(R2), F12
+	WORD $0x6e2cdc2d // fmul v13, v1, v12
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x6e24dd6d // fmul v13, v11, v4
+	FMOVQ 736(R2), F16
+	WORD $0x6e30dd12 // fmul v18, v8, v16
+	WORD $0x4e32d5ad // fadd v13, v13, v18
+	FMOVQ 768(R2), F18
+	WORD $0x6e32dc33 // fmul v19, v1, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e24dd93 // fmul v19, v12, v4
+	WORD $0x6e28de54 // fmul v20, v18, v8
+	WORD $0x4e34d673 // fadd v19, v19, v20
+	FMOVQ 800(R2), F20
+	WORD $0x6e34dc38 // fmul v24, v1, v20
+	WORD $0x4e38d673 // fadd v19, v19, v24
+	WORD $0x4eaad400 // fsub v0, v0, v10
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x4eb3d4e7 // fsub v7, v7, v19
+	FMOVQ 928(R2), F10
+	WORD $0x6e2adc8d // fmul v13, v4, v10
+	FMOVQ 960(R2), F19
+	WORD $0x6e33dd18 // fmul v24, v8, v19
+	WORD $0x4e38d5ad // fadd v13, v13, v24
+	FMOVQ 992(R2), F24
+	WORD $0x6e38dc39 // fmul v25, v1, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e24de79 // fmul v25, v19, v4
+	FMOVQ 1024(R2), F26
+	WORD $0x6e3add1b // fmul v27, v8, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 1056(R2), F27
+	WORD $0x6e3bdc3c // fmul v28, v1, v27
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6e24df04 // fmul v4, v24, v4
+	WORD $0x6e28df68 // fmul v8, v27, v8
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ 1088(R2), F8
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x4e21d481 // fadd v1, v4, v1
+	WORD $0x4e2dd4a4 // fadd v4, v5, v13
+	WORD $0x4e39d5c5 // fadd v5, v14, v25
 	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	WORD $0x4ea0d4ae // fsub v14, v5, v0
-	WORD $0x4ea6d50f // fsub v15, v8, v6
-	WORD $0x4ea7d431 // fsub v17, v1, v7
-	FMOVQ 2400(R2), F27
-	WORD $0x6e3bdddb // fmul v27, v14, v27
-	FMOVQ 2432(R2), F30
-	WORD $0x6e3eddff // fmul v31, v15, v30
-	WORD $0x4e3fd77b // fadd v27, v27, v31
-	FMOVQ 2464(R2), F31
-	FMOVQ F4, 112(R5)
-	WORD $0x6e3fde24 // fmul v4, v17, v31
-	WORD $0x4e24d764 // fadd v4, v27, v4
-	WORD $0x6e2edfdb // fmul v27, v30, v14
-	FMOVQ 2496(R2), F30
-	WORD $0x6e3eddfe // fmul v30, v15, v30
-	WORD $0x4e3ed77b // fadd v27, v27, v30
-	FMOVQ 2528(R2), F30
+	WORD $0x4ea0d48d // fsub v13, v4, v0
+	WORD $0x4ea6d4ae // fsub v14, v5, v6
+	WORD $0x4ea7d42f // fsub v15, v1, v7
+	FMOVQ 2400(R2), F25
+	WORD $0x6e39ddb9 // fmul v25, v13, v25
+	FMOVQ 2432(R2), F28
+	WORD $0x6e3cdddd // fmul v29, v14, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	FMOVQ 2464(R2), F29
+	WORD $0x6e3dddff // fmul v31, v15, v29
+	WORD $0x4e3fd739 // fadd v25, v25, v31
+	WORD $0x6e2ddf9c // fmul v28, v28, v13
+	FMOVQ 2496(R2), F31
+	WORD $0x6e3fdddf // fmul v31, v14, v31
+	WORD $0x4e3fd79c // fadd v28, v28, v31
+	FMOVQ 2528(R2), F31
 	FMOVQ F3, 128(R5)
-	WORD $0x6e3ede23 // fmul v3, v17, v30
-	WORD $0x4e23d763 // fadd v3, v27, v3
+	WORD $0x6e3fdde3 // fmul v3, v15, v31
+	WORD $0x4e23d783 // fadd v3, v28, v3
+	WORD $0x6e2ddfad // fmul v13, v29, v13
 	WORD $0x6e2edfee // fmul v14, v31, v14
-	WORD $0x6e2fdfcf // fmul v15, v30, v15
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	FMOVQ 2560(R2), F15
-	WORD $0x6e2fde2f // fmul v15, v17, v15
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	FMOVQ 2592(R2), F15
-	WORD $0x6e2fdf0f // fmul v15, v24, v15
-	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ 2560(R2), F14
+	WORD $0x6e2eddee // fmul v14, v15, v14
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ 2592(R2), F14
+	WORD $0x6e2edfce // fmul v14, v30, v14
+	WORD $0x4e2ed72e // fadd v14, v25, v14
 	FMOVQ 2624(R2), F15
-	WORD $0x6e2fdf0f // fmul v15, v24, v15
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
 	WORD $0x4e2fd463 // fadd v3, v3, v15
 	FMOVQ 2656(R2), F15
-	WORD $0x6e2fdf0f // fmul v15, v24, v15
-	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
 	FMOVQ 1216(R2), F15
-	WORD $0x4ea4d5e4 // fsub v4, v15, v4
-	FMOVQ 1248(R2), F17
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	FMOVQ 1280(R2), F27
-	WORD $0x4eaed76e // fsub v14, v27, v14
-	WORD $0x6e2ddc84 // fmul v4, v4, v13
-	WORD $0x6e2ddc63 // fmul v3, v3, v13
-	WORD $0x6e2dddce // fmul v14, v14, v13
-	FMOVQ F4, 1216(R2)
+	WORD $0x4eaed5ee // fsub v14, v15, v14
+	FMOVQ 1248(R2), F25
+	WORD $0x4ea3d723 // fsub v3, v25, v3
+	FMOVQ 1280(R2), F28
+	WORD $0x4eadd78d // fsub v13, v28, v13
+	WORD $0x6e31ddce // fmul v14, v14, v17
+	WORD $0x6e31dc63 // fmul v3, v3, v17
+	WORD $0x6e31ddad // fmul v13, v13, v17
+	FMOVQ F14, 1216(R2)
 	FMOVQ F3, 1248(R2)
-	FMOVQ F14, 1280(R2)
-	WORD $0x4eafd484 // fsub v4, v4, v15
-	WORD $0x4eb1d463 // fsub v3, v3, v17
-	WORD $0x4ebbd5ce // fsub v14, v14, v27
-	WORD $0x6e24dd4f // fmul v15, v10, v4
-	WORD $0x6e23dd91 // fmul v17, v12, v3
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e2ede11 // fmul v17, v16, v14
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e24dd91 // fmul v17, v12, v4
-	WORD $0x6e23de5b // fmul v27, v18, v3
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x6e2ede7b // fmul v27, v19, v14
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x6e24de1b // fmul v27, v16, v4
-	WORD $0x6e23de7e // fmul v30, v19, v3
-	WORD $0x4e3ed77b // fadd v27, v27, v30
-	WORD $0x6e2edf3e // fmul v30, v25, v14
-	WORD $0x4e3ed77b // fadd v27, v27, v30
+	FMOVQ F13, 1280(R2)
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	WORD $0x4eb9d463 // fsub v3, v3, v25
+	WORD $0x4ebcd5ad // fsub v13, v13, v28
+	WORD $0x6e2edd2f // fmul v15, v9, v14
+	WORD $0x6e23dd79 // fmul v25, v11, v3
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2ddd99 // fmul v25, v12, v13
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2edd79 // fmul v25, v11, v14
+	WORD $0x6e23de1c // fmul v28, v16, v3
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6e2dde5c // fmul v28, v18, v13
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6e2edd9c // fmul v28, v12, v14
+	WORD $0x6e23de5d // fmul v29, v18, v3
+	WORD $0x4e3dd79c // fadd v28, v28, v29
+	WORD $0x6e2dde9d // fmul v29, v20, v13
+	WORD $0x4e3dd79c // fadd v28, v28, v29
 	WORD $0x4eafd400 // fsub v0, v0, v15
-	WORD $0x4eb1d4c6 // fsub v6, v6, v17
-	WORD $0x4ebbd4e7 // fsub v7, v7, v27
-	WORD $0x6e24dd6f // fmul v15, v11, v4
-	WORD $0x6e23de91 // fmul v17, v20, v3
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e2edf51 // fmul v17, v26, v14
-	WORD $0x4e31d5ef // fadd v15, v15, v17
-	WORD $0x6e24de91 // fmul v17, v20, v4
-	WORD $0x6e23df9b // fmul v27, v28, v3
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x6e2edfbb // fmul v27, v29, v14
-	WORD $0x4e3bd631 // fadd v17, v17, v27
-	WORD $0x6e24df44 // fmul v4, v26, v4
-	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x4e23d483 // fadd v3, v4, v3
-	WORD $0x6e2edd24 // fmul v4, v9, v14
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x4e2fd4a4 // fadd v4, v5, v15
-	WORD $0x4e31d505 // fadd v5, v8, v17
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	WORD $0x4ebcd4e7 // fsub v7, v7, v28
+	WORD $0x6e2edd4f // fmul v15, v10, v14
+	WORD $0x6e23de79 // fmul v25, v19, v3
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2ddf19 // fmul v25, v24, v13
+	WORD $0x4e39d5ef // fadd v15, v15, v25
+	WORD $0x6e2ede79 // fmul v25, v19, v14
+	WORD $0x6e23df5c // fmul v28, v26, v3
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6e2ddf7c // fmul v28, v27, v13
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6e2edf0e // fmul v14, v24, v14
+	WORD $0x6e23df63 // fmul v3, v27, v3
+	WORD $0x4e23d5c3 // fadd v3, v14, v3
+	WORD $0x6e2ddd0d // fmul v13, v8, v13
+	WORD $0x4e2dd463 // fadd v3, v3, v13
+	WORD $0x4e2fd484 // fadd v4, v4, v15
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
 	WORD $0x4e23d421 // fadd v1, v1, v3
 	FMOVQ 1888(R2), F3
-	WORD $0x6e23dca8 // fmul v8, v5, v3
+	WORD $0x6e23dcad // fmul v13, v5, v3
 	FMOVQ 1856(R2), F14
 	WORD $0x6e2edc2f // fmul v15, v1, v14
-	WORD $0x4eafd508 // fsub v8, v8, v15
+	WORD $0x4eafd5ad // fsub v13, v13, v15
 	FMOVQ 1824(R2), F15
-	WORD $0x6e2fdc31 // fmul v17, v1, v15
-	WORD $0x6e23dc9b // fmul v27, v4, v3
-	WORD $0x4ebbd631 // fsub v17, v17, v27
-	WORD $0x6e2edc9b // fmul v27, v4, v14
-	WORD $0x6e2fdcbe // fmul v30, v5, v15
-	WORD $0x4ebed77b // fsub v27, v27, v30
-	FMOVQ 1792(R2), F30
-	WORD $0x6e3edcdf // fmul v31, v6, v30
+	WORD $0x6e2fdc39 // fmul v25, v1, v15
+	WORD $0x6e23dc9c // fmul v28, v4, v3
+	WORD $0x4ebcd739 // fsub v25, v25, v28
+	WORD $0x6e2edc9c // fmul v28, v4, v14
+	WORD $0x6e2fdcbd // fmul v29, v5, v15
+	WORD $0x4ebdd79c // fsub v28, v28, v29
+	FMOVQ 1792(R2), F29
+	WORD $0x6e3ddcdf // fmul v31, v6, v29
 	FMOVQ F1, 144(R5)
 	FMOVQ 1760(R2), F1
 	FMOVQ F5, 160(R5)
@@ -6726,137 +6752,137 @@ half:
 	FMOVQ 1728(R2), F31
 	FMOVQ F4, 176(R5)
 	WORD $0x6e3fdce4 // fmul v4, v7, v31
-	WORD $0x6e3edc09 // fmul v9, v0, v30
-	WORD $0x4ea9d484 // fsub v4, v4, v9
-	WORD $0x6e21dc09 // fmul v9, v0, v1
-	WORD $0x6e3fdcdd // fmul v29, v6, v31
-	WORD $0x4ebdd529 // fsub v9, v9, v29
-	WORD $0x4ea5d505 // fsub v5, v8, v5
-	WORD $0x4ea4d624 // fsub v4, v17, v4
-	WORD $0x4ea9d768 // fsub v8, v27, v9
+	WORD $0x6e3ddc08 // fmul v8, v0, v29
+	WORD $0x4ea8d484 // fsub v4, v4, v8
+	WORD $0x6e21dc08 // fmul v8, v0, v1
+	WORD $0x6e3fdcdb // fmul v27, v6, v31
+	WORD $0x4ebbd508 // fsub v8, v8, v27
+	WORD $0x4ea5d5a5 // fsub v5, v13, v5
+	WORD $0x4ea4d724 // fsub v4, v25, v4
+	WORD $0x4ea8d788 // fsub v8, v28, v8
 	WORD $0x4e25d6a5 // fadd v5, v21, v5
 	WORD $0x4e24d6c4 // fadd v4, v22, v4
 	WORD $0x4e28d6e8 // fadd v8, v23, v8
-	FMOVQ 2112(R2), F9
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	FMOVQ 2144(R2), F17
-	WORD $0x6e31dc95 // fmul v21, v4, v17
-	WORD $0x4e35d529 // fadd v9, v9, v21
-	FMOVQ 2176(R2), F21
-	WORD $0x6e35dd16 // fmul v22, v8, v21
-	WORD $0x4e36d529 // fadd v9, v9, v22
-	WORD $0x6e25de31 // fmul v17, v17, v5
-	FMOVQ 2208(R2), F22
-	WORD $0x6e36dc96 // fmul v22, v4, v22
-	WORD $0x4e36d631 // fadd v17, v17, v22
-	FMOVQ 2240(R2), F22
+	FMOVQ 2112(R2), F13
+	WORD $0x6e2ddcad // fmul v13, v5, v13
+	FMOVQ 2144(R2), F21
+	WORD $0x6e35dc96 // fmul v22, v4, v21
+	WORD $0x4e36d5ad // fadd v13, v13, v22
+	FMOVQ 2176(R2), F22
 	WORD $0x6e36dd17 // fmul v23, v8, v22
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	WORD $0x6e25dea5 // fmul v5, v21, v5
-	WORD $0x6e24dec4 // fmul v4, v22, v4
+	WORD $0x4e37d5ad // fadd v13, v13, v23
+	WORD $0x6e25deb5 // fmul v21, v21, v5
+	FMOVQ 2208(R2), F23
+	WORD $0x6e37dc97 // fmul v23, v4, v23
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FMOVQ 2240(R2), F23
+	WORD $0x6e37dd19 // fmul v25, v8, v23
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x6e25dec5 // fmul v5, v22, v5
+	WORD $0x6e24dee4 // fmul v4, v23, v4
 	WORD $0x4e24d4a4 // fadd v4, v5, v4
 	FMOVQ 2272(R2), F5
 	WORD $0x6e25dd05 // fmul v5, v8, v5
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	FMOVQ 2304(R2), F5
-	WORD $0x6e25df05 // fmul v5, v24, v5
-	WORD $0x4e25d525 // fadd v5, v9, v5
+	WORD $0x6e25dfc5 // fmul v5, v30, v5
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
 	FMOVQ 2336(R2), F8
-	WORD $0x6e28df08 // fmul v8, v24, v8
-	WORD $0x4e28d628 // fadd v8, v17, v8
-	FMOVQ 2368(R2), F9
-	WORD $0x6e29df09 // fmul v9, v24, v9
-	WORD $0x4e29d484 // fadd v4, v4, v9
-	FMOVQ 1120(R2), F9
-	WORD $0x4ea5d525 // fsub v5, v9, v5
-	FMOVQ 1152(R2), F17
-	WORD $0x4ea8d628 // fsub v8, v17, v8
-	FMOVQ 1184(R2), F21
-	WORD $0x4ea4d6a4 // fsub v4, v21, v4
-	WORD $0x6e2ddca5 // fmul v5, v5, v13
-	WORD $0x6e2ddd08 // fmul v8, v8, v13
-	WORD $0x6e2ddc84 // fmul v4, v4, v13
+	WORD $0x6e28dfc8 // fmul v8, v30, v8
+	WORD $0x4e28d6a8 // fadd v8, v21, v8
+	FMOVQ 2368(R2), F13
+	WORD $0x6e2ddfcd // fmul v13, v30, v13
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	FMOVQ 1120(R2), F13
+	WORD $0x4ea5d5a5 // fsub v5, v13, v5
+	FMOVQ 1152(R2), F21
+	WORD $0x4ea8d6a8 // fsub v8, v21, v8
+	FMOVQ 1184(R2), F22
+	WORD $0x4ea4d6c4 // fsub v4, v22, v4
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x6e31dd08 // fmul v8, v8, v17
+	WORD $0x6e31dc84 // fmul v4, v4, v17
 	FMOVQ F5, 1120(R2)
 	FMOVQ F8, 1152(R2)
 	FMOVQ F4, 1184(R2)
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x4eb1d508 // fsub v8, v8, v17
-	WORD $0x4eb5d484 // fsub v4, v4, v21
-	FMOVQ 544(R2), F9
-	WORD $0x6e29dca9 // fmul v9, v5, v9
-	FMOVQ 576(R2), F13
-	WORD $0x6e2ddd0d // fmul v13, v8, v13
-	FMOVQ 608(R2), F17
-	WORD $0x6e31dc91 // fmul v17, v4, v17
-	WORD $0x4ea9d442 // fsub v2, v2, v9
-	FMOVQ 128(R5), F9
-	WORD $0x4eadd529 // fsub v9, v9, v13
-	FMOVQ 112(R5), F13
+	WORD $0x4eadd4a5 // fsub v5, v5, v13
+	WORD $0x4eb5d508 // fsub v8, v8, v21
+	WORD $0x4eb6d484 // fsub v4, v4, v22
+	FMOVQ 544(R2), F13
+	WORD $0x6e2ddcad // fmul v13, v5, v13
+	FMOVQ 576(R2), F17
+	WORD $0x6e31dd11 // fmul v17, v8, v17
+	FMOVQ 608(R2), F21
+	WORD $0x6e35dc95 // fmul v21, v4, v21
+	WORD $0x4eadd442 // fsub v2, v2, v13
+	FMOVQ 128(R5), F13
 	WORD $0x4eb1d5ad // fsub v13, v13, v17
-	WORD $0x6e24dc31 // fmul v17, v1, v4
-	WORD $0x6e28dfd5 // fmul v21, v30, v8
+	FMOVQ 112(R5), F17
 	WORD $0x4eb5d631 // fsub v17, v17, v21
-	WORD $0x6e25dfd5 // fmul v21, v30, v5
-	WORD $0x6e24dff6 // fmul v22, v31, v4
+	WORD $0x6e24dc35 // fmul v21, v1, v4
+	WORD $0x6e28dfb6 // fmul v22, v29, v8
 	WORD $0x4eb6d6b5 // fsub v21, v21, v22
-	WORD $0x6e28dff6 // fmul v22, v31, v8
+	WORD $0x6e25dfb6 // fmul v22, v29, v5
+	WORD $0x6e24dff7 // fmul v23, v31, v4
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	WORD $0x6e28dff7 // fmul v23, v31, v8
 	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x4ea1d6c1 // fsub v1, v22, v1
-	WORD $0x6e31dd4a // fmul v10, v10, v17
-	WORD $0x6e35dd96 // fmul v22, v12, v21
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x6e21de16 // fmul v22, v16, v1
-	WORD $0x4e36d54a // fadd v10, v10, v22
-	WORD $0x6e31dd8c // fmul v12, v12, v17
-	WORD $0x6e35de52 // fmul v18, v18, v21
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x6e21de72 // fmul v18, v19, v1
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	WORD $0x6e31de10 // fmul v16, v16, v17
-	WORD $0x6e35de71 // fmul v17, v19, v21
-	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e21df21 // fmul v1, v25, v1
-	WORD $0x4e21d601 // fadd v1, v16, v1
-	WORD $0x4eaad400 // fsub v0, v0, v10
-	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	WORD $0x6e35dd29 // fmul v9, v9, v21
+	WORD $0x6e36dd77 // fmul v23, v11, v22
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	WORD $0x6e21dd97 // fmul v23, v12, v1
+	WORD $0x4e37d529 // fadd v9, v9, v23
+	WORD $0x6e35dd6b // fmul v11, v11, v21
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e21de50 // fmul v16, v18, v1
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e35dd8c // fmul v12, v12, v21
+	WORD $0x6e36de50 // fmul v16, v18, v22
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x6e21de81 // fmul v1, v20, v1
+	WORD $0x4e21d581 // fadd v1, v12, v1
+	WORD $0x4ea9d400 // fsub v0, v0, v9
+	WORD $0x4eabd4c6 // fsub v6, v6, v11
 	WORD $0x4ea1d4e1 // fsub v1, v7, v1
 	FMOVQ 832(R2), F7
 	WORD $0x6e27dca7 // fmul v7, v5, v7
-	FMOVQ 864(R2), F10
-	WORD $0x6e2add0a // fmul v10, v8, v10
-	FMOVQ 896(R2), F12
-	WORD $0x6e2cdc8c // fmul v12, v4, v12
-	FMOVQ 96(R5), F16
-	WORD $0x4e30d4e7 // fadd v7, v7, v16
-	FMOVQ 80(R5), F16
-	WORD $0x4e30d54a // fadd v10, v10, v16
-	FMOVQ 64(R5), F16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	WORD $0x6e24ddd0 // fmul v16, v14, v4
-	WORD $0x6e28dc71 // fmul v17, v3, v8
-	WORD $0x4eb1d610 // fsub v16, v16, v17
+	FMOVQ 864(R2), F9
+	WORD $0x6e29dd09 // fmul v9, v8, v9
+	FMOVQ 896(R2), F11
+	WORD $0x6e2bdc8b // fmul v11, v4, v11
+	FMOVQ 96(R5), F12
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	FMOVQ 80(R5), F12
+	WORD $0x4e2cd529 // fadd v9, v9, v12
+	FMOVQ 64(R5), F12
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e24ddcc // fmul v12, v14, v4
+	WORD $0x6e28dc70 // fmul v16, v3, v8
+	WORD $0x4eb0d58c // fsub v12, v12, v16
 	WORD $0x6e25dc63 // fmul v3, v3, v5
 	WORD $0x6e24dde4 // fmul v4, v15, v4
 	WORD $0x4ea4d463 // fsub v3, v3, v4
 	WORD $0x6e28dde4 // fmul v4, v15, v8
 	WORD $0x6e25ddc5 // fmul v5, v14, v5
 	WORD $0x4ea5d484 // fsub v4, v4, v5
-	WORD $0x6e30dd65 // fmul v5, v11, v16
-	WORD $0x6e23de88 // fmul v8, v20, v3
+	WORD $0x6e2cdd45 // fmul v5, v10, v12
+	WORD $0x6e23de68 // fmul v8, v19, v3
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e24df48 // fmul v8, v26, v4
+	WORD $0x6e24df08 // fmul v8, v24, v4
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	WORD $0x6e30de88 // fmul v8, v20, v16
-	WORD $0x6e23df8b // fmul v11, v28, v3
-	WORD $0x4e2bd508 // fadd v8, v8, v11
-	FMOVQ 1056(R2), F11
-	WORD $0x6e2bdc8e // fmul v14, v4, v11
+	WORD $0x6e2cde68 // fmul v8, v19, v12
+	WORD $0x6e23df4a // fmul v10, v26, v3
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	FMOVQ 1056(R2), F10
+	WORD $0x6e2adc8e // fmul v14, v4, v10
 	WORD $0x4e2ed508 // fadd v8, v8, v14
-	WORD $0x6e30df4e // fmul v14, v26, v16
-	WORD $0x6e23dd63 // fmul v3, v11, v3
-	WORD $0x4e23d5c3 // fadd v3, v14, v3
-	FMOVQ 1088(R2), F11
-	WORD $0x6e2bdc84 // fmul v4, v4, v11
+	WORD $0x6e2cdf0c // fmul v12, v24, v12
+	WORD $0x6e23dd43 // fmul v3, v10, v3
+	WORD $0x4e23d583 // fadd v3, v12, v3
+	FMOVQ 1088(R2), F10
+	WORD $0x6e2adc84 // fmul v4, v4, v10
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	FMOVQ 176(R5), F4
 	WORD $0x4e24d4a4 // fadd v4, v5, v4
@@ -6874,26 +6900,26 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V9.S4, V2.S4, V8.S4
-	VZIP1 V0.S4, V13.S4, V11.S4
-	VZIP2 V9.S4, V2.S4, V2.S4
-	VZIP2 V0.S4, V13.S4, V0.S4
-	VZIP1 V11.D2, V8.D2, V9.D2
-	VZIP2 V11.D2, V8.D2, V8.D2
-	VZIP1 V0.D2, V2.D2, V11.D2
+	VZIP1 V13.S4, V2.S4, V8.S4
+	VZIP1 V0.S4, V17.S4, V10.S4
+	VZIP2 V13.S4, V2.S4, V2.S4
+	VZIP2 V0.S4, V17.S4, V0.S4
+	VZIP1 V10.D2, V8.D2, V12.D2
+	VZIP2 V10.D2, V8.D2, V8.D2
+	VZIP1 V0.D2, V2.D2, V10.D2
 	VZIP2 V0.D2, V2.D2, V0.D2
-	FMOVQ F9, 0(R8)
+	FMOVQ F12, 0(R8)
 	FMOVQ F8, 0(R9)
-	FMOVQ F11, 0(R10)
+	FMOVQ F10, 0(R10)
 	FMOVQ F0, 0(R11)
 	VZIP1 V1.S4, V6.S4, V0.S4
 	FMOVQ 48(R5), F2
 	FMOVQ 32(R5), F8
-	VZIP1 V8.S4, V2.S4, V9.S4
+	VZIP1 V8.S4, V2.S4, V10.S4
 	VZIP2 V1.S4, V6.S4, V1.S4
 	VZIP2 V8.S4, V2.S4, V2.S4
-	VZIP1 V9.D2, V0.D2, V6.D2
-	VZIP2 V9.D2, V0.D2, V0.D2
+	VZIP1 V10.D2, V0.D2, V6.D2
+	VZIP2 V10.D2, V0.D2, V0.D2
 	VZIP1 V2.D2, V1.D2, V8.D2
 	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F6, 16(R8)
@@ -6910,10 +6936,10 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V10.S4, V7.S4, V0.S4
-	VZIP1 V4.S4, V12.S4, V1.S4
-	VZIP2 V10.S4, V7.S4, V2.S4
-	VZIP2 V4.S4, V12.S4, V4.S4
+	VZIP1 V9.S4, V7.S4, V0.S4
+	VZIP1 V4.S4, V11.S4, V1.S4
+	VZIP2 V9.S4, V7.S4, V2.S4
+	VZIP2 V4.S4, V11.S4, V4.S4
 	VZIP1 V1.D2, V0.D2, V6.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
 	VZIP1 V4.D2, V2.D2, V1.D2
@@ -6955,103 +6981,111 @@ TEXT ·storeHingeJointVector(SB), 0, $32-64
 	MOVD $0, R4
 	ADD $16, RSP, R5
 half:
-	FMOVQ 1120(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	MOVD $0x7149f2ca, R6
-	VDUP R6, V2.S4
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	MOVD $0x15f79688, R6
-	VDUP R6, V4.S4
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	MOVD $0x00000000, R6
-	VDUP R6, V5.S4
-	VBSL V5.B16, V0.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dc02 // fmul v2, v0, v1
 	FMOVQ 1152(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V3.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	FMOVQ 1184(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e449 // fcmgt v9, v2, v8
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	VBSL V5.B16, V7.B16, V8.B16
-	VBIF V9.B16, V5.B16, V8.B16
-	FMOVQ 1216(R2), F9
-	WORD $0x4ea0f92a // fabs v10, v9
-	WORD $0x6eaae44b // fcmgt v11, v2, v10
-	WORD $0x6ea4e54a // fcmgt v10, v10, v4
-	VBSL V5.B16, V9.B16, V10.B16
-	VBIF V11.B16, V5.B16, V10.B16
-	FMOVQ 1248(R2), F11
-	WORD $0x4ea0f96c // fabs v12, v11
-	WORD $0x6eace44d // fcmgt v13, v2, v12
-	WORD $0x6ea4e58c // fcmgt v12, v12, v4
-	VBSL V5.B16, V11.B16, V12.B16
-	VBIF V13.B16, V5.B16, V12.B16
-	FMOVQ 1280(R2), F13
-	WORD $0x4ea0f9ae // fabs v14, v13
-	WORD $0x6eaee44f // fcmgt v15, v2, v14
-	WORD $0x6ea4e5ce // fcmgt v14, v14, v4
-	VBSL V5.B16, V13.B16, V14.B16
-	VBIF V15.B16, V5.B16, V14.B16
-	FMOVQ 1568(R2), F15
-	FMOVQ 1536(R2), F16
-	WORD $0x4e30d5f1 // fadd v17, v15, v16
-	FMOVQ 1600(R2), F18
-	FMOVQ 1632(R2), F19
-	WORD $0x4eb3d654 // fsub v20, v18, v19
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 1920(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d529 // fadd v9, v9, v20
-	FMOVQ 1952(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d56b // fadd v11, v11, v20
-	FMOVQ 1984(R2), F20
-	WORD $0x6e34de31 // fmul v17, v17, v20
-	WORD $0x4e31d5ad // fadd v13, v13, v17
-	ADD $172, R0, R6
-	VLD1R (R6), [V17.S4]
-	WORD $0x6e31dc00 // fmul v0, v0, v17
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x6e31dce7 // fmul v7, v7, v17
-	WORD $0x4ea0f814 // fabs v20, v0
-	WORD $0x6eb4e455 // fcmgt v21, v2, v20
-	WORD $0x6ea4e694 // fcmgt v20, v20, v4
-	VBIF V20.B16, V5.B16, V0.B16
-	VBIF V21.B16, V5.B16, V0.B16
-	WORD $0x4ea0f874 // fabs v20, v3
-	WORD $0x6eb4e455 // fcmgt v21, v2, v20
-	WORD $0x6ea4e694 // fcmgt v20, v20, v4
-	VBIF V20.B16, V5.B16, V3.B16
-	VBIF V21.B16, V5.B16, V3.B16
-	WORD $0x4ea0f8f4 // fabs v20, v7
-	WORD $0x6eb4e455 // fcmgt v21, v2, v20
-	WORD $0x6ea4e694 // fcmgt v20, v20, v4
-	VBIF V20.B16, V5.B16, V7.B16
-	VBIF V21.B16, V5.B16, V7.B16
-	WORD $0x6e31dd29 // fmul v9, v9, v17
-	WORD $0x6e31dd6b // fmul v11, v11, v17
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	WORD $0x4ea0f931 // fabs v17, v9
-	WORD $0x6eb1e454 // fcmgt v20, v2, v17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	VBIF V17.B16, V5.B16, V9.B16
-	VBIF V20.B16, V5.B16, V9.B16
-	WORD $0x4ea0f971 // fabs v17, v11
-	WORD $0x6eb1e454 // fcmgt v20, v2, v17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	VBIF V17.B16, V5.B16, V11.B16
-	VBIF V20.B16, V5.B16, V11.B16
-	WORD $0x4ea0f9b1 // fabs v17, v13
-	WORD $0x6eb1e454 // fcmgt v20, v2, v17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	VBIF V17.B16, V5.B16, V13.B16
-	VBIF V20.B16, V5.B16, V13.B16
-	MOVD 120(R0), R6 // Joints
+	WORD $0x6e23dc04 // fmul v4, v0, v3
+	FMOVQ 1184(R2), F5
+	WORD $0x6e25dc06 // fmul v6, v0, v5
+	WORD $0x4ea0f847 // fabs v7, v2
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V8.S4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	MOVD $0x15f79688, R6
+	VDUP R6, V10.S4
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	MOVD $0x00000000, R6
+	VDUP R6, V11.S4
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V9.B16, V11.B16, V2.B16
+	WORD $0x4ea0f887 // fabs v7, v4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V4.B16
+	VBIF V9.B16, V11.B16, V4.B16
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V6.B16
+	VBIF V9.B16, V11.B16, V6.B16
+	FMOVQ 1216(R2), F7
+	WORD $0x6e27dc09 // fmul v9, v0, v7
+	FMOVQ 1248(R2), F12
+	WORD $0x6e2cdc0d // fmul v13, v0, v12
+	FMOVQ 1280(R2), F14
+	WORD $0x6e2edc0f // fmul v15, v0, v14
+	WORD $0x4ea0f930 // fabs v16, v9
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V9.B16
+	VBIF V17.B16, V11.B16, V9.B16
+	WORD $0x4ea0f9b0 // fabs v16, v13
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V13.B16
+	VBIF V17.B16, V11.B16, V13.B16
+	WORD $0x4ea0f9f0 // fabs v16, v15
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V15.B16
+	VBIF V17.B16, V11.B16, V15.B16
+	FMOVQ 1568(R2), F16
+	FMOVQ 1536(R2), F17
+	WORD $0x4e31d612 // fadd v18, v16, v17
+	FMOVQ 1600(R2), F19
+	FMOVQ 1632(R2), F20
+	WORD $0x4eb4d675 // fsub v21, v19, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	FMOVQ 1920(R2), F21
+	WORD $0x6e35de55 // fmul v21, v18, v21
+	WORD $0x4e35d4e7 // fadd v7, v7, v21
+	FMOVQ 1952(R2), F21
+	WORD $0x6e35de55 // fmul v21, v18, v21
+	WORD $0x4e35d58c // fadd v12, v12, v21
+	FMOVQ 1984(R2), F21
+	WORD $0x6e35de52 // fmul v18, v18, v21
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	ADD $196, R0, R6
+	VLD1R (R6), [V18.S4]
+	WORD $0x6e32dc21 // fmul v1, v1, v18
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x6e32dca5 // fmul v5, v5, v18
+	WORD $0x4ea0f835 // fabs v21, v1
+	WORD $0x6eb5e516 // fcmgt v22, v8, v21
+	WORD $0x6eaae6b5 // fcmgt v21, v21, v10
+	VBIF V21.B16, V11.B16, V1.B16
+	VBIF V22.B16, V11.B16, V1.B16
+	WORD $0x4ea0f875 // fabs v21, v3
+	WORD $0x6eb5e516 // fcmgt v22, v8, v21
+	WORD $0x6eaae6b5 // fcmgt v21, v21, v10
+	VBIF V21.B16, V11.B16, V3.B16
+	VBIF V22.B16, V11.B16, V3.B16
+	WORD $0x4ea0f8b5 // fabs v21, v5
+	WORD $0x6eb5e516 // fcmgt v22, v8, v21
+	WORD $0x6eaae6b5 // fcmgt v21, v21, v10
+	VBIF V21.B16, V11.B16, V5.B16
+	VBIF V22.B16, V11.B16, V5.B16
+	WORD $0x6e32dce7 // fmul v7, v7, v18
+	WORD $0x6e32dd8c // fmul v12, v12, v18
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x4ea0f8f2 // fabs v18, v7
+	WORD $0x6eb2e515 // fcmgt v21, v8, v18
+	WORD $0x6eaae652 // fcmgt v18, v18, v10
+	VBIF V18.B16, V11.B16, V7.B16
+	VBIF V21.B16, V11.B16, V7.B16
+	WORD $0x4ea0f992 // fabs v18, v12
+	WORD $0x6eb2e515 // fcmgt v21, v8, v18
+	WORD $0x6eaae652 // fcmgt v18, v18, v10
+	VBIF V18.B16, V11.B16, V12.B16
+	VBIF V21.B16, V11.B16, V12.B16
+	WORD $0x4ea0f9d2 // fabs v18, v14
+	WORD $0x6eb2e515 // fcmgt v21, v8, v18
+	WORD $0x6eaae652 // fcmgt v18, v18, v10
+	VBIF V18.B16, V11.B16, V14.B16
+	VBIF V21.B16, V11.B16, V14.B16
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -7061,69 +7095,73 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V6.S4, V1.S4, V17.S4
-	VZIP1 V10.S4, V8.S4, V20.S4
-	VZIP2 V6.S4, V1.S4, V1.S4
-	VZIP2 V10.S4, V8.S4, V6.S4
-	VZIP1 V20.D2, V17.D2, V8.D2
-	VZIP2 V20.D2, V17.D2, V10.D2
-	VZIP1 V6.D2, V1.D2, V17.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	FMOVQ F8, 64(R8)
-	FMOVQ F10, 64(R9)
-	FMOVQ F17, 64(R10)
-	FMOVQ F1, 64(R11)
-	VZIP1 V14.S4, V12.S4, V1.S4
-	VZIP1 V3.S4, V0.S4, V6.S4
-	VZIP2 V14.S4, V12.S4, V8.S4
-	VZIP2 V3.S4, V0.S4, V0.S4
-	VZIP1 V6.D2, V1.D2, V3.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	VZIP1 V0.D2, V8.D2, V6.D2
-	VZIP2 V0.D2, V8.D2, V0.D2
+	VZIP1 V4.S4, V2.S4, V18.S4
+	VZIP1 V9.S4, V6.S4, V21.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V9.S4, V6.S4, V4.S4
+	VZIP1 V21.D2, V18.D2, V6.D2
+	VZIP2 V21.D2, V18.D2, V9.D2
+	VZIP1 V4.D2, V2.D2, V18.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	FMOVQ F6, 64(R8)
+	FMOVQ F9, 64(R9)
+	FMOVQ F18, 64(R10)
+	FMOVQ F2, 64(R11)
+	VZIP1 V15.S4, V13.S4, V2.S4
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V15.S4, V13.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V6.D2, V4.D2
+	VZIP2 V1.D2, V6.D2, V1.D2
 	FMOVQ F3, 80(R8)
-	FMOVQ F1, 80(R9)
-	FMOVQ F6, 80(R10)
-	FMOVQ F0, 80(R11)
-	VZIP1 V9.S4, V7.S4, V0.S4
-	VZIP1 V13.S4, V11.S4, V1.S4
-	VZIP2 V9.S4, V7.S4, V3.S4
-	VZIP2 V13.S4, V11.S4, V6.S4
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V6.D2, V3.D2, V1.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	FMOVQ F7, 96(R8)
-	FMOVQ F0, 96(R9)
-	FMOVQ F1, 96(R10)
+	FMOVQ F2, 80(R9)
+	FMOVQ F4, 80(R10)
+	FMOVQ F1, 80(R11)
+	VZIP1 V7.S4, V5.S4, V1.S4
+	VZIP1 V14.S4, V12.S4, V2.S4
+	VZIP2 V7.S4, V5.S4, V3.S4
+	VZIP2 V14.S4, V12.S4, V4.S4
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V4.D2, V3.D2, V2.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ F5, 96(R8)
+	FMOVQ F1, 96(R9)
+	FMOVQ F2, 96(R10)
 	FMOVQ F3, 96(R11)
-	WORD $0x4ea0fa00 // fabs v0, v16
-	WORD $0x6ea0e441 // fcmgt v1, v2, v0
-	WORD $0x6ea4e400 // fcmgt v0, v0, v4
-	VBSL V5.B16, V16.B16, V0.B16
-	VBIF V1.B16, V5.B16, V0.B16
-	WORD $0x4ea0f9e1 // fabs v1, v15
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBSL V5.B16, V15.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
-	WORD $0x4ea0fa43 // fabs v3, v18
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBSL V5.B16, V18.B16, V3.B16
-	VBIF V6.B16, V5.B16, V3.B16
-	WORD $0x4ea0fa66 // fabs v6, v19
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V19.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	FMOVQ 2016(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e442 // fcmgt v2, v2, v8
-	WORD $0x6ea4e504 // fcmgt v4, v8, v4
-	VBSL V5.B16, V7.B16, V4.B16
-	VBSL V5.B16, V4.B16, V2.B16
-	MOVD 144(R0), R6 // Drives
+	WORD $0x6e20de21 // fmul v1, v17, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20de02 // fmul v2, v16, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20de63 // fmul v3, v19, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20de80 // fmul v0, v20, v0
+	WORD $0x4ea0f804 // fabs v4, v0
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V0.B16
+	VBIF V5.B16, V11.B16, V0.B16
+	FMOVQ 2016(R2), F4
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -7133,33 +7171,33 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 172(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V6.S4, V3.S4, V5.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V5.D2, V4.D2, V3.D2
-	VZIP2 V5.D2, V4.D2, V4.D2
-	VZIP1 V1.D2, V0.D2, V5.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F3, 176(R8)
-	FMOVQ F4, 176(R9)
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V0.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
+	VZIP1 V6.D2, V5.D2, V2.D2
+	VZIP2 V6.D2, V5.D2, V3.D2
+	VZIP1 V0.D2, V1.D2, V5.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	FMOVQ F2, 176(R8)
+	FMOVQ F3, 176(R9)
 	FMOVQ F5, 176(R10)
 	FMOVQ F0, 176(R11)
 	FMOVQ 336(R8), F0
 	FMOVQ 336(R9), F1
-	FMOVQ 336(R10), F3
-	FMOVQ 336(R11), F4
+	FMOVQ 336(R10), F2
+	FMOVQ 336(R11), F3
 	VZIP1 V1.S4, V0.S4, V5.S4
-	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP1 V3.S4, V2.S4, V6.S4
 	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V4.S4, V3.S4, V1.S4
-	VZIP2 V6.D2, V5.D2, V3.D2
-	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP2 V6.D2, V5.D2, V2.D2
+	VZIP1 V1.D2, V0.D2, V3.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V3.S4, V2.S4, V1.S4
-	VZIP1 V0.S4, V4.S4, V5.S4
-	VZIP2 V3.S4, V2.S4, V2.S4
-	VZIP2 V0.S4, V4.S4, V0.S4
+	VZIP1 V2.S4, V4.S4, V1.S4
+	VZIP1 V0.S4, V3.S4, V5.S4
+	VZIP2 V2.S4, V4.S4, V2.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
 	VZIP1 V5.D2, V1.D2, V3.D2
 	VZIP2 V5.D2, V1.D2, V1.D2
 	VZIP1 V0.D2, V2.D2, V4.D2
@@ -7233,7 +7271,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -7308,7 +7346,7 @@ half:
 	FMOVQ F12, 0(R2)
 	FMOVQ F5, 32(R2)
 	FMOVQ F13, 64(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -7408,7 +7446,7 @@ half:
 	VZIP2 V20.D2, V19.D2, V18.D2
 	VZIP1 V16.D2, V12.D2, V19.D2
 	VZIP2 V16.D2, V12.D2, V12.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -7479,7 +7517,7 @@ half:
 	FMOVQ F9, 224(R2)
 	FMOVQ F12, 256(R2)
 	FMOVQ F16, 288(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -7645,7 +7683,7 @@ half:
 	FMOVQ F5, 1024(R2)
 	FMOVQ F1, 1056(R2)
 	FMOVQ F2, 1088(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -7667,7 +7705,7 @@ half:
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	WORD $0x6e21dc63 // fmul v3, v3, v1
@@ -7689,7 +7727,7 @@ half:
 	FMOVQ F0, 1216(R2)
 	FMOVQ F3, 1248(R2)
 	FMOVQ F2, 1280(R2)
-	MOVD 144(R0), R6 // Drives
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -9185,96 +9223,108 @@ half:
 	WORD $0x6e2fdd08 // fmul v8, v8, v15
 	WORD $0x4e28d421 // fadd v1, v1, v8
 	FMOVQ 1984(R2), F8
-	FMOVQ 1440(R2), F22
+	FMOVQ 1312(R2), F22
 	WORD $0x4eb6d516 // fsub v22, v8, v22
+	FMOVQ 1344(R2), F23
+	WORD $0x4ea8d6f7 // fsub v23, v23, v8
+	FMOVQ 1440(R2), F25
+	WORD $0x4eb9d508 // fsub v8, v8, v25
 	MOVD $0x00000000, R6
-	VDUP R6, V23.S4
-	ADD $208, R0, R6
-	VLD1R (R6), [V25.S4]
-	WORD $0x6eb7e739 // fcmgt v25, v25, v23
-	FMOVQ 1664(R2), F28
-	VBIF V25.B16, V28.B16, V22.B16
-	FMOVQ F22, 1664(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V25.S4]
-	FMOVQ 1376(R2), F28
-	WORD $0x6e3cdf3c // fmul v28, v25, v28
-	FMOVQ 1408(R2), F29
-	WORD $0x4e3dd79d // fadd v29, v28, v29
-	WORD $0x6e39dfbd // fmul v29, v29, v25
+	VDUP R6, V25.S4
+	ADD $236, R0, R6
+	VLD1R (R6), [V28.S4]
+	WORD $0x6eb9e79c // fcmgt v28, v28, v25
+	FMOVQ 1664(R2), F29
+	VBIF V28.B16, V29.B16, V8.B16
+	FMOVQ F8, 1664(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V28.S4]
+	FMOVQ 1376(R2), F29
+	WORD $0x6e3ddf9d // fmul v29, v28, v29
 	FMOVQ F14, 80(R5)
-	WORD $0x6e21dfae // fmul v14, v29, v1
-	WORD $0x6e36df96 // fmul v22, v28, v22
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	FMOVQ 2016(R2), F22
-	WORD $0x6e36dfbc // fmul v28, v29, v22
+	FMOVQ 1408(R2), F14
+	WORD $0x4e2ed7ae // fadd v14, v29, v14
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	FMOVQ F5, 96(R5)
+	WORD $0x6e21ddc5 // fmul v5, v14, v1
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	FMOVQ 2016(R2), F8
+	WORD $0x6e28ddce // fmul v14, v14, v8
 	MOVD $0x3f800000, R6
 	VDUP R6, V29.S4
-	WORD $0x4e3dd79c // fadd v28, v28, v29
-	WORD $0x6e3cfdce // fdiv v14, v14, v28
-	WORD $0x4eaed62e // fsub v14, v17, v14
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x6e36de31 // fmul v17, v17, v22
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ F14, 1536(R2)
-	FMOVQ 1472(R2), F17
-	WORD $0x4eb1d431 // fsub v17, v1, v17
-	FMOVQ 2048(R2), F28
-	WORD $0x6e3cde31 // fmul v17, v17, v28
-	WORD $0x4eb1d5b1 // fsub v17, v13, v17
-	FMOVQ F5, 96(R5)
-	FMOVQ 1504(R2), F5
-	WORD $0x6e25df25 // fmul v5, v25, v5
-	WORD $0x6ea0f8b9 // fneg v25, v5
-	WORD $0x6eb9e63b // fcmgt v27, v17, v25
-	VBIF V27.B16, V25.B16, V17.B16
-	WORD $0x6eb1e4b9 // fcmgt v25, v5, v17
-	VBIT V25.B16, V17.B16, V5.B16
-	WORD $0x4eadd4ad // fsub v13, v5, v13
-	WORD $0x6e36ddad // fmul v13, v13, v22
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x6e2efca5 // fdiv v5, v5, v14
+	WORD $0x4ea5d625 // fsub v5, v17, v5
+	WORD $0x4eb1d4ae // fsub v14, v5, v17
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	FMOVQ F5, 1536(R2)
+	WORD $0x6eb9e6ce // fcmgt v14, v22, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V17.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V29.S4]
+	VMOV V14.B16, V27.B16
+	VBSL V29.B16, V17.B16, V27.B16
+	WORD $0x6e3bded6 // fmul v22, v22, v27
+	WORD $0x6ea0fadb // fneg v27, v22
+	FMOVQ 1472(R2), F24
+	WORD $0x6ebbe71a // fcmgt v26, v24, v27
+	VBIF V26.B16, V27.B16, V24.B16
+	WORD $0x6eb9e6fa // fcmgt v26, v23, v25
+	VBIF V26.B16, V29.B16, V17.B16
+	WORD $0x6e31def1 // fmul v17, v23, v17
+	WORD $0x6eb8e637 // fcmgt v23, v17, v24
+	VBSL V17.B16, V24.B16, V23.B16
+	WORD $0x4eb7d437 // fsub v23, v1, v23
+	FMOVQ 2048(R2), F24
+	WORD $0x6e38def7 // fmul v23, v23, v24
+	WORD $0x4eb7d5b7 // fsub v23, v13, v23
+	FMOVQ 1504(R2), F27
+	WORD $0x6e3bdf9b // fmul v27, v28, v27
+	WORD $0x6ea0fb7c // fneg v28, v27
+	WORD $0x6ebce6fd // fcmgt v29, v23, v28
+	VBIF V29.B16, V28.B16, V23.B16
+	WORD $0x6eb7e77c // fcmgt v28, v27, v23
+	VBIF V28.B16, V27.B16, V23.B16
+	WORD $0x4eadd6ed // fsub v13, v23, v13
+	WORD $0x6e28ddad // fmul v13, v13, v8
 	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ F5, 1568(R2)
-	FMOVQ 1312(R2), F13
-	WORD $0x4eadd50d // fsub v13, v8, v13
-	WORD $0x6eb7e5b1 // fcmgt v17, v13, v23
-	ADD $172, R0, R6
-	VLD1R (R6), [V25.S4]
-	ADD $232, R0, R6
-	VLD1R (R6), [V27.S4]
-	VMOV V17.B16, V24.B16
-	VBSL V27.B16, V25.B16, V24.B16
-	WORD $0x6e38ddad // fmul v13, v13, v24
-	WORD $0x4e2dd42d // fadd v13, v1, v13
-	WORD $0x6e2ddf8d // fmul v13, v28, v13
-	WORD $0x4eadd66d // fsub v13, v19, v13
-	ADD $236, R0, R6
-	VLD1R (R6), [V24.S4]
-	VBSL V24.B16, V29.B16, V17.B16
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	WORD $0x6eb7e5b1 // fcmgt v17, v13, v23
-	VBIF V17.B16, V23.B16, V13.B16
-	WORD $0x4eb3d5b1 // fsub v17, v13, v19
-	WORD $0x6e36de31 // fmul v17, v17, v22
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ F13, 1600(R2)
-	FMOVQ 1344(R2), F17
-	WORD $0x4ea8d628 // fsub v8, v17, v8
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6eb7e511 // fcmgt v17, v8, v23
-	VMOV V17.B16, V19.B16
-	VBSL V27.B16, V25.B16, V19.B16
-	WORD $0x6e33dd08 // fmul v8, v8, v19
+	FMOVQ F23, 1568(R2)
+	WORD $0x6ea0f8ad // fneg v13, v5
+	WORD $0x4e36d436 // fadd v22, v1, v22
+	WORD $0x6e36df16 // fmul v22, v24, v22
+	WORD $0x4eb6d676 // fsub v22, v19, v22
+	WORD $0x6eb9e5bb // fcmgt v27, v13, v25
+	VBIF V27.B16, V25.B16, V13.B16
+	WORD $0x4eadd6db // fsub v27, v22, v13
+	ADD $264, R0, R6
+	VLD1R (R6), [V28.S4]
+	WORD $0x6e3cdf7b // fmul v27, v27, v28
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	VBIT V14.B16, V22.B16, V13.B16
+	WORD $0x6eb9e5ae // fcmgt v14, v13, v25
+	VBIF V14.B16, V25.B16, V13.B16
+	WORD $0x4eb3d5ae // fsub v14, v13, v19
+	WORD $0x6e28ddc8 // fmul v8, v14, v8
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x6e21df81 // fmul v1, v28, v1
+	FMOVQ F13, 1600(R2)
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e21df01 // fmul v1, v24, v1
 	WORD $0x4ea1d681 // fsub v1, v20, v1
-	VMOV V17.B16, V8.B16
-	VBSL V24.B16, V29.B16, V8.B16
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x6eb7e428 // fcmgt v8, v1, v23
-	VBIF V8.B16, V23.B16, V1.B16
+	WORD $0x6eb9e4a8 // fcmgt v8, v5, v25
+	VBSL V25.B16, V5.B16, V8.B16
+	WORD $0x4ea8d42e // fsub v14, v1, v8
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	VBIF V26.B16, V8.B16, V1.B16
+	WORD $0x6eb9e428 // fcmgt v8, v1, v25
+	VBIF V8.B16, V25.B16, V1.B16
 	FMOVQ F1, 1632(R2)
-	WORD $0x4e25d5c5 // fadd v5, v14, v5
+	WORD $0x4e37d4a5 // fadd v5, v5, v23
 	WORD $0x4ea1d5a1 // fsub v1, v13, v1
 	WORD $0x4e21d4a1 // fadd v1, v5, v1
 	WORD $0x4eb2d421 // fsub v1, v1, v18
@@ -9308,14 +9358,14 @@ half:
 	WORD $0x6e36de57 // fmul v23, v18, v22
 	WORD $0x4e37d694 // fadd v20, v20, v23
 	WORD $0x6e2edeb7 // fmul v23, v21, v14
-	FMOVQ 736(R2), F25
-	WORD $0x6e39de1c // fmul v28, v16, v25
-	WORD $0x4e3cd6f7 // fadd v23, v23, v28
-	FMOVQ 768(R2), F28
-	WORD $0x6e3cde5d // fmul v29, v18, v28
-	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FMOVQ 736(R2), F24
+	WORD $0x6e38de19 // fmul v25, v16, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 768(R2), F25
+	WORD $0x6e39de5a // fmul v26, v18, v25
+	WORD $0x4e3ad6f7 // fadd v23, v23, v26
 	WORD $0x6e2edece // fmul v14, v22, v14
-	WORD $0x6e30df90 // fmul v16, v28, v16
+	WORD $0x6e30df30 // fmul v16, v25, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	FMOVQ 800(R2), F16
 	WORD $0x6e30de52 // fmul v18, v18, v16
@@ -9327,57 +9377,58 @@ half:
 	WORD $0x6e2edcb2 // fmul v18, v5, v14
 	FMOVQ 864(R2), F20
 	WORD $0x6e34dd17 // fmul v23, v8, v20
-	FMOVQ 896(R2), F29
-	WORD $0x6e3ddc3d // fmul v29, v1, v29
+	FMOVQ 896(R2), F26
+	WORD $0x6e3adc3b // fmul v27, v1, v26
 	WORD $0x4e32d54a // fadd v10, v10, v18
 	WORD $0x4e37d56b // fadd v11, v11, v23
-	WORD $0x4e3dd58c // fadd v12, v12, v29
-	WORD $0x6e21df52 // fmul v18, v26, v1
-	FMOVQ 1856(R2), F23
-	WORD $0x6e37dd1d // fmul v29, v8, v23
-	WORD $0x4ebdd652 // fsub v18, v18, v29
-	WORD $0x6e25defd // fmul v29, v23, v5
-	FMOVQ 1792(R2), F20
-	WORD $0x6e34dc21 // fmul v1, v1, v20
+	WORD $0x4e3bd58c // fadd v12, v12, v27
+	FMOVQ 1824(R2), F18
+	WORD $0x6e32dc37 // fmul v23, v1, v18
+	FMOVQ 1856(R2), F27
+	WORD $0x6e3bdd1d // fmul v29, v8, v27
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
+	WORD $0x6e25df7d // fmul v29, v27, v5
+	FMOVQ 1792(R2), F26
+	WORD $0x6e3adc21 // fmul v1, v1, v26
 	WORD $0x4ea1d7a1 // fsub v1, v29, v1
-	WORD $0x6e28de88 // fmul v8, v20, v8
-	WORD $0x6e25df45 // fmul v5, v26, v5
+	WORD $0x6e28df48 // fmul v8, v26, v8
+	WORD $0x6e25de45 // fmul v5, v18, v5
 	WORD $0x4ea5d505 // fsub v5, v8, v5
 	FMOVQ 928(R2), F8
-	WORD $0x6e28de5d // fmul v29, v18, v8
-	FMOVQ 960(R2), F14
-	WORD $0x6e2edc31 // fmul v17, v1, v14
-	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e28defd // fmul v29, v23, v8
+	FMOVQ 960(R2), F20
+	WORD $0x6e34dc2e // fmul v14, v1, v20
+	WORD $0x4e2ed7ae // fadd v14, v29, v14
 	FMOVQ 992(R2), F29
-	WORD $0x6e3ddcaf // fmul v15, v5, v29
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	WORD $0x6e32ddd1 // fmul v17, v14, v18
-	FMOVQ 1024(R2), F13
-	WORD $0x6e2ddc3f // fmul v31, v1, v13
-	WORD $0x4e3fd631 // fadd v17, v17, v31
-	FMOVQ 1056(R2), F31
-	WORD $0x6e3fdca9 // fmul v9, v5, v31
-	WORD $0x4e29d629 // fadd v9, v17, v9
-	WORD $0x6e32dfb1 // fmul v17, v29, v18
-	WORD $0x6e21dfe1 // fmul v1, v31, v1
-	WORD $0x4e21d621 // fadd v1, v17, v1
-	FMOVQ 1088(R2), F17
-	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x6e3ddcb1 // fmul v17, v5, v29
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6e37de91 // fmul v17, v20, v23
+	FMOVQ 1024(R2), F15
+	WORD $0x6e2fdc2d // fmul v13, v1, v15
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	FMOVQ 1056(R2), F17
+	WORD $0x6e31dcbf // fmul v31, v5, v17
+	WORD $0x4e3fd5ad // fadd v13, v13, v31
+	WORD $0x6e37dfb7 // fmul v23, v29, v23
+	WORD $0x6e21de21 // fmul v1, v17, v1
+	WORD $0x4e21d6e1 // fadd v1, v23, v1
+	FMOVQ 1088(R2), F23
+	WORD $0x6e37dca5 // fmul v5, v5, v23
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	FMOVQ 96(R5), F5
-	WORD $0x4e25d5e5 // fadd v5, v15, v5
-	FMOVQ 80(R5), F15
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 64(R5), F15
-	WORD $0x4e2fd421 // fadd v1, v1, v15
-	WORD $0x4ea2d54f // fsub v15, v10, v2
-	WORD $0x4ea3d572 // fsub v18, v11, v3
+	WORD $0x4e25d5c5 // fadd v5, v14, v5
+	FMOVQ 80(R5), F14
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ 64(R5), F14
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	WORD $0x4ea2d54e // fsub v14, v10, v2
+	WORD $0x4ea3d57f // fsub v31, v11, v3
 	FMOVQ F12, 96(R5)
 	WORD $0x4ea4d58c // fsub v12, v12, v4
 	FMOVQ F11, 80(R5)
 	WORD $0x4ea0d4ab // fsub v11, v5, v0
 	FMOVQ F10, 64(R5)
-	WORD $0x4ea6d52a // fsub v10, v9, v6
+	WORD $0x4ea6d5aa // fsub v10, v13, v6
 	FMOVQ F4, 112(R5)
 	WORD $0x4ea7d424 // fsub v4, v1, v7
 	FMOVQ F3, 128(R5)
@@ -9389,233 +9440,234 @@ half:
 	WORD $0x6e22dd4c // fmul v12, v10, v2
 	WORD $0x4e2cd463 // fadd v3, v3, v12
 	FMOVQ 2432(R2), F12
-	FMOVQ F18, 176(R5)
-	WORD $0x6e2cdc92 // fmul v18, v4, v12
-	WORD $0x4e32d463 // fadd v3, v3, v18
+	FMOVQ F31, 176(R5)
+	WORD $0x6e2cdc9f // fmul v31, v4, v12
+	WORD $0x4e3fd463 // fadd v3, v3, v31
 	WORD $0x6e2bdc42 // fmul v2, v2, v11
-	FMOVQ 2464(R2), F18
-	WORD $0x6e32dd52 // fmul v18, v10, v18
-	WORD $0x4e32d442 // fadd v2, v2, v18
-	FMOVQ 2496(R2), F18
-	FMOVQ F15, 192(R5)
-	WORD $0x6e32dc8f // fmul v15, v4, v18
-	WORD $0x4e2fd442 // fadd v2, v2, v15
+	FMOVQ 2464(R2), F31
+	WORD $0x6e3fdd5f // fmul v31, v10, v31
+	WORD $0x4e3fd442 // fadd v2, v2, v31
+	FMOVQ 2496(R2), F31
+	FMOVQ F14, 192(R5)
+	WORD $0x6e3fdc8e // fmul v14, v4, v31
+	WORD $0x4e2ed442 // fadd v2, v2, v14
 	WORD $0x6e2bdd8b // fmul v11, v12, v11
-	WORD $0x6e2ade4a // fmul v10, v18, v10
+	WORD $0x6e2adfea // fmul v10, v31, v10
 	WORD $0x4e2ad56a // fadd v10, v11, v10
 	FMOVQ 2528(R2), F11
 	WORD $0x6e2bdc84 // fmul v4, v4, v11
 	WORD $0x4e24d544 // fadd v4, v10, v4
-	FMOVQ 2560(R2), F10
-	WORD $0x6e2adf6a // fmul v10, v27, v10
-	WORD $0x4e2ad463 // fadd v3, v3, v10
-	FMOVQ 2592(R2), F10
-	WORD $0x6e2adf6a // fmul v10, v27, v10
-	WORD $0x4e2ad442 // fadd v2, v2, v10
-	FMOVQ 2624(R2), F10
-	WORD $0x6e2adf6a // fmul v10, v27, v10
-	WORD $0x4e2ad484 // fadd v4, v4, v10
-	FMOVQ 1216(R2), F10
-	WORD $0x4ea3d543 // fsub v3, v10, v3
-	FMOVQ 1248(R2), F11
-	WORD $0x4ea2d562 // fsub v2, v11, v2
-	FMOVQ 1280(R2), F12
-	WORD $0x4ea4d584 // fsub v4, v12, v4
-	WORD $0x6e38dc63 // fmul v3, v3, v24
-	WORD $0x6e38dc42 // fmul v2, v2, v24
-	WORD $0x6e38dc84 // fmul v4, v4, v24
+	ADD $260, R0, R6
+	VLD1R (R6), [V10.S4]
+	FMOVQ 2560(R2), F11
+	WORD $0x6e2bdd4b // fmul v11, v10, v11
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	FMOVQ 2592(R2), F11
+	WORD $0x6e2bdd4b // fmul v11, v10, v11
+	WORD $0x4e2bd442 // fadd v2, v2, v11
+	FMOVQ 2624(R2), F11
+	WORD $0x6e2bdd4b // fmul v11, v10, v11
+	WORD $0x4e2bd484 // fadd v4, v4, v11
+	FMOVQ 1216(R2), F11
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	FMOVQ 1248(R2), F12
+	WORD $0x4ea2d582 // fsub v2, v12, v2
+	FMOVQ 1280(R2), F14
+	WORD $0x4ea4d5c4 // fsub v4, v14, v4
+	WORD $0x6e3cdc63 // fmul v3, v3, v28
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
 	FMOVQ F3, 1216(R2)
 	FMOVQ F2, 1248(R2)
 	FMOVQ F4, 1280(R2)
-	WORD $0x4eaad463 // fsub v3, v3, v10
-	WORD $0x4eabd442 // fsub v2, v2, v11
-	WORD $0x4eacd484 // fsub v4, v4, v12
-	WORD $0x6e23de6a // fmul v10, v19, v3
-	WORD $0x6e22deab // fmul v11, v21, v2
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e24decb // fmul v11, v22, v4
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e23deab // fmul v11, v21, v3
-	WORD $0x6e22df2c // fmul v12, v25, v2
+	WORD $0x4eabd463 // fsub v3, v3, v11
+	WORD $0x4eacd442 // fsub v2, v2, v12
+	WORD $0x4eaed484 // fsub v4, v4, v14
+	WORD $0x6e23de6b // fmul v11, v19, v3
+	WORD $0x6e22deac // fmul v12, v21, v2
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e24df8c // fmul v12, v28, v4
+	WORD $0x6e24decc // fmul v12, v22, v4
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e23decc // fmul v12, v22, v3
-	WORD $0x6e22df8f // fmul v15, v28, v2
-	WORD $0x4e2fd58c // fadd v12, v12, v15
-	WORD $0x6e24de0f // fmul v15, v16, v4
-	WORD $0x4e2fd58c // fadd v12, v12, v15
-	WORD $0x4eaad400 // fsub v0, v0, v10
-	WORD $0x4eabd4c6 // fsub v6, v6, v11
-	WORD $0x4eacd4e7 // fsub v7, v7, v12
-	WORD $0x6e23dd0a // fmul v10, v8, v3
-	WORD $0x6e22ddcb // fmul v11, v14, v2
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e24dfab // fmul v11, v29, v4
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	WORD $0x6e23ddcb // fmul v11, v14, v3
-	WORD $0x6e22ddac // fmul v12, v13, v2
+	WORD $0x6e23deac // fmul v12, v21, v3
+	WORD $0x6e22df0e // fmul v14, v24, v2
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e24df2e // fmul v14, v25, v4
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e23dece // fmul v14, v22, v3
+	WORD $0x6e22df3f // fmul v31, v25, v2
+	WORD $0x4e3fd5ce // fadd v14, v14, v31
+	WORD $0x6e24de1f // fmul v31, v16, v4
+	WORD $0x4e3fd5ce // fadd v14, v14, v31
+	WORD $0x4eabd400 // fsub v0, v0, v11
+	WORD $0x4eacd4c6 // fsub v6, v6, v12
+	WORD $0x4eaed4e7 // fsub v7, v7, v14
+	WORD $0x6e23dd0b // fmul v11, v8, v3
+	WORD $0x6e22de8c // fmul v12, v20, v2
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	WORD $0x6e24dfec // fmul v12, v31, v4
+	WORD $0x6e24dfac // fmul v12, v29, v4
 	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e23de8c // fmul v12, v20, v3
+	WORD $0x6e22ddee // fmul v14, v15, v2
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e24de2e // fmul v14, v17, v4
+	WORD $0x4e2ed58c // fadd v12, v12, v14
 	WORD $0x6e23dfa3 // fmul v3, v29, v3
-	WORD $0x6e22dfe2 // fmul v2, v31, v2
+	WORD $0x6e22de22 // fmul v2, v17, v2
 	WORD $0x4e22d462 // fadd v2, v3, v2
-	WORD $0x6e24de23 // fmul v3, v17, v4
+	WORD $0x6e24dee3 // fmul v3, v23, v4
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e2ad4a3 // fadd v3, v5, v10
-	WORD $0x4e2bd524 // fadd v4, v9, v11
+	WORD $0x4e2bd4a3 // fadd v3, v5, v11
+	WORD $0x4e2cd5a4 // fadd v4, v13, v12
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	WORD $0x6e37dc82 // fmul v2, v4, v23
-	WORD $0x6e3adc25 // fmul v5, v1, v26
+	WORD $0x6e3bdc82 // fmul v2, v4, v27
+	WORD $0x6e32dc25 // fmul v5, v1, v18
 	WORD $0x4ea5d442 // fsub v2, v2, v5
-	WORD $0x6e34dc25 // fmul v5, v1, v20
-	WORD $0x6e37dc69 // fmul v9, v3, v23
-	WORD $0x4ea9d4a5 // fsub v5, v5, v9
-	WORD $0x6e3adc69 // fmul v9, v3, v26
-	WORD $0x6e34dc8a // fmul v10, v4, v20
-	WORD $0x4eaad529 // fsub v9, v9, v10
-	WORD $0x6e3edcca // fmul v10, v6, v30
-	FMOVQ 1728(R2), F11
-	WORD $0x6e2bdcec // fmul v12, v7, v11
-	WORD $0x4eacd54a // fsub v10, v10, v12
-	FMOVQ 1696(R2), F12
-	WORD $0x6e2cdcef // fmul v15, v7, v12
-	WORD $0x6e3edc12 // fmul v18, v0, v30
-	WORD $0x4eb2d5ef // fsub v15, v15, v18
-	WORD $0x6e2bdc12 // fmul v18, v0, v11
+	WORD $0x6e3adc25 // fmul v5, v1, v26
+	WORD $0x6e3bdc6b // fmul v11, v3, v27
+	WORD $0x4eabd4a5 // fsub v5, v5, v11
+	WORD $0x6e32dc6b // fmul v11, v3, v18
+	WORD $0x6e3adc8c // fmul v12, v4, v26
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e3edccc // fmul v12, v6, v30
+	WORD $0x6e29dced // fmul v13, v7, v9
+	WORD $0x4eadd58c // fsub v12, v12, v13
+	FMOVQ 1696(R2), F13
+	WORD $0x6e2ddcee // fmul v14, v7, v13
+	WORD $0x6e3edc1f // fmul v31, v0, v30
+	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x6e29dc1f // fmul v31, v0, v9
 	FMOVQ F1, 208(R5)
-	WORD $0x6e2cdcc1 // fmul v1, v6, v12
-	WORD $0x4ea1d641 // fsub v1, v18, v1
-	WORD $0x4eaad442 // fsub v2, v2, v10
-	WORD $0x4eafd4a5 // fsub v5, v5, v15
-	WORD $0x4ea1d521 // fsub v1, v9, v1
-	FMOVQ 192(R5), F9
-	WORD $0x4e29d442 // fadd v2, v2, v9
-	FMOVQ 176(R5), F9
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	FMOVQ 160(R5), F9
-	WORD $0x4e29d421 // fadd v1, v1, v9
-	FMOVQ 2080(R2), F9
-	WORD $0x6e29dc49 // fmul v9, v2, v9
-	FMOVQ 2112(R2), F10
-	WORD $0x6e2adcaf // fmul v15, v5, v10
-	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 2144(R2), F15
-	WORD $0x6e2fdc32 // fmul v18, v1, v15
-	WORD $0x4e32d529 // fadd v9, v9, v18
-	WORD $0x6e22dd4a // fmul v10, v10, v2
-	FMOVQ 2176(R2), F18
-	WORD $0x6e32dcb2 // fmul v18, v5, v18
-	WORD $0x4e32d54a // fadd v10, v10, v18
-	FMOVQ 2208(R2), F18
+	WORD $0x6e2ddcc1 // fmul v1, v6, v13
+	WORD $0x4ea1d7e1 // fsub v1, v31, v1
+	WORD $0x4eacd442 // fsub v2, v2, v12
+	WORD $0x4eaed4a5 // fsub v5, v5, v14
+	WORD $0x4ea1d561 // fsub v1, v11, v1
+	FMOVQ 192(R5), F11
+	WORD $0x4e2bd442 // fadd v2, v2, v11
+	FMOVQ 176(R5), F11
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FMOVQ 160(R5), F11
+	WORD $0x4e2bd421 // fadd v1, v1, v11
+	FMOVQ 2080(R2), F11
+	WORD $0x6e2bdc4b // fmul v11, v2, v11
+	FMOVQ 2112(R2), F12
+	WORD $0x6e2cdcae // fmul v14, v5, v12
+	WORD $0x4e2ed56b // fadd v11, v11, v14
+	FMOVQ 2144(R2), F14
+	WORD $0x6e2edc3f // fmul v31, v1, v14
+	WORD $0x4e3fd56b // fadd v11, v11, v31
+	WORD $0x6e22dd8c // fmul v12, v12, v2
+	FMOVQ 2176(R2), F31
+	WORD $0x6e3fdcbf // fmul v31, v5, v31
+	WORD $0x4e3fd58c // fadd v12, v12, v31
+	FMOVQ 2208(R2), F31
 	FMOVQ F4, 192(R5)
-	WORD $0x6e32dc24 // fmul v4, v1, v18
-	WORD $0x4e24d544 // fadd v4, v10, v4
-	WORD $0x6e22dde2 // fmul v2, v15, v2
-	WORD $0x6e25de45 // fmul v5, v18, v5
+	WORD $0x6e3fdc24 // fmul v4, v1, v31
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	WORD $0x6e22ddc2 // fmul v2, v14, v2
+	WORD $0x6e25dfe5 // fmul v5, v31, v5
 	WORD $0x4e25d442 // fadd v2, v2, v5
 	FMOVQ 2240(R2), F5
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4e21d441 // fadd v1, v2, v1
 	FMOVQ 2272(R2), F2
-	WORD $0x6e22df62 // fmul v2, v27, v2
-	WORD $0x4e22d522 // fadd v2, v9, v2
+	WORD $0x6e22dd42 // fmul v2, v10, v2
+	WORD $0x4e22d562 // fadd v2, v11, v2
 	FMOVQ 2304(R2), F5
-	WORD $0x6e25df65 // fmul v5, v27, v5
+	WORD $0x6e25dd45 // fmul v5, v10, v5
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	FMOVQ 2336(R2), F5
-	WORD $0x6e25df65 // fmul v5, v27, v5
+	WORD $0x6e25dd45 // fmul v5, v10, v5
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	FMOVQ 1120(R2), F5
 	WORD $0x4ea2d4a2 // fsub v2, v5, v2
-	FMOVQ 1152(R2), F9
-	WORD $0x4ea4d524 // fsub v4, v9, v4
-	FMOVQ 1184(R2), F10
-	WORD $0x4ea1d541 // fsub v1, v10, v1
-	WORD $0x6e38dc42 // fmul v2, v2, v24
-	WORD $0x6e38dc84 // fmul v4, v4, v24
-	WORD $0x6e38dc21 // fmul v1, v1, v24
+	FMOVQ 1152(R2), F10
+	WORD $0x4ea4d544 // fsub v4, v10, v4
+	FMOVQ 1184(R2), F11
+	WORD $0x4ea1d561 // fsub v1, v11, v1
+	WORD $0x6e3cdc42 // fmul v2, v2, v28
+	WORD $0x6e3cdc84 // fmul v4, v4, v28
+	WORD $0x6e3cdc21 // fmul v1, v1, v28
 	FMOVQ F2, 1120(R2)
 	FMOVQ F4, 1152(R2)
 	FMOVQ F1, 1184(R2)
 	WORD $0x4ea5d442 // fsub v2, v2, v5
-	WORD $0x4ea9d484 // fsub v4, v4, v9
-	WORD $0x4eaad421 // fsub v1, v1, v10
+	WORD $0x4eaad484 // fsub v4, v4, v10
+	WORD $0x4eabd421 // fsub v1, v1, v11
 	FMOVQ 544(R2), F5
 	WORD $0x6e25dc45 // fmul v5, v2, v5
-	FMOVQ 576(R2), F9
-	WORD $0x6e29dc89 // fmul v9, v4, v9
-	FMOVQ 608(R2), F10
-	WORD $0x6e2adc2a // fmul v10, v1, v10
-	FMOVQ 144(R5), F15
-	WORD $0x4ea5d5e5 // fsub v5, v15, v5
-	FMOVQ 128(R5), F15
-	WORD $0x4ea9d5e9 // fsub v9, v15, v9
-	FMOVQ 112(R5), F15
-	WORD $0x4eaad5ea // fsub v10, v15, v10
-	WORD $0x6e21dd6f // fmul v15, v11, v1
-	WORD $0x6e24dfd2 // fmul v18, v30, v4
-	WORD $0x4eb2d5ef // fsub v15, v15, v18
-	WORD $0x6e22dfd2 // fmul v18, v30, v2
-	WORD $0x6e21dd98 // fmul v24, v12, v1
-	WORD $0x4eb8d652 // fsub v18, v18, v24
-	WORD $0x6e24dd8c // fmul v12, v12, v4
-	WORD $0x6e22dd6b // fmul v11, v11, v2
+	FMOVQ 576(R2), F10
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	FMOVQ 608(R2), F11
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	FMOVQ 144(R5), F12
+	WORD $0x4ea5d585 // fsub v5, v12, v5
+	FMOVQ 128(R5), F12
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	FMOVQ 112(R5), F12
 	WORD $0x4eabd58b // fsub v11, v12, v11
-	WORD $0x6e2fde6c // fmul v12, v19, v15
-	WORD $0x6e32deb3 // fmul v19, v21, v18
-	WORD $0x4e33d58c // fadd v12, v12, v19
-	WORD $0x6e2bded3 // fmul v19, v22, v11
-	WORD $0x4e33d58c // fadd v12, v12, v19
-	WORD $0x6e2fdeb3 // fmul v19, v21, v15
-	WORD $0x6e32df35 // fmul v21, v25, v18
+	WORD $0x6e21dd2c // fmul v12, v9, v1
+	WORD $0x6e24dfce // fmul v14, v30, v4
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x6e22dfce // fmul v14, v30, v2
+	WORD $0x6e21ddbc // fmul v28, v13, v1
+	WORD $0x4ebcd5ce // fsub v14, v14, v28
+	WORD $0x6e24ddad // fmul v13, v13, v4
+	WORD $0x6e22dd29 // fmul v9, v9, v2
+	WORD $0x4ea9d5a9 // fsub v9, v13, v9
+	WORD $0x6e2cde6d // fmul v13, v19, v12
+	WORD $0x6e2edeb3 // fmul v19, v21, v14
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e29ded3 // fmul v19, v22, v9
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e2cdeb3 // fmul v19, v21, v12
+	WORD $0x6e2edf15 // fmul v21, v24, v14
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e2bdf95 // fmul v21, v28, v11
+	WORD $0x6e29df35 // fmul v21, v25, v9
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e2fdecf // fmul v15, v22, v15
-	WORD $0x6e32df92 // fmul v18, v28, v18
-	WORD $0x4e32d5ef // fadd v15, v15, v18
-	WORD $0x6e2bde0b // fmul v11, v16, v11
-	WORD $0x4e2bd5eb // fadd v11, v15, v11
-	WORD $0x4eacd400 // fsub v0, v0, v12
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x6e2edf2e // fmul v14, v25, v14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	WORD $0x6e29de09 // fmul v9, v16, v9
+	WORD $0x4e29d589 // fadd v9, v12, v9
+	WORD $0x4eadd400 // fsub v0, v0, v13
 	WORD $0x4eb3d4c6 // fsub v6, v6, v19
-	WORD $0x4eabd4e7 // fsub v7, v7, v11
-	FMOVQ 832(R2), F11
-	WORD $0x6e2bdc4b // fmul v11, v2, v11
+	WORD $0x4ea9d4e7 // fsub v7, v7, v9
+	FMOVQ 832(R2), F9
+	WORD $0x6e29dc49 // fmul v9, v2, v9
 	FMOVQ 864(R2), F12
 	WORD $0x6e2cdc8c // fmul v12, v4, v12
-	FMOVQ 896(R2), F15
-	WORD $0x6e2fdc2f // fmul v15, v1, v15
-	FMOVQ 64(R5), F16
-	WORD $0x4e30d56b // fadd v11, v11, v16
-	FMOVQ 80(R5), F16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	FMOVQ 96(R5), F16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x6e21df50 // fmul v16, v26, v1
-	WORD $0x6e24def2 // fmul v18, v23, v4
-	WORD $0x4eb2d610 // fsub v16, v16, v18
-	WORD $0x6e22def2 // fmul v18, v23, v2
-	WORD $0x6e21de81 // fmul v1, v20, v1
-	WORD $0x4ea1d641 // fsub v1, v18, v1
-	WORD $0x6e24de84 // fmul v4, v20, v4
-	WORD $0x6e22df42 // fmul v2, v26, v2
+	FMOVQ 896(R2), F13
+	WORD $0x6e2ddc2d // fmul v13, v1, v13
+	FMOVQ 64(R5), F14
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 80(R5), F14
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	FMOVQ 96(R5), F14
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e21de4e // fmul v14, v18, v1
+	WORD $0x6e24df70 // fmul v16, v27, v4
+	WORD $0x4eb0d5ce // fsub v14, v14, v16
+	WORD $0x6e22df70 // fmul v16, v27, v2
+	WORD $0x6e21df41 // fmul v1, v26, v1
+	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x6e24df44 // fmul v4, v26, v4
+	WORD $0x6e22de42 // fmul v2, v18, v2
 	WORD $0x4ea2d482 // fsub v2, v4, v2
-	WORD $0x6e30dd04 // fmul v4, v8, v16
-	WORD $0x6e21ddc8 // fmul v8, v14, v1
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x6e21de88 // fmul v8, v20, v1
 	WORD $0x4e28d484 // fadd v4, v4, v8
 	WORD $0x6e22dfa8 // fmul v8, v29, v2
 	WORD $0x4e28d484 // fadd v4, v4, v8
-	WORD $0x6e30ddc8 // fmul v8, v14, v16
-	WORD $0x6e21ddad // fmul v13, v13, v1
-	WORD $0x4e2dd508 // fadd v8, v8, v13
-	WORD $0x6e22dfed // fmul v13, v31, v2
-	WORD $0x4e2dd508 // fadd v8, v8, v13
-	WORD $0x6e30dfad // fmul v13, v29, v16
-	WORD $0x6e21dfe1 // fmul v1, v31, v1
-	WORD $0x4e21d5a1 // fadd v1, v13, v1
-	WORD $0x6e22de22 // fmul v2, v17, v2
+	WORD $0x6e2ede88 // fmul v8, v20, v14
+	WORD $0x6e21ddef // fmul v15, v15, v1
+	WORD $0x4e2fd508 // fadd v8, v8, v15
+	WORD $0x6e22de2f // fmul v15, v17, v2
+	WORD $0x4e2fd508 // fadd v8, v8, v15
+	WORD $0x6e2edfae // fmul v14, v29, v14
+	WORD $0x6e21de21 // fmul v1, v17, v1
+	WORD $0x4e21d5c1 // fadd v1, v14, v1
+	WORD $0x6e22dee2 // fmul v2, v23, v2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	WORD $0x4e24d462 // fadd v2, v3, v4
 	FMOVQ 192(R5), F3
@@ -9632,15 +9684,15 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V9.S4, V5.S4, V4.S4
-	VZIP1 V0.S4, V10.S4, V8.S4
-	VZIP2 V9.S4, V5.S4, V5.S4
-	VZIP2 V0.S4, V10.S4, V0.S4
-	VZIP1 V8.D2, V4.D2, V9.D2
+	VZIP1 V10.S4, V5.S4, V4.S4
+	VZIP1 V0.S4, V11.S4, V8.S4
+	VZIP2 V10.S4, V5.S4, V5.S4
+	VZIP2 V0.S4, V11.S4, V0.S4
+	VZIP1 V8.D2, V4.D2, V10.D2
 	VZIP2 V8.D2, V4.D2, V4.D2
 	VZIP1 V0.D2, V5.D2, V8.D2
 	VZIP2 V0.D2, V5.D2, V0.D2
-	FMOVQ F9, 0(R8)
+	FMOVQ F10, 0(R8)
 	FMOVQ F4, 0(R9)
 	FMOVQ F8, 0(R10)
 	FMOVQ F0, 0(R11)
@@ -9668,10 +9720,10 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V12.S4, V11.S4, V0.S4
-	VZIP1 V2.S4, V15.S4, V4.S4
-	VZIP2 V12.S4, V11.S4, V5.S4
-	VZIP2 V2.S4, V15.S4, V2.S4
+	VZIP1 V12.S4, V9.S4, V0.S4
+	VZIP1 V2.S4, V13.S4, V4.S4
+	VZIP2 V12.S4, V9.S4, V5.S4
+	VZIP2 V2.S4, V13.S4, V2.S4
 	VZIP1 V4.D2, V0.D2, V6.D2
 	VZIP2 V4.D2, V0.D2, V0.D2
 	VZIP1 V2.D2, V5.D2, V4.D2
@@ -9713,103 +9765,111 @@ TEXT ·storeSliderJointVector(SB), 0, $32-64
 	MOVD $0, R4
 	ADD $16, RSP, R5
 half:
-	FMOVQ 1120(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	MOVD $0x7149f2ca, R6
-	VDUP R6, V2.S4
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	MOVD $0x15f79688, R6
-	VDUP R6, V4.S4
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	MOVD $0x00000000, R6
-	VDUP R6, V5.S4
-	VBSL V5.B16, V0.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dc02 // fmul v2, v0, v1
 	FMOVQ 1152(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V3.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	FMOVQ 1184(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e449 // fcmgt v9, v2, v8
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	VBSL V5.B16, V7.B16, V8.B16
-	VBIF V9.B16, V5.B16, V8.B16
-	FMOVQ 1216(R2), F9
-	WORD $0x4ea0f92a // fabs v10, v9
-	WORD $0x6eaae44b // fcmgt v11, v2, v10
-	WORD $0x6ea4e54a // fcmgt v10, v10, v4
-	VBSL V5.B16, V9.B16, V10.B16
-	VBIF V11.B16, V5.B16, V10.B16
-	FMOVQ 1248(R2), F11
-	WORD $0x4ea0f96c // fabs v12, v11
-	WORD $0x6eace44d // fcmgt v13, v2, v12
-	WORD $0x6ea4e58c // fcmgt v12, v12, v4
-	VBSL V5.B16, V11.B16, V12.B16
-	VBIF V13.B16, V5.B16, V12.B16
-	FMOVQ 1280(R2), F13
-	WORD $0x4ea0f9ae // fabs v14, v13
-	WORD $0x6eaee44f // fcmgt v15, v2, v14
-	WORD $0x6ea4e5ce // fcmgt v14, v14, v4
-	VBSL V5.B16, V13.B16, V14.B16
-	VBIF V15.B16, V5.B16, V14.B16
-	FMOVQ 1568(R2), F15
-	FMOVQ 1536(R2), F16
-	WORD $0x4e30d5f1 // fadd v17, v15, v16
-	FMOVQ 1600(R2), F18
-	FMOVQ 1632(R2), F19
-	WORD $0x4eb3d654 // fsub v20, v18, v19
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 1888(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	FMOVQ 1920(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d463 // fadd v3, v3, v20
-	FMOVQ 1952(R2), F20
-	WORD $0x6e34de31 // fmul v17, v17, v20
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	ADD $172, R0, R6
-	VLD1R (R6), [V17.S4]
-	WORD $0x6e31dc00 // fmul v0, v0, v17
-	WORD $0x6e31dc63 // fmul v3, v3, v17
-	WORD $0x6e31dce7 // fmul v7, v7, v17
-	WORD $0x4ea0f814 // fabs v20, v0
-	WORD $0x6eb4e455 // fcmgt v21, v2, v20
-	WORD $0x6ea4e694 // fcmgt v20, v20, v4
-	VBIF V20.B16, V5.B16, V0.B16
-	VBIF V21.B16, V5.B16, V0.B16
-	WORD $0x4ea0f874 // fabs v20, v3
-	WORD $0x6eb4e455 // fcmgt v21, v2, v20
-	WORD $0x6ea4e694 // fcmgt v20, v20, v4
-	VBIF V20.B16, V5.B16, V3.B16
-	VBIF V21.B16, V5.B16, V3.B16
-	WORD $0x4ea0f8f4 // fabs v20, v7
-	WORD $0x6eb4e455 // fcmgt v21, v2, v20
-	WORD $0x6ea4e694 // fcmgt v20, v20, v4
-	VBIF V20.B16, V5.B16, V7.B16
-	VBIF V21.B16, V5.B16, V7.B16
-	WORD $0x6e31dd29 // fmul v9, v9, v17
-	WORD $0x6e31dd6b // fmul v11, v11, v17
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	WORD $0x4ea0f931 // fabs v17, v9
-	WORD $0x6eb1e454 // fcmgt v20, v2, v17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	VBIF V17.B16, V5.B16, V9.B16
-	VBIF V20.B16, V5.B16, V9.B16
-	WORD $0x4ea0f971 // fabs v17, v11
-	WORD $0x6eb1e454 // fcmgt v20, v2, v17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	VBIF V17.B16, V5.B16, V11.B16
-	VBIF V20.B16, V5.B16, V11.B16
-	WORD $0x4ea0f9b1 // fabs v17, v13
-	WORD $0x6eb1e454 // fcmgt v20, v2, v17
-	WORD $0x6ea4e631 // fcmgt v17, v17, v4
-	VBIF V17.B16, V5.B16, V13.B16
-	VBIF V20.B16, V5.B16, V13.B16
-	MOVD 120(R0), R6 // Joints
+	WORD $0x6e23dc04 // fmul v4, v0, v3
+	FMOVQ 1184(R2), F5
+	WORD $0x6e25dc06 // fmul v6, v0, v5
+	WORD $0x4ea0f847 // fabs v7, v2
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V8.S4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	MOVD $0x15f79688, R6
+	VDUP R6, V10.S4
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	MOVD $0x00000000, R6
+	VDUP R6, V11.S4
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V9.B16, V11.B16, V2.B16
+	WORD $0x4ea0f887 // fabs v7, v4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V4.B16
+	VBIF V9.B16, V11.B16, V4.B16
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V6.B16
+	VBIF V9.B16, V11.B16, V6.B16
+	FMOVQ 1216(R2), F7
+	WORD $0x6e27dc09 // fmul v9, v0, v7
+	FMOVQ 1248(R2), F12
+	WORD $0x6e2cdc0d // fmul v13, v0, v12
+	FMOVQ 1280(R2), F14
+	WORD $0x6e2edc0f // fmul v15, v0, v14
+	WORD $0x4ea0f930 // fabs v16, v9
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V9.B16
+	VBIF V17.B16, V11.B16, V9.B16
+	WORD $0x4ea0f9b0 // fabs v16, v13
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V13.B16
+	VBIF V17.B16, V11.B16, V13.B16
+	WORD $0x4ea0f9f0 // fabs v16, v15
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V15.B16
+	VBIF V17.B16, V11.B16, V15.B16
+	FMOVQ 1568(R2), F16
+	FMOVQ 1536(R2), F17
+	WORD $0x4e31d612 // fadd v18, v16, v17
+	FMOVQ 1600(R2), F19
+	FMOVQ 1632(R2), F20
+	WORD $0x4eb4d675 // fsub v21, v19, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	FMOVQ 1888(R2), F21
+	WORD $0x6e35de55 // fmul v21, v18, v21
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	FMOVQ 1920(R2), F21
+	WORD $0x6e35de55 // fmul v21, v18, v21
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	FMOVQ 1952(R2), F21
+	WORD $0x6e35de52 // fmul v18, v18, v21
+	WORD $0x4e32d4a5 // fadd v5, v5, v18
+	ADD $196, R0, R6
+	VLD1R (R6), [V18.S4]
+	WORD $0x6e32dc21 // fmul v1, v1, v18
+	WORD $0x6e32dc63 // fmul v3, v3, v18
+	WORD $0x6e32dca5 // fmul v5, v5, v18
+	WORD $0x4ea0f835 // fabs v21, v1
+	WORD $0x6eb5e516 // fcmgt v22, v8, v21
+	WORD $0x6eaae6b5 // fcmgt v21, v21, v10
+	VBIF V21.B16, V11.B16, V1.B16
+	VBIF V22.B16, V11.B16, V1.B16
+	WORD $0x4ea0f875 // fabs v21, v3
+	WORD $0x6eb5e516 // fcmgt v22, v8, v21
+	WORD $0x6eaae6b5 // fcmgt v21, v21, v10
+	VBIF V21.B16, V11.B16, V3.B16
+	VBIF V22.B16, V11.B16, V3.B16
+	WORD $0x4ea0f8b5 // fabs v21, v5
+	WORD $0x6eb5e516 // fcmgt v22, v8, v21
+	WORD $0x6eaae6b5 // fcmgt v21, v21, v10
+	VBIF V21.B16, V11.B16, V5.B16
+	VBIF V22.B16, V11.B16, V5.B16
+	WORD $0x6e32dce7 // fmul v7, v7, v18
+	WORD $0x6e32dd8c // fmul v12, v12, v18
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x4ea0f8f2 // fabs v18, v7
+	WORD $0x6eb2e515 // fcmgt v21, v8, v18
+	WORD $0x6eaae652 // fcmgt v18, v18, v10
+	VBIF V18.B16, V11.B16, V7.B16
+	VBIF V21.B16, V11.B16, V7.B16
+	WORD $0x4ea0f992 // fabs v18, v12
+	WORD $0x6eb2e515 // fcmgt v21, v8, v18
+	WORD $0x6eaae652 // fcmgt v18, v18, v10
+	VBIF V18.B16, V11.B16, V12.B16
+	VBIF V21.B16, V11.B16, V12.B16
+	WORD $0x4ea0f9d2 // fabs v18, v14
+	WORD $0x6eb2e515 // fcmgt v21, v8, v18
+	WORD $0x6eaae652 // fcmgt v18, v18, v10
+	VBIF V18.B16, V11.B16, V14.B16
+	VBIF V21.B16, V11.B16, V14.B16
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -9819,63 +9879,67 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V6.S4, V1.S4, V17.S4
-	VZIP1 V10.S4, V8.S4, V20.S4
-	VZIP2 V6.S4, V1.S4, V1.S4
-	VZIP2 V10.S4, V8.S4, V6.S4
-	VZIP1 V20.D2, V17.D2, V8.D2
-	VZIP2 V20.D2, V17.D2, V10.D2
-	VZIP1 V6.D2, V1.D2, V17.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	FMOVQ F8, 64(R8)
-	FMOVQ F10, 64(R9)
-	FMOVQ F17, 64(R10)
-	FMOVQ F1, 64(R11)
-	VZIP1 V14.S4, V12.S4, V1.S4
-	VZIP1 V3.S4, V0.S4, V6.S4
-	VZIP2 V14.S4, V12.S4, V8.S4
-	VZIP2 V3.S4, V0.S4, V0.S4
-	VZIP1 V6.D2, V1.D2, V3.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	VZIP1 V0.D2, V8.D2, V6.D2
-	VZIP2 V0.D2, V8.D2, V0.D2
+	VZIP1 V4.S4, V2.S4, V18.S4
+	VZIP1 V9.S4, V6.S4, V21.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V9.S4, V6.S4, V4.S4
+	VZIP1 V21.D2, V18.D2, V6.D2
+	VZIP2 V21.D2, V18.D2, V9.D2
+	VZIP1 V4.D2, V2.D2, V18.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	FMOVQ F6, 64(R8)
+	FMOVQ F9, 64(R9)
+	FMOVQ F18, 64(R10)
+	FMOVQ F2, 64(R11)
+	VZIP1 V15.S4, V13.S4, V2.S4
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V15.S4, V13.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V6.D2, V4.D2
+	VZIP2 V1.D2, V6.D2, V1.D2
 	FMOVQ F3, 80(R8)
-	FMOVQ F1, 80(R9)
-	FMOVQ F6, 80(R10)
-	FMOVQ F0, 80(R11)
-	VZIP1 V9.S4, V7.S4, V0.S4
-	VZIP1 V13.S4, V11.S4, V1.S4
-	VZIP2 V9.S4, V7.S4, V3.S4
-	VZIP2 V13.S4, V11.S4, V6.S4
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V6.D2, V3.D2, V1.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	FMOVQ F7, 96(R8)
-	FMOVQ F0, 96(R9)
-	FMOVQ F1, 96(R10)
+	FMOVQ F2, 80(R9)
+	FMOVQ F4, 80(R10)
+	FMOVQ F1, 80(R11)
+	VZIP1 V7.S4, V5.S4, V1.S4
+	VZIP1 V14.S4, V12.S4, V2.S4
+	VZIP2 V7.S4, V5.S4, V3.S4
+	VZIP2 V14.S4, V12.S4, V4.S4
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V4.D2, V3.D2, V2.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ F5, 96(R8)
+	FMOVQ F1, 96(R9)
+	FMOVQ F2, 96(R10)
 	FMOVQ F3, 96(R11)
-	WORD $0x4ea0fa00 // fabs v0, v16
-	WORD $0x6ea0e441 // fcmgt v1, v2, v0
-	WORD $0x6ea4e400 // fcmgt v0, v0, v4
-	VBSL V5.B16, V16.B16, V0.B16
-	VBIF V1.B16, V5.B16, V0.B16
-	WORD $0x4ea0f9e1 // fabs v1, v15
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBSL V5.B16, V15.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
-	WORD $0x4ea0fa43 // fabs v3, v18
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBSL V5.B16, V18.B16, V3.B16
-	VBIF V6.B16, V5.B16, V3.B16
-	WORD $0x4ea0fa66 // fabs v6, v19
-	WORD $0x6ea6e442 // fcmgt v2, v2, v6
-	WORD $0x6ea4e4c4 // fcmgt v4, v6, v4
-	VBSL V5.B16, V19.B16, V4.B16
-	VBSL V5.B16, V4.B16, V2.B16
-	MOVD 144(R0), R6 // Drives
+	WORD $0x6e20de21 // fmul v1, v17, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20de02 // fmul v2, v16, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20de63 // fmul v3, v19, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20de80 // fmul v0, v20, v0
+	WORD $0x4ea0f804 // fabs v4, v0
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V0.B16
+	VBIF V5.B16, V11.B16, V0.B16
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -9885,14 +9949,14 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 172(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V2.S4, V3.S4, V5.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V2.S4, V3.S4, V1.S4
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP1 V0.S4, V3.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
 	VZIP1 V5.D2, V4.D2, V2.D2
 	VZIP2 V5.D2, V4.D2, V3.D2
-	VZIP1 V1.D2, V0.D2, V4.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F2, 32(R8)
 	FMOVQ F3, 32(R9)
 	FMOVQ F4, 32(R10)
@@ -9962,7 +10026,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -10083,7 +10147,7 @@ half:
 	VZIP2 V20.D2, V19.D2, V18.D2
 	VZIP1 V16.D2, V12.D2, V19.D2
 	VZIP2 V16.D2, V12.D2, V12.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -10266,7 +10330,7 @@ half:
 	FMOVQ F5, 768(R2)
 	FMOVQ F1, 800(R2)
 	FMOVQ F2, 832(R2)
-	MOVD 144(R0), R6 // Drives
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -10318,7 +10382,7 @@ half:
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	FMOVQ F2, 1088(R2)
@@ -11028,96 +11092,108 @@ half:
 	WORD $0x6e2fdd08 // fmul v8, v8, v15
 	WORD $0x4e28d421 // fadd v1, v1, v8
 	FMOVQ 1536(R2), F8
-	FMOVQ 992(R2), F22
+	FMOVQ 864(R2), F22
 	WORD $0x4eb6d516 // fsub v22, v8, v22
+	FMOVQ 896(R2), F23
+	WORD $0x4ea8d6f7 // fsub v23, v23, v8
+	FMOVQ 992(R2), F25
+	WORD $0x4eb9d508 // fsub v8, v8, v25
 	MOVD $0x00000000, R6
-	VDUP R6, V23.S4
-	ADD $208, R0, R6
-	VLD1R (R6), [V25.S4]
-	WORD $0x6eb7e739 // fcmgt v25, v25, v23
-	FMOVQ 1216(R2), F28
-	VBIF V25.B16, V28.B16, V22.B16
-	FMOVQ F22, 1216(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V25.S4]
-	FMOVQ 928(R2), F28
-	WORD $0x6e3cdf3c // fmul v28, v25, v28
-	FMOVQ 960(R2), F29
-	WORD $0x4e3dd79d // fadd v29, v28, v29
-	WORD $0x6e39dfbd // fmul v29, v29, v25
+	VDUP R6, V25.S4
+	ADD $236, R0, R6
+	VLD1R (R6), [V28.S4]
+	WORD $0x6eb9e79c // fcmgt v28, v28, v25
+	FMOVQ 1216(R2), F29
+	VBIF V28.B16, V29.B16, V8.B16
+	FMOVQ F8, 1216(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V28.S4]
+	FMOVQ 928(R2), F29
+	WORD $0x6e3ddf9d // fmul v29, v28, v29
 	FMOVQ F14, 80(R5)
-	WORD $0x6e21dfae // fmul v14, v29, v1
-	WORD $0x6e36df96 // fmul v22, v28, v22
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	FMOVQ 1568(R2), F22
-	WORD $0x6e36dfbc // fmul v28, v29, v22
+	FMOVQ 960(R2), F14
+	WORD $0x4e2ed7ae // fadd v14, v29, v14
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	FMOVQ F5, 96(R5)
+	WORD $0x6e21ddc5 // fmul v5, v14, v1
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	FMOVQ 1568(R2), F8
+	WORD $0x6e28ddce // fmul v14, v14, v8
 	MOVD $0x3f800000, R6
 	VDUP R6, V29.S4
-	WORD $0x4e3dd79c // fadd v28, v28, v29
-	WORD $0x6e3cfdce // fdiv v14, v14, v28
-	WORD $0x4eaed62e // fsub v14, v17, v14
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x6e36de31 // fmul v17, v17, v22
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ F14, 1088(R2)
-	FMOVQ 1024(R2), F17
-	WORD $0x4eb1d431 // fsub v17, v1, v17
-	FMOVQ 1600(R2), F28
-	WORD $0x6e3cde31 // fmul v17, v17, v28
-	WORD $0x4eb1d5b1 // fsub v17, v13, v17
-	FMOVQ F5, 96(R5)
-	FMOVQ 1056(R2), F5
-	WORD $0x6e25df25 // fmul v5, v25, v5
-	WORD $0x6ea0f8b9 // fneg v25, v5
-	WORD $0x6eb9e63b // fcmgt v27, v17, v25
-	VBIF V27.B16, V25.B16, V17.B16
-	WORD $0x6eb1e4b9 // fcmgt v25, v5, v17
-	VBIT V25.B16, V17.B16, V5.B16
-	WORD $0x4eadd4ad // fsub v13, v5, v13
-	WORD $0x6e36ddad // fmul v13, v13, v22
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x6e2efca5 // fdiv v5, v5, v14
+	WORD $0x4ea5d625 // fsub v5, v17, v5
+	WORD $0x4eb1d4ae // fsub v14, v5, v17
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	FMOVQ F5, 1088(R2)
+	WORD $0x6eb9e6ce // fcmgt v14, v22, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V17.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V29.S4]
+	VMOV V14.B16, V27.B16
+	VBSL V29.B16, V17.B16, V27.B16
+	WORD $0x6e3bded6 // fmul v22, v22, v27
+	WORD $0x6ea0fadb // fneg v27, v22
+	FMOVQ 1024(R2), F24
+	WORD $0x6ebbe71a // fcmgt v26, v24, v27
+	VBIF V26.B16, V27.B16, V24.B16
+	WORD $0x6eb9e6fa // fcmgt v26, v23, v25
+	VBIF V26.B16, V29.B16, V17.B16
+	WORD $0x6e31def1 // fmul v17, v23, v17
+	WORD $0x6eb8e637 // fcmgt v23, v17, v24
+	VBSL V17.B16, V24.B16, V23.B16
+	WORD $0x4eb7d437 // fsub v23, v1, v23
+	FMOVQ 1600(R2), F24
+	WORD $0x6e38def7 // fmul v23, v23, v24
+	WORD $0x4eb7d5b7 // fsub v23, v13, v23
+	FMOVQ 1056(R2), F27
+	WORD $0x6e3bdf9b // fmul v27, v28, v27
+	WORD $0x6ea0fb7c // fneg v28, v27
+	WORD $0x6ebce6fd // fcmgt v29, v23, v28
+	VBIF V29.B16, V28.B16, V23.B16
+	WORD $0x6eb7e77c // fcmgt v28, v27, v23
+	VBIF V28.B16, V27.B16, V23.B16
+	WORD $0x4eadd6ed // fsub v13, v23, v13
+	WORD $0x6e28ddad // fmul v13, v13, v8
 	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ F5, 1120(R2)
-	FMOVQ 864(R2), F13
-	WORD $0x4eadd50d // fsub v13, v8, v13
-	WORD $0x6eb7e5b1 // fcmgt v17, v13, v23
-	ADD $172, R0, R6
-	VLD1R (R6), [V25.S4]
-	ADD $232, R0, R6
-	VLD1R (R6), [V27.S4]
-	VMOV V17.B16, V24.B16
-	VBSL V27.B16, V25.B16, V24.B16
-	WORD $0x6e38ddad // fmul v13, v13, v24
-	WORD $0x4e2dd42d // fadd v13, v1, v13
-	WORD $0x6e2ddf8d // fmul v13, v28, v13
-	WORD $0x4eadd66d // fsub v13, v19, v13
-	ADD $236, R0, R6
-	VLD1R (R6), [V24.S4]
-	VBSL V24.B16, V29.B16, V17.B16
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	WORD $0x6eb7e5b1 // fcmgt v17, v13, v23
-	VBIF V17.B16, V23.B16, V13.B16
-	WORD $0x4eb3d5b1 // fsub v17, v13, v19
-	WORD $0x6e36de31 // fmul v17, v17, v22
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ F13, 1152(R2)
-	FMOVQ 896(R2), F17
-	WORD $0x4ea8d628 // fsub v8, v17, v8
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6eb7e511 // fcmgt v17, v8, v23
-	VMOV V17.B16, V19.B16
-	VBSL V27.B16, V25.B16, V19.B16
-	WORD $0x6e33dd08 // fmul v8, v8, v19
+	FMOVQ F23, 1120(R2)
+	WORD $0x6ea0f8ad // fneg v13, v5
+	WORD $0x4e36d436 // fadd v22, v1, v22
+	WORD $0x6e36df16 // fmul v22, v24, v22
+	WORD $0x4eb6d676 // fsub v22, v19, v22
+	WORD $0x6eb9e5bb // fcmgt v27, v13, v25
+	VBIF V27.B16, V25.B16, V13.B16
+	WORD $0x4eadd6db // fsub v27, v22, v13
+	ADD $264, R0, R6
+	VLD1R (R6), [V28.S4]
+	WORD $0x6e3cdf7b // fmul v27, v27, v28
+	WORD $0x4e2dd76d // fadd v13, v27, v13
+	VBIT V14.B16, V22.B16, V13.B16
+	WORD $0x6eb9e5ae // fcmgt v14, v13, v25
+	VBIF V14.B16, V25.B16, V13.B16
+	WORD $0x4eb3d5ae // fsub v14, v13, v19
+	WORD $0x6e28ddc8 // fmul v8, v14, v8
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x6e21df81 // fmul v1, v28, v1
+	FMOVQ F13, 1152(R2)
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	WORD $0x6e21df01 // fmul v1, v24, v1
 	WORD $0x4ea1d681 // fsub v1, v20, v1
-	VMOV V17.B16, V8.B16
-	VBSL V24.B16, V29.B16, V8.B16
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x6eb7e428 // fcmgt v8, v1, v23
-	VBIF V8.B16, V23.B16, V1.B16
+	WORD $0x6eb9e4a8 // fcmgt v8, v5, v25
+	VBSL V25.B16, V5.B16, V8.B16
+	WORD $0x4ea8d42e // fsub v14, v1, v8
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	VBIF V26.B16, V8.B16, V1.B16
+	WORD $0x6eb9e428 // fcmgt v8, v1, v25
+	VBIF V8.B16, V25.B16, V1.B16
 	FMOVQ F1, 1184(R2)
-	WORD $0x4e25d5c5 // fadd v5, v14, v5
+	WORD $0x4e37d4a5 // fadd v5, v5, v23
 	WORD $0x4ea1d5a1 // fsub v1, v13, v1
 	WORD $0x4e21d4a1 // fadd v1, v5, v1
 	WORD $0x4eb2d421 // fsub v1, v1, v18
@@ -11175,42 +11251,43 @@ half:
 	WORD $0x4e29d549 // fadd v9, v10, v9
 	WORD $0x4e2dd56a // fadd v10, v11, v13
 	WORD $0x4e2ed58b // fadd v11, v12, v14
-	WORD $0x6e21df4c // fmul v12, v26, v1
-	FMOVQ 1408(R2), F13
-	WORD $0x6e2ddd0e // fmul v14, v8, v13
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x6e25ddad // fmul v13, v13, v5
-	FMOVQ 1344(R2), F14
-	WORD $0x6e2edc21 // fmul v1, v1, v14
-	WORD $0x4ea1d5a1 // fsub v1, v13, v1
-	WORD $0x6e28ddc8 // fmul v8, v14, v8
-	WORD $0x6e25df45 // fmul v5, v26, v5
+	FMOVQ 1376(R2), F12
+	WORD $0x6e2cdc2d // fmul v13, v1, v12
+	FMOVQ 1408(R2), F14
+	WORD $0x6e2edd0f // fmul v15, v8, v14
+	WORD $0x4eafd5ad // fsub v13, v13, v15
+	WORD $0x6e25ddce // fmul v14, v14, v5
+	FMOVQ 1344(R2), F15
+	WORD $0x6e2fdc21 // fmul v1, v1, v15
+	WORD $0x4ea1d5c1 // fsub v1, v14, v1
+	WORD $0x6e28dde8 // fmul v8, v15, v8
+	WORD $0x6e25dd85 // fmul v5, v12, v5
 	WORD $0x4ea5d505 // fsub v5, v8, v5
 	FMOVQ 672(R2), F8
-	WORD $0x6e28dd88 // fmul v8, v12, v8
-	FMOVQ 704(R2), F13
-	WORD $0x6e2ddc2e // fmul v14, v1, v13
+	WORD $0x6e28dda8 // fmul v8, v13, v8
+	FMOVQ 704(R2), F12
+	WORD $0x6e2cdc2e // fmul v14, v1, v12
 	WORD $0x4e2ed508 // fadd v8, v8, v14
 	FMOVQ 736(R2), F14
 	WORD $0x6e2edcaf // fmul v15, v5, v14
 	WORD $0x4e2fd508 // fadd v8, v8, v15
-	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 768(R2), F15
 	WORD $0x6e2fdc2f // fmul v15, v1, v15
-	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x4e2fd58c // fadd v12, v12, v15
 	FMOVQ 800(R2), F15
 	WORD $0x6e2fdcb0 // fmul v16, v5, v15
-	WORD $0x4e30d5ad // fadd v13, v13, v16
-	WORD $0x6e2cddcc // fmul v12, v14, v12
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x6e2dddcd // fmul v13, v14, v13
 	WORD $0x6e21dde1 // fmul v1, v15, v1
-	WORD $0x4e21d581 // fadd v1, v12, v1
-	FMOVQ 832(R2), F12
-	WORD $0x6e2cdca5 // fmul v5, v5, v12
+	WORD $0x4e21d5a1 // fadd v1, v13, v1
+	FMOVQ 832(R2), F13
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	FMOVQ 96(R5), F5
 	WORD $0x4e25d505 // fadd v5, v8, v5
 	FMOVQ 80(R5), F8
-	WORD $0x4e28d5a8 // fadd v8, v13, v8
+	WORD $0x4e28d588 // fadd v8, v12, v8
 	FMOVQ 64(R5), F12
 	WORD $0x4e2cd421 // fadd v1, v1, v12
 	MOVD 0(R0), R6 // Bodies
@@ -11317,7 +11394,7 @@ half:
 	WORD $0x6e26dc46 // fmul v6, v2, v6
 	FMOVQ 1504(R2), F7
 	WORD $0x6e27dc42 // fmul v2, v2, v7
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V7.S4]
 	WORD $0x6e27dca5 // fmul v5, v5, v7
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
@@ -11343,7 +11420,7 @@ half:
 	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
 	VBIF V7.B16, V11.B16, V2.B16
 	VBIF V9.B16, V11.B16, V2.B16
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -11389,27 +11466,33 @@ half:
 	FMOVQ F5, 96(R9)
 	FMOVQ F6, 96(R10)
 	FMOVQ F2, 96(R11)
-	WORD $0x4ea0f822 // fabs v2, v1
-	WORD $0x6ea2e505 // fcmgt v5, v8, v2
-	WORD $0x6eaae442 // fcmgt v2, v2, v10
-	VBIF V2.B16, V11.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V2.S4]
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4ea0f825 // fabs v5, v1
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
 	VBIF V5.B16, V11.B16, V1.B16
-	WORD $0x4ea0f802 // fabs v2, v0
-	WORD $0x6ea2e505 // fcmgt v5, v8, v2
-	WORD $0x6eaae442 // fcmgt v2, v2, v10
-	VBIF V2.B16, V11.B16, V0.B16
+	VBIF V6.B16, V11.B16, V1.B16
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x4ea0f805 // fabs v5, v0
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
 	VBIF V5.B16, V11.B16, V0.B16
-	WORD $0x4ea0f862 // fabs v2, v3
-	WORD $0x6ea2e505 // fcmgt v5, v8, v2
-	WORD $0x6eaae442 // fcmgt v2, v2, v10
-	VBSL V11.B16, V3.B16, V2.B16
-	VBIF V5.B16, V11.B16, V2.B16
-	WORD $0x4ea0f883 // fabs v3, v4
-	WORD $0x6ea3e505 // fcmgt v5, v8, v3
-	WORD $0x6eaae463 // fcmgt v3, v3, v10
-	VBSL V11.B16, V4.B16, V3.B16
+	VBIF V6.B16, V11.B16, V0.B16
+	WORD $0x6e22dc63 // fmul v3, v3, v2
+	WORD $0x4ea0f865 // fabs v5, v3
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
 	VBIF V5.B16, V11.B16, V3.B16
-	MOVD 144(R0), R6 // Drives
+	VBIF V6.B16, V11.B16, V3.B16
+	WORD $0x6e22dc82 // fmul v2, v4, v2
+	WORD $0x4ea0f844 // fabs v4, v2
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V2.B16
+	VBIF V5.B16, V11.B16, V2.B16
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -11420,9 +11503,9 @@ half:
 	MOVWU 172(R1), R11
 	MADD R7, R6, R11, R11
 	VZIP1 V0.S4, V1.S4, V4.S4
-	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP1 V2.S4, V3.S4, V5.S4
 	VZIP2 V0.S4, V1.S4, V0.S4
-	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP2 V2.S4, V3.S4, V1.S4
 	VZIP1 V5.D2, V4.D2, V2.D2
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
@@ -11442,7 +11525,7 @@ next:
 	BGT half
 	RET
 
-TEXT ·prepareGeneralJointVector(SB), 0, $32-64
+TEXT ·prepareConeJointVector(SB), 0, $32-64
 	MOVD a+0(FP), R0
 	MOVD links_base+8(FP), R1
 	MOVD lanes_base+32(FP), R2
@@ -11496,7 +11579,7 @@ half:
 	VZIP2 V13.D2, V12.D2, V11.D2
 	VZIP1 V9.D2, V5.D2, V12.D2
 	VZIP2 V9.D2, V5.D2, V5.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -11571,7 +11654,7 @@ half:
 	FMOVQ F12, 0(R2)
 	FMOVQ F5, 32(R2)
 	FMOVQ F13, 64(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -11671,7 +11754,7 @@ half:
 	VZIP2 V20.D2, V19.D2, V18.D2
 	VZIP1 V16.D2, V12.D2, V19.D2
 	VZIP2 V16.D2, V12.D2, V12.D2
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -11742,7 +11825,7 @@ half:
 	FMOVQ F9, 224(R2)
 	FMOVQ F12, 256(R2)
 	FMOVQ F16, 288(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -11908,7 +11991,2573 @@ half:
 	FMOVQ F5, 1024(R2)
 	FMOVQ F1, 1056(R2)
 	FMOVQ F2, 1088(R2)
-	MOVD 120(R0), R6 // Joints
+	MOVD 144(R0), R6 // Joints
+	MOVD $112, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 64(R8), F0
+	FMOVQ 64(R9), F1
+	FMOVQ 64(R10), F2
+	FMOVQ 64(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V0.D2
+	ADD $224, R0, R6
+	VLD1R (R6), [V1.S4]
+	WORD $0x6e21dc42 // fmul v2, v2, v1
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ F2, 1120(R2)
+	FMOVQ F3, 1152(R2)
+	FMOVQ F0, 1184(R2)
+	MOVD 168(R0), R6 // Drives
+	MOVD $352, R7
+	MOVWU 160(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 164(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 168(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 172(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 144(R8), F0
+	FMOVQ 144(R9), F2
+	FMOVQ 144(R10), F3
+	FMOVQ 144(R11), F4
+	VZIP1 V2.S4, V0.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V0.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V0.D2, V5.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 1216(R2)
+	FMOVQ F4, 1248(R2)
+	FMOVQ F5, 1280(R2)
+	FMOVQ F0, 1312(R2)
+	FMOVQ 160(R8), F0
+	FMOVQ 160(R9), F2
+	FMOVQ 160(R10), F5
+	FMOVQ 160(R11), F6
+	VZIP1 V2.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP2 V2.S4, V0.S4, V0.S4
+	VZIP2 V6.S4, V5.S4, V2.S4
+	VZIP1 V8.D2, V7.D2, V5.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
+	VZIP1 V2.D2, V0.D2, V0.D2
+	FMOVQ F5, 1344(R2)
+	FMOVQ F6, 1376(R2)
+	FMOVQ F0, 1408(R2)
+	FMOVQ 176(R8), F0
+	FMOVQ 176(R9), F2
+	FMOVQ 176(R10), F5
+	FMOVQ 176(R11), F6
+	VZIP1 V2.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP2 V2.S4, V0.S4, V0.S4
+	VZIP2 V6.S4, V5.S4, V2.S4
+	VZIP1 V8.D2, V7.D2, V5.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
+	VZIP1 V2.D2, V0.D2, V7.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	WORD $0x6e21dca2 // fmul v2, v5, v1
+	FMOVQ F2, 1440(R2)
+	WORD $0x6e21dcc2 // fmul v2, v6, v1
+	FMOVQ F2, 1472(R2)
+	WORD $0x6e21dce2 // fmul v2, v7, v1
+	FMOVQ F2, 1504(R2)
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ F0, 1536(R2)
+	MOVD $0x00000000, R6
+	VDUP R6, V0.S4
+	FMOVQ F0, 1568(R2)
+	WORD $0x4e24d462 // fadd v2, v3, v4
+	MOVD $0x3f000000, R6
+	VDUP R6, V3.S4
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	FMOVQ 336(R8), F4
+	FMOVQ 336(R9), F5
+	FMOVQ 336(R10), F6
+	FMOVQ 336(R11), F7
+	VZIP1 V5.S4, V4.S4, V4.S4
+	VZIP1 V7.S4, V6.S4, V5.S4
+	VZIP1 V5.D2, V4.D2, V4.D2
+	WORD $0x4ea2d484 // fsub v4, v4, v2
+	WORD $0x6ea0f865 // fneg v5, v3
+	WORD $0x6ea5e486 // fcmgt v6, v4, v5
+	VBIF V6.B16, V5.B16, V4.B16
+	WORD $0x6ea4e465 // fcmgt v5, v3, v4
+	VBIT V5.B16, V4.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F2, 1600(R2)
+	FMOVQ 288(R8), F2
+	FMOVQ 288(R9), F3
+	FMOVQ 288(R10), F4
+	FMOVQ 288(R11), F5
+	VZIP1 V3.S4, V2.S4, V6.S4
+	VZIP1 V5.S4, V4.S4, V7.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V5.S4, V4.S4, V3.S4
+	VZIP1 V7.D2, V6.D2, V4.D2
+	VZIP2 V7.D2, V6.D2, V5.D2
+	VZIP1 V3.D2, V2.D2, V6.D2
+	VZIP2 V3.D2, V2.D2, V2.D2
+	FMOVQ F4, 1632(R2)
+	FMOVQ F5, 1664(R2)
+	FMOVQ F6, 1696(R2)
+	FMOVQ F2, 1728(R2)
+	FMOVQ 304(R8), F2
+	FMOVQ 304(R9), F3
+	FMOVQ 304(R10), F4
+	FMOVQ 304(R11), F5
+	VZIP1 V3.S4, V2.S4, V6.S4
+	VZIP1 V5.S4, V4.S4, V7.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V5.S4, V4.S4, V3.S4
+	VZIP1 V7.D2, V6.D2, V4.D2
+	VZIP2 V7.D2, V6.D2, V5.D2
+	VZIP1 V3.D2, V2.D2, V2.D2
+	FMOVQ F4, 1760(R2)
+	FMOVQ F5, 1792(R2)
+	FMOVQ F2, 1824(R2)
+	FMOVQ 320(R8), F2
+	FMOVQ 320(R9), F3
+	FMOVQ 320(R10), F4
+	FMOVQ 320(R11), F5
+	VZIP1 V3.S4, V2.S4, V6.S4
+	VZIP1 V5.S4, V4.S4, V7.S4
+	VZIP2 V3.S4, V2.S4, V2.S4
+	VZIP2 V5.S4, V4.S4, V3.S4
+	VZIP1 V7.D2, V6.D2, V4.D2
+	VZIP2 V7.D2, V6.D2, V5.D2
+	VZIP1 V3.D2, V2.D2, V6.D2
+	VZIP2 V3.D2, V2.D2, V2.D2
+	WORD $0x6e21dc83 // fmul v3, v4, v1
+	FMOVQ F3, 1856(R2)
+	WORD $0x6e21dca3 // fmul v3, v5, v1
+	FMOVQ F3, 1888(R2)
+	WORD $0x6e21dcc3 // fmul v3, v6, v1
+	FMOVQ F3, 1920(R2)
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	FMOVQ F1, 1952(R2)
+	FMOVQ F0, 1984(R2)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $2848, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·moveConeJointVector(SB), 0, $96-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R9), F1
+	FMOVQ 16(R10), F2
+	FMOVQ 16(R11), F3
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V1.D2, V0.D2, V2.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F3
+	FMOVQ 32(R10), F4
+	FMOVQ 32(R11), F5
+	VZIP1 V3.S4, V1.S4, V1.S4
+	VZIP1 V5.S4, V4.S4, V3.S4
+	VZIP1 V3.D2, V1.D2, V1.D2
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F4
+	FMOVQ 48(R10), F5
+	FMOVQ 48(R11), F6
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	VZIP2 V6.S4, V5.S4, V4.S4
+	VZIP1 V8.D2, V7.D2, V5.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
+	VZIP1 V4.D2, V3.D2, V7.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ 64(R2), F4
+	WORD $0x6e24dcc8 // fmul v8, v6, v4
+	FMOVQ 32(R2), F9
+	WORD $0x6e29dcea // fmul v10, v7, v9
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	FMOVQ 0(R2), F10
+	WORD $0x6e2adceb // fmul v11, v7, v10
+	WORD $0x6e24dcac // fmul v12, v5, v4
+	WORD $0x4eacd56b // fsub v11, v11, v12
+	WORD $0x6e29dcac // fmul v12, v5, v9
+	WORD $0x6e2adccd // fmul v13, v6, v10
+	WORD $0x4eadd58c // fsub v12, v12, v13
+	WORD $0x4e28d508 // fadd v8, v8, v8
+	WORD $0x4e2bd56b // fadd v11, v11, v11
+	WORD $0x4e2cd58c // fadd v12, v12, v12
+	WORD $0x6e23dd0d // fmul v13, v8, v3
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x6e23dd6d // fmul v13, v11, v3
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e23dd8d // fmul v13, v12, v3
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	WORD $0x6e2cdccd // fmul v13, v6, v12
+	WORD $0x6e2bdcee // fmul v14, v7, v11
+	WORD $0x4eaed5ad // fsub v13, v13, v14
+	WORD $0x6e28dcee // fmul v14, v7, v8
+	WORD $0x6e2cdcac // fmul v12, v5, v12
+	WORD $0x4eacd5cc // fsub v12, v14, v12
+	WORD $0x6e2bdcab // fmul v11, v5, v11
+	WORD $0x6e28dcc8 // fmul v8, v6, v8
+	WORD $0x4ea8d568 // fsub v8, v11, v8
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x4e2cd529 // fadd v9, v9, v12
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ 160(R2), F8
+	WORD $0x6e28dccb // fmul v11, v6, v8
+	FMOVQ 128(R2), F12
+	WORD $0x6e2cdced // fmul v13, v7, v12
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	FMOVQ 96(R2), F13
+	WORD $0x6e2ddcee // fmul v14, v7, v13
+	WORD $0x6e28dcaf // fmul v15, v5, v8
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	WORD $0x6e2cdcaf // fmul v15, v5, v12
+	WORD $0x6e2ddcd0 // fmul v16, v6, v13
+	WORD $0x4eb0d5ef // fsub v15, v15, v16
+	WORD $0x6e23ddb0 // fmul v16, v13, v3
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e23dd90 // fmul v16, v12, v3
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x6e23dd10 // fmul v16, v8, v3
+	WORD $0x4e30d5ef // fadd v15, v15, v16
+	FMOVQ 192(R2), F16
+	WORD $0x6e30dcb1 // fmul v17, v5, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e30dcd1 // fmul v17, v6, v16
+	WORD $0x4e31d5ce // fadd v14, v14, v17
+	WORD $0x6e30dcf1 // fmul v17, v7, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	WORD $0x6e30dc63 // fmul v3, v3, v16
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x6e2cdcc6 // fmul v6, v6, v12
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e28dce6 // fmul v6, v7, v8
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4ea5d463 // fsub v3, v3, v5
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 16(R10), F7
+	FMOVQ 16(R11), F8
+	VZIP2 V6.S4, V5.S4, V5.S4
+	VZIP2 V8.S4, V7.S4, V6.S4
+	VZIP1 V6.D2, V5.D2, V7.D2
+	VZIP2 V6.D2, V5.D2, V5.D2
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F8
+	FMOVQ 32(R10), F12
+	FMOVQ 32(R11), F13
+	VZIP1 V8.S4, V6.S4, V6.S4
+	VZIP1 V13.S4, V12.S4, V8.S4
+	VZIP1 V8.D2, V6.D2, V6.D2
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F12
+	FMOVQ 48(R10), F13
+	FMOVQ 48(R11), F16
+	VZIP1 V12.S4, V8.S4, V17.S4
+	VZIP1 V16.S4, V13.S4, V18.S4
+	VZIP2 V12.S4, V8.S4, V8.S4
+	VZIP2 V16.S4, V13.S4, V12.S4
+	VZIP1 V18.D2, V17.D2, V13.D2
+	VZIP2 V18.D2, V17.D2, V16.D2
+	VZIP1 V12.D2, V8.D2, V17.D2
+	VZIP2 V12.D2, V8.D2, V8.D2
+	FMOVQ 288(R2), F12
+	WORD $0x6e2cde12 // fmul v18, v16, v12
+	FMOVQ 256(R2), F19
+	WORD $0x6e33de34 // fmul v20, v17, v19
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	FMOVQ 224(R2), F20
+	WORD $0x6e34de35 // fmul v21, v17, v20
+	WORD $0x6e2cddb6 // fmul v22, v13, v12
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x6e33ddb6 // fmul v22, v13, v19
+	WORD $0x6e34de17 // fmul v23, v16, v20
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	WORD $0x4e32d652 // fadd v18, v18, v18
+	WORD $0x4e35d6b5 // fadd v21, v21, v21
+	WORD $0x4e36d6d6 // fadd v22, v22, v22
+	WORD $0x6e28de57 // fmul v23, v18, v8
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e28deb7 // fmul v23, v21, v8
+	WORD $0x4e37d673 // fadd v19, v19, v23
+	WORD $0x6e28ded7 // fmul v23, v22, v8
+	WORD $0x4e37d58c // fadd v12, v12, v23
+	WORD $0x6e36de17 // fmul v23, v16, v22
+	WORD $0x6e35de38 // fmul v24, v17, v21
+	WORD $0x4eb8d6f7 // fsub v23, v23, v24
+	WORD $0x6e32de38 // fmul v24, v17, v18
+	WORD $0x6e36ddb6 // fmul v22, v13, v22
+	WORD $0x4eb6d716 // fsub v22, v24, v22
+	WORD $0x6e35ddb5 // fmul v21, v13, v21
+	WORD $0x6e32de12 // fmul v18, v16, v18
+	WORD $0x4eb2d6b2 // fsub v18, v21, v18
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x4e36d673 // fadd v19, v19, v22
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	FMOVQ 384(R2), F18
+	WORD $0x6e32de15 // fmul v21, v16, v18
+	FMOVQ 352(R2), F22
+	WORD $0x6e36de37 // fmul v23, v17, v22
+	WORD $0x4eb7d6b5 // fsub v21, v21, v23
+	FMOVQ 320(R2), F23
+	WORD $0x6e37de38 // fmul v24, v17, v23
+	WORD $0x6e32ddb9 // fmul v25, v13, v18
+	WORD $0x4eb9d718 // fsub v24, v24, v25
+	WORD $0x6e36ddb9 // fmul v25, v13, v22
+	WORD $0x6e37de1a // fmul v26, v16, v23
+	WORD $0x4ebad739 // fsub v25, v25, v26
+	WORD $0x6e28defa // fmul v26, v23, v8
+	WORD $0x4e3ad6b5 // fadd v21, v21, v26
+	WORD $0x6e28deda // fmul v26, v22, v8
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e28de5a // fmul v26, v18, v8
+	WORD $0x4e3ad739 // fadd v25, v25, v26
+	FMOVQ 416(R2), F26
+	WORD $0x6e3addbb // fmul v27, v13, v26
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e3ade1b // fmul v27, v16, v26
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	WORD $0x6e3ade3b // fmul v27, v17, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	WORD $0x6e3add08 // fmul v8, v8, v26
+	WORD $0x6e37ddad // fmul v13, v13, v23
+	WORD $0x6e36de10 // fmul v16, v16, v22
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6e32de30 // fmul v16, v17, v18
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x4eadd508 // fsub v8, v8, v13
+	WORD $0x4eaad68d // fsub v13, v20, v10
+	WORD $0x4ea9d670 // fsub v16, v19, v9
+	WORD $0x4ea4d591 // fsub v17, v12, v4
+	FMOVQ 448(R2), F18
+	WORD $0x4e32d5ad // fadd v13, v13, v18
+	FMOVQ 480(R2), F18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	FMOVQ 512(R2), F18
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x4ea2d4e2 // fsub v2, v7, v2
+	WORD $0x4ea0d4a0 // fsub v0, v5, v0
+	WORD $0x4ea1d4c1 // fsub v1, v6, v1
+	WORD $0x4e22d5a2 // fadd v2, v13, v2
+	WORD $0x4e20d600 // fadd v0, v16, v0
+	WORD $0x4e21d621 // fadd v1, v17, v1
+	FMOVQ F10, 2016(R2)
+	FMOVQ F9, 2048(R2)
+	FMOVQ F4, 2080(R2)
+	FMOVQ F20, 2112(R2)
+	FMOVQ F19, 2144(R2)
+	FMOVQ F12, 2176(R2)
+	WORD $0x6ea0f965 // fneg v5, v11
+	WORD $0x6ea0f9c6 // fneg v6, v14
+	WORD $0x6ea0f9e7 // fneg v7, v15
+	WORD $0x6e39dccd // fmul v13, v6, v25
+	WORD $0x6e38dcf0 // fmul v16, v7, v24
+	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	WORD $0x6e23deb0 // fmul v16, v21, v3
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6e28dcb0 // fmul v16, v5, v8
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6e28dc70 // fmul v16, v3, v8
+	WORD $0x6e35dca5 // fmul v5, v5, v21
+	WORD $0x6e38dcd1 // fmul v17, v6, v24
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x6e39dce7 // fmul v7, v7, v25
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x4ea5d605 // fsub v5, v16, v5
+	MOVD $0x00000000, R6
+	VDUP R6, V7.S4
+	WORD $0x6ea5e4f0 // fcmgt v16, v7, v5
+	MOVD $0xbf800000, R6
+	VDUP R6, V17.S4
+	MOVD $0x3f800000, R6
+	VDUP R6, V18.S4
+	VBSL V18.B16, V17.B16, V16.B16
+	WORD $0x6e30ddad // fmul v13, v13, v16
+	WORD $0x6e30dca5 // fmul v5, v5, v16
+	WORD $0x4e2fd5f0 // fadd v16, v15, v15
+	WORD $0x4e26d4c6 // fadd v6, v6, v6
+	WORD $0x6e23de16 // fmul v22, v16, v3
+	WORD $0x6e23dcc3 // fmul v3, v6, v3
+	WORD $0x6e26ddce // fmul v14, v14, v6
+	WORD $0x6e30ddef // fmul v15, v15, v16
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	WORD $0x6e26dd66 // fmul v6, v11, v6
+	WORD $0x6ea0f8c6 // fneg v6, v6
+	WORD $0x6e30dd6b // fmul v11, v11, v16
+	WORD $0x4e2ed64e // fadd v14, v18, v14
+	WORD $0x4e26d6c6 // fadd v6, v22, v6
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x4ea0f8ab // fabs v11, v5
+	WORD $0x4ea0f9af // fabs v15, v13
+	WORD $0x6eabe5f0 // fcmgt v16, v15, v11
+	VBSL V15.B16, V11.B16, V16.B16
+	WORD $0x6eafe576 // fcmgt v22, v11, v15
+	VBSL V15.B16, V11.B16, V22.B16
+	MOVD $0x0da24260, R6
+	VDUP R6, V23.S4
+	WORD $0x6eb7e6da // fcmgt v26, v22, v23
+	VBIF V26.B16, V23.B16, V22.B16
+	WORD $0x6e36fe10 // fdiv v16, v16, v22
+	MOVD $0x3ed413cd, R6
+	VDUP R6, V22.S4
+	WORD $0x6eb6e61a // fcmgt v26, v16, v22
+	WORD $0x4e31d61b // fadd v27, v16, v17
+	WORD $0x4e32d61c // fadd v28, v16, v18
+	WORD $0x6e3cff7b // fdiv v27, v27, v28
+	VBIT V26.B16, V27.B16, V16.B16
+	WORD $0x6e30de1b // fmul v27, v16, v16
+	MOVD $0x3d9d89d9, R6
+	VDUP R6, V28.S4
+	WORD $0x6e3cdf7d // fmul v29, v27, v28
+	MOVD $0x3dba2e8c, R6
+	VDUP R6, V30.S4
+	WORD $0x4ebdd7dd // fsub v29, v30, v29
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	MOVD $0x3de38e39, R6
+	VDUP R6, V31.S4
+	WORD $0x4ebdd7fd // fsub v29, v31, v29
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	FMOVQ F1, 0(R5)
+	MOVD $0x3e124925, R6
+	VDUP R6, V1.S4
+	WORD $0x4ebdd43d // fsub v29, v1, v29
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	FMOVQ F0, 16(R5)
+	MOVD $0x3e4ccccd, R6
+	VDUP R6, V0.S4
+	WORD $0x4ebdd41d // fsub v29, v0, v29
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	FMOVQ F2, 32(R5)
+	MOVD $0x3eaaaaab, R6
+	VDUP R6, V2.S4
+	WORD $0x4ebdd45d // fsub v29, v2, v29
+	WORD $0x6e3bdfbb // fmul v27, v29, v27
+	WORD $0x4ebbd65b // fsub v27, v18, v27
+	WORD $0x6e30df70 // fmul v16, v27, v16
+	MOVD $0x3f490fdb, R6
+	VDUP R6, V27.S4
+	WORD $0x4e3bd61d // fadd v29, v16, v27
+	VBIT V26.B16, V29.B16, V16.B16
+	WORD $0x6eabe5eb // fcmgt v11, v15, v11
+	MOVD $0x3fc90fdb, R6
+	VDUP R6, V15.S4
+	WORD $0x4eb0d5fa // fsub v26, v15, v16
+	VBSL V16.B16, V26.B16, V11.B16
+	WORD $0x6ea5e4e5 // fcmgt v5, v7, v5
+	MOVD $0x40490fdb, R6
+	VDUP R6, V16.S4
+	WORD $0x4eabd61a // fsub v26, v16, v11
+	VBSL V11.B16, V26.B16, V5.B16
+	WORD $0x6eade4eb // fcmgt v11, v7, v13
+	WORD $0x6ea0f8ad // fneg v13, v5
+	VBIT V11.B16, V13.B16, V5.B16
+	MOVD $0x40000000, R6
+	VDUP R6, V11.S4
+	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	FMOVQ 1600(R2), F11
+	WORD $0x4eabd4ab // fsub v11, v5, v11
+	WORD $0x6eb0e56d // fcmgt v13, v11, v16
+	MOVD $0xc0c90fdb, R6
+	VDUP R6, V26.S4
+	WORD $0x4e3ad4ba // fadd v26, v5, v26
+	WORD $0x6ea0fa1d // fneg v29, v16
+	WORD $0x6eabe7ab // fcmgt v11, v29, v11
+	MOVD $0x40c90fdb, R6
+	VDUP R6, V29.S4
+	WORD $0x4e3dd4bd // fadd v29, v5, v29
+	VBIT V11.B16, V29.B16, V5.B16
+	VBIT V13.B16, V26.B16, V5.B16
+	WORD $0x6ea0fb0b // fneg v11, v24
+	WORD $0x4e39d72d // fadd v13, v25, v25
+	WORD $0x4e2bd56b // fadd v11, v11, v11
+	WORD $0x6e28ddba // fmul v26, v13, v8
+	WORD $0x6e28dd68 // fmul v8, v11, v8
+	WORD $0x6e2bdf18 // fmul v24, v24, v11
+	WORD $0x6e2ddf39 // fmul v25, v25, v13
+	WORD $0x4eb9d718 // fsub v24, v24, v25
+	WORD $0x6e2bdeab // fmul v11, v21, v11
+	WORD $0x6ea0f96b // fneg v11, v11
+	WORD $0x6e2ddead // fmul v13, v21, v13
+	WORD $0x4e38d655 // fadd v21, v18, v24
+	WORD $0x4e2bd74b // fadd v11, v26, v11
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x4e35d5cd // fadd v13, v14, v21
+	WORD $0x4e2bd4d8 // fadd v24, v6, v11
+	WORD $0x4e28d479 // fadd v25, v3, v8
+	WORD $0x6e35ddda // fmul v26, v14, v21
+	WORD $0x6e2bdcdd // fmul v29, v6, v11
+	WORD $0x4e3dd75a // fadd v26, v26, v29
+	WORD $0x6e28dc7d // fmul v29, v3, v8
+	WORD $0x4e3dd75a // fadd v26, v26, v29
+	WORD $0x4e32d75d // fadd v29, v26, v18
+	MOVD $0x3c23d70a, R6
+	VDUP R6, V20.S4
+	WORD $0x6eb4e7aa // fcmgt v10, v29, v20
+	VBSL V20.B16, V29.B16, V10.B16
+	WORD $0x6e2afe4a // fdiv v10, v18, v10
+	WORD $0x6e2addad // fmul v13, v13, v10
+	WORD $0x6e2adf14 // fmul v20, v24, v10
+	WORD $0x6e2adf2a // fmul v10, v25, v10
+	WORD $0x6e28dcd8 // fmul v24, v6, v8
+	WORD $0x6e2bdc79 // fmul v25, v3, v11
+	WORD $0x4eb9d718 // fsub v24, v24, v25
+	WORD $0x6e35dc63 // fmul v3, v3, v21
+	WORD $0x6e28ddc8 // fmul v8, v14, v8
+	WORD $0x4ea8d463 // fsub v3, v3, v8
+	WORD $0x6e2bddc8 // fmul v8, v14, v11
+	WORD $0x6e35dcc6 // fmul v6, v6, v21
+	WORD $0x4ea6d506 // fsub v6, v8, v6
+	WORD $0x6e38df08 // fmul v8, v24, v24
+	WORD $0x6e23dc6b // fmul v11, v3, v3
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x6e26dccb // fmul v11, v6, v6
+	WORD $0x4e2bd508 // fadd v8, v8, v11
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	MOVD $0x3727c5ac, R6
+	VDUP R6, V11.S4
+	WORD $0x6eabe50b // fcmgt v11, v8, v11
+	WORD $0x6e28fe4e // fdiv v14, v18, v8
+	VBSL V7.B16, V14.B16, V11.B16
+	WORD $0x6e2bdf0e // fmul v14, v24, v11
+	WORD $0x6e2bdc63 // fmul v3, v3, v11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	WORD $0x4ea0fb4b // fabs v11, v26
+	WORD $0x4ea0f915 // fabs v21, v8
+	WORD $0x6eabe6b8 // fcmgt v24, v21, v11
+	VBSL V21.B16, V11.B16, V24.B16
+	WORD $0x6eb5e579 // fcmgt v25, v11, v21
+	VBSL V21.B16, V11.B16, V25.B16
+	WORD $0x6eb7e73d // fcmgt v29, v25, v23
+	VBIT V29.B16, V25.B16, V23.B16
+	WORD $0x6e37ff17 // fdiv v23, v24, v23
+	WORD $0x6eb6e6f6 // fcmgt v22, v23, v22
+	WORD $0x4e31d6f1 // fadd v17, v23, v17
+	WORD $0x4e32d6f8 // fadd v24, v23, v18
+	WORD $0x6e38fe31 // fdiv v17, v17, v24
+	VBIF V22.B16, V23.B16, V17.B16
+	WORD $0x6e31de37 // fmul v23, v17, v17
+	WORD $0x6e37df98 // fmul v24, v28, v23
+	WORD $0x4eb8d7d8 // fsub v24, v30, v24
+	WORD $0x6e37df18 // fmul v24, v24, v23
+	WORD $0x4eb8d7f8 // fsub v24, v31, v24
+	WORD $0x6e37df18 // fmul v24, v24, v23
+	WORD $0x4eb8d421 // fsub v1, v1, v24
+	WORD $0x6e37dc21 // fmul v1, v1, v23
+	WORD $0x4ea1d400 // fsub v0, v0, v1
+	WORD $0x6e37dc00 // fmul v0, v0, v23
+	WORD $0x4ea0d440 // fsub v0, v2, v0
+	WORD $0x6e37dc00 // fmul v0, v0, v23
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x6e31dc00 // fmul v0, v0, v17
+	WORD $0x4e3bd401 // fadd v1, v0, v27
+	VBIT V22.B16, V1.B16, V0.B16
+	WORD $0x6eabe6a1 // fcmgt v1, v21, v11
+	WORD $0x4ea0d5e2 // fsub v2, v15, v0
+	VBIT V1.B16, V2.B16, V0.B16
+	WORD $0x6ebae4e1 // fcmgt v1, v7, v26
+	WORD $0x4ea0d602 // fsub v2, v16, v0
+	VBIT V1.B16, V2.B16, V0.B16
+	WORD $0x6ea8e4e1 // fcmgt v1, v7, v8
+	WORD $0x6ea0f802 // fneg v2, v0
+	VBIT V1.B16, V2.B16, V0.B16
+	FMOVQ F13, 2208(R2)
+	FMOVQ F20, 2240(R2)
+	FMOVQ F10, 2272(R2)
+	FMOVQ F5, 2304(R2)
+	FMOVQ 832(R2), F1
+	FMOVQ 544(R2), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 864(R2), F2
+	FMOVQ 576(R2), F5
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 896(R2), F5
+	FMOVQ 608(R2), F8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 640(R2), F8
+	WORD $0x6e28ddab // fmul v11, v13, v8
+	FMOVQ 672(R2), F15
+	WORD $0x6e2fde90 // fmul v16, v20, v15
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	FMOVQ 704(R2), F16
+	WORD $0x6e30dd51 // fmul v17, v10, v16
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e2dddf1 // fmul v17, v15, v13
+	FMOVQ 736(R2), F21
+	WORD $0x6e35de96 // fmul v22, v20, v21
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	FMOVQ 768(R2), F22
+	WORD $0x6e36dd57 // fmul v23, v10, v22
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x6e2dde17 // fmul v23, v16, v13
+	WORD $0x6e34ded8 // fmul v24, v22, v20
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	FMOVQ 800(R2), F24
+	WORD $0x6e38dd59 // fmul v25, v10, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e34de31 // fmul v17, v17, v20
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e2adef1 // fmul v17, v23, v10
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 928(R2), F17
+	WORD $0x6e31ddb7 // fmul v23, v13, v17
+	FMOVQ 960(R2), F25
+	WORD $0x6e39de9a // fmul v26, v20, v25
+	WORD $0x4e3ad6f7 // fadd v23, v23, v26
+	FMOVQ 992(R2), F26
+	WORD $0x6e3add5b // fmul v27, v10, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e2ddf3b // fmul v27, v25, v13
+	FMOVQ 1024(R2), F28
+	WORD $0x6e3cde9d // fmul v29, v20, v28
+	WORD $0x4e3dd77b // fadd v27, v27, v29
+	FMOVQ 1056(R2), F29
+	WORD $0x6e3ddd5e // fmul v30, v10, v29
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	WORD $0x6e2ddf5e // fmul v30, v26, v13
+	WORD $0x6e34dfbf // fmul v31, v29, v20
+	WORD $0x4e3fd7de // fadd v30, v30, v31
+	FMOVQ 1088(R2), F31
+	FMOVQ F5, 48(R5)
+	WORD $0x6e3fdd45 // fmul v5, v10, v31
+	WORD $0x4e25d7c5 // fadd v5, v30, v5
+	WORD $0x6e2ddeed // fmul v13, v23, v13
+	WORD $0x6e34df74 // fmul v20, v27, v20
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e2adca5 // fmul v5, v5, v10
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	FMOVQ F5, 2336(R2)
+	MOVD $0x15f79688, R6
+	VDUP R6, V10.S4
+	WORD $0x6eaae4ab // fcmgt v11, v5, v10
+	WORD $0x6e25fe45 // fdiv v5, v18, v5
+	VBIF V11.B16, V7.B16, V5.B16
+	FMOVQ F5, 2368(R2)
+	FMOVQ F14, 2400(R2)
+	FMOVQ F3, 2432(R2)
+	FMOVQ F6, 2464(R2)
+	FMOVQ F0, 2496(R2)
+	WORD $0x6e2edd00 // fmul v0, v8, v14
+	WORD $0x6e23dde5 // fmul v5, v15, v3
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e26de05 // fmul v5, v16, v6
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e2edde5 // fmul v5, v15, v14
+	WORD $0x6e23deab // fmul v11, v21, v3
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6e26decb // fmul v11, v22, v6
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6e2ede0b // fmul v11, v16, v14
+	WORD $0x6e23decd // fmul v13, v22, v3
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e26df0d // fmul v13, v24, v6
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e2edc00 // fmul v0, v0, v14
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e26dd65 // fmul v5, v11, v6
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e2ede25 // fmul v5, v17, v14
+	WORD $0x6e23df2b // fmul v11, v25, v3
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6e26df4b // fmul v11, v26, v6
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x6e2edf2b // fmul v11, v25, v14
+	WORD $0x6e23df8d // fmul v13, v28, v3
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e26dfad // fmul v13, v29, v6
+	WORD $0x4e2dd56b // fadd v11, v11, v13
+	WORD $0x6e2edf4d // fmul v13, v26, v14
+	WORD $0x6e23dfb4 // fmul v20, v29, v3
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e26dff4 // fmul v20, v31, v6
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e2edca5 // fmul v5, v5, v14
+	WORD $0x6e23dd63 // fmul v3, v11, v3
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	WORD $0x6e26dda5 // fmul v5, v13, v6
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	FMOVQ F0, 2528(R2)
+	WORD $0x6eaae403 // fcmgt v3, v0, v10
+	WORD $0x6e20fe40 // fdiv v0, v18, v0
+	VBIF V3.B16, V7.B16, V0.B16
+	FMOVQ F0, 2560(R2)
+	WORD $0x6ea0f920 // fneg v0, v9
+	WORD $0x6e24dea3 // fmul v3, v21, v4
+	WORD $0x6e20dec5 // fmul v5, v22, v0
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e24dec5 // fmul v5, v22, v4
+	WORD $0x6e20df06 // fmul v6, v24, v0
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6ea0fa63 // fneg v3, v19
+	WORD $0x6e2cdf85 // fmul v5, v28, v12
+	WORD $0x6e23dfa6 // fmul v6, v29, v3
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e2cdfa6 // fmul v6, v29, v12
+	WORD $0x6e23dfeb // fmul v11, v31, v3
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x6e2cdca5 // fmul v5, v5, v12
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	WORD $0x6ea0f885 // fneg v5, v4
+	WORD $0x6e25dd06 // fmul v6, v8, v5
+	FMOVQ 2016(R2), F11
+	WORD $0x6e2bde0d // fmul v13, v16, v11
+	WORD $0x4e2dd4c6 // fadd v6, v6, v13
+	WORD $0x6e25dded // fmul v13, v15, v5
+	WORD $0x6e2bdece // fmul v14, v22, v11
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e25de0e // fmul v14, v16, v5
+	WORD $0x6e2bdf14 // fmul v20, v24, v11
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	WORD $0x6e24ddad // fmul v13, v13, v4
+	WORD $0x6e20ddd4 // fmul v20, v14, v0
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6ea0f994 // fneg v20, v12
+	WORD $0x6e34de37 // fmul v23, v17, v20
+	FMOVQ 2112(R2), F24
+	WORD $0x6e38df5b // fmul v27, v26, v24
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e34df3b // fmul v27, v25, v20
+	WORD $0x6e38dfbe // fmul v30, v29, v24
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	WORD $0x6e34df5e // fmul v30, v26, v20
+	WORD $0x6e38dfff // fmul v31, v31, v24
+	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6e2cdf7b // fmul v27, v27, v12
+	WORD $0x6e23dfdf // fmul v31, v30, v3
+	WORD $0x4e3fd77b // fadd v27, v27, v31
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	WORD $0x6ea0f97b // fneg v27, v11
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e3bddff // fmul v31, v15, v27
+	WORD $0x4e3fd508 // fadd v8, v8, v31
+	WORD $0x6e29ddef // fmul v15, v15, v9
+	WORD $0x6e3bdeb5 // fmul v21, v21, v27
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e29de10 // fmul v16, v16, v9
+	WORD $0x6e3bded5 // fmul v21, v22, v27
+	WORD $0x4e35d610 // fadd v16, v16, v21
+	WORD $0x6e24dde4 // fmul v4, v15, v4
+	WORD $0x6e20de00 // fmul v0, v16, v0
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	WORD $0x6ea0fb04 // fneg v4, v24
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	WORD $0x6e24df35 // fmul v21, v25, v4
+	WORD $0x4e35d631 // fadd v17, v17, v21
+	WORD $0x6e33df35 // fmul v21, v25, v19
+	WORD $0x6e24df96 // fmul v22, v28, v4
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e33df56 // fmul v22, v26, v19
+	WORD $0x6e24dfb9 // fmul v25, v29, v4
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	WORD $0x6e2cdeac // fmul v12, v21, v12
+	WORD $0x6e23dec3 // fmul v3, v22, v3
+	WORD $0x4e23d583 // fadd v3, v12, v3
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	WORD $0x6e25dcc3 // fmul v3, v6, v5
+	WORD $0x6e2bddc6 // fmul v6, v14, v11
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e34dee3 // fmul v3, v23, v20
+	WORD $0x6e38dfc6 // fmul v6, v30, v24
+	WORD $0x4e26d463 // fadd v3, v3, v6
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e25dd03 // fmul v3, v8, v5
+	WORD $0x6e2bde05 // fmul v5, v16, v11
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e34de25 // fmul v5, v17, v20
+	WORD $0x6e38dec6 // fmul v6, v22, v24
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e29dd05 // fmul v5, v8, v9
+	WORD $0x6e3bdde6 // fmul v6, v15, v27
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 48(R5), F6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e33de26 // fmul v6, v17, v19
+	WORD $0x6e24dea4 // fmul v4, v21, v4
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x4e22d425 // fadd v5, v1, v2
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	MOVD $0x358637bd, R6
+	VDUP R6, V6.S4
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x4e2ad4a5 // fadd v5, v5, v10
+	WORD $0x6ea5e426 // fcmgt v6, v1, v5
+	WORD $0x6e21fe48 // fdiv v8, v18, v1
+	VBSL V7.B16, V8.B16, V6.B16
+	FMOVQ 32(R5), F8
+	WORD $0x6e28dcc9 // fmul v9, v6, v8
+	WORD $0x6e26ddaa // fmul v10, v13, v6
+	WORD $0x6ea0f94b // fneg v11, v10
+	WORD $0x6e2add0a // fmul v10, v8, v10
+	FMOVQ 16(R5), F12
+	WORD $0x4eaad58a // fsub v10, v12, v10
+	WORD $0x6e26dc0c // fmul v12, v0, v6
+	WORD $0x6ea0f98e // fneg v14, v12
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 0(R5), F12
+	WORD $0x4ea8d588 // fsub v8, v12, v8
+	WORD $0x6e2bdc2c // fmul v12, v1, v11
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	WORD $0x6e2bddaf // fmul v15, v13, v11
+	WORD $0x4e22d5ef // fadd v15, v15, v2
+	WORD $0x6e2bdc10 // fmul v16, v0, v11
+	WORD $0x4e23d610 // fadd v16, v16, v3
+	WORD $0x6e2bdd91 // fmul v17, v12, v11
+	WORD $0x4e2fd62f // fadd v15, v17, v15
+	WORD $0x6ea5e5f1 // fcmgt v17, v15, v5
+	WORD $0x6e2ffe4f // fdiv v15, v18, v15
+	VBIF V17.B16, V7.B16, V15.B16
+	WORD $0x6e2fdd71 // fmul v17, v11, v15
+	WORD $0x6e2bde33 // fmul v19, v17, v11
+	WORD $0x4e33d4c6 // fadd v6, v6, v19
+	WORD $0x6e2fdd53 // fmul v19, v10, v15
+	WORD $0x6e33dd74 // fmul v20, v11, v19
+	WORD $0x4e34d529 // fadd v9, v9, v20
+	WORD $0x6e2edd8c // fmul v12, v12, v14
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	WORD $0x6e2fdd8c // fmul v12, v12, v15
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x4eabd5cb // fsub v11, v14, v11
+	WORD $0x6ea0f98e // fneg v14, v12
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x6e2eddaa // fmul v10, v13, v14
+	WORD $0x4e2ad421 // fadd v1, v1, v10
+	WORD $0x4e20d421 // fadd v1, v1, v0
+	WORD $0x6e2bddaa // fmul v10, v13, v11
+	WORD $0x6e2edc42 // fmul v2, v2, v14
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e2bdc00 // fmul v0, v0, v11
+	WORD $0x6e2edc63 // fmul v3, v3, v14
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x6e2edc42 // fmul v2, v2, v14
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	WORD $0x6ea5e401 // fcmgt v1, v0, v5
+	WORD $0x6e20fe40 // fdiv v0, v18, v0
+	VBIF V1.B16, V7.B16, V0.B16
+	WORD $0x6e20dd61 // fmul v1, v11, v0
+	WORD $0x6e2bdc22 // fmul v2, v1, v11
+	WORD $0x4e22d4c2 // fadd v2, v6, v2
+	WORD $0x6e2edc23 // fmul v3, v1, v14
+	WORD $0x4e23d623 // fadd v3, v17, v3
+	WORD $0x6e20ddc4 // fmul v4, v14, v0
+	WORD $0x6e2edc85 // fmul v5, v4, v14
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	WORD $0x6e20dd06 // fmul v6, v8, v0
+	WORD $0x6e26dd67 // fmul v7, v11, v6
+	WORD $0x4e27d527 // fadd v7, v9, v7
+	WORD $0x6e26ddc8 // fmul v8, v14, v6
+	WORD $0x4e28d668 // fadd v8, v19, v8
+	FMOVQ F2, 2592(R2)
+	FMOVQ F3, 2624(R2)
+	FMOVQ F1, 2656(R2)
+	FMOVQ F5, 2688(R2)
+	FMOVQ F4, 2720(R2)
+	FMOVQ F0, 2752(R2)
+	FMOVQ F7, 2784(R2)
+	FMOVQ F8, 2816(R2)
+	FMOVQ F6, 2848(R2)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $2848, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·warmConeJointVector(SB), 0, $32-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	FMOVQ 1472(R2), F0
+	FMOVQ 1440(R2), F1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 1504(R2), F1
+	FMOVQ 1536(R2), F2
+	WORD $0x4ea2d421 // fsub v1, v1, v2
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 2208(R2), F1
+	WORD $0x6e21dc01 // fmul v1, v0, v1
+	FMOVQ 2240(R2), F2
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	FMOVQ 2272(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	FMOVQ 1888(R2), F3
+	FMOVQ 1856(R2), F4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 1920(R2), F4
+	FMOVQ 1952(R2), F5
+	WORD $0x4ea5d484 // fsub v4, v4, v5
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 2400(R2), F4
+	WORD $0x6e24dc64 // fmul v4, v3, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	FMOVQ 2432(R2), F4
+	WORD $0x6e24dc64 // fmul v4, v3, v4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 2464(R2), F4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	FMOVQ 0(R10), F5
+	FMOVQ 0(R11), F6
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP2 V4.S4, V3.S4, V3.S4
+	VZIP2 V6.S4, V5.S4, V4.S4
+	VZIP1 V8.D2, V7.D2, V5.D2
+	VZIP2 V8.D2, V7.D2, V6.D2
+	VZIP1 V4.D2, V3.D2, V7.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F8
+	FMOVQ 16(R10), F9
+	FMOVQ 16(R11), F10
+	VZIP1 V8.S4, V4.S4, V11.S4
+	VZIP1 V10.S4, V9.S4, V12.S4
+	VZIP2 V8.S4, V4.S4, V4.S4
+	VZIP2 V10.S4, V9.S4, V8.S4
+	VZIP1 V12.D2, V11.D2, V9.D2
+	VZIP2 V12.D2, V11.D2, V10.D2
+	VZIP1 V8.D2, V4.D2, V11.D2
+	VZIP2 V8.D2, V4.D2, V4.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R10), F13
+	FMOVQ 0(R11), F14
+	VZIP1 V12.S4, V8.S4, V15.S4
+	VZIP1 V14.S4, V13.S4, V16.S4
+	VZIP2 V12.S4, V8.S4, V8.S4
+	VZIP2 V14.S4, V13.S4, V12.S4
+	VZIP1 V16.D2, V15.D2, V13.D2
+	VZIP2 V16.D2, V15.D2, V14.D2
+	VZIP1 V12.D2, V8.D2, V15.D2
+	VZIP2 V12.D2, V8.D2, V8.D2
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F16
+	FMOVQ 16(R10), F17
+	FMOVQ 16(R11), F18
+	VZIP1 V16.S4, V12.S4, V19.S4
+	VZIP1 V18.S4, V17.S4, V20.S4
+	VZIP2 V16.S4, V12.S4, V12.S4
+	VZIP2 V18.S4, V17.S4, V16.S4
+	VZIP1 V20.D2, V19.D2, V17.D2
+	VZIP2 V20.D2, V19.D2, V18.D2
+	VZIP1 V16.D2, V12.D2, V19.D2
+	VZIP2 V16.D2, V12.D2, V12.D2
+	FMOVQ 1120(R2), F16
+	FMOVQ 544(R2), F20
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	FMOVQ 1152(R2), F21
+	FMOVQ 576(R2), F22
+	WORD $0x6e36deb6 // fmul v22, v21, v22
+	FMOVQ 1184(R2), F23
+	FMOVQ 608(R2), F24
+	WORD $0x6e38def8 // fmul v24, v23, v24
+	WORD $0x4eb4d4a5 // fsub v5, v5, v20
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	WORD $0x4eb8d4e7 // fsub v7, v7, v24
+	FMOVQ 2048(R2), F20
+	WORD $0x6e34def6 // fmul v22, v23, v20
+	FMOVQ 2080(R2), F24
+	WORD $0x6e38deb9 // fmul v25, v21, v24
+	WORD $0x4eb9d6d6 // fsub v22, v22, v25
+	WORD $0x6e30df18 // fmul v24, v24, v16
+	FMOVQ 2016(R2), F25
+	WORD $0x6e39defa // fmul v26, v23, v25
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x6e35df39 // fmul v25, v25, v21
+	WORD $0x6e30de94 // fmul v20, v20, v16
+	WORD $0x4eb4d734 // fsub v20, v25, v20
+	WORD $0x4e21d6d6 // fadd v22, v22, v1
+	WORD $0x4e22d718 // fadd v24, v24, v2
+	WORD $0x4e20d694 // fadd v20, v20, v0
+	FMOVQ 640(R2), F25
+	WORD $0x6e39ded9 // fmul v25, v22, v25
+	FMOVQ 672(R2), F26
+	WORD $0x6e3adf1b // fmul v27, v24, v26
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	FMOVQ 704(R2), F27
+	WORD $0x6e3bde9c // fmul v28, v20, v27
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	WORD $0x6e36df5a // fmul v26, v26, v22
+	FMOVQ 736(R2), F28
+	WORD $0x6e3cdf1c // fmul v28, v24, v28
+	WORD $0x4e3cd75a // fadd v26, v26, v28
+	FMOVQ 768(R2), F28
+	WORD $0x6e3cde9d // fmul v29, v20, v28
+	WORD $0x4e3dd75a // fadd v26, v26, v29
+	WORD $0x6e36df76 // fmul v22, v27, v22
+	WORD $0x6e38df98 // fmul v24, v28, v24
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	FMOVQ 800(R2), F24
+	WORD $0x6e38de94 // fmul v20, v20, v24
+	WORD $0x4e34d6d4 // fadd v20, v22, v20
+	WORD $0x4eb9d463 // fsub v3, v3, v25
+	WORD $0x4ebad529 // fsub v9, v9, v26
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	FMOVQ 832(R2), F20
+	WORD $0x6e34de14 // fmul v20, v16, v20
+	FMOVQ 864(R2), F22
+	WORD $0x6e36deb6 // fmul v22, v21, v22
+	FMOVQ 896(R2), F24
+	WORD $0x6e38def8 // fmul v24, v23, v24
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x4e38d5ef // fadd v15, v15, v24
+	FMOVQ 2144(R2), F20
+	WORD $0x6e34def6 // fmul v22, v23, v20
+	FMOVQ 2176(R2), F24
+	WORD $0x6e38deb9 // fmul v25, v21, v24
+	WORD $0x4eb9d6d6 // fsub v22, v22, v25
+	WORD $0x6e30df18 // fmul v24, v24, v16
+	FMOVQ 2112(R2), F25
+	WORD $0x6e39def7 // fmul v23, v23, v25
+	WORD $0x4eb7d717 // fsub v23, v24, v23
+	WORD $0x6e35df35 // fmul v21, v25, v21
+	WORD $0x6e30de90 // fmul v16, v20, v16
+	WORD $0x4eb0d6b0 // fsub v16, v21, v16
+	WORD $0x4e21d6c1 // fadd v1, v22, v1
+	WORD $0x4e22d6e2 // fadd v2, v23, v2
+	WORD $0x4e20d600 // fadd v0, v16, v0
+	FMOVQ 928(R2), F16
+	WORD $0x6e30dc30 // fmul v16, v1, v16
+	FMOVQ 960(R2), F20
+	WORD $0x6e34dc55 // fmul v21, v2, v20
+	WORD $0x4e35d610 // fadd v16, v16, v21
+	FMOVQ 992(R2), F21
+	WORD $0x6e35dc16 // fmul v22, v0, v21
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x6e21de94 // fmul v20, v20, v1
+	FMOVQ 1024(R2), F22
+	WORD $0x6e36dc56 // fmul v22, v2, v22
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	FMOVQ 1056(R2), F22
+	WORD $0x6e36dc17 // fmul v23, v0, v22
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e21dea1 // fmul v1, v21, v1
+	WORD $0x6e22dec2 // fmul v2, v22, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 1088(R2), F2
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	WORD $0x4e30d501 // fadd v1, v8, v16
+	WORD $0x4e34d622 // fadd v2, v17, v20
+	WORD $0x4e20d640 // fadd v0, v18, v0
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V6.S4, V5.S4, V8.S4
+	VZIP1 V3.S4, V7.S4, V16.S4
+	VZIP2 V6.S4, V5.S4, V5.S4
+	VZIP2 V3.S4, V7.S4, V3.S4
+	VZIP1 V16.D2, V8.D2, V6.D2
+	VZIP2 V16.D2, V8.D2, V7.D2
+	VZIP1 V3.D2, V5.D2, V8.D2
+	VZIP2 V3.D2, V5.D2, V3.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F7, 0(R9)
+	FMOVQ F8, 0(R10)
+	FMOVQ F3, 0(R11)
+	VZIP1 V10.S4, V9.S4, V3.S4
+	VZIP1 V4.S4, V11.S4, V5.S4
+	VZIP2 V10.S4, V9.S4, V6.S4
+	VZIP2 V4.S4, V11.S4, V4.S4
+	VZIP1 V5.D2, V3.D2, V7.D2
+	VZIP2 V5.D2, V3.D2, V3.D2
+	VZIP1 V4.D2, V6.D2, V5.D2
+	VZIP2 V4.D2, V6.D2, V4.D2
+	FMOVQ F7, 16(R8)
+	FMOVQ F3, 16(R9)
+	FMOVQ F5, 16(R10)
+	FMOVQ F4, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V14.S4, V13.S4, V3.S4
+	VZIP1 V1.S4, V15.S4, V4.S4
+	VZIP2 V14.S4, V13.S4, V5.S4
+	VZIP2 V1.S4, V15.S4, V1.S4
+	VZIP1 V4.D2, V3.D2, V6.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	VZIP1 V1.D2, V5.D2, V4.D2
+	VZIP2 V1.D2, V5.D2, V1.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F1, 0(R11)
+	VZIP1 V0.S4, V2.S4, V1.S4
+	VZIP1 V12.S4, V19.S4, V3.S4
+	VZIP2 V0.S4, V2.S4, V0.S4
+	VZIP2 V12.S4, V19.S4, V2.S4
+	VZIP1 V3.D2, V1.D2, V4.D2
+	VZIP2 V3.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V3.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F4, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F3, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $2848, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·solveConeJointVector(SB), 0, $256-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F5
+	FMOVQ 16(R10), F6
+	FMOVQ 16(R11), F7
+	VZIP1 V5.S4, V1.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V5.S4, V1.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V5.D2, V1.D2, V8.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F9
+	FMOVQ 0(R10), F10
+	FMOVQ 0(R11), F11
+	VZIP1 V9.S4, V5.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP2 V11.S4, V10.S4, V9.S4
+	VZIP1 V13.D2, V12.D2, V10.D2
+	VZIP2 V13.D2, V12.D2, V11.D2
+	VZIP1 V9.D2, V5.D2, V12.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F13
+	FMOVQ 16(R10), F14
+	FMOVQ 16(R11), F15
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP1 V15.S4, V14.S4, V17.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V14.S4, V13.S4
+	VZIP1 V17.D2, V16.D2, V14.D2
+	VZIP2 V17.D2, V16.D2, V15.D2
+	VZIP1 V13.D2, V9.D2, V16.D2
+	VZIP2 V13.D2, V9.D2, V9.D2
+	FMOVQ 1472(R2), F13
+	FMOVQ 1440(R2), F17
+	WORD $0x4e31d5b2 // fadd v18, v13, v17
+	FMOVQ 1504(R2), F19
+	FMOVQ 1536(R2), F20
+	WORD $0x4eb4d675 // fsub v21, v19, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x4ea2d555 // fsub v21, v10, v2
+	WORD $0x4ea3d576 // fsub v22, v11, v3
+	WORD $0x4ea4d597 // fsub v23, v12, v4
+	WORD $0x4ea0d4b8 // fsub v24, v5, v0
+	WORD $0x4ea6d5d9 // fsub v25, v14, v6
+	WORD $0x4ea7d5fa // fsub v26, v15, v7
+	FMOVQ 2208(R2), F27
+	WORD $0x6e3bdf18 // fmul v24, v24, v27
+	FMOVQ 2240(R2), F28
+	WORD $0x6e3cdf39 // fmul v25, v25, v28
+	WORD $0x4e39d718 // fadd v24, v24, v25
+	FMOVQ 2272(R2), F25
+	WORD $0x6e39df5a // fmul v26, v26, v25
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	FMOVQ 2304(R2), F26
+	FMOVQ 1216(R2), F29
+	WORD $0x4ebdd75d // fsub v29, v26, v29
+	FMOVQ 1248(R2), F30
+	WORD $0x4ebad7df // fsub v31, v30, v26
+	FMOVQ F9, 0(R5)
+	FMOVQ 1344(R2), F9
+	WORD $0x4ea9d749 // fsub v9, v26, v9
+	MOVD $0x58635fa9, R6
+	VDUP R6, V26.S4
+	WORD $0x6ebee75e // fcmgt v30, v26, v30
+	FMOVQ F16, 16(R5)
+	MOVD $0x40490fdb, R6
+	VDUP R6, V16.S4
+	VBIT V30.B16, V26.B16, V16.B16
+	WORD $0x6eb0e53a // fcmgt v26, v9, v16
+	MOVD $0xc0c90fdb, R6
+	VDUP R6, V30.S4
+	WORD $0x4e3ed53e // fadd v30, v9, v30
+	WORD $0x6ea0fa10 // fneg v16, v16
+	WORD $0x6ea9e610 // fcmgt v16, v16, v9
+	FMOVQ F1, 32(R5)
+	MOVD $0x40c90fdb, R6
+	VDUP R6, V1.S4
+	WORD $0x4e21d521 // fadd v1, v9, v1
+	VBIF V16.B16, V9.B16, V1.B16
+	VBIT V26.B16, V30.B16, V1.B16
+	MOVD $0x00000000, R6
+	VDUP R6, V9.S4
+	ADD $236, R0, R6
+	VLD1R (R6), [V16.S4]
+	WORD $0x6ea9e610 // fcmgt v16, v16, v9
+	FMOVQ 1568(R2), F26
+	VBIF V16.B16, V26.B16, V1.B16
+	FMOVQ F1, 1568(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V16.S4]
+	FMOVQ 1280(R2), F26
+	WORD $0x6e3ade1a // fmul v26, v16, v26
+	FMOVQ 1312(R2), F30
+	WORD $0x4e3ed75e // fadd v30, v26, v30
+	WORD $0x6e30dfde // fmul v30, v30, v16
+	FMOVQ F8, 48(R5)
+	WORD $0x6e38dfc8 // fmul v8, v30, v24
+	WORD $0x6e21df41 // fmul v1, v26, v1
+	WORD $0x4e21d501 // fadd v1, v8, v1
+	WORD $0x4e31d421 // fadd v1, v1, v17
+	FMOVQ 2336(R2), F8
+	WORD $0x6e28dfda // fmul v26, v30, v8
+	MOVD $0x3f800000, R6
+	VDUP R6, V30.S4
+	WORD $0x4e3ed75a // fadd v26, v26, v30
+	WORD $0x6e3afc21 // fdiv v1, v1, v26
+	WORD $0x4ea1d621 // fsub v1, v17, v1
+	WORD $0x4eb1d431 // fsub v17, v1, v17
+	WORD $0x6e28de31 // fmul v17, v17, v8
+	WORD $0x4e31d711 // fadd v17, v24, v17
+	FMOVQ F1, 1440(R2)
+	WORD $0x6ea9e7b8 // fcmgt v24, v29, v9
+	ADD $196, R0, R6
+	VLD1R (R6), [V26.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V30.S4]
+	FMOVQ F12, 64(R5)
+	VMOV V24.B16, V12.B16
+	VBSL V30.B16, V26.B16, V12.B16
+	WORD $0x6e2cdfac // fmul v12, v29, v12
+	WORD $0x6ea0f99d // fneg v29, v12
+	FMOVQ F11, 80(R5)
+	FMOVQ 1376(R2), F11
+	FMOVQ F10, 96(R5)
+	WORD $0x6ebde56a // fcmgt v10, v11, v29
+	VBSL V29.B16, V11.B16, V10.B16
+	WORD $0x6ea9e7eb // fcmgt v11, v31, v9
+	VMOV V11.B16, V29.B16
+	VBSL V30.B16, V26.B16, V29.B16
+	WORD $0x6e3ddffd // fmul v29, v31, v29
+	WORD $0x6eaae7bf // fcmgt v31, v29, v10
+	VBIF V31.B16, V29.B16, V10.B16
+	WORD $0x4eaad62a // fsub v10, v17, v10
+	FMOVQ 2368(R2), F31
+	WORD $0x6e3fdd4a // fmul v10, v10, v31
+	WORD $0x4eaad5aa // fsub v10, v13, v10
+	FMOVQ F4, 112(R5)
+	FMOVQ 1408(R2), F4
+	WORD $0x6e24de04 // fmul v4, v16, v4
+	WORD $0x6ea0f890 // fneg v16, v4
+	FMOVQ F3, 128(R5)
+	WORD $0x6eb0e543 // fcmgt v3, v10, v16
+	VBSL V16.B16, V10.B16, V3.B16
+	WORD $0x6ea3e48a // fcmgt v10, v4, v3
+	VBIF V10.B16, V4.B16, V3.B16
+	WORD $0x4eadd464 // fsub v4, v3, v13
+	WORD $0x6e28dc84 // fmul v4, v4, v8
+	WORD $0x4e24d624 // fadd v4, v17, v4
+	FMOVQ F3, 1472(R2)
+	WORD $0x6ea0f82a // fneg v10, v1
+	WORD $0x4e2cd48c // fadd v12, v4, v12
+	WORD $0x6e2cdfec // fmul v12, v31, v12
+	WORD $0x4eacd66c // fsub v12, v19, v12
+	WORD $0x6ea9e54d // fcmgt v13, v10, v9
+	VBIF V13.B16, V9.B16, V10.B16
+	WORD $0x4eaad58d // fsub v13, v12, v10
+	ADD $264, R0, R6
+	VLD1R (R6), [V16.S4]
+	WORD $0x6e30ddad // fmul v13, v13, v16
+	WORD $0x4e2ad5aa // fadd v10, v13, v10
+	VBIT V24.B16, V12.B16, V10.B16
+	WORD $0x6ea9e54c // fcmgt v12, v10, v9
+	VBIF V12.B16, V9.B16, V10.B16
+	WORD $0x4eb3d54c // fsub v12, v10, v19
+	WORD $0x6e28dd88 // fmul v8, v12, v8
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ F10, 1504(R2)
+	WORD $0x6ea0f884 // fneg v4, v4
+	WORD $0x4e3dd484 // fadd v4, v4, v29
+	WORD $0x6e24dfe4 // fmul v4, v31, v4
+	WORD $0x4ea4d684 // fsub v4, v20, v4
+	WORD $0x6ea9e428 // fcmgt v8, v1, v9
+	VBSL V9.B16, V1.B16, V8.B16
+	WORD $0x4ea8d48c // fsub v12, v4, v8
+	WORD $0x6e30dd8c // fmul v12, v12, v16
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	VBIF V11.B16, V8.B16, V4.B16
+	WORD $0x6ea9e488 // fcmgt v8, v4, v9
+	VBIF V8.B16, V9.B16, V4.B16
+	FMOVQ F4, 1536(R2)
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4ea4d543 // fsub v3, v10, v4
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	WORD $0x6e21df63 // fmul v3, v27, v1
+	WORD $0x6e21df84 // fmul v4, v28, v1
+	WORD $0x6e21df21 // fmul v1, v25, v1
+	FMOVQ 640(R2), F8
+	WORD $0x6e28dc6a // fmul v10, v3, v8
+	FMOVQ 672(R2), F11
+	WORD $0x6e2bdc8c // fmul v12, v4, v11
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	FMOVQ 704(R2), F12
+	WORD $0x6e2cdc2d // fmul v13, v1, v12
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x6e23dd6d // fmul v13, v11, v3
+	FMOVQ 736(R2), F17
+	WORD $0x6e31dc92 // fmul v18, v4, v17
+	WORD $0x4e32d5ad // fadd v13, v13, v18
+	FMOVQ 768(R2), F18
+	WORD $0x6e32dc33 // fmul v19, v1, v18
+	WORD $0x4e33d5ad // fadd v13, v13, v19
+	WORD $0x6e23dd93 // fmul v19, v12, v3
+	WORD $0x6e24de54 // fmul v20, v18, v4
+	WORD $0x4e34d673 // fadd v19, v19, v20
+	FMOVQ 800(R2), F20
+	WORD $0x6e34dc38 // fmul v24, v1, v20
+	WORD $0x4e38d673 // fadd v19, v19, v24
+	WORD $0x4eaad400 // fsub v0, v0, v10
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x4eb3d4e7 // fsub v7, v7, v19
+	FMOVQ 928(R2), F10
+	WORD $0x6e2adc6d // fmul v13, v3, v10
+	FMOVQ 960(R2), F19
+	WORD $0x6e33dc98 // fmul v24, v4, v19
+	WORD $0x4e38d5ad // fadd v13, v13, v24
+	FMOVQ 992(R2), F24
+	WORD $0x6e38dc39 // fmul v25, v1, v24
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6e23de79 // fmul v25, v19, v3
+	FMOVQ 1024(R2), F27
+	WORD $0x6e3bdc9c // fmul v28, v4, v27
+	WORD $0x4e3cd739 // fadd v25, v25, v28
+	FMOVQ 1056(R2), F28
+	WORD $0x6e3cdc3d // fmul v29, v1, v28
+	WORD $0x4e3dd739 // fadd v25, v25, v29
+	WORD $0x6e23df03 // fmul v3, v24, v3
+	WORD $0x6e24df84 // fmul v4, v28, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 1088(R2), F4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x4e2dd4a3 // fadd v3, v5, v13
+	WORD $0x4e39d5c5 // fadd v5, v14, v25
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	FMOVQ 1888(R2), F13
+	FMOVQ 1856(R2), F14
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ 1920(R2), F14
+	FMOVQ 1952(R2), F15
+	WORD $0x4eafd5d9 // fsub v25, v14, v15
+	WORD $0x4e39d5b9 // fadd v25, v13, v25
+	WORD $0x4ea0d47d // fsub v29, v3, v0
+	WORD $0x4ea6d4bf // fsub v31, v5, v6
+	FMOVQ F2, 144(R5)
+	WORD $0x4ea7d422 // fsub v2, v1, v7
+	FMOVQ F23, 160(R5)
+	FMOVQ 2400(R2), F23
+	WORD $0x6e37dfbd // fmul v29, v29, v23
+	FMOVQ F22, 176(R5)
+	FMOVQ 2432(R2), F22
+	WORD $0x6e36dfff // fmul v31, v31, v22
+	WORD $0x4e3fd7bd // fadd v29, v29, v31
+	FMOVQ 2464(R2), F31
+	WORD $0x6e3fdc42 // fmul v2, v2, v31
+	WORD $0x4e22d7a2 // fadd v2, v29, v2
+	FMOVQ 1664(R2), F29
+	FMOVQ F21, 192(R5)
+	FMOVQ 2496(R2), F21
+	WORD $0x4eb5d7b5 // fsub v21, v29, v21
+	WORD $0x6ea0f842 // fneg v2, v2
+	WORD $0x6ea9e6bd // fcmgt v29, v21, v9
+	VBIF V29.B16, V30.B16, V26.B16
+	WORD $0x6e3adeb5 // fmul v21, v21, v26
+	WORD $0x4e35d442 // fadd v2, v2, v21
+	FMOVQ 2560(R2), F21
+	WORD $0x6e35dc42 // fmul v2, v2, v21
+	WORD $0x4ea2d5e2 // fsub v2, v15, v2
+	WORD $0x6e30dc4f // fmul v15, v2, v16
+	VBIF V29.B16, V15.B16, V2.B16
+	WORD $0x6ea9e44f // fcmgt v15, v2, v9
+	VBIF V15.B16, V9.B16, V2.B16
+	FMOVQ F2, 1952(R2)
+	WORD $0x4ea2d5c2 // fsub v2, v14, v2
+	WORD $0x4e22d5a2 // fadd v2, v13, v2
+	WORD $0x4eb9d442 // fsub v2, v2, v25
+	WORD $0x6e22dee9 // fmul v9, v23, v2
+	WORD $0x6e22decd // fmul v13, v22, v2
+	WORD $0x6e22dfe2 // fmul v2, v31, v2
+	WORD $0x6e29dd0e // fmul v14, v8, v9
+	WORD $0x6e2ddd6f // fmul v15, v11, v13
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6e22dd8f // fmul v15, v12, v2
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6e29dd6f // fmul v15, v11, v9
+	WORD $0x6e2dde35 // fmul v21, v17, v13
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e22de55 // fmul v21, v18, v2
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e29dd95 // fmul v21, v12, v9
+	WORD $0x6e2dde56 // fmul v22, v18, v13
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e22de96 // fmul v22, v20, v2
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x4eaed400 // fsub v0, v0, v14
+	WORD $0x4eafd4c6 // fsub v6, v6, v15
+	WORD $0x4eb5d4e7 // fsub v7, v7, v21
+	WORD $0x6e29dd4e // fmul v14, v10, v9
+	WORD $0x6e2dde6f // fmul v15, v19, v13
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6e22df0f // fmul v15, v24, v2
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	WORD $0x6e29de6f // fmul v15, v19, v9
+	WORD $0x6e2ddf75 // fmul v21, v27, v13
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e22df95 // fmul v21, v28, v2
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	WORD $0x6e29df09 // fmul v9, v24, v9
+	WORD $0x6e2ddf8d // fmul v13, v28, v13
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e22dc82 // fmul v2, v4, v2
+	WORD $0x4e22d522 // fadd v2, v9, v2
+	WORD $0x4e2ed463 // fadd v3, v3, v14
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2176(R2), F2
+	WORD $0x6e22dca9 // fmul v9, v5, v2
+	FMOVQ 2144(R2), F13
+	WORD $0x6e2ddc2e // fmul v14, v1, v13
+	WORD $0x4eaed529 // fsub v9, v9, v14
+	FMOVQ 2112(R2), F14
+	WORD $0x6e2edc2f // fmul v15, v1, v14
+	WORD $0x6e22dc75 // fmul v21, v3, v2
+	WORD $0x4eb5d5ef // fsub v15, v15, v21
+	WORD $0x6e2ddc75 // fmul v21, v3, v13
+	WORD $0x6e2edcb6 // fmul v22, v5, v14
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	FMOVQ 2080(R2), F22
+	WORD $0x6e36dcd7 // fmul v23, v6, v22
+	FMOVQ 2048(R2), F25
+	WORD $0x6e39dcfa // fmul v26, v7, v25
+	WORD $0x4ebad6f7 // fsub v23, v23, v26
+	FMOVQ 2016(R2), F26
+	WORD $0x6e3adcfd // fmul v29, v7, v26
+	WORD $0x6e36dc1f // fmul v31, v0, v22
+	WORD $0x4ebfd7bd // fsub v29, v29, v31
+	WORD $0x6e39dc1f // fmul v31, v0, v25
+	FMOVQ F1, 208(R5)
+	WORD $0x6e3adcc1 // fmul v1, v6, v26
+	WORD $0x4ea1d7e1 // fsub v1, v31, v1
+	WORD $0x4eb7d529 // fsub v9, v9, v23
+	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	WORD $0x4ea1d6a1 // fsub v1, v21, v1
+	FMOVQ 192(R5), F21
+	WORD $0x4e35d529 // fadd v9, v9, v21
+	FMOVQ 176(R5), F21
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FMOVQ 160(R5), F21
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	FMOVQ 2592(R2), F21
+	WORD $0x6e35dd35 // fmul v21, v9, v21
+	FMOVQ 2624(R2), F23
+	WORD $0x6e37ddfd // fmul v29, v15, v23
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	FMOVQ 2656(R2), F29
+	WORD $0x6e3ddc3f // fmul v31, v1, v29
+	WORD $0x4e3fd6b5 // fadd v21, v21, v31
+	WORD $0x6e29def7 // fmul v23, v23, v9
+	FMOVQ 2688(R2), F31
+	WORD $0x6e3fddff // fmul v31, v15, v31
+	WORD $0x4e3fd6f7 // fadd v23, v23, v31
+	FMOVQ 2720(R2), F31
+	FMOVQ F5, 192(R5)
+	WORD $0x6e3fdc25 // fmul v5, v1, v31
+	WORD $0x4e25d6e5 // fadd v5, v23, v5
+	WORD $0x6e29dfa9 // fmul v9, v29, v9
+	WORD $0x6e2fdfef // fmul v15, v31, v15
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FMOVQ 2752(R2), F15
+	WORD $0x6e2fdc21 // fmul v1, v1, v15
+	WORD $0x4e21d521 // fadd v1, v9, v1
+	FMOVQ 2784(R2), F9
+	WORD $0x6e29dfc9 // fmul v9, v30, v9
+	WORD $0x4e29d6a9 // fadd v9, v21, v9
+	FMOVQ 2816(R2), F15
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FMOVQ 2848(R2), F15
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FMOVQ 1120(R2), F15
+	WORD $0x4ea9d5e9 // fsub v9, v15, v9
+	FMOVQ 1152(R2), F21
+	WORD $0x4ea5d6a5 // fsub v5, v21, v5
+	FMOVQ 1184(R2), F23
+	WORD $0x4ea1d6e1 // fsub v1, v23, v1
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	WORD $0x6e30dca5 // fmul v5, v5, v16
+	WORD $0x6e30dc21 // fmul v1, v1, v16
+	FMOVQ F9, 1120(R2)
+	FMOVQ F5, 1152(R2)
+	FMOVQ F1, 1184(R2)
+	WORD $0x4eafd529 // fsub v9, v9, v15
+	WORD $0x4eb5d4a5 // fsub v5, v5, v21
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	FMOVQ 544(R2), F15
+	WORD $0x6e2fdd2f // fmul v15, v9, v15
+	FMOVQ 576(R2), F16
+	WORD $0x6e30dcb0 // fmul v16, v5, v16
+	FMOVQ 608(R2), F21
+	WORD $0x6e35dc35 // fmul v21, v1, v21
+	FMOVQ 144(R5), F23
+	WORD $0x4eafd6ef // fsub v15, v23, v15
+	FMOVQ 128(R5), F23
+	WORD $0x4eb0d6f0 // fsub v16, v23, v16
+	FMOVQ 112(R5), F23
+	WORD $0x4eb5d6f5 // fsub v21, v23, v21
+	WORD $0x6e21df37 // fmul v23, v25, v1
+	WORD $0x6e25dedd // fmul v29, v22, v5
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
+	WORD $0x6e29ded6 // fmul v22, v22, v9
+	WORD $0x6e21df5d // fmul v29, v26, v1
+	WORD $0x4ebdd6d6 // fsub v22, v22, v29
+	WORD $0x6e25df5a // fmul v26, v26, v5
+	WORD $0x6e29df39 // fmul v25, v25, v9
+	WORD $0x4eb9d759 // fsub v25, v26, v25
+	WORD $0x6e37dd08 // fmul v8, v8, v23
+	WORD $0x6e36dd7a // fmul v26, v11, v22
+	WORD $0x4e3ad508 // fadd v8, v8, v26
+	WORD $0x6e39dd9a // fmul v26, v12, v25
+	WORD $0x4e3ad508 // fadd v8, v8, v26
+	WORD $0x6e37dd6b // fmul v11, v11, v23
+	WORD $0x6e36de31 // fmul v17, v17, v22
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e39de51 // fmul v17, v18, v25
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	WORD $0x6e37dd8c // fmul v12, v12, v23
+	WORD $0x6e36de51 // fmul v17, v18, v22
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	WORD $0x6e39de91 // fmul v17, v20, v25
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x4eabd4c6 // fsub v6, v6, v11
+	WORD $0x4eacd4e7 // fsub v7, v7, v12
+	FMOVQ 832(R2), F8
+	WORD $0x6e28dd28 // fmul v8, v9, v8
+	FMOVQ 864(R2), F11
+	WORD $0x6e2bdcab // fmul v11, v5, v11
+	FMOVQ 896(R2), F12
+	WORD $0x6e2cdc2c // fmul v12, v1, v12
+	FMOVQ 96(R5), F17
+	WORD $0x4e31d508 // fadd v8, v8, v17
+	FMOVQ 80(R5), F17
+	WORD $0x4e31d56b // fadd v11, v11, v17
+	FMOVQ 64(R5), F17
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	WORD $0x6e21ddb1 // fmul v17, v13, v1
+	WORD $0x6e25dc52 // fmul v18, v2, v5
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x6e29dc42 // fmul v2, v2, v9
+	WORD $0x6e21ddc1 // fmul v1, v14, v1
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x6e25ddc2 // fmul v2, v14, v5
+	WORD $0x6e29dda5 // fmul v5, v13, v9
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x6e31dd45 // fmul v5, v10, v17
+	WORD $0x6e21de69 // fmul v9, v19, v1
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e22df09 // fmul v9, v24, v2
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e31de69 // fmul v9, v19, v17
+	WORD $0x6e21df6a // fmul v10, v27, v1
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e22df8a // fmul v10, v28, v2
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e31df0a // fmul v10, v24, v17
+	WORD $0x6e21df81 // fmul v1, v28, v1
+	WORD $0x4e21d541 // fadd v1, v10, v1
+	WORD $0x6e22dc82 // fmul v2, v4, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x4e25d462 // fadd v2, v3, v5
+	FMOVQ 192(R5), F3
+	WORD $0x4e23d523 // fadd v3, v9, v3
+	FMOVQ 208(R5), F4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V16.S4, V15.S4, V4.S4
+	VZIP1 V0.S4, V21.S4, V5.S4
+	VZIP2 V16.S4, V15.S4, V9.S4
+	VZIP2 V0.S4, V21.S4, V0.S4
+	VZIP1 V5.D2, V4.D2, V10.D2
+	VZIP2 V5.D2, V4.D2, V4.D2
+	VZIP1 V0.D2, V9.D2, V5.D2
+	VZIP2 V0.D2, V9.D2, V0.D2
+	FMOVQ F10, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 0(R10)
+	FMOVQ F0, 0(R11)
+	VZIP1 V7.S4, V6.S4, V0.S4
+	FMOVQ 48(R5), F4
+	FMOVQ 32(R5), F5
+	VZIP1 V5.S4, V4.S4, V9.S4
+	VZIP2 V7.S4, V6.S4, V6.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP1 V9.D2, V0.D2, V5.D2
+	VZIP2 V9.D2, V0.D2, V0.D2
+	VZIP1 V4.D2, V6.D2, V7.D2
+	VZIP2 V4.D2, V6.D2, V4.D2
+	FMOVQ F5, 16(R8)
+	FMOVQ F0, 16(R9)
+	FMOVQ F7, 16(R10)
+	FMOVQ F4, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V11.S4, V8.S4, V0.S4
+	VZIP1 V2.S4, V12.S4, V4.S4
+	VZIP2 V11.S4, V8.S4, V5.S4
+	VZIP2 V2.S4, V12.S4, V2.S4
+	VZIP1 V4.D2, V0.D2, V6.D2
+	VZIP2 V4.D2, V0.D2, V0.D2
+	VZIP1 V2.D2, V5.D2, V4.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F0, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F2, 0(R11)
+	VZIP1 V1.S4, V3.S4, V0.S4
+	FMOVQ 16(R5), F2
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V3.S4, V1.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V5.D2, V0.D2, V3.D2
+	VZIP2 V5.D2, V0.D2, V0.D2
+	VZIP1 V2.D2, V1.D2, V4.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F0, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F1, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $2848, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·storeConeJointVector(SB), 0, $32-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	ADD $228, R0, R6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dc02 // fmul v2, v0, v1
+	FMOVQ 1152(R2), F3
+	WORD $0x6e23dc04 // fmul v4, v0, v3
+	FMOVQ 1184(R2), F5
+	WORD $0x6e25dc06 // fmul v6, v0, v5
+	WORD $0x4ea0f847 // fabs v7, v2
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V8.S4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	MOVD $0x15f79688, R6
+	VDUP R6, V10.S4
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	MOVD $0x00000000, R6
+	VDUP R6, V11.S4
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V9.B16, V11.B16, V2.B16
+	WORD $0x4ea0f887 // fabs v7, v4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V4.B16
+	VBIF V9.B16, V11.B16, V4.B16
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V6.B16
+	VBIF V9.B16, V11.B16, V6.B16
+	FMOVQ 1472(R2), F7
+	FMOVQ 1440(R2), F9
+	WORD $0x4e29d4ec // fadd v12, v7, v9
+	FMOVQ 1504(R2), F13
+	FMOVQ 1536(R2), F14
+	WORD $0x4eaed5af // fsub v15, v13, v14
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	FMOVQ 2208(R2), F15
+	WORD $0x6e2fdd8f // fmul v15, v12, v15
+	FMOVQ 2240(R2), F16
+	WORD $0x6e30dd90 // fmul v16, v12, v16
+	FMOVQ 2272(R2), F17
+	WORD $0x6e31dd8c // fmul v12, v12, v17
+	FMOVQ 1888(R2), F17
+	FMOVQ 1856(R2), F18
+	WORD $0x4e32d633 // fadd v19, v17, v18
+	FMOVQ 1920(R2), F20
+	FMOVQ 1952(R2), F21
+	WORD $0x4eb5d696 // fsub v22, v20, v21
+	WORD $0x4e36d673 // fadd v19, v19, v22
+	FMOVQ 2400(R2), F22
+	WORD $0x6e36de76 // fmul v22, v19, v22
+	WORD $0x4e36d5ef // fadd v15, v15, v22
+	FMOVQ 2432(R2), F22
+	WORD $0x6e36de76 // fmul v22, v19, v22
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	FMOVQ 2464(R2), F22
+	WORD $0x6e36de73 // fmul v19, v19, v22
+	WORD $0x4e33d58c // fadd v12, v12, v19
+	ADD $196, R0, R6
+	VLD1R (R6), [V19.S4]
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x6e33dca5 // fmul v5, v5, v19
+	WORD $0x4ea0f836 // fabs v22, v1
+	WORD $0x6eb6e517 // fcmgt v23, v8, v22
+	WORD $0x6eaae6d6 // fcmgt v22, v22, v10
+	VBIF V22.B16, V11.B16, V1.B16
+	VBIF V23.B16, V11.B16, V1.B16
+	WORD $0x4ea0f876 // fabs v22, v3
+	WORD $0x6eb6e517 // fcmgt v23, v8, v22
+	WORD $0x6eaae6d6 // fcmgt v22, v22, v10
+	VBIF V22.B16, V11.B16, V3.B16
+	VBIF V23.B16, V11.B16, V3.B16
+	WORD $0x4ea0f8b6 // fabs v22, v5
+	WORD $0x6eb6e517 // fcmgt v23, v8, v22
+	WORD $0x6eaae6d6 // fcmgt v22, v22, v10
+	VBIF V22.B16, V11.B16, V5.B16
+	VBIF V23.B16, V11.B16, V5.B16
+	WORD $0x6e33ddef // fmul v15, v15, v19
+	WORD $0x6e33de10 // fmul v16, v16, v19
+	WORD $0x6e33dd8c // fmul v12, v12, v19
+	WORD $0x4ea0f9f3 // fabs v19, v15
+	WORD $0x6eb3e516 // fcmgt v22, v8, v19
+	WORD $0x6eaae673 // fcmgt v19, v19, v10
+	VBIF V19.B16, V11.B16, V15.B16
+	VBIF V22.B16, V11.B16, V15.B16
+	WORD $0x4ea0fa13 // fabs v19, v16
+	WORD $0x6eb3e516 // fcmgt v22, v8, v19
+	WORD $0x6eaae673 // fcmgt v19, v19, v10
+	VBIF V19.B16, V11.B16, V16.B16
+	VBIF V22.B16, V11.B16, V16.B16
+	WORD $0x4ea0f993 // fabs v19, v12
+	WORD $0x6eb3e516 // fcmgt v22, v8, v19
+	WORD $0x6eaae673 // fcmgt v19, v19, v10
+	VBIF V19.B16, V11.B16, V12.B16
+	VBIF V22.B16, V11.B16, V12.B16
+	MOVD 144(R0), R6 // Joints
+	MOVD $112, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V4.S4, V2.S4, V19.S4
+	VZIP1 V11.S4, V6.S4, V22.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V11.S4, V6.S4, V4.S4
+	VZIP1 V22.D2, V19.D2, V6.D2
+	VZIP2 V22.D2, V19.D2, V19.D2
+	VZIP1 V4.D2, V2.D2, V22.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	FMOVQ F6, 64(R8)
+	FMOVQ F19, 64(R9)
+	FMOVQ F22, 64(R10)
+	FMOVQ F2, 64(R11)
+	VZIP1 V11.S4, V11.S4, V2.S4
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V11.S4, V11.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V6.D2, V4.D2
+	VZIP2 V1.D2, V6.D2, V1.D2
+	FMOVQ F3, 80(R8)
+	FMOVQ F2, 80(R9)
+	FMOVQ F4, 80(R10)
+	FMOVQ F1, 80(R11)
+	VZIP1 V15.S4, V5.S4, V1.S4
+	VZIP1 V12.S4, V16.S4, V2.S4
+	VZIP2 V15.S4, V5.S4, V3.S4
+	VZIP2 V12.S4, V16.S4, V4.S4
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V4.D2, V3.D2, V2.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ F5, 96(R8)
+	FMOVQ F1, 96(R9)
+	FMOVQ F2, 96(R10)
+	FMOVQ F3, 96(R11)
+	WORD $0x6e20dd21 // fmul v1, v9, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20dce2 // fmul v2, v7, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20dda3 // fmul v3, v13, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20ddc4 // fmul v4, v14, v0
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	FMOVQ 2304(R2), F5
+	WORD $0x4ea0f8a6 // fabs v6, v5
+	WORD $0x6ea6e507 // fcmgt v7, v8, v6
+	WORD $0x6eaae4c6 // fcmgt v6, v6, v10
+	VBIF V6.B16, V11.B16, V5.B16
+	VBIF V7.B16, V11.B16, V5.B16
+	MOVD 168(R0), R6 // Drives
+	MOVD $352, R7
+	MOVWU 160(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 164(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 168(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 172(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V2.S4, V1.S4, V6.S4
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V6.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	FMOVQ F3, 176(R8)
+	FMOVQ F4, 176(R9)
+	FMOVQ F6, 176(R10)
+	FMOVQ F1, 176(R11)
+	FMOVQ 336(R8), F1
+	FMOVQ 336(R9), F2
+	FMOVQ 336(R10), F3
+	FMOVQ 336(R11), F4
+	VZIP1 V2.S4, V1.S4, V6.S4
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP2 V7.D2, V6.D2, V3.D2
+	VZIP1 V2.D2, V1.D2, V4.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V3.S4, V5.S4, V2.S4
+	VZIP1 V1.S4, V4.S4, V6.S4
+	VZIP2 V3.S4, V5.S4, V3.S4
+	VZIP2 V1.S4, V4.S4, V1.S4
+	VZIP1 V6.D2, V2.D2, V4.D2
+	VZIP2 V6.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V3.D2, V5.D2
+	VZIP2 V1.D2, V3.D2, V1.D2
+	FMOVQ F4, 336(R8)
+	FMOVQ F2, 336(R9)
+	FMOVQ F5, 336(R10)
+	FMOVQ F1, 336(R11)
+	WORD $0x6e20de41 // fmul v1, v18, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20de22 // fmul v2, v17, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20de83 // fmul v3, v20, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20dea0 // fmul v0, v21, v0
+	WORD $0x4ea0f804 // fabs v4, v0
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V0.B16
+	VBIF V5.B16, V11.B16, V0.B16
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP1 V0.S4, V3.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
+	FMOVQ F2, 320(R8)
+	FMOVQ F3, 320(R9)
+	FMOVQ F4, 320(R10)
+	FMOVQ F0, 320(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $2848, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·prepareGeneralJointVector(SB), 0, $32-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 48(R0), R6 // Places
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F5
+	FMOVQ 16(R10), F6
+	FMOVQ 16(R11), F7
+	VZIP1 V5.S4, V1.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V5.S4, V1.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V5.D2, V1.D2, V8.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F9
+	FMOVQ 32(R10), F10
+	FMOVQ 32(R11), F11
+	VZIP1 V9.S4, V5.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP2 V11.S4, V10.S4, V9.S4
+	VZIP1 V13.D2, V12.D2, V10.D2
+	VZIP2 V13.D2, V12.D2, V11.D2
+	VZIP1 V9.D2, V5.D2, V12.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	MOVD 144(R0), R6 // Joints
+	MOVD $112, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 32(R8), F9
+	FMOVQ 32(R9), F13
+	FMOVQ 32(R10), F14
+	FMOVQ 32(R11), F15
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP1 V15.S4, V14.S4, V17.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V14.S4, V13.S4
+	VZIP1 V17.D2, V16.D2, V14.D2
+	VZIP2 V17.D2, V16.D2, V15.D2
+	VZIP1 V13.D2, V9.D2, V16.D2
+	VZIP2 V13.D2, V9.D2, V9.D2
+	MOVD 48(R0), R6 // Places
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F17
+	FMOVQ 48(R10), F18
+	FMOVQ 48(R11), F19
+	VZIP1 V17.S4, V13.S4, V13.S4
+	VZIP1 V19.S4, V18.S4, V17.S4
+	VZIP1 V17.D2, V13.D2, V13.D2
+	WORD $0x4eacd5cc // fsub v12, v14, v12
+	WORD $0x4ea5d5e5 // fsub v5, v15, v5
+	WORD $0x4eadd60d // fsub v13, v16, v13
+	WORD $0x6e2ddc6e // fmul v14, v3, v13
+	WORD $0x6e25dc8f // fmul v15, v4, v5
+	WORD $0x4eafd5ce // fsub v14, v14, v15
+	WORD $0x6e2cdc8f // fmul v15, v4, v12
+	WORD $0x6e2ddc50 // fmul v16, v2, v13
+	WORD $0x4eb0d5ef // fsub v15, v15, v16
+	WORD $0x6e25dc50 // fmul v16, v2, v5
+	WORD $0x6e2cdc71 // fmul v17, v3, v12
+	WORD $0x4eb1d610 // fsub v16, v16, v17
+	WORD $0x4e2ed5ce // fadd v14, v14, v14
+	WORD $0x4e2fd5ef // fadd v15, v15, v15
+	WORD $0x4e30d610 // fadd v16, v16, v16
+	WORD $0x6e20ddd1 // fmul v17, v14, v0
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	WORD $0x6e20ddf1 // fmul v17, v15, v0
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	WORD $0x6e20de11 // fmul v17, v16, v0
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	WORD $0x6e30dc71 // fmul v17, v3, v16
+	WORD $0x6e2fdc92 // fmul v18, v4, v15
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x6e2edc92 // fmul v18, v4, v14
+	WORD $0x6e30dc50 // fmul v16, v2, v16
+	WORD $0x4eb0d650 // fsub v16, v18, v16
+	WORD $0x6e2fdc4f // fmul v15, v2, v15
+	WORD $0x6e2edc6e // fmul v14, v3, v14
+	WORD $0x4eaed5ee // fsub v14, v15, v14
+	WORD $0x4e31d58c // fadd v12, v12, v17
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ F12, 0(R2)
+	FMOVQ F5, 32(R2)
+	FMOVQ F13, 64(R2)
+	MOVD 144(R0), R6 // Joints
+	MOVD $112, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F12
+	FMOVQ 0(R10), F13
+	FMOVQ 0(R11), F14
+	VZIP1 V12.S4, V5.S4, V15.S4
+	VZIP1 V14.S4, V13.S4, V16.S4
+	VZIP2 V12.S4, V5.S4, V5.S4
+	VZIP2 V14.S4, V13.S4, V12.S4
+	VZIP1 V16.D2, V15.D2, V13.D2
+	VZIP2 V16.D2, V15.D2, V14.D2
+	VZIP1 V12.D2, V5.D2, V15.D2
+	VZIP2 V12.D2, V5.D2, V5.D2
+	WORD $0x6e2fdc6c // fmul v12, v3, v15
+	WORD $0x6e2edc90 // fmul v16, v4, v14
+	WORD $0x4eb0d58c // fsub v12, v12, v16
+	WORD $0x6e2ddc90 // fmul v16, v4, v13
+	WORD $0x6e2fdc51 // fmul v17, v2, v15
+	WORD $0x4eb1d610 // fsub v16, v16, v17
+	WORD $0x6e2edc51 // fmul v17, v2, v14
+	WORD $0x6e2ddc72 // fmul v18, v3, v13
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x6e20ddb2 // fmul v18, v13, v0
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x6e20ddd2 // fmul v18, v14, v0
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e20ddf2 // fmul v18, v15, v0
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x6e25dc52 // fmul v18, v2, v5
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x6e25dc72 // fmul v18, v3, v5
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	WORD $0x6e25dc92 // fmul v18, v4, v5
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x6e2ddc42 // fmul v2, v2, v13
+	WORD $0x6e2edc63 // fmul v3, v3, v14
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e2fdc83 // fmul v3, v4, v15
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	FMOVQ F12, 96(R2)
+	FMOVQ F16, 128(R2)
+	FMOVQ F17, 160(R2)
+	FMOVQ F0, 192(R2)
+	MOVD 48(R0), R6 // Places
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F2
+	FMOVQ 0(R10), F3
+	FMOVQ 0(R11), F4
+	VZIP1 V2.S4, V0.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V12.S4
+	VZIP2 V2.S4, V0.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V12.D2, V5.D2, V3.D2
+	VZIP2 V12.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V0.D2, V5.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F12
+	FMOVQ 16(R10), F13
+	FMOVQ 16(R11), F14
+	VZIP1 V12.S4, V2.S4, V15.S4
+	VZIP1 V14.S4, V13.S4, V16.S4
+	VZIP2 V12.S4, V2.S4, V2.S4
+	VZIP2 V14.S4, V13.S4, V12.S4
+	VZIP1 V16.D2, V15.D2, V13.D2
+	VZIP2 V16.D2, V15.D2, V14.D2
+	VZIP1 V12.D2, V2.D2, V15.D2
+	VZIP2 V12.D2, V2.D2, V2.D2
+	FMOVQ 32(R8), F12
+	FMOVQ 32(R9), F16
+	FMOVQ 32(R10), F17
+	FMOVQ 32(R11), F18
+	VZIP1 V16.S4, V12.S4, V19.S4
+	VZIP1 V18.S4, V17.S4, V20.S4
+	VZIP2 V16.S4, V12.S4, V12.S4
+	VZIP2 V18.S4, V17.S4, V16.S4
+	VZIP1 V20.D2, V19.D2, V17.D2
+	VZIP2 V20.D2, V19.D2, V18.D2
+	VZIP1 V16.D2, V12.D2, V19.D2
+	VZIP2 V16.D2, V12.D2, V12.D2
+	MOVD 144(R0), R6 // Joints
+	MOVD $112, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F20
+	FMOVQ 48(R10), F21
+	FMOVQ 48(R11), F22
+	VZIP1 V20.S4, V16.S4, V16.S4
+	VZIP1 V22.S4, V21.S4, V20.S4
+	VZIP1 V20.D2, V16.D2, V21.D2
+	VZIP2 V20.D2, V16.D2, V16.D2
+	MOVD 48(R0), R6 // Places
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 48(R8), F20
+	FMOVQ 48(R9), F22
+	FMOVQ 48(R10), F23
+	FMOVQ 48(R11), F24
+	VZIP1 V22.S4, V20.S4, V20.S4
+	VZIP1 V24.S4, V23.S4, V22.S4
+	VZIP1 V22.D2, V20.D2, V20.D2
+	WORD $0x4eb3d529 // fsub v9, v9, v19
+	WORD $0x4eacd6ac // fsub v12, v21, v12
+	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x6e30dc93 // fmul v19, v4, v16
+	WORD $0x6e2cdcb4 // fmul v20, v5, v12
+	WORD $0x4eb4d673 // fsub v19, v19, v20
+	WORD $0x6e29dcb4 // fmul v20, v5, v9
+	WORD $0x6e30dc75 // fmul v21, v3, v16
+	WORD $0x4eb5d694 // fsub v20, v20, v21
+	WORD $0x6e2cdc75 // fmul v21, v3, v12
+	WORD $0x6e29dc96 // fmul v22, v4, v9
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x4e33d673 // fadd v19, v19, v19
+	WORD $0x4e34d694 // fadd v20, v20, v20
+	WORD $0x4e35d6b5 // fadd v21, v21, v21
+	WORD $0x6e20de76 // fmul v22, v19, v0
+	WORD $0x4e36d529 // fadd v9, v9, v22
+	WORD $0x6e20de96 // fmul v22, v20, v0
+	WORD $0x4e36d58c // fadd v12, v12, v22
+	WORD $0x6e20deb6 // fmul v22, v21, v0
+	WORD $0x4e36d610 // fadd v16, v16, v22
+	WORD $0x6e35dc96 // fmul v22, v4, v21
+	WORD $0x6e34dcb7 // fmul v23, v5, v20
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	WORD $0x6e33dcb7 // fmul v23, v5, v19
+	WORD $0x6e35dc75 // fmul v21, v3, v21
+	WORD $0x4eb5d6f5 // fsub v21, v23, v21
+	WORD $0x6e34dc74 // fmul v20, v3, v20
+	WORD $0x6e33dc93 // fmul v19, v4, v19
+	WORD $0x4eb3d693 // fsub v19, v20, v19
+	WORD $0x4e36d529 // fadd v9, v9, v22
+	WORD $0x4e35d58c // fadd v12, v12, v21
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	FMOVQ F9, 224(R2)
+	FMOVQ F12, 256(R2)
+	FMOVQ F16, 288(R2)
+	MOVD 144(R0), R6 // Joints
+	MOVD $112, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F12
+	FMOVQ 16(R10), F16
+	FMOVQ 16(R11), F19
+	VZIP1 V12.S4, V9.S4, V20.S4
+	VZIP1 V19.S4, V16.S4, V21.S4
+	VZIP2 V12.S4, V9.S4, V9.S4
+	VZIP2 V19.S4, V16.S4, V12.S4
+	VZIP1 V21.D2, V20.D2, V16.D2
+	VZIP2 V21.D2, V20.D2, V19.D2
+	VZIP1 V12.D2, V9.D2, V20.D2
+	VZIP2 V12.D2, V9.D2, V9.D2
+	WORD $0x6e34dc8c // fmul v12, v4, v20
+	WORD $0x6e33dcb5 // fmul v21, v5, v19
+	WORD $0x4eb5d58c // fsub v12, v12, v21
+	WORD $0x6e30dcb5 // fmul v21, v5, v16
+	WORD $0x6e34dc76 // fmul v22, v3, v20
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x6e33dc76 // fmul v22, v3, v19
+	WORD $0x6e30dc97 // fmul v23, v4, v16
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	WORD $0x6e20de17 // fmul v23, v16, v0
+	WORD $0x4e37d58c // fadd v12, v12, v23
+	WORD $0x6e20de77 // fmul v23, v19, v0
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e20de97 // fmul v23, v20, v0
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e29dc77 // fmul v23, v3, v9
+	WORD $0x4e37d58c // fadd v12, v12, v23
+	WORD $0x6e29dc97 // fmul v23, v4, v9
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	WORD $0x6e29dcb7 // fmul v23, v5, v9
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e29dc00 // fmul v0, v0, v9
+	WORD $0x6e30dc63 // fmul v3, v3, v16
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e34dca4 // fmul v4, v5, v20
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x4ea3d400 // fsub v0, v0, v3
+	FMOVQ F12, 320(R2)
+	FMOVQ F21, 352(R2)
+	FMOVQ F22, 384(R2)
+	FMOVQ F0, 416(R2)
+	WORD $0x4ea6d5a0 // fsub v0, v13, v6
+	WORD $0x4ea7d5c3 // fsub v3, v14, v7
+	WORD $0x4ea8d5e4 // fsub v4, v15, v8
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x4eaad622 // fsub v2, v17, v10
+	WORD $0x4eabd645 // fsub v5, v18, v11
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4e22d461 // fadd v1, v3, v2
+	WORD $0x4e25d482 // fadd v2, v4, v5
+	FMOVQ F0, 448(R2)
+	FMOVQ F1, 480(R2)
+	FMOVQ F2, 512(R2)
+	MOVD 24(R0), R6 // Inertias
+	MOVD $48, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F2, 544(R2)
+	FMOVQ F3, 576(R2)
+	FMOVQ F4, 608(R2)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F2
+	FMOVQ 16(R10), F3
+	FMOVQ 16(R11), F4
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F6
+	FMOVQ 32(R10), F7
+	FMOVQ 32(R11), F8
+	VZIP1 V6.S4, V2.S4, V2.S4
+	VZIP1 V8.S4, V7.S4, V6.S4
+	VZIP1 V6.D2, V2.D2, V2.D2
+	FMOVQ F0, 640(R2)
+	FMOVQ F3, 672(R2)
+	FMOVQ F4, 704(R2)
+	FMOVQ F5, 736(R2)
+	FMOVQ F1, 768(R2)
+	FMOVQ F2, 800(R2)
+	MOVD 24(R0), R6 // Inertias
+	MOVD $48, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F2, 832(R2)
+	FMOVQ F3, 864(R2)
+	FMOVQ F4, 896(R2)
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F2
+	FMOVQ 16(R10), F3
+	FMOVQ 16(R11), F4
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F6
+	FMOVQ 32(R10), F7
+	FMOVQ 32(R11), F8
+	VZIP1 V6.S4, V2.S4, V2.S4
+	VZIP1 V8.S4, V7.S4, V6.S4
+	VZIP1 V6.D2, V2.D2, V2.D2
+	FMOVQ F0, 928(R2)
+	FMOVQ F3, 960(R2)
+	FMOVQ F4, 992(R2)
+	FMOVQ F5, 1024(R2)
+	FMOVQ F1, 1056(R2)
+	FMOVQ F2, 1088(R2)
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -11930,7 +14579,7 @@ half:
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
 	VZIP2 V1.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V1.S4]
 	WORD $0x6e21dc42 // fmul v2, v2, v1
 	WORD $0x6e21dc63 // fmul v3, v3, v1
@@ -11952,7 +14601,7 @@ half:
 	FMOVQ F0, 1216(R2)
 	FMOVQ F3, 1248(R2)
 	FMOVQ F2, 1280(R2)
-	MOVD 144(R0), R6 // Drives
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -14711,97 +17360,110 @@ half:
 	WORD $0x6e2fdd08 // fmul v8, v8, v15
 	WORD $0x4e28d421 // fadd v1, v1, v8
 	FMOVQ 4544(R2), F8
-	FMOVQ 1440(R2), F22
+	FMOVQ 1312(R2), F22
 	WORD $0x4eb6d516 // fsub v22, v8, v22
+	FMOVQ 1344(R2), F23
+	WORD $0x4ea8d6f7 // fsub v23, v23, v8
+	FMOVQ 1440(R2), F25
+	WORD $0x4eb9d508 // fsub v8, v8, v25
 	MOVD $0x00000000, R6
-	VDUP R6, V23.S4
-	ADD $208, R0, R6
-	VLD1R (R6), [V25.S4]
-	WORD $0x6eb7e739 // fcmgt v25, v25, v23
-	FMOVQ 1696(R2), F28
-	VBIF V25.B16, V28.B16, V22.B16
-	FMOVQ F22, 1696(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V28.S4]
-	FMOVQ 1376(R2), F29
-	WORD $0x6e3ddf9d // fmul v29, v28, v29
-	FMOVQ F25, 80(R5)
-	FMOVQ 1408(R2), F25
-	WORD $0x4e39d7b9 // fadd v25, v29, v25
-	WORD $0x6e3cdf39 // fmul v25, v25, v28
-	FMOVQ F14, 96(R5)
-	WORD $0x6e21df2e // fmul v14, v25, v1
-	WORD $0x6e36dfb6 // fmul v22, v29, v22
-	WORD $0x4e36d5ce // fadd v14, v14, v22
-	WORD $0x4e31d5ce // fadd v14, v14, v17
-	FMOVQ 4576(R2), F22
-	WORD $0x6e36df39 // fmul v25, v25, v22
-	MOVD $0x3f800000, R6
-	VDUP R6, V29.S4
-	WORD $0x4e3dd739 // fadd v25, v25, v29
-	WORD $0x6e39fdce // fdiv v14, v14, v25
-	WORD $0x4eaed62e // fsub v14, v17, v14
-	WORD $0x4eb1d5d1 // fsub v17, v14, v17
-	WORD $0x6e36de31 // fmul v17, v17, v22
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ F14, 1568(R2)
-	FMOVQ 1472(R2), F17
-	WORD $0x4eb1d431 // fsub v17, v1, v17
-	FMOVQ 4608(R2), F25
-	WORD $0x6e39de31 // fmul v17, v17, v25
-	WORD $0x4eb1d5b1 // fsub v17, v13, v17
-	FMOVQ F5, 112(R5)
-	FMOVQ 1504(R2), F5
-	WORD $0x6e25df85 // fmul v5, v28, v5
-	WORD $0x6ea0f8bc // fneg v28, v5
-	WORD $0x6ebce63b // fcmgt v27, v17, v28
-	VBIF V27.B16, V28.B16, V17.B16
-	WORD $0x6eb1e4bb // fcmgt v27, v5, v17
-	VBIT V27.B16, V17.B16, V5.B16
-	WORD $0x4eadd4ad // fsub v13, v5, v13
-	WORD $0x6e36ddad // fmul v13, v13, v22
-	WORD $0x4e2dd421 // fadd v1, v1, v13
-	FMOVQ F5, 1600(R2)
-	FMOVQ 1312(R2), F13
-	WORD $0x4eadd50d // fsub v13, v8, v13
-	WORD $0x6eb7e5b1 // fcmgt v17, v13, v23
-	ADD $172, R0, R6
-	VLD1R (R6), [V27.S4]
-	ADD $232, R0, R6
-	VLD1R (R6), [V28.S4]
-	VMOV V17.B16, V24.B16
-	VBSL V28.B16, V27.B16, V24.B16
-	WORD $0x6e38ddad // fmul v13, v13, v24
-	WORD $0x4e2dd42d // fadd v13, v1, v13
-	WORD $0x6e2ddf2d // fmul v13, v25, v13
-	WORD $0x4eadd66d // fsub v13, v19, v13
+	VDUP R6, V25.S4
 	ADD $236, R0, R6
-	VLD1R (R6), [V24.S4]
-	VBSL V24.B16, V29.B16, V17.B16
-	WORD $0x6e31ddad // fmul v13, v13, v17
-	WORD $0x6eb7e5b1 // fcmgt v17, v13, v23
-	VBIF V17.B16, V23.B16, V13.B16
-	WORD $0x4eb3d5b1 // fsub v17, v13, v19
-	WORD $0x6e36de31 // fmul v17, v17, v22
-	WORD $0x4e31d421 // fadd v1, v1, v17
-	FMOVQ F13, 1632(R2)
-	FMOVQ 1344(R2), F17
-	WORD $0x4ea8d628 // fsub v8, v17, v8
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6eb7e511 // fcmgt v17, v8, v23
-	VMOV V17.B16, V19.B16
-	VBSL V28.B16, V27.B16, V19.B16
-	WORD $0x6e33dd08 // fmul v8, v8, v19
+	VLD1R (R6), [V28.S4]
+	WORD $0x6eb9e79c // fcmgt v28, v28, v25
+	FMOVQ 1696(R2), F29
+	VBIF V28.B16, V29.B16, V8.B16
+	FMOVQ F8, 1696(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V29.S4]
+	FMOVQ F28, 80(R5)
+	FMOVQ 1376(R2), F28
+	WORD $0x6e3cdfbc // fmul v28, v29, v28
+	FMOVQ F14, 96(R5)
+	FMOVQ 1408(R2), F14
+	WORD $0x4e2ed78e // fadd v14, v28, v14
+	WORD $0x6e3dddce // fmul v14, v14, v29
+	FMOVQ F5, 112(R5)
+	WORD $0x6e21ddc5 // fmul v5, v14, v1
+	WORD $0x6e28df88 // fmul v8, v28, v8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
+	FMOVQ 4576(R2), F8
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	MOVD $0x3f800000, R6
+	VDUP R6, V28.S4
+	WORD $0x4e3cd5ce // fadd v14, v14, v28
+	WORD $0x6e2efca5 // fdiv v5, v5, v14
+	WORD $0x4ea5d625 // fsub v5, v17, v5
+	WORD $0x4eb1d4ae // fsub v14, v5, v17
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	FMOVQ F5, 1568(R2)
+	WORD $0x6eb9e6ce // fcmgt v14, v22, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V17.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V28.S4]
+	VMOV V14.B16, V27.B16
+	VBSL V28.B16, V17.B16, V27.B16
+	WORD $0x6e3bded6 // fmul v22, v22, v27
+	WORD $0x6ea0fadb // fneg v27, v22
+	FMOVQ 1472(R2), F24
+	WORD $0x6ebbe71a // fcmgt v26, v24, v27
+	VBIF V26.B16, V27.B16, V24.B16
+	WORD $0x6eb9e6fa // fcmgt v26, v23, v25
+	VMOV V26.B16, V27.B16
+	VBSL V28.B16, V17.B16, V27.B16
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x6eb8e6fb // fcmgt v27, v23, v24
+	VBIF V27.B16, V23.B16, V24.B16
+	WORD $0x4eb8d438 // fsub v24, v1, v24
+	FMOVQ 4608(R2), F27
+	WORD $0x6e3bdf18 // fmul v24, v24, v27
+	WORD $0x4eb8d5b8 // fsub v24, v13, v24
+	FMOVQ 1504(R2), F17
+	WORD $0x6e31dfb1 // fmul v17, v29, v17
+	WORD $0x6ea0fa3c // fneg v28, v17
+	WORD $0x6ebce71d // fcmgt v29, v24, v28
+	VBIF V29.B16, V28.B16, V24.B16
+	WORD $0x6eb8e63c // fcmgt v28, v17, v24
+	VBIT V28.B16, V24.B16, V17.B16
+	WORD $0x4eadd62d // fsub v13, v17, v13
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x4e2dd421 // fadd v1, v1, v13
+	FMOVQ F17, 1600(R2)
+	WORD $0x6ea0f8ad // fneg v13, v5
+	WORD $0x4e36d436 // fadd v22, v1, v22
+	WORD $0x6e36df76 // fmul v22, v27, v22
+	WORD $0x4eb6d676 // fsub v22, v19, v22
+	WORD $0x6eb9e5b8 // fcmgt v24, v13, v25
+	VBIF V24.B16, V25.B16, V13.B16
+	WORD $0x4eadd6d8 // fsub v24, v22, v13
+	ADD $264, R0, R6
+	VLD1R (R6), [V28.S4]
+	WORD $0x6e3cdf18 // fmul v24, v24, v28
+	WORD $0x4e2dd70d // fadd v13, v24, v13
+	VBIT V14.B16, V22.B16, V13.B16
+	WORD $0x6eb9e5ae // fcmgt v14, v13, v25
+	VBIF V14.B16, V25.B16, V13.B16
+	WORD $0x4eb3d5ae // fsub v14, v13, v19
+	WORD $0x6e28ddc8 // fmul v8, v14, v8
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	WORD $0x6e21df21 // fmul v1, v25, v1
+	FMOVQ F13, 1632(R2)
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x4e37d421 // fadd v1, v1, v23
+	WORD $0x6e21df61 // fmul v1, v27, v1
 	WORD $0x4ea1d681 // fsub v1, v20, v1
-	VMOV V17.B16, V8.B16
-	VBSL V24.B16, V29.B16, V8.B16
-	WORD $0x6e28dc21 // fmul v1, v1, v8
-	WORD $0x6eb7e428 // fcmgt v8, v1, v23
-	VBIF V8.B16, V23.B16, V1.B16
+	WORD $0x6eb9e4a8 // fcmgt v8, v5, v25
+	VBSL V25.B16, V5.B16, V8.B16
+	WORD $0x4ea8d42e // fsub v14, v1, v8
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e28d5c8 // fadd v8, v14, v8
+	VBIF V26.B16, V8.B16, V1.B16
+	WORD $0x6eb9e428 // fcmgt v8, v1, v25
+	VBIF V8.B16, V25.B16, V1.B16
 	FMOVQ F1, 1664(R2)
-	WORD $0x4e25d5c5 // fadd v5, v14, v5
+	WORD $0x4e31d4a5 // fadd v5, v5, v17
 	WORD $0x4ea1d5a1 // fsub v1, v13, v1
 	WORD $0x4e21d4a1 // fadd v1, v5, v1
 	WORD $0x4eb2d421 // fsub v1, v1, v18
@@ -14832,64 +17494,65 @@ half:
 	WORD $0x6e35de16 // fmul v22, v16, v21
 	WORD $0x4e36d694 // fadd v20, v20, v22
 	FMOVQ 704(R2), F22
-	WORD $0x6e36de59 // fmul v25, v18, v22
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	WORD $0x6e2edeb9 // fmul v25, v21, v14
-	FMOVQ 736(R2), F21
-	WORD $0x6e35de15 // fmul v21, v16, v21
-	WORD $0x4e35d735 // fadd v21, v25, v21
-	FMOVQ 768(R2), F25
-	WORD $0x6e39de53 // fmul v19, v18, v25
-	WORD $0x4e33d6b3 // fadd v19, v21, v19
+	WORD $0x6e36de57 // fmul v23, v18, v22
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e2edeb7 // fmul v23, v21, v14
+	FMOVQ 736(R2), F24
+	WORD $0x6e38de1a // fmul v26, v16, v24
+	WORD $0x4e3ad6f7 // fadd v23, v23, v26
+	FMOVQ 768(R2), F26
+	WORD $0x6e3ade5b // fmul v27, v18, v26
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
 	WORD $0x6e2edece // fmul v14, v22, v14
-	WORD $0x6e30df30 // fmul v16, v25, v16
+	WORD $0x6e30df50 // fmul v16, v26, v16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
 	FMOVQ 800(R2), F16
 	WORD $0x6e30de52 // fmul v18, v18, v16
 	WORD $0x4e32d5ce // fadd v14, v14, v18
 	WORD $0x4eb4d400 // fsub v0, v0, v20
-	WORD $0x4eb3d4c6 // fsub v6, v6, v19
+	WORD $0x4eb7d4c6 // fsub v6, v6, v23
 	WORD $0x4eaed4e7 // fsub v7, v7, v14
 	FMOVQ 832(R2), F14
 	WORD $0x6e2edcb2 // fmul v18, v5, v14
-	FMOVQ 864(R2), F19
-	WORD $0x6e33dd14 // fmul v20, v8, v19
-	FMOVQ 896(R2), F21
-	WORD $0x6e35dc35 // fmul v21, v1, v21
+	FMOVQ 864(R2), F20
+	WORD $0x6e34dd17 // fmul v23, v8, v20
+	FMOVQ 896(R2), F27
+	WORD $0x6e3bdc3d // fmul v29, v1, v27
 	WORD $0x4e32d54a // fadd v10, v10, v18
-	WORD $0x4e34d56b // fadd v11, v11, v20
-	WORD $0x4e35d58c // fadd v12, v12, v21
-	WORD $0x6e21df52 // fmul v18, v26, v1
-	FMOVQ 4416(R2), F20
-	WORD $0x6e34dd15 // fmul v21, v8, v20
-	WORD $0x4eb5d652 // fsub v18, v18, v21
-	WORD $0x6e25de95 // fmul v21, v20, v5
-	FMOVQ 4352(R2), F19
-	WORD $0x6e33dc21 // fmul v1, v1, v19
-	WORD $0x4ea1d6a1 // fsub v1, v21, v1
-	WORD $0x6e28de68 // fmul v8, v19, v8
-	WORD $0x6e25df45 // fmul v5, v26, v5
+	WORD $0x4e37d56b // fadd v11, v11, v23
+	WORD $0x4e3dd58c // fadd v12, v12, v29
+	FMOVQ 4384(R2), F18
+	WORD $0x6e32dc37 // fmul v23, v1, v18
+	FMOVQ 4416(R2), F29
+	WORD $0x6e3ddd1b // fmul v27, v8, v29
+	WORD $0x4ebbd6f7 // fsub v23, v23, v27
+	WORD $0x6e25dfbb // fmul v27, v29, v5
+	FMOVQ 4352(R2), F20
+	WORD $0x6e34dc21 // fmul v1, v1, v20
+	WORD $0x4ea1d761 // fsub v1, v27, v1
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e25de45 // fmul v5, v18, v5
 	WORD $0x4ea5d505 // fsub v5, v8, v5
 	FMOVQ 928(R2), F8
-	WORD $0x6e28de55 // fmul v21, v18, v8
+	WORD $0x6e28defb // fmul v27, v23, v8
 	FMOVQ 960(R2), F8
 	WORD $0x6e28dc2e // fmul v14, v1, v8
-	WORD $0x4e2ed6ae // fadd v14, v21, v14
-	FMOVQ 992(R2), F21
-	WORD $0x6e35dcb0 // fmul v16, v5, v21
+	WORD $0x4e2ed76e // fadd v14, v27, v14
+	FMOVQ 992(R2), F27
+	WORD $0x6e3bdcb0 // fmul v16, v5, v27
 	WORD $0x4e30d5ce // fadd v14, v14, v16
-	WORD $0x6e32dd10 // fmul v16, v8, v18
+	WORD $0x6e37dd10 // fmul v16, v8, v23
 	FMOVQ 1024(R2), F8
 	WORD $0x6e28dc28 // fmul v8, v1, v8
 	WORD $0x4e28d608 // fadd v8, v16, v8
 	FMOVQ 1056(R2), F16
-	WORD $0x6e30dcb9 // fmul v25, v5, v16
-	WORD $0x4e39d508 // fadd v8, v8, v25
-	WORD $0x6e32deb2 // fmul v18, v21, v18
+	WORD $0x6e30dcba // fmul v26, v5, v16
+	WORD $0x4e3ad508 // fadd v8, v8, v26
+	WORD $0x6e37df77 // fmul v23, v27, v23
 	WORD $0x6e21de01 // fmul v1, v16, v1
-	WORD $0x4e21d641 // fadd v1, v18, v1
-	FMOVQ 1088(R2), F18
-	WORD $0x6e32dca5 // fmul v5, v5, v18
+	WORD $0x4e21d6e1 // fadd v1, v23, v1
+	FMOVQ 1088(R2), F23
+	WORD $0x6e37dca5 // fmul v5, v5, v23
 	WORD $0x4e25d421 // fadd v1, v1, v5
 	FMOVQ 112(R5), F5
 	WORD $0x4e25d5c5 // fadd v5, v14, v5
@@ -14898,1245 +17561,1344 @@ half:
 	FMOVQ 64(R5), F14
 	WORD $0x4e2ed421 // fadd v1, v1, v14
 	FMOVQ 2016(R2), F14
-	FMOVQ 1984(R2), F25
-	WORD $0x4e39d5d2 // fadd v18, v14, v25
+	FMOVQ 1984(R2), F26
+	WORD $0x4e3ad5d7 // fadd v23, v14, v26
 	FMOVQ 2048(R2), F16
-	FMOVQ 2080(R2), F21
-	WORD $0x4eb5d616 // fsub v22, v16, v21
-	WORD $0x4e36d652 // fadd v18, v18, v22
-	WORD $0x4ea2d556 // fsub v22, v10, v2
+	FMOVQ 2080(R2), F27
+	WORD $0x4ebbd618 // fsub v24, v16, v27
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x4ea2d558 // fsub v24, v10, v2
 	FMOVQ F11, 112(R5)
 	WORD $0x4ea3d56b // fsub v11, v11, v3
 	FMOVQ F12, 96(R5)
 	WORD $0x4ea4d58c // fsub v12, v12, v4
 	FMOVQ F10, 64(R5)
-	WORD $0x6e34dd0a // fmul v10, v8, v20
-	FMOVQ F4, 128(R5)
-	WORD $0x6e3adc24 // fmul v4, v1, v26
-	WORD $0x4ea4d544 // fsub v4, v10, v4
-	WORD $0x6e33dc2a // fmul v10, v1, v19
-	FMOVQ F1, 144(R5)
-	WORD $0x6e34dca1 // fmul v1, v5, v20
-	WORD $0x4ea1d541 // fsub v1, v10, v1
-	WORD $0x6e3adcaa // fmul v10, v5, v26
-	FMOVQ F8, 160(R5)
-	WORD $0x6e33dd08 // fmul v8, v8, v19
-	WORD $0x4ea8d548 // fsub v8, v10, v8
-	WORD $0x6e3edcca // fmul v10, v6, v30
-	FMOVQ F5, 176(R5)
+	WORD $0x6e3ddd0a // fmul v10, v8, v29
+	WORD $0x6e32dc36 // fmul v22, v1, v18
+	WORD $0x4eb6d54a // fsub v10, v10, v22
+	WORD $0x6e34dc36 // fmul v22, v1, v20
+	FMOVQ F1, 128(R5)
+	WORD $0x6e3ddca1 // fmul v1, v5, v29
+	WORD $0x4ea1d6c1 // fsub v1, v22, v1
+	WORD $0x6e32dcb6 // fmul v22, v5, v18
+	FMOVQ F8, 144(R5)
+	WORD $0x6e34dd08 // fmul v8, v8, v20
+	WORD $0x4ea8d6c8 // fsub v8, v22, v8
+	WORD $0x6e3edcd6 // fmul v22, v6, v30
+	FMOVQ F5, 160(R5)
 	WORD $0x6e29dce5 // fmul v5, v7, v9
-	WORD $0x4ea5d545 // fsub v5, v10, v5
-	WORD $0x6e3fdcea // fmul v10, v7, v31
-	WORD $0x6e3edc13 // fmul v19, v0, v30
-	WORD $0x4eb3d54a // fsub v10, v10, v19
-	WORD $0x6e29dc13 // fmul v19, v0, v9
-	WORD $0x6e3fdcd4 // fmul v20, v6, v31
-	WORD $0x4eb4d673 // fsub v19, v19, v20
-	WORD $0x4ea5d484 // fsub v4, v4, v5
-	WORD $0x4eaad421 // fsub v1, v1, v10
-	WORD $0x4eb3d505 // fsub v5, v8, v19
-	WORD $0x4e24d6c4 // fadd v4, v22, v4
-	WORD $0x4e21d561 // fadd v1, v11, v1
-	WORD $0x4e25d585 // fadd v5, v12, v5
-	FMOVQ 4640(R2), F8
-	WORD $0x6e28dc84 // fmul v4, v4, v8
-	FMOVQ 4672(R2), F10
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	WORD $0x4e21d481 // fadd v1, v4, v1
-	FMOVQ 4704(R2), F4
-	WORD $0x6e24dca5 // fmul v5, v5, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 4736(R2), F5
-	FMOVQ 1856(R2), F11
-	WORD $0x4eabd4ab // fsub v11, v5, v11
-	FMOVQ 80(R5), F12
-	FMOVQ 2112(R2), F19
-	VBIF V12.B16, V19.B16, V11.B16
-	FMOVQ F11, 2112(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V19.S4]
-	FMOVQ 1792(R2), F20
-	WORD $0x6e34de74 // fmul v20, v19, v20
-	FMOVQ 1824(R2), F22
-	WORD $0x4e36d696 // fadd v22, v20, v22
-	WORD $0x6e33ded6 // fmul v22, v22, v19
-	WORD $0x6e21decc // fmul v12, v22, v1
-	WORD $0x6e2bde8b // fmul v11, v20, v11
-	WORD $0x4e2bd58b // fadd v11, v12, v11
-	WORD $0x4e39d56b // fadd v11, v11, v25
-	FMOVQ 4768(R2), F12
-	WORD $0x6e2cded4 // fmul v20, v22, v12
-	WORD $0x4e3dd694 // fadd v20, v20, v29
-	WORD $0x6e34fd6b // fdiv v11, v11, v20
-	WORD $0x4eabd72b // fsub v11, v25, v11
-	WORD $0x4eb9d574 // fsub v20, v11, v25
-	WORD $0x6e2cde94 // fmul v20, v20, v12
-	WORD $0x4e34d421 // fadd v1, v1, v20
-	FMOVQ F11, 1984(R2)
-	FMOVQ 1888(R2), F20
-	WORD $0x4eb4d434 // fsub v20, v1, v20
-	FMOVQ 4800(R2), F22
-	WORD $0x6e36de94 // fmul v20, v20, v22
-	WORD $0x4eb4d5d4 // fsub v20, v14, v20
-	FMOVQ 1920(R2), F25
-	WORD $0x6e39de79 // fmul v25, v19, v25
-	WORD $0x6ea0fb33 // fneg v19, v25
-	WORD $0x6eb3e69a // fcmgt v26, v20, v19
-	VBIT V26.B16, V20.B16, V19.B16
-	WORD $0x6eb3e734 // fcmgt v20, v25, v19
-	VBIF V20.B16, V25.B16, V19.B16
-	WORD $0x4eaed66e // fsub v14, v19, v14
-	WORD $0x6e2cddce // fmul v14, v14, v12
-	WORD $0x4e2ed421 // fadd v1, v1, v14
-	FMOVQ F19, 2016(R2)
-	FMOVQ 1728(R2), F14
-	WORD $0x4eaed4ae // fsub v14, v5, v14
-	WORD $0x6eb7e5d4 // fcmgt v20, v14, v23
-	VMOV V20.B16, V25.B16
-	VBSL V28.B16, V27.B16, V25.B16
-	WORD $0x6e39ddce // fmul v14, v14, v25
-	WORD $0x4e2ed42e // fadd v14, v1, v14
-	WORD $0x6e2edece // fmul v14, v22, v14
-	WORD $0x4eaed60e // fsub v14, v16, v14
-	VBSL V24.B16, V29.B16, V20.B16
-	WORD $0x6e34ddce // fmul v14, v14, v20
-	WORD $0x6eb7e5d4 // fcmgt v20, v14, v23
-	VBIF V20.B16, V23.B16, V14.B16
-	WORD $0x4eb0d5d0 // fsub v16, v14, v16
-	WORD $0x6e2cde0c // fmul v12, v16, v12
-	WORD $0x4e2cd421 // fadd v1, v1, v12
-	FMOVQ F14, 2048(R2)
-	FMOVQ 1760(R2), F12
-	WORD $0x4ea5d585 // fsub v5, v12, v5
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6eb7e4ac // fcmgt v12, v5, v23
-	VMOV V12.B16, V16.B16
-	VBSL V28.B16, V27.B16, V16.B16
-	WORD $0x6e30dca5 // fmul v5, v5, v16
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e21dec1 // fmul v1, v22, v1
-	WORD $0x4ea1d6a1 // fsub v1, v21, v1
-	VMOV V12.B16, V5.B16
-	VBSL V24.B16, V29.B16, V5.B16
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x6eb7e425 // fcmgt v5, v1, v23
-	VBIF V5.B16, V23.B16, V1.B16
-	FMOVQ F1, 2080(R2)
-	WORD $0x4e33d565 // fadd v5, v11, v19
-	WORD $0x4ea1d5c1 // fsub v1, v14, v1
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	WORD $0x4eb2d421 // fsub v1, v1, v18
-	WORD $0x6e21dd05 // fmul v5, v8, v1
-	WORD $0x6e21dd48 // fmul v8, v10, v1
-	WORD $0x6e21dc81 // fmul v1, v4, v1
-	WORD $0x6e25dda4 // fmul v4, v13, v5
-	WORD $0x6e28ddea // fmul v10, v15, v8
-	WORD $0x6e21de2b // fmul v11, v17, v1
-	WORD $0x4ea4d442 // fsub v2, v2, v4
-	WORD $0x4eaad463 // fsub v3, v3, v10
-	FMOVQ 128(R5), F4
-	WORD $0x4eabd484 // fsub v4, v4, v11
-	WORD $0x6e21dd2a // fmul v10, v9, v1
-	WORD $0x6e28dfcb // fmul v11, v30, v8
-	WORD $0x4eabd54a // fsub v10, v10, v11
-	WORD $0x6e25dfcb // fmul v11, v30, v5
-	WORD $0x6e21dfec // fmul v12, v31, v1
-	WORD $0x4eacd56b // fsub v11, v11, v12
-	WORD $0x6e28dfec // fmul v12, v31, v8
-	WORD $0x6e25dd2e // fmul v14, v9, v5
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	FMOVQ 640(R2), F14
-	WORD $0x6e2edd50 // fmul v16, v10, v14
-	FMOVQ 672(R2), F18
-	WORD $0x6e32dd73 // fmul v19, v11, v18
-	WORD $0x4e33d610 // fadd v16, v16, v19
-	FMOVQ 704(R2), F19
-	WORD $0x6e33dd94 // fmul v20, v12, v19
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x6e2ade54 // fmul v20, v18, v10
-	FMOVQ 736(R2), F21
-	WORD $0x6e35dd76 // fmul v22, v11, v21
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	FMOVQ 768(R2), F22
-	WORD $0x6e36dd99 // fmul v25, v12, v22
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	WORD $0x6e2ade6a // fmul v10, v19, v10
-	WORD $0x6e2bdecb // fmul v11, v22, v11
-	WORD $0x4e2bd54a // fadd v10, v10, v11
-	FMOVQ 800(R2), F11
-	WORD $0x6e2bdd8c // fmul v12, v12, v11
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4eb0d400 // fsub v0, v0, v16
-	WORD $0x4eb4d4c6 // fsub v6, v6, v20
-	WORD $0x4eaad4e7 // fsub v7, v7, v10
-	FMOVQ 832(R2), F10
-	WORD $0x6e2adcac // fmul v12, v5, v10
-	FMOVQ 864(R2), F16
-	WORD $0x6e30dd14 // fmul v20, v8, v16
-	FMOVQ 896(R2), F25
-	WORD $0x6e39dc3a // fmul v26, v1, v25
-	FMOVQ 64(R5), F25
-	WORD $0x4e39d58c // fadd v12, v12, v25
-	FMOVQ 112(R5), F25
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 96(R5), F25
-	WORD $0x4e39d759 // fadd v25, v26, v25
-	FMOVQ 4384(R2), F26
-	WORD $0x6e3adc30 // fmul v16, v1, v26
-	FMOVQ 4416(R2), F10
-	WORD $0x6e2add0b // fmul v11, v8, v10
-	WORD $0x4eabd60b // fsub v11, v16, v11
-	WORD $0x6e25dd50 // fmul v16, v10, v5
-	FMOVQ 4352(R2), F22
-	WORD $0x6e36dc21 // fmul v1, v1, v22
-	WORD $0x4ea1d601 // fsub v1, v16, v1
-	WORD $0x6e28dec8 // fmul v8, v22, v8
-	WORD $0x6e25df45 // fmul v5, v26, v5
-	WORD $0x4ea5d505 // fsub v5, v8, v5
-	FMOVQ 928(R2), F8
-	WORD $0x6e28dd70 // fmul v16, v11, v8
-	FMOVQ 960(R2), F8
-	WORD $0x6e28dc35 // fmul v21, v1, v8
-	WORD $0x4e35d610 // fadd v16, v16, v21
-	FMOVQ 992(R2), F21
-	WORD $0x6e35dcb3 // fmul v19, v5, v21
-	WORD $0x4e33d610 // fadd v16, v16, v19
-	WORD $0x6e2bdd13 // fmul v19, v8, v11
-	FMOVQ 1024(R2), F8
-	WORD $0x6e28dc28 // fmul v8, v1, v8
-	WORD $0x4e28d668 // fadd v8, v19, v8
-	FMOVQ 1056(R2), F19
-	WORD $0x6e33dcb2 // fmul v18, v5, v19
-	WORD $0x4e32d508 // fadd v8, v8, v18
-	WORD $0x6e2bdeab // fmul v11, v21, v11
-	WORD $0x6e21de61 // fmul v1, v19, v1
-	WORD $0x4e21d561 // fadd v1, v11, v1
-	FMOVQ 1088(R2), F11
-	WORD $0x6e2bdca5 // fmul v5, v5, v11
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 176(R5), F5
-	WORD $0x4e25d605 // fadd v5, v16, v5
-	FMOVQ 160(R5), F16
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	FMOVQ 144(R5), F16
-	WORD $0x4e30d421 // fadd v1, v1, v16
-	FMOVQ 2432(R2), F16
-	FMOVQ 2400(R2), F18
-	WORD $0x4e32d60b // fadd v11, v16, v18
-	FMOVQ 2464(R2), F19
-	FMOVQ 2496(R2), F21
-	WORD $0x4eb5d66e // fsub v14, v19, v21
-	WORD $0x4e2ed56b // fadd v11, v11, v14
-	WORD $0x4ea2d58e // fsub v14, v12, v2
-	FMOVQ F20, 128(R5)
-	WORD $0x4ea3d694 // fsub v20, v20, v3
-	FMOVQ F25, 64(R5)
-	WORD $0x4ea4d739 // fsub v25, v25, v4
-	FMOVQ F12, 112(R5)
-	WORD $0x6e2add0c // fmul v12, v8, v10
-	FMOVQ F4, 96(R5)
-	WORD $0x6e3adc24 // fmul v4, v1, v26
-	WORD $0x4ea4d584 // fsub v4, v12, v4
-	WORD $0x6e36dc2c // fmul v12, v1, v22
-	FMOVQ F1, 176(R5)
-	WORD $0x6e2adca1 // fmul v1, v5, v10
-	WORD $0x4ea1d581 // fsub v1, v12, v1
-	WORD $0x6e3adcac // fmul v12, v5, v26
-	FMOVQ F8, 160(R5)
-	WORD $0x6e36dd08 // fmul v8, v8, v22
-	WORD $0x4ea8d588 // fsub v8, v12, v8
-	WORD $0x6e3edccc // fmul v12, v6, v30
-	FMOVQ F5, 144(R5)
-	WORD $0x6e29dce5 // fmul v5, v7, v9
-	WORD $0x4ea5d585 // fsub v5, v12, v5
-	WORD $0x6e3fdcec // fmul v12, v7, v31
-	WORD $0x6e3edc16 // fmul v22, v0, v30
-	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x4ea5d6c5 // fsub v5, v22, v5
+	WORD $0x6e3fdcf6 // fmul v22, v7, v31
+	WORD $0x6e3edc14 // fmul v20, v0, v30
+	WORD $0x4eb4d6d4 // fsub v20, v22, v20
 	WORD $0x6e29dc16 // fmul v22, v0, v9
-	WORD $0x6e3fdcca // fmul v10, v6, v31
-	WORD $0x4eaad6ca // fsub v10, v22, v10
-	WORD $0x4ea5d484 // fsub v4, v4, v5
-	WORD $0x4eacd421 // fsub v1, v1, v12
-	WORD $0x4eaad505 // fsub v5, v8, v10
-	WORD $0x4e24d5c4 // fadd v4, v14, v4
-	WORD $0x4e21d681 // fadd v1, v20, v1
-	WORD $0x4e25d725 // fadd v5, v25, v5
-	FMOVQ 4832(R2), F8
-	WORD $0x6e28dc84 // fmul v4, v4, v8
-	FMOVQ 4864(R2), F10
-	WORD $0x6e2adc21 // fmul v1, v1, v10
-	WORD $0x4e21d481 // fadd v1, v4, v1
-	FMOVQ 4896(R2), F4
-	WORD $0x6e24dca5 // fmul v5, v5, v4
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 4928(R2), F5
-	FMOVQ 2272(R2), F12
-	WORD $0x4eacd4ac // fsub v12, v5, v12
-	FMOVQ 80(R5), F14
-	FMOVQ 2528(R2), F20
-	VBIF V14.B16, V20.B16, V12.B16
-	FMOVQ F12, 2528(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V20.S4]
-	FMOVQ 2208(R2), F22
-	WORD $0x6e36de96 // fmul v22, v20, v22
-	FMOVQ 2240(R2), F25
-	WORD $0x4e39d6d9 // fadd v25, v22, v25
-	WORD $0x6e34df39 // fmul v25, v25, v20
-	WORD $0x6e21df2e // fmul v14, v25, v1
-	WORD $0x6e2cdecc // fmul v12, v22, v12
-	WORD $0x4e2cd5cc // fadd v12, v14, v12
-	WORD $0x4e32d58c // fadd v12, v12, v18
-	FMOVQ 4960(R2), F14
-	WORD $0x6e2edf36 // fmul v22, v25, v14
-	WORD $0x4e3dd6d6 // fadd v22, v22, v29
-	WORD $0x6e36fd8c // fdiv v12, v12, v22
-	WORD $0x4eacd64c // fsub v12, v18, v12
-	WORD $0x4eb2d592 // fsub v18, v12, v18
-	WORD $0x6e2ede52 // fmul v18, v18, v14
-	WORD $0x4e32d421 // fadd v1, v1, v18
-	FMOVQ F12, 2400(R2)
-	FMOVQ 2304(R2), F18
-	WORD $0x4eb2d432 // fsub v18, v1, v18
-	FMOVQ 4992(R2), F22
-	WORD $0x6e36de52 // fmul v18, v18, v22
-	WORD $0x4eb2d612 // fsub v18, v16, v18
-	FMOVQ 2336(R2), F25
-	WORD $0x6e39de99 // fmul v25, v20, v25
-	WORD $0x6ea0fb34 // fneg v20, v25
-	WORD $0x6eb4e65a // fcmgt v26, v18, v20
-	VBIF V26.B16, V20.B16, V18.B16
-	WORD $0x6eb2e734 // fcmgt v20, v25, v18
-	VBIF V20.B16, V25.B16, V18.B16
-	WORD $0x4eb0d650 // fsub v16, v18, v16
-	WORD $0x6e2ede10 // fmul v16, v16, v14
-	WORD $0x4e30d421 // fadd v1, v1, v16
-	FMOVQ F18, 2432(R2)
-	FMOVQ 2144(R2), F16
-	WORD $0x4eb0d4b0 // fsub v16, v5, v16
-	WORD $0x6eb7e614 // fcmgt v20, v16, v23
-	VMOV V20.B16, V25.B16
-	VBSL V28.B16, V27.B16, V25.B16
-	WORD $0x6e39de10 // fmul v16, v16, v25
-	WORD $0x4e30d430 // fadd v16, v1, v16
-	WORD $0x6e30ded0 // fmul v16, v22, v16
-	WORD $0x4eb0d670 // fsub v16, v19, v16
-	VBSL V24.B16, V29.B16, V20.B16
-	WORD $0x6e34de10 // fmul v16, v16, v20
-	WORD $0x6eb7e614 // fcmgt v20, v16, v23
-	VBIF V20.B16, V23.B16, V16.B16
-	WORD $0x4eb3d613 // fsub v19, v16, v19
-	WORD $0x6e2ede6e // fmul v14, v19, v14
-	WORD $0x4e2ed421 // fadd v1, v1, v14
-	FMOVQ F16, 2464(R2)
-	FMOVQ 2176(R2), F14
-	WORD $0x4ea5d5c5 // fsub v5, v14, v5
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6eb7e4ae // fcmgt v14, v5, v23
-	VMOV V14.B16, V19.B16
-	VBSL V28.B16, V27.B16, V19.B16
-	WORD $0x6e33dca5 // fmul v5, v5, v19
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	WORD $0x6e21dec1 // fmul v1, v22, v1
-	WORD $0x4ea1d6a1 // fsub v1, v21, v1
-	VMOV V14.B16, V5.B16
-	VBSL V24.B16, V29.B16, V5.B16
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x6eb7e425 // fcmgt v5, v1, v23
-	VBIF V5.B16, V23.B16, V1.B16
-	FMOVQ F1, 2496(R2)
-	WORD $0x4e32d585 // fadd v5, v12, v18
-	WORD $0x4ea1d601 // fsub v1, v16, v1
+	WORD $0x6e3fdcdd // fmul v29, v6, v31
+	WORD $0x4ebdd6d6 // fsub v22, v22, v29
+	WORD $0x4ea5d545 // fsub v5, v10, v5
+	WORD $0x4eb4d421 // fsub v1, v1, v20
+	WORD $0x4eb6d508 // fsub v8, v8, v22
+	WORD $0x4e25d705 // fadd v5, v24, v5
+	WORD $0x4e21d561 // fadd v1, v11, v1
+	WORD $0x4e28d588 // fadd v8, v12, v8
+	FMOVQ 4640(R2), F10
+	WORD $0x6e2adca5 // fmul v5, v5, v10
+	FMOVQ 4672(R2), F11
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
 	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	WORD $0x4eabd421 // fsub v1, v1, v11
-	WORD $0x6e21dd05 // fmul v5, v8, v1
-	WORD $0x6e21dd48 // fmul v8, v10, v1
-	WORD $0x6e21dc81 // fmul v1, v4, v1
-	WORD $0x6e25dda4 // fmul v4, v13, v5
-	WORD $0x6e28ddea // fmul v10, v15, v8
-	WORD $0x6e21de2b // fmul v11, v17, v1
-	WORD $0x4ea4d442 // fsub v2, v2, v4
-	WORD $0x4eaad463 // fsub v3, v3, v10
-	FMOVQ 96(R5), F4
-	WORD $0x4eabd484 // fsub v4, v4, v11
+	FMOVQ 4704(R2), F5
+	WORD $0x6e25dd08 // fmul v8, v8, v5
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	FMOVQ 4736(R2), F8
+	FMOVQ 1728(R2), F12
+	WORD $0x4eacd50c // fsub v12, v8, v12
+	FMOVQ 1760(R2), F20
+	WORD $0x4ea8d694 // fsub v20, v20, v8
+	FMOVQ 1856(R2), F22
+	WORD $0x4eb6d508 // fsub v8, v8, v22
+	FMOVQ 80(R5), F22
+	FMOVQ 2112(R2), F24
+	VBIF V22.B16, V24.B16, V8.B16
+	FMOVQ F8, 2112(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V24.S4]
+	FMOVQ 1792(R2), F29
+	WORD $0x6e3ddf1d // fmul v29, v24, v29
+	FMOVQ 1824(R2), F22
+	WORD $0x4e36d7b6 // fadd v22, v29, v22
+	WORD $0x6e38ded6 // fmul v22, v22, v24
+	WORD $0x6e21ded2 // fmul v18, v22, v1
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x4e28d648 // fadd v8, v18, v8
+	WORD $0x4e3ad508 // fadd v8, v8, v26
+	FMOVQ 4768(R2), F18
+	WORD $0x6e32ded6 // fmul v22, v22, v18
+	MOVD $0x3f800000, R6
+	VDUP R6, V29.S4
+	WORD $0x4e3dd6d6 // fadd v22, v22, v29
+	WORD $0x6e36fd08 // fdiv v8, v8, v22
+	WORD $0x4ea8d748 // fsub v8, v26, v8
+	WORD $0x4ebad516 // fsub v22, v8, v26
+	WORD $0x6e32ded6 // fmul v22, v22, v18
+	WORD $0x4e36d421 // fadd v1, v1, v22
+	FMOVQ F8, 1984(R2)
+	WORD $0x6eb9e596 // fcmgt v22, v12, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V26.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V29.S4]
+	FMOVQ F7, 176(R5)
+	VMOV V22.B16, V7.B16
+	VBSL V29.B16, V26.B16, V7.B16
+	WORD $0x6e27dd87 // fmul v7, v12, v7
+	WORD $0x6ea0f8ec // fneg v12, v7
+	FMOVQ F6, 192(R5)
+	FMOVQ 1888(R2), F6
+	FMOVQ F0, 208(R5)
+	WORD $0x6eace4c0 // fcmgt v0, v6, v12
+	VBSL V12.B16, V6.B16, V0.B16
+	WORD $0x6eb9e686 // fcmgt v6, v20, v25
+	VMOV V6.B16, V12.B16
+	VBSL V29.B16, V26.B16, V12.B16
+	WORD $0x6e2cde8c // fmul v12, v20, v12
+	WORD $0x6ea0e594 // fcmgt v20, v12, v0
+	VBIF V20.B16, V12.B16, V0.B16
+	WORD $0x4ea0d420 // fsub v0, v1, v0
+	FMOVQ 4800(R2), F20
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	WORD $0x4ea0d5c0 // fsub v0, v14, v0
+	FMOVQ 1920(R2), F26
+	WORD $0x6e3adf1a // fmul v26, v24, v26
+	WORD $0x6ea0fb5d // fneg v29, v26
+	WORD $0x6ebde418 // fcmgt v24, v0, v29
+	VBIF V24.B16, V29.B16, V0.B16
+	WORD $0x6ea0e758 // fcmgt v24, v26, v0
+	VBIF V24.B16, V26.B16, V0.B16
+	WORD $0x4eaed40e // fsub v14, v0, v14
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	FMOVQ F0, 2016(R2)
+	WORD $0x6ea0f90e // fneg v14, v8
+	WORD $0x4e27d427 // fadd v7, v1, v7
+	WORD $0x6e27de87 // fmul v7, v20, v7
+	WORD $0x4ea7d607 // fsub v7, v16, v7
+	WORD $0x6eb9e5d8 // fcmgt v24, v14, v25
+	VBIF V24.B16, V25.B16, V14.B16
+	WORD $0x4eaed4f8 // fsub v24, v7, v14
+	WORD $0x6e3cdf18 // fmul v24, v24, v28
+	WORD $0x4e2ed70e // fadd v14, v24, v14
+	VBIF V22.B16, V14.B16, V7.B16
+	WORD $0x6eb9e4ee // fcmgt v14, v7, v25
+	VBIF V14.B16, V25.B16, V7.B16
+	WORD $0x4eb0d4ee // fsub v14, v7, v16
+	WORD $0x6e32ddce // fmul v14, v14, v18
+	WORD $0x4e2ed421 // fadd v1, v1, v14
+	FMOVQ F7, 2048(R2)
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x4e2cd421 // fadd v1, v1, v12
+	WORD $0x6e21de81 // fmul v1, v20, v1
+	WORD $0x4ea1d761 // fsub v1, v27, v1
+	WORD $0x6eb9e50c // fcmgt v12, v8, v25
+	VBSL V25.B16, V8.B16, V12.B16
+	WORD $0x4eacd42e // fsub v14, v1, v12
+	WORD $0x6e3cddce // fmul v14, v14, v28
+	WORD $0x4e2cd5cc // fadd v12, v14, v12
+	VBIF V6.B16, V12.B16, V1.B16
+	WORD $0x6eb9e426 // fcmgt v6, v1, v25
+	VBIF V6.B16, V25.B16, V1.B16
+	FMOVQ F1, 2080(R2)
+	WORD $0x4e20d500 // fadd v0, v8, v0
+	WORD $0x4ea1d4e1 // fsub v1, v7, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4eb7d400 // fsub v0, v0, v23
+	WORD $0x6e20dd41 // fmul v1, v10, v0
+	WORD $0x6e20dd66 // fmul v6, v11, v0
+	WORD $0x6e20dca0 // fmul v0, v5, v0
+	WORD $0x6e21dda5 // fmul v5, v13, v1
+	WORD $0x6e26dde7 // fmul v7, v15, v6
+	WORD $0x6e20de28 // fmul v8, v17, v0
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x4ea7d463 // fsub v3, v3, v7
+	WORD $0x4ea8d484 // fsub v4, v4, v8
+	WORD $0x6e20dd25 // fmul v5, v9, v0
+	WORD $0x6e26dfc7 // fmul v7, v30, v6
+	WORD $0x4ea7d4a5 // fsub v5, v5, v7
+	WORD $0x6e21dfc7 // fmul v7, v30, v1
+	WORD $0x6e20dfe8 // fmul v8, v31, v0
+	WORD $0x4ea8d4e7 // fsub v7, v7, v8
+	WORD $0x6e26dfe8 // fmul v8, v31, v6
 	WORD $0x6e21dd2a // fmul v10, v9, v1
-	WORD $0x6e28dfcb // fmul v11, v30, v8
-	WORD $0x4eabd54a // fsub v10, v10, v11
-	WORD $0x6e25dfcb // fmul v11, v30, v5
-	WORD $0x6e21dfec // fmul v12, v31, v1
-	WORD $0x4eacd56b // fsub v11, v11, v12
-	WORD $0x6e28dfec // fmul v12, v31, v8
-	WORD $0x6e25dd2e // fmul v14, v9, v5
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	FMOVQ 640(R2), F14
-	WORD $0x6e2edd50 // fmul v16, v10, v14
-	FMOVQ 672(R2), F18
-	WORD $0x6e32dd73 // fmul v19, v11, v18
-	WORD $0x4e33d610 // fadd v16, v16, v19
-	FMOVQ 704(R2), F19
-	WORD $0x6e33dd94 // fmul v20, v12, v19
-	WORD $0x4e34d610 // fadd v16, v16, v20
-	WORD $0x6e2ade54 // fmul v20, v18, v10
-	FMOVQ 736(R2), F21
-	WORD $0x6e35dd76 // fmul v22, v11, v21
-	WORD $0x4e36d694 // fadd v20, v20, v22
-	FMOVQ 768(R2), F22
-	WORD $0x6e36dd99 // fmul v25, v12, v22
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	WORD $0x6e2ade6a // fmul v10, v19, v10
-	WORD $0x6e2bdecb // fmul v11, v22, v11
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	WORD $0x6e25de6a // fmul v10, v19, v5
+	WORD $0x6e27deab // fmul v11, v21, v7
 	WORD $0x4e2bd54a // fadd v10, v10, v11
-	FMOVQ 800(R2), F11
-	WORD $0x6e2bdd8c // fmul v12, v12, v11
+	FMOVQ 704(R2), F11
+	WORD $0x6e2bdd0c // fmul v12, v8, v11
 	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4eb0d400 // fsub v0, v0, v16
-	WORD $0x4eb4d4c6 // fsub v6, v6, v20
-	WORD $0x4eaad4e7 // fsub v7, v7, v10
-	FMOVQ 832(R2), F10
-	WORD $0x6e2adcac // fmul v12, v5, v10
-	FMOVQ 864(R2), F16
-	WORD $0x6e30dd14 // fmul v20, v8, v16
-	FMOVQ 896(R2), F25
-	WORD $0x6e39dc3a // fmul v26, v1, v25
-	FMOVQ 112(R5), F25
-	WORD $0x4e39d58c // fadd v12, v12, v25
-	FMOVQ 128(R5), F25
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 64(R5), F25
-	WORD $0x4e39d759 // fadd v25, v26, v25
+	WORD $0x6e25deac // fmul v12, v21, v5
+	FMOVQ 736(R2), F14
+	WORD $0x6e2edcf0 // fmul v16, v7, v14
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	FMOVQ 768(R2), F16
+	WORD $0x6e30dd12 // fmul v18, v8, v16
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x6e25dd65 // fmul v5, v11, v5
+	WORD $0x6e27de07 // fmul v7, v16, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 800(R2), F7
+	WORD $0x6e27dd08 // fmul v8, v8, v7
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 208(R5), F8
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	FMOVQ 192(R5), F10
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	FMOVQ 176(R5), F12
+	WORD $0x4ea5d585 // fsub v5, v12, v5
+	FMOVQ 832(R2), F12
+	WORD $0x6e2cdc32 // fmul v18, v1, v12
+	FMOVQ 864(R2), F20
+	WORD $0x6e34dcd6 // fmul v22, v6, v20
+	FMOVQ 896(R2), F23
+	WORD $0x6e37dc18 // fmul v24, v0, v23
+	FMOVQ 64(R5), F26
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	FMOVQ 112(R5), F26
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	FMOVQ 96(R5), F26
+	WORD $0x4e3ad718 // fadd v24, v24, v26
 	FMOVQ 4384(R2), F26
-	WORD $0x6e3adc30 // fmul v16, v1, v26
-	FMOVQ 4416(R2), F10
-	WORD $0x6e2add11 // fmul v17, v8, v10
-	WORD $0x4eb1d610 // fsub v16, v16, v17
-	WORD $0x6e25dd51 // fmul v17, v10, v5
-	FMOVQ 4352(R2), F15
-	WORD $0x6e2fdc21 // fmul v1, v1, v15
-	WORD $0x4ea1d621 // fsub v1, v17, v1
-	WORD $0x6e28dde8 // fmul v8, v15, v8
+	WORD $0x6e3adc1b // fmul v27, v0, v26
+	FMOVQ 4416(R2), F29
+	WORD $0x6e3ddcd7 // fmul v23, v6, v29
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x6e21dfbb // fmul v27, v29, v1
+	FMOVQ 4352(R2), F20
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	WORD $0x4ea0d760 // fsub v0, v27, v0
+	WORD $0x6e26de86 // fmul v6, v20, v6
+	WORD $0x6e21df41 // fmul v1, v26, v1
+	WORD $0x4ea1d4c1 // fsub v1, v6, v1
+	FMOVQ 928(R2), F6
+	WORD $0x6e26defb // fmul v27, v23, v6
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc0c // fmul v12, v0, v6
+	WORD $0x4e2cd76c // fadd v12, v27, v12
+	FMOVQ 992(R2), F27
+	WORD $0x6e3bdc27 // fmul v7, v1, v27
+	WORD $0x4e27d587 // fadd v7, v12, v7
+	WORD $0x6e37dccc // fmul v12, v6, v23
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x4e26d586 // fadd v6, v12, v6
+	FMOVQ 1056(R2), F12
+	WORD $0x6e2cdc30 // fmul v16, v1, v12
+	WORD $0x4e30d4c6 // fadd v6, v6, v16
+	WORD $0x6e37df70 // fmul v16, v27, v23
+	WORD $0x6e20dd80 // fmul v0, v12, v0
+	WORD $0x4e20d600 // fadd v0, v16, v0
+	FMOVQ 1088(R2), F16
+	WORD $0x6e30dc21 // fmul v1, v1, v16
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 160(R5), F1
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	FMOVQ 144(R5), F7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 128(R5), F7
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	FMOVQ 2432(R2), F7
+	FMOVQ 2400(R2), F23
+	WORD $0x4e37d4f0 // fadd v16, v7, v23
+	FMOVQ 2464(R2), F12
+	FMOVQ 2496(R2), F27
+	WORD $0x4ebbd58e // fsub v14, v12, v27
+	WORD $0x4e2ed60e // fadd v14, v16, v14
+	WORD $0x4ea2d650 // fsub v16, v18, v2
+	FMOVQ F22, 208(R5)
+	WORD $0x4ea3d6d6 // fsub v22, v22, v3
+	FMOVQ F24, 192(R5)
+	WORD $0x4ea4d718 // fsub v24, v24, v4
+	FMOVQ F18, 176(R5)
+	WORD $0x6e3ddcd2 // fmul v18, v6, v29
+	WORD $0x6e3adc0b // fmul v11, v0, v26
+	WORD $0x4eabd64b // fsub v11, v18, v11
+	WORD $0x6e34dc12 // fmul v18, v0, v20
+	FMOVQ F0, 64(R5)
+	WORD $0x6e3ddc20 // fmul v0, v1, v29
+	WORD $0x4ea0d640 // fsub v0, v18, v0
+	WORD $0x6e3adc32 // fmul v18, v1, v26
+	FMOVQ F6, 112(R5)
+	WORD $0x6e34dcc6 // fmul v6, v6, v20
+	WORD $0x4ea6d646 // fsub v6, v18, v6
+	WORD $0x6e3edd52 // fmul v18, v10, v30
+	FMOVQ F1, 96(R5)
+	WORD $0x6e29dca1 // fmul v1, v5, v9
+	WORD $0x4ea1d641 // fsub v1, v18, v1
+	WORD $0x6e3fdcb2 // fmul v18, v5, v31
+	WORD $0x6e3edd14 // fmul v20, v8, v30
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	WORD $0x6e29dd14 // fmul v20, v8, v9
+	WORD $0x6e3fdd5d // fmul v29, v10, v31
+	WORD $0x4ebdd694 // fsub v20, v20, v29
+	WORD $0x4ea1d561 // fsub v1, v11, v1
+	WORD $0x4eb2d400 // fsub v0, v0, v18
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x4e21d601 // fadd v1, v16, v1
+	WORD $0x4e20d6c0 // fadd v0, v22, v0
+	WORD $0x4e26d706 // fadd v6, v24, v6
+	FMOVQ 4832(R2), F11
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	FMOVQ 4864(R2), F16
+	WORD $0x6e30dc00 // fmul v0, v0, v16
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 4896(R2), F1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	FMOVQ 4928(R2), F6
+	FMOVQ 2144(R2), F18
+	WORD $0x4eb2d4d2 // fsub v18, v6, v18
+	FMOVQ 2176(R2), F20
+	WORD $0x4ea6d694 // fsub v20, v20, v6
+	FMOVQ 2272(R2), F22
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	FMOVQ 80(R5), F22
+	FMOVQ 2528(R2), F24
+	VBIF V22.B16, V24.B16, V6.B16
+	FMOVQ F6, 2528(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V24.S4]
+	FMOVQ 2208(R2), F29
+	WORD $0x6e3ddf1d // fmul v29, v24, v29
+	FMOVQ 2240(R2), F22
+	WORD $0x4e36d7b6 // fadd v22, v29, v22
+	WORD $0x6e38ded6 // fmul v22, v22, v24
+	WORD $0x6e20deda // fmul v26, v22, v0
+	WORD $0x6e26dfa6 // fmul v6, v29, v6
+	WORD $0x4e26d746 // fadd v6, v26, v6
+	WORD $0x4e37d4c6 // fadd v6, v6, v23
+	FMOVQ 4960(R2), F26
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	MOVD $0x3f800000, R6
+	VDUP R6, V29.S4
+	WORD $0x4e3dd6d6 // fadd v22, v22, v29
+	WORD $0x6e36fcc6 // fdiv v6, v6, v22
+	WORD $0x4ea6d6e6 // fsub v6, v23, v6
+	WORD $0x4eb7d4d6 // fsub v22, v6, v23
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x4e36d400 // fadd v0, v0, v22
+	FMOVQ F6, 2400(R2)
+	WORD $0x6eb9e656 // fcmgt v22, v18, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V23.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V29.S4]
+	FMOVQ F5, 160(R5)
+	VMOV V22.B16, V5.B16
+	VBSL V29.B16, V23.B16, V5.B16
+	WORD $0x6e25de45 // fmul v5, v18, v5
+	WORD $0x6ea0f8b2 // fneg v18, v5
+	FMOVQ F10, 144(R5)
+	FMOVQ 2304(R2), F10
+	FMOVQ F8, 128(R5)
+	WORD $0x6eb2e548 // fcmgt v8, v10, v18
+	VBSL V18.B16, V10.B16, V8.B16
+	WORD $0x6eb9e68a // fcmgt v10, v20, v25
+	VMOV V10.B16, V18.B16
+	VBSL V29.B16, V23.B16, V18.B16
+	WORD $0x6e32de92 // fmul v18, v20, v18
+	WORD $0x6ea8e654 // fcmgt v20, v18, v8
+	VBIF V20.B16, V18.B16, V8.B16
+	WORD $0x4ea8d408 // fsub v8, v0, v8
+	FMOVQ 4992(R2), F20
+	WORD $0x6e34dd08 // fmul v8, v8, v20
+	WORD $0x4ea8d4e8 // fsub v8, v7, v8
+	FMOVQ 2336(R2), F23
+	WORD $0x6e37df17 // fmul v23, v24, v23
+	WORD $0x6ea0fafd // fneg v29, v23
+	WORD $0x6ebde518 // fcmgt v24, v8, v29
+	VBIF V24.B16, V29.B16, V8.B16
+	WORD $0x6ea8e6f8 // fcmgt v24, v23, v8
+	VBIF V24.B16, V23.B16, V8.B16
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x6e3adce7 // fmul v7, v7, v26
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	FMOVQ F8, 2432(R2)
+	WORD $0x6ea0f8c7 // fneg v7, v6
+	WORD $0x4e25d405 // fadd v5, v0, v5
+	WORD $0x6e25de85 // fmul v5, v20, v5
+	WORD $0x4ea5d585 // fsub v5, v12, v5
+	WORD $0x6eb9e4f7 // fcmgt v23, v7, v25
+	VBIF V23.B16, V25.B16, V7.B16
+	WORD $0x4ea7d4b7 // fsub v23, v5, v7
+	WORD $0x6e3cdef7 // fmul v23, v23, v28
+	WORD $0x4e27d6e7 // fadd v7, v23, v7
+	VBIF V22.B16, V7.B16, V5.B16
+	WORD $0x6eb9e4a7 // fcmgt v7, v5, v25
+	VBIF V7.B16, V25.B16, V5.B16
+	WORD $0x4eacd4a7 // fsub v7, v5, v12
+	WORD $0x6e3adce7 // fmul v7, v7, v26
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	FMOVQ F5, 2464(R2)
+	WORD $0x6ea0f800 // fneg v0, v0
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	WORD $0x6e20de80 // fmul v0, v20, v0
+	WORD $0x4ea0d760 // fsub v0, v27, v0
+	WORD $0x6eb9e4c7 // fcmgt v7, v6, v25
+	VBSL V25.B16, V6.B16, V7.B16
+	WORD $0x4ea7d40c // fsub v12, v0, v7
+	WORD $0x6e3cdd8c // fmul v12, v12, v28
+	WORD $0x4e27d587 // fadd v7, v12, v7
+	VBIF V10.B16, V7.B16, V0.B16
+	WORD $0x6eb9e407 // fcmgt v7, v0, v25
+	VBIF V7.B16, V25.B16, V0.B16
+	FMOVQ F0, 2496(R2)
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x4ea0d4a0 // fsub v0, v5, v0
+	WORD $0x4e20d4c0 // fadd v0, v6, v0
+	WORD $0x4eaed400 // fsub v0, v0, v14
+	WORD $0x6e20dd65 // fmul v5, v11, v0
+	WORD $0x6e20de06 // fmul v6, v16, v0
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	WORD $0x6e25dda1 // fmul v1, v13, v5
+	WORD $0x6e26dde7 // fmul v7, v15, v6
+	WORD $0x6e20de28 // fmul v8, v17, v0
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x4ea7d462 // fsub v2, v3, v7
+	WORD $0x4ea8d483 // fsub v3, v4, v8
+	WORD $0x6e20dd24 // fmul v4, v9, v0
+	WORD $0x6e26dfc7 // fmul v7, v30, v6
+	WORD $0x4ea7d484 // fsub v4, v4, v7
+	WORD $0x6e25dfc7 // fmul v7, v30, v5
+	WORD $0x6e20dfe8 // fmul v8, v31, v0
+	WORD $0x4ea8d4e7 // fsub v7, v7, v8
+	WORD $0x6e26dfe8 // fmul v8, v31, v6
+	WORD $0x6e25dd2a // fmul v10, v9, v5
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	WORD $0x6e24de6a // fmul v10, v19, v4
+	WORD $0x6e27deab // fmul v11, v21, v7
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 704(R2), F11
+	WORD $0x6e2bdd0c // fmul v12, v8, v11
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x6e24deac // fmul v12, v21, v4
+	FMOVQ 736(R2), F14
+	WORD $0x6e2edcf0 // fmul v16, v7, v14
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	FMOVQ 768(R2), F16
+	WORD $0x6e30dd12 // fmul v18, v8, v16
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	WORD $0x6e24dd64 // fmul v4, v11, v4
+	WORD $0x6e27de07 // fmul v7, v16, v7
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	FMOVQ 800(R2), F7
+	WORD $0x6e27dd08 // fmul v8, v8, v7
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ 128(R5), F8
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	FMOVQ 144(R5), F10
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	FMOVQ 160(R5), F12
+	WORD $0x4ea4d584 // fsub v4, v12, v4
+	FMOVQ 832(R2), F12
+	WORD $0x6e2cdcb2 // fmul v18, v5, v12
+	FMOVQ 864(R2), F20
+	WORD $0x6e34dcd6 // fmul v22, v6, v20
+	FMOVQ 896(R2), F23
+	WORD $0x6e37dc18 // fmul v24, v0, v23
+	FMOVQ 176(R5), F26
+	WORD $0x4e3ad652 // fadd v18, v18, v26
+	FMOVQ 208(R5), F26
+	WORD $0x4e3ad6d6 // fadd v22, v22, v26
+	FMOVQ 192(R5), F26
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	FMOVQ 4384(R2), F26
+	WORD $0x6e3adc1b // fmul v27, v0, v26
+	FMOVQ 4416(R2), F29
+	WORD $0x6e3ddcd7 // fmul v23, v6, v29
+	WORD $0x4eb7d777 // fsub v23, v27, v23
+	WORD $0x6e25dfbb // fmul v27, v29, v5
+	FMOVQ 4352(R2), F20
+	WORD $0x6e34dc00 // fmul v0, v0, v20
+	WORD $0x4ea0d760 // fsub v0, v27, v0
+	WORD $0x6e26de86 // fmul v6, v20, v6
 	WORD $0x6e25df45 // fmul v5, v26, v5
-	WORD $0x4ea5d505 // fsub v5, v8, v5
-	FMOVQ 928(R2), F8
-	WORD $0x6e28de11 // fmul v17, v16, v8
-	FMOVQ 960(R2), F13
-	WORD $0x6e2ddc3f // fmul v31, v1, v13
+	WORD $0x4ea5d4c5 // fsub v5, v6, v5
+	FMOVQ 928(R2), F6
+	WORD $0x6e26defb // fmul v27, v23, v6
+	FMOVQ 960(R2), F12
+	WORD $0x6e2cdc11 // fmul v17, v0, v12
+	WORD $0x4e31d771 // fadd v17, v27, v17
+	FMOVQ 992(R2), F27
+	WORD $0x6e3bdcaf // fmul v15, v5, v27
+	WORD $0x4e2fd62f // fadd v15, v17, v15
+	WORD $0x6e37dd91 // fmul v17, v12, v23
+	FMOVQ 1024(R2), F13
+	WORD $0x6e2ddc1f // fmul v31, v0, v13
 	WORD $0x4e3fd631 // fadd v17, v17, v31
-	FMOVQ 992(R2), F31
+	FMOVQ 1056(R2), F31
 	WORD $0x6e3fdca9 // fmul v9, v5, v31
 	WORD $0x4e29d629 // fadd v9, v17, v9
-	WORD $0x6e30ddb1 // fmul v17, v13, v16
-	FMOVQ 1024(R2), F30
-	WORD $0x6e3edc2f // fmul v15, v1, v30
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FMOVQ 1056(R2), F17
-	WORD $0x6e31dcba // fmul v26, v5, v17
-	WORD $0x4e3ad5ef // fadd v15, v15, v26
-	WORD $0x6e30dff0 // fmul v16, v31, v16
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4e21d601 // fadd v1, v16, v1
-	FMOVQ 1088(R2), F16
-	WORD $0x6e30dca5 // fmul v5, v5, v16
-	WORD $0x4e25d421 // fadd v1, v1, v5
-	FMOVQ 144(R5), F5
-	WORD $0x4e25d525 // fadd v5, v9, v5
-	FMOVQ 160(R5), F9
-	WORD $0x4e29d5e9 // fadd v9, v15, v9
-	FMOVQ 176(R5), F15
-	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e37df71 // fmul v17, v27, v23
+	WORD $0x6e20dfe0 // fmul v0, v31, v0
+	WORD $0x4e20d620 // fadd v0, v17, v0
+	FMOVQ 1088(R2), F17
+	WORD $0x6e31dca5 // fmul v5, v5, v17
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	FMOVQ 96(R5), F5
+	WORD $0x4e25d5e5 // fadd v5, v15, v5
+	FMOVQ 112(R5), F15
+	WORD $0x4e2fd529 // fadd v9, v9, v15
+	FMOVQ 64(R5), F15
+	WORD $0x4e2fd400 // fadd v0, v0, v15
 	FMOVQ 2848(R2), F15
-	FMOVQ 2816(R2), F26
-	WORD $0x4e3ad5ea // fadd v10, v15, v26
-	FMOVQ 2880(R2), F16
-	FMOVQ 2912(R2), F17
-	WORD $0x4eb1d61e // fsub v30, v16, v17
-	WORD $0x4e3ed54a // fadd v10, v10, v30
-	WORD $0x4ea2d59e // fsub v30, v12, v2
-	FMOVQ F20, 96(R5)
-	WORD $0x4ea3d694 // fsub v20, v20, v3
-	FMOVQ F25, 112(R5)
-	WORD $0x4ea4d739 // fsub v25, v25, v4
-	FMOVQ F12, 128(R5)
-	WORD $0x4ea0d4ac // fsub v12, v5, v0
-	FMOVQ F4, 64(R5)
-	WORD $0x4ea6d524 // fsub v4, v9, v6
-	FMOVQ F3, 144(R5)
-	WORD $0x4ea7d423 // fsub v3, v1, v7
-	FMOVQ F2, 160(R5)
-	FMOVQ 5024(R2), F2
-	WORD $0x6e22dd8c // fmul v12, v12, v2
-	FMOVQ F25, 176(R5)
-	FMOVQ 5056(R2), F25
-	WORD $0x6e39dc84 // fmul v4, v4, v25
-	WORD $0x4e24d584 // fadd v4, v12, v4
-	FMOVQ 5088(R2), F12
-	WORD $0x6e2cdc63 // fmul v3, v3, v12
-	WORD $0x4e23d483 // fadd v3, v4, v3
-	FMOVQ 5120(R2), F4
-	FMOVQ F20, 192(R5)
-	FMOVQ 2688(R2), F20
-	WORD $0x4eb4d494 // fsub v20, v4, v20
-	FMOVQ F30, 208(R5)
+	FMOVQ 2816(R2), F23
+	WORD $0x4e37d5fe // fadd v30, v15, v23
+	FMOVQ 2880(R2), F20
+	FMOVQ 2912(R2), F26
+	WORD $0x4ebad69d // fsub v29, v20, v26
+	WORD $0x4e3dd7dd // fadd v29, v30, v29
+	WORD $0x4ea1d65e // fsub v30, v18, v1
+	FMOVQ F22, 128(R5)
+	WORD $0x4ea2d6d6 // fsub v22, v22, v2
+	FMOVQ F24, 144(R5)
+	WORD $0x4ea3d718 // fsub v24, v24, v3
+	FMOVQ F18, 160(R5)
+	WORD $0x4ea8d4b2 // fsub v18, v5, v8
+	FMOVQ F3, 176(R5)
+	WORD $0x4eaad523 // fsub v3, v9, v10
+	FMOVQ F2, 208(R5)
+	WORD $0x4ea4d402 // fsub v2, v0, v4
+	FMOVQ F1, 192(R5)
+	FMOVQ 5024(R2), F1
+	WORD $0x6e21de52 // fmul v18, v18, v1
+	FMOVQ F24, 96(R5)
+	FMOVQ 5056(R2), F24
+	WORD $0x6e38dc63 // fmul v3, v3, v24
+	WORD $0x4e23d643 // fadd v3, v18, v3
+	FMOVQ 5088(R2), F18
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	FMOVQ 5120(R2), F3
+	FMOVQ F22, 112(R5)
+	FMOVQ 2560(R2), F22
+	WORD $0x4eb6d476 // fsub v22, v3, v22
+	FMOVQ F30, 64(R5)
 	FMOVQ 2592(R2), F30
-	FMOVQ F1, 224(R5)
-	MOVD $0x58635fa9, R6
-	VDUP R6, V1.S4
+	FMOVQ F0, 224(R5)
+	WORD $0x4ea3d7c0 // fsub v0, v30, v3
 	FMOVQ F9, 240(R5)
-	WORD $0x6ebee429 // fcmgt v9, v1, v30
+	FMOVQ 2688(R2), F9
+	WORD $0x4ea9d463 // fsub v3, v3, v9
+	MOVD $0x58635fa9, R6
+	VDUP R6, V9.S4
+	WORD $0x6ebee53e // fcmgt v30, v9, v30
 	FMOVQ F5, 256(R5)
 	MOVD $0x40490fdb, R6
 	VDUP R6, V5.S4
-	VBIF V9.B16, V5.B16, V1.B16
-	WORD $0x6ea1e685 // fcmgt v5, v20, v1
+	VBIT V30.B16, V9.B16, V5.B16
+	WORD $0x6ea5e469 // fcmgt v9, v3, v5
 	MOVD $0xc0c90fdb, R6
-	VDUP R6, V9.S4
-	WORD $0x4e29d689 // fadd v9, v20, v9
-	WORD $0x6ea0f821 // fneg v1, v1
-	WORD $0x6eb4e421 // fcmgt v1, v1, v20
+	VDUP R6, V30.S4
+	WORD $0x4e3ed47e // fadd v30, v3, v30
+	WORD $0x6ea0f8a5 // fneg v5, v5
+	WORD $0x6ea3e4a5 // fcmgt v5, v5, v3
 	MOVD $0x40c90fdb, R6
-	VDUP R6, V31.S4
-	WORD $0x4e3fd69f // fadd v31, v20, v31
-	VBSL V20.B16, V31.B16, V1.B16
-	VBIT V5.B16, V9.B16, V1.B16
+	VDUP R6, V17.S4
+	WORD $0x4e31d471 // fadd v17, v3, v17
+	VBIT V5.B16, V17.B16, V3.B16
+	VBIT V9.B16, V30.B16, V3.B16
 	FMOVQ 80(R5), F5
 	FMOVQ 2944(R2), F9
-	VBIF V5.B16, V9.B16, V1.B16
-	FMOVQ F1, 2944(R2)
-	ADD $168, R0, R6
+	VBIF V5.B16, V9.B16, V3.B16
+	FMOVQ F3, 2944(R2)
+	ADD $192, R0, R6
 	VLD1R (R6), [V9.S4]
-	FMOVQ 2624(R2), F20
-	WORD $0x6e34dd34 // fmul v20, v9, v20
-	FMOVQ 2656(R2), F31
-	WORD $0x4e3fd69f // fadd v31, v20, v31
-	WORD $0x6e29dfff // fmul v31, v31, v9
-	WORD $0x6e23dfe5 // fmul v5, v31, v3
-	WORD $0x6e21de81 // fmul v1, v20, v1
-	WORD $0x4e21d4a1 // fadd v1, v5, v1
-	WORD $0x4e3ad421 // fadd v1, v1, v26
+	FMOVQ 2624(R2), F17
+	WORD $0x6e31dd31 // fmul v17, v9, v17
+	FMOVQ 2656(R2), F30
+	WORD $0x4e3ed63e // fadd v30, v17, v30
+	WORD $0x6e29dfde // fmul v30, v30, v9
+	WORD $0x6e22dfc5 // fmul v5, v30, v2
+	WORD $0x6e23de23 // fmul v3, v17, v3
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	WORD $0x4e37d463 // fadd v3, v3, v23
 	FMOVQ 5152(R2), F5
-	WORD $0x6e25dff4 // fmul v20, v31, v5
-	WORD $0x4e3dd694 // fadd v20, v20, v29
-	WORD $0x6e34fc21 // fdiv v1, v1, v20
-	WORD $0x4ea1d741 // fsub v1, v26, v1
-	WORD $0x4ebad434 // fsub v20, v1, v26
-	WORD $0x6e25de94 // fmul v20, v20, v5
-	WORD $0x4e34d463 // fadd v3, v3, v20
-	FMOVQ F1, 2816(R2)
-	FMOVQ 2720(R2), F20
-	WORD $0x4eb4d474 // fsub v20, v3, v20
-	FMOVQ 5184(R2), F26
-	WORD $0x6e3ade94 // fmul v20, v20, v26
-	WORD $0x4eb4d5f4 // fsub v20, v15, v20
-	FMOVQ 2752(R2), F31
-	WORD $0x6e3fdd3f // fmul v31, v9, v31
-	WORD $0x6ea0fbe9 // fneg v9, v31
-	WORD $0x6ea9e68d // fcmgt v13, v20, v9
-	VBIT V13.B16, V20.B16, V9.B16
-	WORD $0x6ea9e7ed // fcmgt v13, v31, v9
-	VBIF V13.B16, V31.B16, V9.B16
+	WORD $0x6e25dfd1 // fmul v17, v30, v5
+	MOVD $0x3f800000, R6
+	VDUP R6, V30.S4
+	WORD $0x4e3ed631 // fadd v17, v17, v30
+	WORD $0x6e31fc63 // fdiv v3, v3, v17
+	WORD $0x4ea3d6e3 // fsub v3, v23, v3
+	WORD $0x4eb7d471 // fsub v17, v3, v23
+	WORD $0x6e25de31 // fmul v17, v17, v5
+	WORD $0x4e31d442 // fadd v2, v2, v17
+	FMOVQ F3, 2816(R2)
+	WORD $0x6eb9e6d1 // fcmgt v17, v22, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V23.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V30.S4]
+	VMOV V17.B16, V31.B16
+	VBSL V30.B16, V23.B16, V31.B16
+	WORD $0x6e3fded6 // fmul v22, v22, v31
+	WORD $0x6ea0fadf // fneg v31, v22
+	FMOVQ 2720(R2), F13
+	WORD $0x6ebfe5bb // fcmgt v27, v13, v31
+	VBIF V27.B16, V31.B16, V13.B16
+	WORD $0x6eb9e41b // fcmgt v27, v0, v25
+	VMOV V27.B16, V31.B16
+	VBSL V30.B16, V23.B16, V31.B16
+	WORD $0x6e3fdc00 // fmul v0, v0, v31
+	WORD $0x6eade41f // fcmgt v31, v0, v13
+	VBIF V31.B16, V0.B16, V13.B16
+	WORD $0x4eadd44d // fsub v13, v2, v13
+	FMOVQ 5184(R2), F31
+	WORD $0x6e3fddad // fmul v13, v13, v31
+	WORD $0x4eadd5ed // fsub v13, v15, v13
+	FMOVQ 2752(R2), F23
+	WORD $0x6e37dd37 // fmul v23, v9, v23
+	WORD $0x6ea0fafe // fneg v30, v23
+	WORD $0x6ebee5a9 // fcmgt v9, v13, v30
+	VBSL V30.B16, V13.B16, V9.B16
+	WORD $0x6ea9e6ed // fcmgt v13, v23, v9
+	VBIF V13.B16, V23.B16, V9.B16
 	WORD $0x4eafd52d // fsub v13, v9, v15
 	WORD $0x6e25ddad // fmul v13, v13, v5
-	WORD $0x4e2dd463 // fadd v3, v3, v13
+	WORD $0x4e2dd442 // fadd v2, v2, v13
 	FMOVQ F9, 2848(R2)
-	FMOVQ 2560(R2), F13
-	WORD $0x4eadd48d // fsub v13, v4, v13
-	WORD $0x6eb7e5af // fcmgt v15, v13, v23
-	VMOV V15.B16, V20.B16
-	VBSL V28.B16, V27.B16, V20.B16
-	WORD $0x6e34ddad // fmul v13, v13, v20
-	WORD $0x4e2dd46d // fadd v13, v3, v13
-	WORD $0x6e2ddf4d // fmul v13, v26, v13
-	WORD $0x4eadd60d // fsub v13, v16, v13
-	VBSL V24.B16, V29.B16, V15.B16
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	WORD $0x6eb7e5af // fcmgt v15, v13, v23
-	VBIF V15.B16, V23.B16, V13.B16
-	WORD $0x4eb0d5af // fsub v15, v13, v16
+	WORD $0x6ea0f86d // fneg v13, v3
+	WORD $0x4e36d44f // fadd v15, v2, v22
+	WORD $0x6e2fdfef // fmul v15, v31, v15
+	WORD $0x4eafd68f // fsub v15, v20, v15
+	WORD $0x6eb9e5b6 // fcmgt v22, v13, v25
+	VBIF V22.B16, V25.B16, V13.B16
+	WORD $0x4eadd5f6 // fsub v22, v15, v13
+	WORD $0x6e3cded6 // fmul v22, v22, v28
+	WORD $0x4e2dd6cd // fadd v13, v22, v13
+	VBIT V17.B16, V15.B16, V13.B16
+	WORD $0x6eb9e5af // fcmgt v15, v13, v25
+	VBIF V15.B16, V25.B16, V13.B16
+	WORD $0x4eb4d5af // fsub v15, v13, v20
 	WORD $0x6e25dde5 // fmul v5, v15, v5
-	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e25d442 // fadd v2, v2, v5
 	FMOVQ F13, 2880(R2)
-	WORD $0x4ea4d7c4 // fsub v4, v30, v4
-	WORD $0x6ea0f863 // fneg v3, v3
-	WORD $0x6eb7e485 // fcmgt v5, v4, v23
-	VMOV V5.B16, V15.B16
-	VBSL V28.B16, V27.B16, V15.B16
-	WORD $0x6e2fdc84 // fmul v4, v4, v15
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	WORD $0x6e23df43 // fmul v3, v26, v3
-	WORD $0x4ea3d623 // fsub v3, v17, v3
-	VMOV V5.B16, V4.B16
-	VBSL V24.B16, V29.B16, V4.B16
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	WORD $0x6eb7e464 // fcmgt v4, v3, v23
-	VBIF V4.B16, V23.B16, V3.B16
-	FMOVQ F3, 2912(R2)
+	WORD $0x6ea0f842 // fneg v2, v2
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x6e20dfe0 // fmul v0, v31, v0
+	WORD $0x4ea0d740 // fsub v0, v26, v0
+	WORD $0x6eb9e462 // fcmgt v2, v3, v25
+	VBSL V25.B16, V3.B16, V2.B16
+	WORD $0x4ea2d405 // fsub v5, v0, v2
+	WORD $0x6e3cdca5 // fmul v5, v5, v28
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	VBIF V27.B16, V2.B16, V0.B16
+	WORD $0x6eb9e402 // fcmgt v2, v0, v25
+	VBIF V2.B16, V25.B16, V0.B16
+	FMOVQ F0, 2912(R2)
+	WORD $0x4e29d462 // fadd v2, v3, v9
+	WORD $0x4ea0d5a0 // fsub v0, v13, v0
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4ebdd400 // fsub v0, v0, v29
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	WORD $0x6e20df02 // fmul v2, v24, v0
+	WORD $0x6e20de40 // fmul v0, v18, v0
+	WORD $0x6e21de63 // fmul v3, v19, v1
+	WORD $0x6e22dea5 // fmul v5, v21, v2
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e20dd65 // fmul v5, v11, v0
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x6e21dea5 // fmul v5, v21, v1
+	WORD $0x6e22ddc9 // fmul v9, v14, v2
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e20de09 // fmul v9, v16, v0
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	WORD $0x6e21dd69 // fmul v9, v11, v1
+	WORD $0x6e22de0d // fmul v13, v16, v2
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e20dced // fmul v13, v7, v0
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x4ea3d503 // fsub v3, v8, v3
+	WORD $0x4ea5d545 // fsub v5, v10, v5
+	WORD $0x4ea9d484 // fsub v4, v4, v9
+	WORD $0x6e21dcc8 // fmul v8, v6, v1
+	WORD $0x6e22dd89 // fmul v9, v12, v2
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVQ 992(R2), F9
+	WORD $0x6e29dc0a // fmul v10, v0, v9
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6e21dd8a // fmul v10, v12, v1
+	FMOVQ 1024(R2), F13
+	WORD $0x6e2ddc4f // fmul v15, v2, v13
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	FMOVQ 1056(R2), F15
+	WORD $0x6e2fdc11 // fmul v17, v0, v15
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x6e21dd21 // fmul v1, v9, v1
+	WORD $0x6e22dde2 // fmul v2, v15, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 1088(R2), F2
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 256(R5), F1
+	WORD $0x4e21d501 // fadd v1, v8, v1
+	FMOVQ 240(R5), F8
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	FMOVQ 224(R5), F10
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	FMOVQ 3296(R2), F10
+	FMOVQ 3264(R2), F17
+	WORD $0x4e31d552 // fadd v18, v10, v17
+	FMOVQ 3328(R2), F20
+	FMOVQ 3360(R2), F22
+	WORD $0x4eb6d697 // fsub v23, v20, v22
+	WORD $0x4e37d652 // fadd v18, v18, v23
+	WORD $0x4ea3d437 // fsub v23, v1, v3
+	WORD $0x4ea5d518 // fsub v24, v8, v5
+	WORD $0x4ea4d41a // fsub v26, v0, v4
+	FMOVQ 5216(R2), F27
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	FMOVQ 5248(R2), F29
+	WORD $0x6e3ddf18 // fmul v24, v24, v29
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	FMOVQ 5280(R2), F24
+	WORD $0x6e38df5a // fmul v26, v26, v24
+	WORD $0x4e3ad6f7 // fadd v23, v23, v26
+	FMOVQ 5312(R2), F26
+	FMOVQ 3008(R2), F30
+	WORD $0x4ebed75e // fsub v30, v26, v30
+	FMOVQ 3040(R2), F31
+	WORD $0x4ebad7ff // fsub v31, v31, v26
+	FMOVQ F0, 256(R5)
+	FMOVQ 3136(R2), F0
+	WORD $0x4ea0d740 // fsub v0, v26, v0
+	FMOVQ 80(R5), F26
+	FMOVQ F8, 240(R5)
+	FMOVQ 3392(R2), F8
+	VBIF V26.B16, V8.B16, V0.B16
+	FMOVQ F0, 3392(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V8.S4]
+	FMOVQ 3072(R2), F26
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	FMOVQ F1, 224(R5)
+	FMOVQ 3104(R2), F1
+	WORD $0x4e21d741 // fadd v1, v26, v1
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x6e37dc22 // fmul v2, v1, v23
+	WORD $0x6e20df40 // fmul v0, v26, v0
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	FMOVQ 5344(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	MOVD $0x3f800000, R6
+	VDUP R6, V26.S4
+	WORD $0x4e3ad421 // fadd v1, v1, v26
+	WORD $0x6e21fc00 // fdiv v0, v0, v1
+	WORD $0x4ea0d620 // fsub v0, v17, v0
+	WORD $0x4eb1d401 // fsub v1, v0, v17
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4e21d6e1 // fadd v1, v23, v1
+	FMOVQ F0, 3264(R2)
+	WORD $0x6eb9e7d1 // fcmgt v17, v30, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V23.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V26.S4]
+	VMOV V17.B16, V15.B16
+	VBSL V26.B16, V23.B16, V15.B16
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
+	WORD $0x6ea0f9fe // fneg v30, v15
+	FMOVQ 3168(R2), F13
+	WORD $0x6ebee5a9 // fcmgt v9, v13, v30
+	VBSL V30.B16, V13.B16, V9.B16
+	WORD $0x6eb9e7ed // fcmgt v13, v31, v25
+	VMOV V13.B16, V30.B16
+	VBSL V26.B16, V23.B16, V30.B16
+	WORD $0x6e3edffe // fmul v30, v31, v30
+	WORD $0x6ea9e7df // fcmgt v31, v30, v9
+	VBIF V31.B16, V30.B16, V9.B16
+	WORD $0x4ea9d429 // fsub v9, v1, v9
+	FMOVQ 5376(R2), F31
+	WORD $0x6e3fdd29 // fmul v9, v9, v31
+	WORD $0x4ea9d549 // fsub v9, v10, v9
+	FMOVQ 3200(R2), F23
+	WORD $0x6e37dd17 // fmul v23, v8, v23
+	WORD $0x6ea0fafa // fneg v26, v23
+	WORD $0x6ebae528 // fcmgt v8, v9, v26
+	VBSL V26.B16, V9.B16, V8.B16
+	WORD $0x6ea8e6e9 // fcmgt v9, v23, v8
+	VBIF V9.B16, V23.B16, V8.B16
+	WORD $0x4eaad509 // fsub v9, v8, v10
+	WORD $0x6e22dd29 // fmul v9, v9, v2
 	WORD $0x4e29d421 // fadd v1, v1, v9
-	WORD $0x4ea3d5a3 // fsub v3, v13, v3
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x4eaad421 // fsub v1, v1, v10
-	WORD $0x6e21dc42 // fmul v2, v2, v1
-	WORD $0x6e21df23 // fmul v3, v25, v1
-	WORD $0x6e21dd81 // fmul v1, v12, v1
-	WORD $0x6e22ddc4 // fmul v4, v14, v2
-	WORD $0x6e23de45 // fmul v5, v18, v3
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e21de65 // fmul v5, v19, v1
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x6e22de45 // fmul v5, v18, v2
-	WORD $0x6e23dea9 // fmul v9, v21, v3
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	WORD $0x6e21dec9 // fmul v9, v22, v1
-	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	WORD $0x6e22de69 // fmul v9, v19, v2
-	WORD $0x6e23deca // fmul v10, v22, v3
+	FMOVQ F8, 3296(R2)
+	WORD $0x6ea0f809 // fneg v9, v0
+	WORD $0x4e2fd42a // fadd v10, v1, v15
+	WORD $0x6e2adfea // fmul v10, v31, v10
+	WORD $0x4eaad68a // fsub v10, v20, v10
+	WORD $0x6eb9e52f // fcmgt v15, v9, v25
+	VBIF V15.B16, V25.B16, V9.B16
+	WORD $0x4ea9d54f // fsub v15, v10, v9
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	VBIT V17.B16, V10.B16, V9.B16
+	WORD $0x6eb9e52a // fcmgt v10, v9, v25
+	VBIF V10.B16, V25.B16, V9.B16
+	WORD $0x4eb4d52a // fsub v10, v9, v20
+	WORD $0x6e22dd42 // fmul v2, v10, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F9, 3328(R2)
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	WORD $0x6e21dfe1 // fmul v1, v31, v1
+	WORD $0x4ea1d6c1 // fsub v1, v22, v1
+	WORD $0x6eb9e402 // fcmgt v2, v0, v25
+	VBSL V25.B16, V0.B16, V2.B16
+	WORD $0x4ea2d42a // fsub v10, v1, v2
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	VBIF V13.B16, V2.B16, V1.B16
+	WORD $0x6eb9e422 // fcmgt v2, v1, v25
+	VBIF V2.B16, V25.B16, V1.B16
+	FMOVQ F1, 3360(R2)
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4ea1d521 // fsub v1, v9, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4eb2d400 // fsub v0, v0, v18
+	WORD $0x6e20df61 // fmul v1, v27, v0
+	WORD $0x6e20dfa2 // fmul v2, v29, v0
+	WORD $0x6e20df00 // fmul v0, v24, v0
+	WORD $0x6e21de68 // fmul v8, v19, v1
+	WORD $0x6e22dea9 // fmul v9, v21, v2
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e20dd69 // fmul v9, v11, v0
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e21dea9 // fmul v9, v21, v1
+	WORD $0x6e22ddca // fmul v10, v14, v2
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e20de0a // fmul v10, v16, v0
 	WORD $0x4e2ad529 // fadd v9, v9, v10
 	WORD $0x6e21dd6a // fmul v10, v11, v1
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x4ea4d400 // fsub v0, v0, v4
-	WORD $0x4ea5d4c4 // fsub v4, v6, v5
-	WORD $0x4ea9d4e5 // fsub v5, v7, v9
-	WORD $0x6e22dd06 // fmul v6, v8, v2
-	FMOVQ 960(R2), F7
-	WORD $0x6e27dc69 // fmul v9, v3, v7
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	FMOVQ 992(R2), F9
-	WORD $0x6e29dc2a // fmul v10, v1, v9
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x6e22dcea // fmul v10, v7, v2
-	FMOVQ 1024(R2), F12
-	WORD $0x6e2cdc6d // fmul v13, v3, v12
+	WORD $0x6e22de0d // fmul v13, v16, v2
 	WORD $0x4e2dd54a // fadd v10, v10, v13
-	FMOVQ 1056(R2), F13
-	WORD $0x6e2ddc2f // fmul v15, v1, v13
-	WORD $0x4e2fd54a // fadd v10, v10, v15
-	WORD $0x6e22dd22 // fmul v2, v9, v2
-	WORD $0x6e23dda3 // fmul v3, v13, v3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ 1088(R2), F3
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x4e21d441 // fadd v1, v2, v1
-	FMOVQ 256(R5), F2
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	FMOVQ 240(R5), F6
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	FMOVQ 224(R5), F10
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	FMOVQ 3296(R2), F10
-	FMOVQ 3264(R2), F15
-	WORD $0x4e2fd550 // fadd v16, v10, v15
-	FMOVQ 3328(R2), F17
-	FMOVQ 3360(R2), F20
-	WORD $0x4eb4d639 // fsub v25, v17, v20
-	WORD $0x4e39d610 // fadd v16, v16, v25
-	WORD $0x4ea0d459 // fsub v25, v2, v0
-	WORD $0x4ea4d4da // fsub v26, v6, v4
-	WORD $0x4ea5d43e // fsub v30, v1, v5
-	FMOVQ 5216(R2), F31
-	WORD $0x6e3fdf39 // fmul v25, v25, v31
-	FMOVQ F1, 256(R5)
-	FMOVQ 5248(R2), F1
-	WORD $0x6e21df5a // fmul v26, v26, v1
-	WORD $0x4e3ad739 // fadd v25, v25, v26
-	FMOVQ 5280(R2), F26
-	WORD $0x6e3adfde // fmul v30, v30, v26
-	WORD $0x4e3ed739 // fadd v25, v25, v30
-	FMOVQ 5312(R2), F30
-	FMOVQ F6, 240(R5)
-	FMOVQ 3136(R2), F6
-	WORD $0x4ea6d7c6 // fsub v6, v30, v6
-	FMOVQ F2, 224(R5)
-	FMOVQ 80(R5), F2
-	FMOVQ 3392(R2), F3
-	VBIT V2.B16, V6.B16, V3.B16
-	FMOVQ F3, 3392(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V6.S4]
-	FMOVQ 3072(R2), F2
-	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	FMOVQ 3104(R2), F13
-	WORD $0x4e2dd44d // fadd v13, v2, v13
-	WORD $0x6e26ddad // fmul v13, v13, v6
-	WORD $0x6e39ddac // fmul v12, v13, v25
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x4e2fd442 // fadd v2, v2, v15
-	FMOVQ 5344(R2), F3
-	WORD $0x6e23ddac // fmul v12, v13, v3
-	WORD $0x4e3dd58c // fadd v12, v12, v29
-	WORD $0x6e2cfc42 // fdiv v2, v2, v12
-	WORD $0x4ea2d5e2 // fsub v2, v15, v2
-	WORD $0x4eafd44c // fsub v12, v2, v15
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	WORD $0x4e2cd72c // fadd v12, v25, v12
-	FMOVQ F2, 3264(R2)
-	FMOVQ 3168(R2), F13
-	WORD $0x4eadd58d // fsub v13, v12, v13
-	FMOVQ 5376(R2), F15
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	WORD $0x4eadd54d // fsub v13, v10, v13
-	FMOVQ 3200(R2), F25
-	WORD $0x6e39dcd9 // fmul v25, v6, v25
-	WORD $0x6ea0fb26 // fneg v6, v25
-	WORD $0x6ea6e5a9 // fcmgt v9, v13, v6
-	VBIT V9.B16, V13.B16, V6.B16
-	WORD $0x6ea6e729 // fcmgt v9, v25, v6
-	VBIF V9.B16, V25.B16, V6.B16
-	WORD $0x4eaad4c9 // fsub v9, v6, v10
-	WORD $0x6e23dd29 // fmul v9, v9, v3
-	WORD $0x4e29d589 // fadd v9, v12, v9
-	FMOVQ F6, 3296(R2)
-	FMOVQ 3008(R2), F10
-	WORD $0x4eaad7ca // fsub v10, v30, v10
-	WORD $0x6eb7e54c // fcmgt v12, v10, v23
-	VMOV V12.B16, V13.B16
-	VBSL V28.B16, V27.B16, V13.B16
-	WORD $0x6e2ddd4a // fmul v10, v10, v13
-	WORD $0x4e2ad52a // fadd v10, v9, v10
-	WORD $0x6e2addea // fmul v10, v15, v10
-	WORD $0x4eaad62a // fsub v10, v17, v10
-	VBSL V24.B16, V29.B16, V12.B16
-	WORD $0x6e2cdd4a // fmul v10, v10, v12
-	WORD $0x6eb7e54c // fcmgt v12, v10, v23
-	VBIF V12.B16, V23.B16, V10.B16
-	WORD $0x4eb1d54c // fsub v12, v10, v17
-	WORD $0x6e23dd83 // fmul v3, v12, v3
-	WORD $0x4e23d523 // fadd v3, v9, v3
-	FMOVQ F10, 3328(R2)
-	FMOVQ 3040(R2), F9
-	WORD $0x4ebed529 // fsub v9, v9, v30
-	WORD $0x6ea0f863 // fneg v3, v3
-	WORD $0x6eb7e52c // fcmgt v12, v9, v23
-	VMOV V12.B16, V13.B16
-	VBSL V28.B16, V27.B16, V13.B16
-	WORD $0x6e2ddd29 // fmul v9, v9, v13
-	WORD $0x4e29d463 // fadd v3, v3, v9
-	WORD $0x6e23dde3 // fmul v3, v15, v3
-	WORD $0x4ea3d683 // fsub v3, v20, v3
-	VMOV V12.B16, V9.B16
-	VBSL V24.B16, V29.B16, V9.B16
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x6eb7e469 // fcmgt v9, v3, v23
-	VBIF V9.B16, V23.B16, V3.B16
-	FMOVQ F3, 3360(R2)
-	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4ea3d543 // fsub v3, v10, v3
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4eb0d442 // fsub v2, v2, v16
-	WORD $0x6e22dfe3 // fmul v3, v31, v2
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x6e23ddc6 // fmul v6, v14, v3
-	WORD $0x6e21de49 // fmul v9, v18, v1
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e22de69 // fmul v9, v19, v2
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e23de49 // fmul v9, v18, v3
-	WORD $0x6e21deaa // fmul v10, v21, v1
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e22deca // fmul v10, v22, v2
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e23de6a // fmul v10, v19, v3
-	WORD $0x6e21decc // fmul v12, v22, v1
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x6e22dd6c // fmul v12, v11, v2
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4ea6d400 // fsub v0, v0, v6
-	WORD $0x4ea9d484 // fsub v4, v4, v9
-	WORD $0x4eaad4a5 // fsub v5, v5, v10
-	WORD $0x6e23dd06 // fmul v6, v8, v3
-	WORD $0x6e21dce9 // fmul v9, v7, v1
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	FMOVQ 992(R2), F9
-	WORD $0x6e29dc4a // fmul v10, v2, v9
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x6e23dcea // fmul v10, v7, v3
-	FMOVQ 1024(R2), F12
-	WORD $0x6e2cdc2d // fmul v13, v1, v12
+	WORD $0x6e20dced // fmul v13, v7, v0
 	WORD $0x4e2dd54a // fadd v10, v10, v13
-	FMOVQ 1056(R2), F13
+	WORD $0x4ea8d463 // fsub v3, v3, v8
+	WORD $0x4ea9d4a5 // fsub v5, v5, v9
+	WORD $0x4eaad484 // fsub v4, v4, v10
+	WORD $0x6e21dcc8 // fmul v8, v6, v1
+	WORD $0x6e22dd89 // fmul v9, v12, v2
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVQ 992(R2), F9
+	WORD $0x6e29dc0a // fmul v10, v0, v9
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6e21dd8a // fmul v10, v12, v1
+	FMOVQ 1024(R2), F13
 	WORD $0x6e2ddc4f // fmul v15, v2, v13
 	WORD $0x4e2fd54a // fadd v10, v10, v15
-	WORD $0x6e23dd23 // fmul v3, v9, v3
-	WORD $0x6e21dda1 // fmul v1, v13, v1
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FMOVQ 1088(R2), F3
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 224(R5), F2
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	FMOVQ 240(R5), F6
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	FMOVQ 256(R5), F10
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	FMOVQ 3712(R2), F10
-	FMOVQ 3680(R2), F15
-	WORD $0x4e2fd550 // fadd v16, v10, v15
-	FMOVQ 3744(R2), F17
-	FMOVQ 3776(R2), F20
-	WORD $0x4eb4d639 // fsub v25, v17, v20
-	WORD $0x4e39d610 // fadd v16, v16, v25
-	WORD $0x4ea0d459 // fsub v25, v2, v0
-	WORD $0x4ea4d4da // fsub v26, v6, v4
-	WORD $0x4ea5d43e // fsub v30, v1, v5
-	FMOVQ 5408(R2), F31
-	WORD $0x6e3fdf39 // fmul v25, v25, v31
-	FMOVQ F1, 224(R5)
-	FMOVQ 5440(R2), F1
-	WORD $0x6e21df5a // fmul v26, v26, v1
-	WORD $0x4e3ad739 // fadd v25, v25, v26
-	FMOVQ 5472(R2), F26
-	WORD $0x6e3adfde // fmul v30, v30, v26
-	WORD $0x4e3ed739 // fadd v25, v25, v30
-	FMOVQ 5504(R2), F30
-	FMOVQ F6, 240(R5)
-	FMOVQ 3552(R2), F6
-	WORD $0x4ea6d7c6 // fsub v6, v30, v6
-	FMOVQ F2, 256(R5)
-	FMOVQ 80(R5), F2
-	FMOVQ 3808(R2), F3
-	VBSL V3.B16, V6.B16, V2.B16
-	FMOVQ F2, 3808(R2)
-	ADD $168, R0, R6
-	VLD1R (R6), [V3.S4]
-	FMOVQ 3488(R2), F6
-	WORD $0x6e26dc66 // fmul v6, v3, v6
-	FMOVQ 3520(R2), F13
-	WORD $0x4e2dd4cd // fadd v13, v6, v13
-	WORD $0x6e23ddad // fmul v13, v13, v3
-	WORD $0x6e39ddac // fmul v12, v13, v25
-	WORD $0x6e22dcc2 // fmul v2, v6, v2
-	WORD $0x4e22d582 // fadd v2, v12, v2
-	WORD $0x4e2fd442 // fadd v2, v2, v15
-	FMOVQ 5536(R2), F6
-	WORD $0x6e26ddac // fmul v12, v13, v6
-	WORD $0x4e3dd58c // fadd v12, v12, v29
-	WORD $0x6e2cfc42 // fdiv v2, v2, v12
-	WORD $0x4ea2d5e2 // fsub v2, v15, v2
-	WORD $0x4eafd44c // fsub v12, v2, v15
-	WORD $0x6e26dd8c // fmul v12, v12, v6
-	WORD $0x4e2cd72c // fadd v12, v25, v12
-	FMOVQ F2, 3680(R2)
-	FMOVQ 3584(R2), F13
-	WORD $0x4eadd58d // fsub v13, v12, v13
-	FMOVQ 5568(R2), F15
-	WORD $0x6e2fddad // fmul v13, v13, v15
-	WORD $0x4eadd54d // fsub v13, v10, v13
-	FMOVQ 3616(R2), F25
-	WORD $0x6e39dc63 // fmul v3, v3, v25
-	WORD $0x6ea0f879 // fneg v25, v3
-	WORD $0x6eb9e5a9 // fcmgt v9, v13, v25
-	VBSL V25.B16, V13.B16, V9.B16
-	WORD $0x6ea9e46d // fcmgt v13, v3, v9
-	VBIT V13.B16, V9.B16, V3.B16
-	WORD $0x4eaad469 // fsub v9, v3, v10
-	WORD $0x6e26dd29 // fmul v9, v9, v6
-	WORD $0x4e29d589 // fadd v9, v12, v9
-	FMOVQ F3, 3712(R2)
-	FMOVQ 3424(R2), F10
-	WORD $0x4eaad7ca // fsub v10, v30, v10
-	WORD $0x6eb7e54c // fcmgt v12, v10, v23
-	VMOV V12.B16, V13.B16
-	VBSL V28.B16, V27.B16, V13.B16
-	WORD $0x6e2ddd4a // fmul v10, v10, v13
-	WORD $0x4e2ad52a // fadd v10, v9, v10
-	WORD $0x6e2addea // fmul v10, v15, v10
-	WORD $0x4eaad62a // fsub v10, v17, v10
-	VBSL V24.B16, V29.B16, V12.B16
-	WORD $0x6e2cdd4a // fmul v10, v10, v12
-	WORD $0x6eb7e54c // fcmgt v12, v10, v23
-	VBIF V12.B16, V23.B16, V10.B16
-	WORD $0x4eb1d54c // fsub v12, v10, v17
-	WORD $0x6e26dd86 // fmul v6, v12, v6
-	WORD $0x4e26d526 // fadd v6, v9, v6
-	FMOVQ F10, 3744(R2)
-	FMOVQ 3456(R2), F9
-	WORD $0x4ebed529 // fsub v9, v9, v30
-	WORD $0x6ea0f8c6 // fneg v6, v6
-	WORD $0x6eb7e52c // fcmgt v12, v9, v23
-	VMOV V12.B16, V13.B16
-	VBSL V28.B16, V27.B16, V13.B16
-	WORD $0x6e2ddd29 // fmul v9, v9, v13
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e26dde6 // fmul v6, v15, v6
-	WORD $0x4ea6d686 // fsub v6, v20, v6
-	VMOV V12.B16, V9.B16
-	VBSL V24.B16, V29.B16, V9.B16
-	WORD $0x6e29dcc6 // fmul v6, v6, v9
-	WORD $0x6eb7e4c9 // fcmgt v9, v6, v23
-	VBIF V9.B16, V23.B16, V6.B16
-	FMOVQ F6, 3776(R2)
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4ea6d543 // fsub v3, v10, v6
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4eb0d442 // fsub v2, v2, v16
-	WORD $0x6e22dfe3 // fmul v3, v31, v2
-	WORD $0x6e22dc21 // fmul v1, v1, v2
-	WORD $0x6e22df42 // fmul v2, v26, v2
-	WORD $0x6e23ddc6 // fmul v6, v14, v3
-	WORD $0x6e21de49 // fmul v9, v18, v1
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e22de69 // fmul v9, v19, v2
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	WORD $0x6e23de49 // fmul v9, v18, v3
-	WORD $0x6e21deaa // fmul v10, v21, v1
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e22deca // fmul v10, v22, v2
-	WORD $0x4e2ad529 // fadd v9, v9, v10
-	WORD $0x6e23de6a // fmul v10, v19, v3
-	WORD $0x6e21decc // fmul v12, v22, v1
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x6e22dd6c // fmul v12, v11, v2
-	WORD $0x4e2cd54a // fadd v10, v10, v12
-	WORD $0x4ea6d400 // fsub v0, v0, v6
-	WORD $0x4ea9d484 // fsub v4, v4, v9
-	WORD $0x4eaad4a5 // fsub v5, v5, v10
-	WORD $0x6e23dd06 // fmul v6, v8, v3
-	WORD $0x6e21dce9 // fmul v9, v7, v1
-	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	FMOVQ 992(R2), F9
-	WORD $0x6e29dc4a // fmul v10, v2, v9
-	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	WORD $0x6e23dcea // fmul v10, v7, v3
-	FMOVQ 1024(R2), F12
-	WORD $0x6e2cdc2d // fmul v13, v1, v12
-	WORD $0x4e2dd54a // fadd v10, v10, v13
-	FMOVQ 1056(R2), F13
-	WORD $0x6e2ddc4f // fmul v15, v2, v13
-	WORD $0x4e2fd54a // fadd v10, v10, v15
-	WORD $0x6e23dd23 // fmul v3, v9, v3
-	WORD $0x6e21dda1 // fmul v1, v13, v1
-	WORD $0x4e21d461 // fadd v1, v3, v1
-	FMOVQ 1088(R2), F3
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 256(R5), F2
-	WORD $0x4e22d4c2 // fadd v2, v6, v2
-	FMOVQ 240(R5), F6
-	WORD $0x4e26d546 // fadd v6, v10, v6
-	FMOVQ 224(R5), F10
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	FMOVQ 4128(R2), F10
-	FMOVQ 4096(R2), F15
-	WORD $0x4e2fd54a // fadd v10, v10, v15
-	FMOVQ 4160(R2), F15
-	FMOVQ 4192(R2), F16
-	WORD $0x4eb0d5f1 // fsub v17, v15, v16
-	WORD $0x4e31d551 // fadd v17, v10, v17
-	WORD $0x4ea0d454 // fsub v20, v2, v0
-	WORD $0x4ea4d4d9 // fsub v25, v6, v4
-	WORD $0x4ea5d43a // fsub v26, v1, v5
-	FMOVQ 5600(R2), F30
-	WORD $0x6e3ede94 // fmul v20, v20, v30
-	FMOVQ 5632(R2), F31
-	WORD $0x6e3fdf39 // fmul v25, v25, v31
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 5664(R2), F25
-	WORD $0x6e39df5a // fmul v26, v26, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	FMOVQ 3872(R2), F26
-	FMOVQ F1, 80(R5)
-	FMOVQ 5696(R2), F1
-	WORD $0x4ea1d741 // fsub v1, v26, v1
-	WORD $0x6ea0fa94 // fneg v20, v20
-	WORD $0x6eb7e43a // fcmgt v26, v1, v23
-	VBIF V26.B16, V28.B16, V27.B16
-	WORD $0x6e3bdc21 // fmul v1, v1, v27
-	WORD $0x4e21d681 // fadd v1, v20, v1
-	FMOVQ 5760(R2), F20
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	WORD $0x4ea1d601 // fsub v1, v16, v1
-	VMOV V26.B16, V16.B16
-	VBSL V24.B16, V29.B16, V16.B16
-	WORD $0x6e30dc21 // fmul v1, v1, v16
-	WORD $0x6eb7e430 // fcmgt v16, v1, v23
-	VBIF V16.B16, V23.B16, V1.B16
-	FMOVQ F1, 4192(R2)
-	WORD $0x4ea1d5e1 // fsub v1, v15, v1
-	WORD $0x4e21d541 // fadd v1, v10, v1
-	WORD $0x4eb1d421 // fsub v1, v1, v17
-	WORD $0x6e21dfca // fmul v10, v30, v1
-	WORD $0x6e21dfef // fmul v15, v31, v1
-	WORD $0x6e21df21 // fmul v1, v25, v1
-	WORD $0x6e2addd0 // fmul v16, v14, v10
-	WORD $0x6e2fde51 // fmul v17, v18, v15
-	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e21de71 // fmul v17, v19, v1
-	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e2ade51 // fmul v17, v18, v10
-	WORD $0x6e2fdeb4 // fmul v20, v21, v15
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e21ded4 // fmul v20, v22, v1
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2ade74 // fmul v20, v19, v10
-	WORD $0x6e2fded7 // fmul v23, v22, v15
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e21dd77 // fmul v23, v11, v1
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x4eb0d400 // fsub v0, v0, v16
-	WORD $0x4eb1d484 // fsub v4, v4, v17
-	WORD $0x4eb4d4a5 // fsub v5, v5, v20
-	WORD $0x6e2add10 // fmul v16, v8, v10
-	WORD $0x6e2fdcf1 // fmul v17, v7, v15
-	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e21dd31 // fmul v17, v9, v1
-	WORD $0x4e31d610 // fadd v16, v16, v17
-	WORD $0x6e2adcf1 // fmul v17, v7, v10
-	WORD $0x6e2fdd94 // fmul v20, v12, v15
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e21ddb4 // fmul v20, v13, v1
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2add2a // fmul v10, v9, v10
-	WORD $0x6e2fddaf // fmul v15, v13, v15
-	WORD $0x4e2fd54a // fadd v10, v10, v15
-	WORD $0x6e21dc61 // fmul v1, v3, v1
-	WORD $0x4e21d541 // fadd v1, v10, v1
-	WORD $0x4e30d442 // fadd v2, v2, v16
-	WORD $0x4e31d4c6 // fadd v6, v6, v17
-	FMOVQ 80(R5), F10
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	WORD $0x4ea0d44a // fsub v10, v2, v0
-	WORD $0x4ea4d4cf // fsub v15, v6, v4
-	WORD $0x4ea5d430 // fsub v16, v1, v5
-	FMOVQ 6080(R2), F17
-	WORD $0x6e31dd51 // fmul v17, v10, v17
-	FMOVQ 6112(R2), F20
-	WORD $0x6e34ddf7 // fmul v23, v15, v20
-	WORD $0x4e37d631 // fadd v17, v17, v23
-	FMOVQ 6144(R2), F23
-	WORD $0x6e37de19 // fmul v25, v16, v23
-	WORD $0x4e39d631 // fadd v17, v17, v25
-	WORD $0x6e2ade94 // fmul v20, v20, v10
-	FMOVQ 6176(R2), F25
-	WORD $0x6e39ddf9 // fmul v25, v15, v25
-	WORD $0x4e39d694 // fadd v20, v20, v25
-	FMOVQ 6208(R2), F25
-	WORD $0x6e39de1a // fmul v26, v16, v25
-	WORD $0x4e3ad694 // fadd v20, v20, v26
-	WORD $0x6e2adeea // fmul v10, v23, v10
-	WORD $0x6e2fdf2f // fmul v15, v25, v15
-	WORD $0x4e2fd54a // fadd v10, v10, v15
-	FMOVQ 6240(R2), F15
-	WORD $0x6e2fde0f // fmul v15, v16, v15
-	WORD $0x4e2fd54a // fadd v10, v10, v15
-	FMOVQ 6272(R2), F15
-	WORD $0x6e2fdf8f // fmul v15, v28, v15
-	WORD $0x4e2fd62f // fadd v15, v17, v15
-	FMOVQ 6304(R2), F16
-	WORD $0x6e30df90 // fmul v16, v28, v16
-	WORD $0x4e30d690 // fadd v16, v20, v16
-	FMOVQ 6336(R2), F17
-	WORD $0x6e31df91 // fmul v17, v28, v17
+	FMOVQ 1056(R2), F15
+	WORD $0x6e2fdc11 // fmul v17, v0, v15
 	WORD $0x4e31d54a // fadd v10, v10, v17
-	FMOVQ 1216(R2), F17
-	WORD $0x4eafd62f // fsub v15, v17, v15
-	FMOVQ 1248(R2), F20
-	WORD $0x4eb0d690 // fsub v16, v20, v16
+	WORD $0x6e21dd21 // fmul v1, v9, v1
+	WORD $0x6e22dde2 // fmul v2, v15, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 1088(R2), F2
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 224(R5), F1
+	WORD $0x4e21d501 // fadd v1, v8, v1
+	FMOVQ 240(R5), F8
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	FMOVQ 256(R5), F10
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	FMOVQ 3712(R2), F10
+	FMOVQ 3680(R2), F17
+	WORD $0x4e31d552 // fadd v18, v10, v17
+	FMOVQ 3744(R2), F20
+	FMOVQ 3776(R2), F22
+	WORD $0x4eb6d697 // fsub v23, v20, v22
+	WORD $0x4e37d652 // fadd v18, v18, v23
+	WORD $0x4ea3d437 // fsub v23, v1, v3
+	WORD $0x4ea5d518 // fsub v24, v8, v5
+	WORD $0x4ea4d41a // fsub v26, v0, v4
+	FMOVQ 5408(R2), F27
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	FMOVQ 5440(R2), F29
+	WORD $0x6e3ddf18 // fmul v24, v24, v29
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	FMOVQ 5472(R2), F24
+	WORD $0x6e38df5a // fmul v26, v26, v24
+	WORD $0x4e3ad6f7 // fadd v23, v23, v26
+	FMOVQ 5504(R2), F26
+	FMOVQ 3424(R2), F30
+	WORD $0x4ebed75e // fsub v30, v26, v30
+	FMOVQ 3456(R2), F31
+	WORD $0x4ebad7ff // fsub v31, v31, v26
+	FMOVQ F0, 224(R5)
+	FMOVQ 3552(R2), F0
+	WORD $0x4ea0d740 // fsub v0, v26, v0
+	FMOVQ 80(R5), F26
+	FMOVQ F8, 240(R5)
+	FMOVQ 3808(R2), F8
+	VBIF V26.B16, V8.B16, V0.B16
+	FMOVQ F0, 3808(R2)
+	ADD $192, R0, R6
+	VLD1R (R6), [V8.S4]
+	FMOVQ 3488(R2), F26
+	WORD $0x6e3add1a // fmul v26, v8, v26
+	FMOVQ F1, 256(R5)
+	FMOVQ 3520(R2), F1
+	WORD $0x4e21d741 // fadd v1, v26, v1
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x6e37dc22 // fmul v2, v1, v23
+	WORD $0x6e20df40 // fmul v0, v26, v0
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	FMOVQ 5536(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	MOVD $0x3f800000, R6
+	VDUP R6, V26.S4
+	WORD $0x4e3ad421 // fadd v1, v1, v26
+	WORD $0x6e21fc00 // fdiv v0, v0, v1
+	WORD $0x4ea0d620 // fsub v0, v17, v0
+	WORD $0x4eb1d401 // fsub v1, v0, v17
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	WORD $0x4e21d6e1 // fadd v1, v23, v1
+	FMOVQ F0, 3680(R2)
+	WORD $0x6eb9e7d1 // fcmgt v17, v30, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V23.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V26.S4]
+	VMOV V17.B16, V15.B16
+	VBSL V26.B16, V23.B16, V15.B16
+	WORD $0x6e2fdfcf // fmul v15, v30, v15
+	WORD $0x6ea0f9fe // fneg v30, v15
+	FMOVQ 3584(R2), F13
+	WORD $0x6ebee5a9 // fcmgt v9, v13, v30
+	VBSL V30.B16, V13.B16, V9.B16
+	WORD $0x6eb9e7ed // fcmgt v13, v31, v25
+	VMOV V13.B16, V30.B16
+	VBSL V26.B16, V23.B16, V30.B16
+	WORD $0x6e3edffe // fmul v30, v31, v30
+	WORD $0x6ea9e7df // fcmgt v31, v30, v9
+	VBIF V31.B16, V30.B16, V9.B16
+	WORD $0x4ea9d429 // fsub v9, v1, v9
+	FMOVQ 5568(R2), F31
+	WORD $0x6e3fdd29 // fmul v9, v9, v31
+	WORD $0x4ea9d549 // fsub v9, v10, v9
+	FMOVQ 3616(R2), F23
+	WORD $0x6e37dd08 // fmul v8, v8, v23
+	WORD $0x6ea0f917 // fneg v23, v8
+	WORD $0x6eb7e53a // fcmgt v26, v9, v23
+	VBIF V26.B16, V23.B16, V9.B16
+	WORD $0x6ea9e517 // fcmgt v23, v8, v9
+	VBIT V23.B16, V9.B16, V8.B16
+	WORD $0x4eaad509 // fsub v9, v8, v10
+	WORD $0x6e22dd29 // fmul v9, v9, v2
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	FMOVQ F8, 3712(R2)
+	WORD $0x6ea0f809 // fneg v9, v0
+	WORD $0x4e2fd42a // fadd v10, v1, v15
+	WORD $0x6e2adfea // fmul v10, v31, v10
+	WORD $0x4eaad68a // fsub v10, v20, v10
+	WORD $0x6eb9e52f // fcmgt v15, v9, v25
+	VBIF V15.B16, V25.B16, V9.B16
+	WORD $0x4ea9d54f // fsub v15, v10, v9
+	WORD $0x6e3cddef // fmul v15, v15, v28
+	WORD $0x4e29d5e9 // fadd v9, v15, v9
+	VBIT V17.B16, V10.B16, V9.B16
+	WORD $0x6eb9e52a // fcmgt v10, v9, v25
+	VBIF V10.B16, V25.B16, V9.B16
+	WORD $0x4eb4d52a // fsub v10, v9, v20
+	WORD $0x6e22dd42 // fmul v2, v10, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F9, 3744(R2)
+	WORD $0x6ea0f821 // fneg v1, v1
+	WORD $0x4e3ed421 // fadd v1, v1, v30
+	WORD $0x6e21dfe1 // fmul v1, v31, v1
+	WORD $0x4ea1d6c1 // fsub v1, v22, v1
+	WORD $0x6eb9e402 // fcmgt v2, v0, v25
+	VBSL V25.B16, V0.B16, V2.B16
+	WORD $0x4ea2d42a // fsub v10, v1, v2
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	VBIF V13.B16, V2.B16, V1.B16
+	WORD $0x6eb9e422 // fcmgt v2, v1, v25
+	VBIF V2.B16, V25.B16, V1.B16
+	FMOVQ F1, 3776(R2)
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x4ea1d521 // fsub v1, v9, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4eb2d400 // fsub v0, v0, v18
+	WORD $0x6e20df61 // fmul v1, v27, v0
+	WORD $0x6e20dfa2 // fmul v2, v29, v0
+	WORD $0x6e20df00 // fmul v0, v24, v0
+	WORD $0x6e21de68 // fmul v8, v19, v1
+	WORD $0x6e22dea9 // fmul v9, v21, v2
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e20dd69 // fmul v9, v11, v0
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e21dea9 // fmul v9, v21, v1
+	WORD $0x6e22ddca // fmul v10, v14, v2
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e20de0a // fmul v10, v16, v0
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	WORD $0x6e21dd6a // fmul v10, v11, v1
+	WORD $0x6e22de0d // fmul v13, v16, v2
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x6e20dced // fmul v13, v7, v0
+	WORD $0x4e2dd54a // fadd v10, v10, v13
+	WORD $0x4ea8d463 // fsub v3, v3, v8
+	WORD $0x4ea9d4a5 // fsub v5, v5, v9
+	WORD $0x4eaad484 // fsub v4, v4, v10
+	WORD $0x6e21dcc8 // fmul v8, v6, v1
+	WORD $0x6e22dd89 // fmul v9, v12, v2
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVQ 992(R2), F9
+	WORD $0x6e29dc0a // fmul v10, v0, v9
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	WORD $0x6e21dd8a // fmul v10, v12, v1
+	FMOVQ 1024(R2), F13
+	WORD $0x6e2ddc4f // fmul v15, v2, v13
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	FMOVQ 1056(R2), F15
+	WORD $0x6e2fdc11 // fmul v17, v0, v15
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x6e21dd21 // fmul v1, v9, v1
+	WORD $0x6e22dde2 // fmul v2, v15, v2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 1088(R2), F2
+	WORD $0x6e22dc00 // fmul v0, v0, v2
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 256(R5), F1
+	WORD $0x4e21d501 // fadd v1, v8, v1
+	FMOVQ 240(R5), F8
+	WORD $0x4e28d548 // fadd v8, v10, v8
+	FMOVQ 224(R5), F10
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	FMOVQ 4128(R2), F10
+	FMOVQ 4096(R2), F17
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	FMOVQ 4160(R2), F17
+	FMOVQ 4192(R2), F18
+	WORD $0x4eb2d634 // fsub v20, v17, v18
+	WORD $0x4e34d554 // fadd v20, v10, v20
+	WORD $0x4ea3d436 // fsub v22, v1, v3
+	WORD $0x4ea5d517 // fsub v23, v8, v5
+	WORD $0x4ea4d418 // fsub v24, v0, v4
+	FMOVQ 5600(R2), F26
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	FMOVQ 5632(R2), F27
+	WORD $0x6e3bdef7 // fmul v23, v23, v27
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	FMOVQ 5664(R2), F23
+	WORD $0x6e37df18 // fmul v24, v24, v23
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	FMOVQ 3872(R2), F24
+	FMOVQ 5696(R2), F29
+	WORD $0x4ebdd718 // fsub v24, v24, v29
+	WORD $0x6ea0fad6 // fneg v22, v22
+	WORD $0x6eb9e71d // fcmgt v29, v24, v25
+	ADD $196, R0, R6
+	VLD1R (R6), [V30.S4]
+	ADD $260, R0, R6
+	VLD1R (R6), [V31.S4]
+	VBIF V29.B16, V31.B16, V30.B16
+	WORD $0x6e3edf18 // fmul v24, v24, v30
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	FMOVQ 5760(R2), F24
+	WORD $0x6e38ded6 // fmul v22, v22, v24
+	WORD $0x4eb6d652 // fsub v18, v18, v22
+	WORD $0x6e3cde56 // fmul v22, v18, v28
+	VBIF V29.B16, V22.B16, V18.B16
+	WORD $0x6eb9e656 // fcmgt v22, v18, v25
+	VBIF V22.B16, V25.B16, V18.B16
+	FMOVQ F18, 4192(R2)
+	WORD $0x4eb2d631 // fsub v17, v17, v18
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x4eb4d54a // fsub v10, v10, v20
+	WORD $0x6e2adf51 // fmul v17, v26, v10
+	WORD $0x6e2adf72 // fmul v18, v27, v10
+	WORD $0x6e2adeea // fmul v10, v23, v10
+	WORD $0x6e31de74 // fmul v20, v19, v17
+	WORD $0x6e32deb6 // fmul v22, v21, v18
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e2add76 // fmul v22, v11, v10
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e31deb6 // fmul v22, v21, v17
+	WORD $0x6e32ddd7 // fmul v23, v14, v18
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e2ade17 // fmul v23, v16, v10
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e31dd77 // fmul v23, v11, v17
+	WORD $0x6e32de18 // fmul v24, v16, v18
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e2adcf8 // fmul v24, v7, v10
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x4eb4d463 // fsub v3, v3, v20
+	WORD $0x4eb6d4a5 // fsub v5, v5, v22
+	WORD $0x4eb7d484 // fsub v4, v4, v23
+	WORD $0x6e31dcd4 // fmul v20, v6, v17
+	WORD $0x6e32dd96 // fmul v22, v12, v18
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e2add36 // fmul v22, v9, v10
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e31dd96 // fmul v22, v12, v17
+	WORD $0x6e32ddb7 // fmul v23, v13, v18
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e2addf7 // fmul v23, v15, v10
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e31dd31 // fmul v17, v9, v17
+	WORD $0x6e32ddf2 // fmul v18, v15, v18
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x4e2ad62a // fadd v10, v17, v10
+	WORD $0x4e34d421 // fadd v1, v1, v20
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	WORD $0x4ea3d42a // fsub v10, v1, v3
+	WORD $0x4ea5d511 // fsub v17, v8, v5
+	WORD $0x4ea4d412 // fsub v18, v0, v4
+	FMOVQ 6080(R2), F20
+	WORD $0x6e34dd54 // fmul v20, v10, v20
+	FMOVQ 6112(R2), F22
+	WORD $0x6e36de37 // fmul v23, v17, v22
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 6144(R2), F23
+	WORD $0x6e37de58 // fmul v24, v18, v23
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	WORD $0x6e2aded6 // fmul v22, v22, v10
+	FMOVQ 6176(R2), F24
+	WORD $0x6e38de38 // fmul v24, v17, v24
+	WORD $0x4e38d6d6 // fadd v22, v22, v24
+	FMOVQ 6208(R2), F24
+	WORD $0x6e38de59 // fmul v25, v18, v24
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	WORD $0x6e2adeea // fmul v10, v23, v10
+	WORD $0x6e31df11 // fmul v17, v24, v17
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	FMOVQ 6240(R2), F17
+	WORD $0x6e31de51 // fmul v17, v18, v17
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	FMOVQ 6272(R2), F17
+	WORD $0x6e31dff1 // fmul v17, v31, v17
+	WORD $0x4e31d691 // fadd v17, v20, v17
+	FMOVQ 6304(R2), F18
+	WORD $0x6e32dff2 // fmul v18, v31, v18
+	WORD $0x4e32d6d2 // fadd v18, v22, v18
+	FMOVQ 6336(R2), F20
+	WORD $0x6e34dff4 // fmul v20, v31, v20
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	FMOVQ 1216(R2), F20
+	WORD $0x4eb1d691 // fsub v17, v20, v17
+	FMOVQ 1248(R2), F22
+	WORD $0x4eb2d6d2 // fsub v18, v22, v18
 	FMOVQ 1280(R2), F23
 	WORD $0x4eaad6ea // fsub v10, v23, v10
-	WORD $0x6e38ddef // fmul v15, v15, v24
-	WORD $0x6e38de10 // fmul v16, v16, v24
-	WORD $0x6e38dd4a // fmul v10, v10, v24
-	FMOVQ F15, 1216(R2)
-	FMOVQ F16, 1248(R2)
+	WORD $0x6e3cde31 // fmul v17, v17, v28
+	WORD $0x6e3cde52 // fmul v18, v18, v28
+	WORD $0x6e3cdd4a // fmul v10, v10, v28
+	FMOVQ F17, 1216(R2)
+	FMOVQ F18, 1248(R2)
 	FMOVQ F10, 1280(R2)
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	WORD $0x4eb4d610 // fsub v16, v16, v20
+	WORD $0x4eb4d631 // fsub v17, v17, v20
+	WORD $0x4eb6d652 // fsub v18, v18, v22
 	WORD $0x4eb7d54a // fsub v10, v10, v23
-	WORD $0x6e2fddd1 // fmul v17, v14, v15
-	WORD $0x6e30de54 // fmul v20, v18, v16
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2ade74 // fmul v20, v19, v10
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2fde54 // fmul v20, v18, v15
-	WORD $0x6e30deb7 // fmul v23, v21, v16
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e2aded7 // fmul v23, v22, v10
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e2fde77 // fmul v23, v19, v15
-	WORD $0x6e30ded9 // fmul v25, v22, v16
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x6e2add79 // fmul v25, v11, v10
-	WORD $0x4e39d6f7 // fadd v23, v23, v25
-	WORD $0x4eb1d400 // fsub v0, v0, v17
-	WORD $0x4eb4d484 // fsub v4, v4, v20
-	WORD $0x4eb7d4a5 // fsub v5, v5, v23
-	WORD $0x6e2fdd11 // fmul v17, v8, v15
-	WORD $0x6e30dcf4 // fmul v20, v7, v16
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2add34 // fmul v20, v9, v10
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	WORD $0x6e2fdcf4 // fmul v20, v7, v15
-	WORD $0x6e30dd97 // fmul v23, v12, v16
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e2addb7 // fmul v23, v13, v10
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	WORD $0x6e2fdd2f // fmul v15, v9, v15
-	WORD $0x6e30ddb0 // fmul v16, v13, v16
-	WORD $0x4e30d5ef // fadd v15, v15, v16
-	WORD $0x6e2adc6a // fmul v10, v3, v10
-	WORD $0x4e2ad5ea // fadd v10, v15, v10
-	WORD $0x4e31d442 // fadd v2, v2, v17
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	WORD $0x4e2ad421 // fadd v1, v1, v10
-	FMOVQ 4416(R2), F10
-	WORD $0x6e2adccf // fmul v15, v6, v10
-	FMOVQ 4384(R2), F16
-	WORD $0x6e30dc31 // fmul v17, v1, v16
-	WORD $0x4eb1d5ef // fsub v15, v15, v17
-	FMOVQ 4352(R2), F17
-	WORD $0x6e31dc34 // fmul v20, v1, v17
-	WORD $0x6e2adc57 // fmul v23, v2, v10
-	WORD $0x4eb7d694 // fsub v20, v20, v23
-	WORD $0x6e30dc57 // fmul v23, v2, v16
-	WORD $0x6e31dcd9 // fmul v25, v6, v17
-	WORD $0x4eb9d6f7 // fsub v23, v23, v25
-	FMOVQ 4320(R2), F25
-	WORD $0x6e39dc9a // fmul v26, v4, v25
-	FMOVQ 4288(R2), F27
-	WORD $0x6e3bdcbd // fmul v29, v5, v27
-	WORD $0x4ebdd75a // fsub v26, v26, v29
-	FMOVQ 4256(R2), F29
-	WORD $0x6e3ddcbe // fmul v30, v5, v29
-	WORD $0x6e39dc1f // fmul v31, v0, v25
-	WORD $0x4ebfd7de // fsub v30, v30, v31
-	WORD $0x6e3bdc1f // fmul v31, v0, v27
-	FMOVQ F1, 256(R5)
-	WORD $0x6e3ddc81 // fmul v1, v4, v29
-	WORD $0x4ea1d7e1 // fsub v1, v31, v1
-	WORD $0x4ebad5ef // fsub v15, v15, v26
-	WORD $0x4ebed694 // fsub v20, v20, v30
-	WORD $0x4ea1d6e1 // fsub v1, v23, v1
-	FMOVQ 208(R5), F23
-	WORD $0x4e37d5ef // fadd v15, v15, v23
-	FMOVQ 192(R5), F23
-	WORD $0x4e37d694 // fadd v20, v20, v23
-	FMOVQ 176(R5), F23
-	WORD $0x4e37d421 // fadd v1, v1, v23
-	FMOVQ 5792(R2), F23
-	WORD $0x6e37ddf7 // fmul v23, v15, v23
-	FMOVQ 5824(R2), F26
-	WORD $0x6e3ade9e // fmul v30, v20, v26
-	WORD $0x4e3ed6f7 // fadd v23, v23, v30
-	FMOVQ 5856(R2), F30
-	WORD $0x6e3edc3f // fmul v31, v1, v30
-	WORD $0x4e3fd6f7 // fadd v23, v23, v31
-	WORD $0x6e2fdf5a // fmul v26, v26, v15
-	FMOVQ 5888(R2), F31
-	WORD $0x6e3fde9f // fmul v31, v20, v31
-	WORD $0x4e3fd75a // fadd v26, v26, v31
-	FMOVQ 5920(R2), F31
-	FMOVQ F6, 240(R5)
-	WORD $0x6e3fdc26 // fmul v6, v1, v31
-	WORD $0x4e26d746 // fadd v6, v26, v6
-	WORD $0x6e2fdfcf // fmul v15, v30, v15
-	WORD $0x6e34dff4 // fmul v20, v31, v20
-	WORD $0x4e34d5ef // fadd v15, v15, v20
-	FMOVQ 5952(R2), F20
-	WORD $0x6e34dc21 // fmul v1, v1, v20
-	WORD $0x4e21d5e1 // fadd v1, v15, v1
-	FMOVQ 5984(R2), F15
-	WORD $0x6e2fdf8f // fmul v15, v28, v15
-	WORD $0x4e2fd6ef // fadd v15, v23, v15
-	FMOVQ 6016(R2), F20
-	WORD $0x6e34df94 // fmul v20, v28, v20
-	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	FMOVQ 6048(R2), F20
-	WORD $0x6e34df94 // fmul v20, v28, v20
+	WORD $0x6e31de74 // fmul v20, v19, v17
+	WORD $0x6e32deb6 // fmul v22, v21, v18
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e2add76 // fmul v22, v11, v10
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e31deb6 // fmul v22, v21, v17
+	WORD $0x6e32ddd7 // fmul v23, v14, v18
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e2ade17 // fmul v23, v16, v10
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e31dd77 // fmul v23, v11, v17
+	WORD $0x6e32de18 // fmul v24, v16, v18
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e2adcf8 // fmul v24, v7, v10
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x4eb4d463 // fsub v3, v3, v20
+	WORD $0x4eb6d4a5 // fsub v5, v5, v22
+	WORD $0x4eb7d484 // fsub v4, v4, v23
+	WORD $0x6e31dcd4 // fmul v20, v6, v17
+	WORD $0x6e32dd96 // fmul v22, v12, v18
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e2add36 // fmul v22, v9, v10
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e31dd96 // fmul v22, v12, v17
+	WORD $0x6e32ddb7 // fmul v23, v13, v18
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e2addf7 // fmul v23, v15, v10
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e31dd31 // fmul v17, v9, v17
+	WORD $0x6e32ddf2 // fmul v18, v15, v18
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	WORD $0x6e2adc4a // fmul v10, v2, v10
+	WORD $0x4e2ad62a // fadd v10, v17, v10
 	WORD $0x4e34d421 // fadd v1, v1, v20
-	FMOVQ 1120(R2), F20
-	WORD $0x4eafd68f // fsub v15, v20, v15
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	WORD $0x4e2ad400 // fadd v0, v0, v10
+	FMOVQ 4416(R2), F10
+	WORD $0x6e2add11 // fmul v17, v8, v10
+	FMOVQ 4384(R2), F18
+	WORD $0x6e32dc14 // fmul v20, v0, v18
+	WORD $0x4eb4d631 // fsub v17, v17, v20
+	FMOVQ 4352(R2), F20
+	WORD $0x6e34dc16 // fmul v22, v0, v20
+	WORD $0x6e2adc37 // fmul v23, v1, v10
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	WORD $0x6e32dc37 // fmul v23, v1, v18
+	WORD $0x6e34dd18 // fmul v24, v8, v20
+	WORD $0x4eb8d6f7 // fsub v23, v23, v24
+	FMOVQ 4320(R2), F24
+	WORD $0x6e38dcb9 // fmul v25, v5, v24
+	FMOVQ 4288(R2), F26
+	WORD $0x6e3adc9b // fmul v27, v4, v26
+	WORD $0x4ebbd739 // fsub v25, v25, v27
+	FMOVQ 4256(R2), F27
+	WORD $0x6e3bdc9d // fmul v29, v4, v27
+	WORD $0x6e38dc7e // fmul v30, v3, v24
+	WORD $0x4ebed7bd // fsub v29, v29, v30
+	WORD $0x6e3adc7e // fmul v30, v3, v26
+	FMOVQ F0, 80(R5)
+	WORD $0x6e3bdca0 // fmul v0, v5, v27
+	WORD $0x4ea0d7c0 // fsub v0, v30, v0
+	WORD $0x4eb9d631 // fsub v17, v17, v25
+	WORD $0x4ebdd6d6 // fsub v22, v22, v29
+	WORD $0x4ea0d6e0 // fsub v0, v23, v0
+	FMOVQ 64(R5), F23
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	FMOVQ 112(R5), F23
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	FMOVQ 96(R5), F23
+	WORD $0x4e37d400 // fadd v0, v0, v23
+	FMOVQ 5792(R2), F23
+	WORD $0x6e37de37 // fmul v23, v17, v23
+	FMOVQ 5824(R2), F25
+	WORD $0x6e39dedd // fmul v29, v22, v25
+	WORD $0x4e3dd6f7 // fadd v23, v23, v29
+	FMOVQ 5856(R2), F29
+	WORD $0x6e3ddc1e // fmul v30, v0, v29
+	WORD $0x4e3ed6f7 // fadd v23, v23, v30
+	WORD $0x6e31df39 // fmul v25, v25, v17
+	FMOVQ 5888(R2), F30
+	WORD $0x6e3edede // fmul v30, v22, v30
+	WORD $0x4e3ed739 // fadd v25, v25, v30
+	FMOVQ 5920(R2), F30
+	FMOVQ F8, 256(R5)
+	WORD $0x6e3edc08 // fmul v8, v0, v30
+	WORD $0x4e28d728 // fadd v8, v25, v8
+	WORD $0x6e31dfb1 // fmul v17, v29, v17
+	WORD $0x6e36dfd6 // fmul v22, v30, v22
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	FMOVQ 5952(R2), F22
+	WORD $0x6e36dc00 // fmul v0, v0, v22
+	WORD $0x4e20d620 // fadd v0, v17, v0
+	FMOVQ 5984(R2), F17
+	WORD $0x6e31dff1 // fmul v17, v31, v17
+	WORD $0x4e31d6f1 // fadd v17, v23, v17
+	FMOVQ 6016(R2), F22
+	WORD $0x6e36dff6 // fmul v22, v31, v22
+	WORD $0x4e36d508 // fadd v8, v8, v22
+	FMOVQ 6048(R2), F22
+	WORD $0x6e36dff6 // fmul v22, v31, v22
+	WORD $0x4e36d400 // fadd v0, v0, v22
+	FMOVQ 1120(R2), F22
+	WORD $0x4eb1d6d1 // fsub v17, v22, v17
 	FMOVQ 1152(R2), F23
-	WORD $0x4ea6d6e6 // fsub v6, v23, v6
-	FMOVQ 1184(R2), F26
-	WORD $0x4ea1d741 // fsub v1, v26, v1
-	WORD $0x6e38ddef // fmul v15, v15, v24
-	WORD $0x6e38dcc6 // fmul v6, v6, v24
-	WORD $0x6e38dc21 // fmul v1, v1, v24
-	FMOVQ F15, 1120(R2)
-	FMOVQ F6, 1152(R2)
-	FMOVQ F1, 1184(R2)
-	WORD $0x4eb4d5ef // fsub v15, v15, v20
-	WORD $0x4eb7d4c6 // fsub v6, v6, v23
-	WORD $0x4ebad421 // fsub v1, v1, v26
-	FMOVQ 544(R2), F20
-	WORD $0x6e34ddf4 // fmul v20, v15, v20
+	WORD $0x4ea8d6e8 // fsub v8, v23, v8
+	FMOVQ 1184(R2), F25
+	WORD $0x4ea0d720 // fsub v0, v25, v0
+	WORD $0x6e3cde31 // fmul v17, v17, v28
+	WORD $0x6e3cdd08 // fmul v8, v8, v28
+	WORD $0x6e3cdc00 // fmul v0, v0, v28
+	FMOVQ F17, 1120(R2)
+	FMOVQ F8, 1152(R2)
+	FMOVQ F0, 1184(R2)
+	WORD $0x4eb6d631 // fsub v17, v17, v22
+	WORD $0x4eb7d508 // fsub v8, v8, v23
+	WORD $0x4eb9d400 // fsub v0, v0, v25
+	FMOVQ 544(R2), F22
+	WORD $0x6e36de36 // fmul v22, v17, v22
 	FMOVQ 576(R2), F23
-	WORD $0x6e37dcd7 // fmul v23, v6, v23
-	FMOVQ 608(R2), F24
-	WORD $0x6e38dc38 // fmul v24, v1, v24
-	FMOVQ 160(R5), F26
-	WORD $0x4eb4d754 // fsub v20, v26, v20
-	FMOVQ 144(R5), F26
-	WORD $0x4eb7d757 // fsub v23, v26, v23
-	FMOVQ 64(R5), F26
-	WORD $0x4eb8d758 // fsub v24, v26, v24
-	WORD $0x6e21df7a // fmul v26, v27, v1
-	WORD $0x6e26df3c // fmul v28, v25, v6
-	WORD $0x4ebcd75a // fsub v26, v26, v28
-	WORD $0x6e2fdf39 // fmul v25, v25, v15
-	WORD $0x6e21dfbc // fmul v28, v29, v1
-	WORD $0x4ebcd739 // fsub v25, v25, v28
-	WORD $0x6e26dfbc // fmul v28, v29, v6
-	WORD $0x6e2fdf7b // fmul v27, v27, v15
-	WORD $0x4ebbd79b // fsub v27, v28, v27
-	WORD $0x6e3addce // fmul v14, v14, v26
-	WORD $0x6e39de5c // fmul v28, v18, v25
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x6e3bde7c // fmul v28, v19, v27
-	WORD $0x4e3cd5ce // fadd v14, v14, v28
-	WORD $0x6e3ade52 // fmul v18, v18, v26
-	WORD $0x6e39deb5 // fmul v21, v21, v25
-	WORD $0x4e35d652 // fadd v18, v18, v21
-	WORD $0x6e3bded5 // fmul v21, v22, v27
-	WORD $0x4e35d652 // fadd v18, v18, v21
-	WORD $0x6e3ade73 // fmul v19, v19, v26
-	WORD $0x6e39ded5 // fmul v21, v22, v25
-	WORD $0x4e35d673 // fadd v19, v19, v21
-	WORD $0x6e3bdd6b // fmul v11, v11, v27
-	WORD $0x4e2bd66b // fadd v11, v19, v11
-	WORD $0x4eaed400 // fsub v0, v0, v14
-	WORD $0x4eb2d484 // fsub v4, v4, v18
-	WORD $0x4eabd4a5 // fsub v5, v5, v11
-	FMOVQ 832(R2), F11
-	WORD $0x6e2bddeb // fmul v11, v15, v11
-	FMOVQ 864(R2), F14
-	WORD $0x6e2edcce // fmul v14, v6, v14
-	FMOVQ 896(R2), F18
-	WORD $0x6e32dc32 // fmul v18, v1, v18
-	FMOVQ 128(R5), F19
-	WORD $0x4e33d56b // fadd v11, v11, v19
-	FMOVQ 96(R5), F19
-	WORD $0x4e33d5ce // fadd v14, v14, v19
-	FMOVQ 112(R5), F19
-	WORD $0x4e33d652 // fadd v18, v18, v19
-	WORD $0x6e21de13 // fmul v19, v16, v1
-	WORD $0x6e26dd55 // fmul v21, v10, v6
-	WORD $0x4eb5d673 // fsub v19, v19, v21
-	WORD $0x6e2fdd4a // fmul v10, v10, v15
-	WORD $0x6e21de21 // fmul v1, v17, v1
-	WORD $0x4ea1d541 // fsub v1, v10, v1
-	WORD $0x6e26de26 // fmul v6, v17, v6
-	WORD $0x6e2fde0a // fmul v10, v16, v15
-	WORD $0x4eaad4c6 // fsub v6, v6, v10
-	WORD $0x6e33dd08 // fmul v8, v8, v19
-	WORD $0x6e21dcea // fmul v10, v7, v1
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x6e26dd2a // fmul v10, v9, v6
-	WORD $0x4e2ad508 // fadd v8, v8, v10
-	WORD $0x6e33dce7 // fmul v7, v7, v19
-	WORD $0x6e21dd8a // fmul v10, v12, v1
-	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e26ddaa // fmul v10, v13, v6
-	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	WORD $0x6e33dd29 // fmul v9, v9, v19
-	WORD $0x6e21dda1 // fmul v1, v13, v1
-	WORD $0x4e21d521 // fadd v1, v9, v1
-	WORD $0x6e26dc63 // fmul v3, v3, v6
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	FMOVQ 240(R5), F3
-	WORD $0x4e23d4e3 // fadd v3, v7, v3
-	FMOVQ 256(R5), F6
+	WORD $0x6e37dd17 // fmul v23, v8, v23
+	FMOVQ 608(R2), F25
+	WORD $0x6e39dc19 // fmul v25, v0, v25
+	FMOVQ 192(R5), F28
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	FMOVQ 208(R5), F28
+	WORD $0x4eb7d797 // fsub v23, v28, v23
+	FMOVQ 176(R5), F28
+	WORD $0x4eb9d799 // fsub v25, v28, v25
+	WORD $0x6e20df5c // fmul v28, v26, v0
+	WORD $0x6e28df1d // fmul v29, v24, v8
+	WORD $0x4ebdd79c // fsub v28, v28, v29
+	WORD $0x6e31df18 // fmul v24, v24, v17
+	WORD $0x6e20df7d // fmul v29, v27, v0
+	WORD $0x4ebdd718 // fsub v24, v24, v29
+	WORD $0x6e28df7b // fmul v27, v27, v8
+	WORD $0x6e31df5a // fmul v26, v26, v17
+	WORD $0x4ebad77a // fsub v26, v27, v26
+	WORD $0x6e3cde73 // fmul v19, v19, v28
+	WORD $0x6e38debb // fmul v27, v21, v24
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x6e3add7b // fmul v27, v11, v26
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	WORD $0x6e3cdeb5 // fmul v21, v21, v28
+	WORD $0x6e38ddce // fmul v14, v14, v24
+	WORD $0x4e2ed6ae // fadd v14, v21, v14
+	WORD $0x6e3ade15 // fmul v21, v16, v26
+	WORD $0x4e35d5ce // fadd v14, v14, v21
+	WORD $0x6e3cdd6b // fmul v11, v11, v28
+	WORD $0x6e38de10 // fmul v16, v16, v24
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e3adce7 // fmul v7, v7, v26
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4eb3d463 // fsub v3, v3, v19
+	WORD $0x4eaed4a5 // fsub v5, v5, v14
+	WORD $0x4ea7d484 // fsub v4, v4, v7
+	FMOVQ 832(R2), F7
+	WORD $0x6e27de27 // fmul v7, v17, v7
+	FMOVQ 864(R2), F11
+	WORD $0x6e2bdd0b // fmul v11, v8, v11
+	FMOVQ 896(R2), F14
+	WORD $0x6e2edc0e // fmul v14, v0, v14
+	FMOVQ 160(R5), F16
+	WORD $0x4e30d4e7 // fadd v7, v7, v16
+	FMOVQ 128(R5), F16
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	FMOVQ 144(R5), F16
+	WORD $0x4e30d5ce // fadd v14, v14, v16
+	WORD $0x6e20de50 // fmul v16, v18, v0
+	WORD $0x6e28dd53 // fmul v19, v10, v8
+	WORD $0x4eb3d610 // fsub v16, v16, v19
+	WORD $0x6e31dd4a // fmul v10, v10, v17
+	WORD $0x6e20de80 // fmul v0, v20, v0
+	WORD $0x4ea0d540 // fsub v0, v10, v0
+	WORD $0x6e28de88 // fmul v8, v20, v8
+	WORD $0x6e31de4a // fmul v10, v18, v17
+	WORD $0x4eaad508 // fsub v8, v8, v10
+	WORD $0x6e30dcc6 // fmul v6, v6, v16
+	WORD $0x6e20dd8a // fmul v10, v12, v0
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x6e28dd2a // fmul v10, v9, v8
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
+	WORD $0x6e30dd8a // fmul v10, v12, v16
+	WORD $0x6e20ddac // fmul v12, v13, v0
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x6e28ddec // fmul v12, v15, v8
+	WORD $0x4e2cd54a // fadd v10, v10, v12
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	WORD $0x6e20dde0 // fmul v0, v15, v0
+	WORD $0x4e20d520 // fadd v0, v9, v0
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x4e22d400 // fadd v0, v0, v2
 	WORD $0x4e26d421 // fadd v1, v1, v6
+	FMOVQ 256(R5), F2
+	WORD $0x4e22d542 // fadd v2, v10, v2
+	FMOVQ 80(R5), F6
+	WORD $0x4e26d400 // fadd v0, v0, v6
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
 	MOVWU 64(R1), R8
@@ -16147,31 +18909,31 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 76(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V23.S4, V20.S4, V6.S4
-	VZIP1 V0.S4, V24.S4, V7.S4
-	VZIP2 V23.S4, V20.S4, V8.S4
-	VZIP2 V0.S4, V24.S4, V0.S4
-	VZIP1 V7.D2, V6.D2, V9.D2
-	VZIP2 V7.D2, V6.D2, V6.D2
-	VZIP1 V0.D2, V8.D2, V7.D2
-	VZIP2 V0.D2, V8.D2, V0.D2
-	FMOVQ F9, 0(R8)
+	VZIP1 V23.S4, V22.S4, V6.S4
+	VZIP1 V3.S4, V25.S4, V8.S4
+	VZIP2 V23.S4, V22.S4, V9.S4
+	VZIP2 V3.S4, V25.S4, V3.S4
+	VZIP1 V8.D2, V6.D2, V10.D2
+	VZIP2 V8.D2, V6.D2, V6.D2
+	VZIP1 V3.D2, V9.D2, V8.D2
+	VZIP2 V3.D2, V9.D2, V3.D2
+	FMOVQ F10, 0(R8)
 	FMOVQ F6, 0(R9)
-	FMOVQ F7, 0(R10)
-	FMOVQ F0, 0(R11)
-	VZIP1 V5.S4, V4.S4, V0.S4
+	FMOVQ F8, 0(R10)
+	FMOVQ F3, 0(R11)
+	VZIP1 V4.S4, V5.S4, V3.S4
 	FMOVQ 48(R5), F6
-	FMOVQ 32(R5), F7
-	VZIP1 V7.S4, V6.S4, V8.S4
-	VZIP2 V5.S4, V4.S4, V4.S4
-	VZIP2 V7.S4, V6.S4, V5.S4
-	VZIP1 V8.D2, V0.D2, V6.D2
-	VZIP2 V8.D2, V0.D2, V0.D2
-	VZIP1 V5.D2, V4.D2, V7.D2
+	FMOVQ 32(R5), F8
+	VZIP1 V8.S4, V6.S4, V9.S4
+	VZIP2 V4.S4, V5.S4, V4.S4
+	VZIP2 V8.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V3.D2, V6.D2
+	VZIP2 V9.D2, V3.D2, V3.D2
+	VZIP1 V5.D2, V4.D2, V8.D2
 	VZIP2 V5.D2, V4.D2, V4.D2
 	FMOVQ F6, 16(R8)
-	FMOVQ F0, 16(R9)
-	FMOVQ F7, 16(R10)
+	FMOVQ F3, 16(R9)
+	FMOVQ F8, 16(R10)
 	FMOVQ F4, 16(R11)
 	MOVD 0(R0), R6 // Bodies
 	MOVD $64, R7
@@ -16183,32 +18945,32 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 108(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V14.S4, V11.S4, V0.S4
-	VZIP1 V2.S4, V18.S4, V4.S4
-	VZIP2 V14.S4, V11.S4, V5.S4
-	VZIP2 V2.S4, V18.S4, V2.S4
-	VZIP1 V4.D2, V0.D2, V6.D2
-	VZIP2 V4.D2, V0.D2, V0.D2
-	VZIP1 V2.D2, V5.D2, V4.D2
-	VZIP2 V2.D2, V5.D2, V2.D2
+	VZIP1 V11.S4, V7.S4, V3.S4
+	VZIP1 V1.S4, V14.S4, V4.S4
+	VZIP2 V11.S4, V7.S4, V5.S4
+	VZIP2 V1.S4, V14.S4, V1.S4
+	VZIP1 V4.D2, V3.D2, V6.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	VZIP1 V1.D2, V5.D2, V4.D2
+	VZIP2 V1.D2, V5.D2, V1.D2
 	FMOVQ F6, 0(R8)
-	FMOVQ F0, 0(R9)
+	FMOVQ F3, 0(R9)
 	FMOVQ F4, 0(R10)
-	FMOVQ F2, 0(R11)
-	VZIP1 V1.S4, V3.S4, V0.S4
-	FMOVQ 16(R5), F2
+	FMOVQ F1, 0(R11)
+	VZIP1 V0.S4, V2.S4, V1.S4
+	FMOVQ 16(R5), F3
 	FMOVQ 0(R5), F4
-	VZIP1 V4.S4, V2.S4, V5.S4
-	VZIP2 V1.S4, V3.S4, V1.S4
-	VZIP2 V4.S4, V2.S4, V2.S4
-	VZIP1 V5.D2, V0.D2, V3.D2
-	VZIP2 V5.D2, V0.D2, V0.D2
-	VZIP1 V2.D2, V1.D2, V4.D2
-	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V4.S4, V3.S4, V5.S4
+	VZIP2 V0.S4, V2.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
 	FMOVQ F3, 16(R8)
-	FMOVQ F0, 16(R9)
+	FMOVQ F1, 16(R9)
 	FMOVQ F4, 16(R10)
-	FMOVQ F1, 16(R11)
+	FMOVQ F0, 16(R11)
 	ADD $16, R1
 	ADD $16, R2
 	EOR $1, R4
@@ -16228,199 +18990,207 @@ TEXT ·storeGeneralJointVector(SB), 0, $32-64
 	MOVD $0, R4
 	ADD $16, RSP, R5
 half:
-	FMOVQ 1120(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	MOVD $0x7149f2ca, R6
-	VDUP R6, V2.S4
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	MOVD $0x15f79688, R6
-	VDUP R6, V4.S4
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	MOVD $0x00000000, R6
-	VDUP R6, V5.S4
-	VBSL V5.B16, V0.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V0.S4]
+	FMOVQ 1120(R2), F1
+	WORD $0x6e21dc02 // fmul v2, v0, v1
 	FMOVQ 1152(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V3.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	FMOVQ 1184(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e449 // fcmgt v9, v2, v8
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	VBSL V5.B16, V7.B16, V8.B16
-	VBIF V9.B16, V5.B16, V8.B16
-	FMOVQ 1216(R2), F9
-	WORD $0x4ea0f92a // fabs v10, v9
-	WORD $0x6eaae44b // fcmgt v11, v2, v10
-	WORD $0x6ea4e54a // fcmgt v10, v10, v4
-	VBSL V5.B16, V9.B16, V10.B16
-	VBIF V11.B16, V5.B16, V10.B16
-	FMOVQ 1248(R2), F11
-	WORD $0x4ea0f96c // fabs v12, v11
-	WORD $0x6eace44d // fcmgt v13, v2, v12
-	WORD $0x6ea4e58c // fcmgt v12, v12, v4
-	VBSL V5.B16, V11.B16, V12.B16
-	VBIF V13.B16, V5.B16, V12.B16
-	FMOVQ 1280(R2), F13
-	WORD $0x4ea0f9ae // fabs v14, v13
-	WORD $0x6eaee44f // fcmgt v15, v2, v14
-	WORD $0x6ea4e5ce // fcmgt v14, v14, v4
-	VBSL V5.B16, V13.B16, V14.B16
-	VBIF V15.B16, V5.B16, V14.B16
-	FMOVQ 1600(R2), F15
-	FMOVQ 1568(R2), F16
-	WORD $0x4e30d5f1 // fadd v17, v15, v16
-	FMOVQ 1632(R2), F18
-	FMOVQ 1664(R2), F19
-	WORD $0x4eb3d654 // fsub v20, v18, v19
-	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 4448(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d400 // fadd v0, v0, v20
-	FMOVQ 4480(R2), F20
-	WORD $0x6e34de34 // fmul v20, v17, v20
-	WORD $0x4e34d463 // fadd v3, v3, v20
-	FMOVQ 4512(R2), F20
-	WORD $0x6e34de31 // fmul v17, v17, v20
-	WORD $0x4e31d4e7 // fadd v7, v7, v17
-	FMOVQ 2016(R2), F17
-	FMOVQ 1984(R2), F20
-	WORD $0x4e34d635 // fadd v21, v17, v20
-	FMOVQ 2048(R2), F22
-	FMOVQ 2080(R2), F23
-	WORD $0x4eb7d6d8 // fsub v24, v22, v23
-	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	FMOVQ 4640(R2), F24
-	WORD $0x6e38deb8 // fmul v24, v21, v24
-	WORD $0x4e38d400 // fadd v0, v0, v24
-	FMOVQ 4672(R2), F24
-	WORD $0x6e38deb8 // fmul v24, v21, v24
-	WORD $0x4e38d463 // fadd v3, v3, v24
-	FMOVQ 4704(R2), F24
-	WORD $0x6e38deb5 // fmul v21, v21, v24
-	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	FMOVQ 2432(R2), F21
-	FMOVQ 2400(R2), F24
-	WORD $0x4e38d6b9 // fadd v25, v21, v24
-	FMOVQ 2464(R2), F26
-	FMOVQ 2496(R2), F27
-	WORD $0x4ebbd75c // fsub v28, v26, v27
-	WORD $0x4e3cd739 // fadd v25, v25, v28
-	FMOVQ 4832(R2), F28
-	WORD $0x6e3cdf3c // fmul v28, v25, v28
-	WORD $0x4e3cd400 // fadd v0, v0, v28
-	FMOVQ 4864(R2), F28
-	WORD $0x6e3cdf3c // fmul v28, v25, v28
-	WORD $0x4e3cd463 // fadd v3, v3, v28
-	FMOVQ 4896(R2), F28
-	WORD $0x6e3cdf39 // fmul v25, v25, v28
-	WORD $0x4e39d4e7 // fadd v7, v7, v25
-	FMOVQ 2848(R2), F25
-	FMOVQ 2816(R2), F28
-	WORD $0x4e3cd73d // fadd v29, v25, v28
-	FMOVQ 2880(R2), F30
-	FMOVQ 2912(R2), F31
+	WORD $0x6e23dc04 // fmul v4, v0, v3
+	FMOVQ 1184(R2), F5
+	WORD $0x6e25dc06 // fmul v6, v0, v5
+	WORD $0x4ea0f847 // fabs v7, v2
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V8.S4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	MOVD $0x15f79688, R6
+	VDUP R6, V10.S4
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	MOVD $0x00000000, R6
+	VDUP R6, V11.S4
+	VBIF V7.B16, V11.B16, V2.B16
+	VBIF V9.B16, V11.B16, V2.B16
+	WORD $0x4ea0f887 // fabs v7, v4
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V4.B16
+	VBIF V9.B16, V11.B16, V4.B16
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e509 // fcmgt v9, v8, v7
+	WORD $0x6eaae4e7 // fcmgt v7, v7, v10
+	VBIF V7.B16, V11.B16, V6.B16
+	VBIF V9.B16, V11.B16, V6.B16
+	FMOVQ 1216(R2), F7
+	WORD $0x6e27dc09 // fmul v9, v0, v7
+	FMOVQ 1248(R2), F12
+	WORD $0x6e2cdc0d // fmul v13, v0, v12
+	FMOVQ 1280(R2), F14
+	WORD $0x6e2edc0f // fmul v15, v0, v14
+	WORD $0x4ea0f930 // fabs v16, v9
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V9.B16
+	VBIF V17.B16, V11.B16, V9.B16
+	WORD $0x4ea0f9b0 // fabs v16, v13
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V13.B16
+	VBIF V17.B16, V11.B16, V13.B16
+	WORD $0x4ea0f9f0 // fabs v16, v15
+	WORD $0x6eb0e511 // fcmgt v17, v8, v16
+	WORD $0x6eaae610 // fcmgt v16, v16, v10
+	VBIF V16.B16, V11.B16, V15.B16
+	VBIF V17.B16, V11.B16, V15.B16
+	FMOVQ 1600(R2), F16
+	FMOVQ 1568(R2), F17
+	WORD $0x4e31d612 // fadd v18, v16, v17
+	FMOVQ 1632(R2), F19
+	FMOVQ 1664(R2), F20
+	WORD $0x4eb4d675 // fsub v21, v19, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	FMOVQ 4448(R2), F21
+	WORD $0x6e35de55 // fmul v21, v18, v21
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	FMOVQ 4480(R2), F21
+	WORD $0x6e35de55 // fmul v21, v18, v21
+	WORD $0x4e35d463 // fadd v3, v3, v21
+	FMOVQ 4512(R2), F21
+	WORD $0x6e35de52 // fmul v18, v18, v21
+	WORD $0x4e32d4a5 // fadd v5, v5, v18
+	FMOVQ 2016(R2), F18
+	FMOVQ 1984(R2), F21
+	WORD $0x4e35d656 // fadd v22, v18, v21
+	FMOVQ 2048(R2), F23
+	FMOVQ 2080(R2), F24
+	WORD $0x4eb8d6f9 // fsub v25, v23, v24
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	FMOVQ 4640(R2), F25
+	WORD $0x6e39ded9 // fmul v25, v22, v25
+	WORD $0x4e39d421 // fadd v1, v1, v25
+	FMOVQ 4672(R2), F25
+	WORD $0x6e39ded9 // fmul v25, v22, v25
+	WORD $0x4e39d463 // fadd v3, v3, v25
+	FMOVQ 4704(R2), F25
+	WORD $0x6e39ded6 // fmul v22, v22, v25
+	WORD $0x4e36d4a5 // fadd v5, v5, v22
+	FMOVQ 2432(R2), F22
+	FMOVQ 2400(R2), F25
+	WORD $0x4e39d6da // fadd v26, v22, v25
+	FMOVQ 2464(R2), F27
+	FMOVQ 2496(R2), F28
+	WORD $0x4ebcd77d // fsub v29, v27, v28
+	WORD $0x4e3dd75a // fadd v26, v26, v29
+	FMOVQ 4832(R2), F29
+	WORD $0x6e3ddf5d // fmul v29, v26, v29
+	WORD $0x4e3dd421 // fadd v1, v1, v29
+	FMOVQ 4864(R2), F29
+	WORD $0x6e3ddf5d // fmul v29, v26, v29
+	WORD $0x4e3dd463 // fadd v3, v3, v29
+	FMOVQ 4896(R2), F29
+	WORD $0x6e3ddf5a // fmul v26, v26, v29
+	WORD $0x4e3ad4a5 // fadd v5, v5, v26
+	FMOVQ 2848(R2), F26
+	FMOVQ 2816(R2), F29
+	WORD $0x4e3dd75e // fadd v30, v26, v29
+	FMOVQ 2880(R2), F31
+	FMOVQ 2912(R2), F26
+	WORD $0x4ebad7fa // fsub v26, v31, v26
+	WORD $0x4e3ad7da // fadd v26, v30, v26
+	FMOVQ 5024(R2), F30
+	WORD $0x6e3edf5e // fmul v30, v26, v30
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	FMOVQ 5056(R2), F30
+	WORD $0x6e3edf5e // fmul v30, v26, v30
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 5088(R2), F30
+	WORD $0x6e3edf5a // fmul v26, v26, v30
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	FMOVQ 3296(R2), F26
+	FMOVQ 3264(R2), F30
+	WORD $0x4e3ed75a // fadd v26, v26, v30
+	FMOVQ 3328(R2), F30
+	FMOVQ 3360(R2), F31
 	WORD $0x4ebfd7df // fsub v31, v30, v31
-	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 5024(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd529 // fadd v9, v9, v31
-	FMOVQ 5056(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd56b // fadd v11, v11, v31
-	FMOVQ 5088(R2), F31
-	WORD $0x6e3fdfbd // fmul v29, v29, v31
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 3296(R2), F29
-	FMOVQ 3264(R2), F31
-	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 3328(R2), F31
-	FMOVQ 3360(R2), F30
+	WORD $0x4e3fd75a // fadd v26, v26, v31
+	FMOVQ 5216(R2), F31
+	WORD $0x6e3fdf5f // fmul v31, v26, v31
+	WORD $0x4e3fd4e7 // fadd v7, v7, v31
+	FMOVQ 5248(R2), F31
+	WORD $0x6e3fdf5f // fmul v31, v26, v31
+	WORD $0x4e3fd58c // fadd v12, v12, v31
+	FMOVQ 5280(R2), F31
+	WORD $0x6e3fdf5a // fmul v26, v26, v31
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	FMOVQ 3712(R2), F26
+	FMOVQ 3680(R2), F31
+	WORD $0x4e3fd75a // fadd v26, v26, v31
+	FMOVQ 3744(R2), F31
+	FMOVQ 3776(R2), F30
 	WORD $0x4ebed7fe // fsub v30, v31, v30
-	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 5216(R2), F30
-	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 5248(R2), F30
-	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed56b // fadd v11, v11, v30
-	FMOVQ 5280(R2), F30
-	WORD $0x6e3edfbd // fmul v29, v29, v30
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 3712(R2), F29
-	FMOVQ 3680(R2), F30
-	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 3744(R2), F30
-	FMOVQ 3776(R2), F31
+	WORD $0x4e3ed75a // fadd v26, v26, v30
+	FMOVQ 5408(R2), F30
+	WORD $0x6e3edf5e // fmul v30, v26, v30
+	WORD $0x4e3ed4e7 // fadd v7, v7, v30
+	FMOVQ 5440(R2), F30
+	WORD $0x6e3edf5e // fmul v30, v26, v30
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	FMOVQ 5472(R2), F30
+	WORD $0x6e3edf5a // fmul v26, v26, v30
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	FMOVQ 4128(R2), F26
+	FMOVQ 4096(R2), F30
+	WORD $0x4e3ed75a // fadd v26, v26, v30
+	FMOVQ 4160(R2), F30
+	FMOVQ 4192(R2), F31
 	WORD $0x4ebfd7df // fsub v31, v30, v31
-	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 5408(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd529 // fadd v9, v9, v31
-	FMOVQ 5440(R2), F31
-	WORD $0x6e3fdfbf // fmul v31, v29, v31
-	WORD $0x4e3fd56b // fadd v11, v11, v31
-	FMOVQ 5472(R2), F31
-	WORD $0x6e3fdfbd // fmul v29, v29, v31
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	FMOVQ 4128(R2), F29
-	FMOVQ 4096(R2), F31
-	WORD $0x4e3fd7bd // fadd v29, v29, v31
-	FMOVQ 4160(R2), F31
-	FMOVQ 4192(R2), F30
-	WORD $0x4ebed7fe // fsub v30, v31, v30
-	WORD $0x4e3ed7bd // fadd v29, v29, v30
-	FMOVQ 5600(R2), F30
-	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed529 // fadd v9, v9, v30
-	FMOVQ 5632(R2), F30
-	WORD $0x6e3edfbe // fmul v30, v29, v30
-	WORD $0x4e3ed56b // fadd v11, v11, v30
-	FMOVQ 5664(R2), F30
-	WORD $0x6e3edfbd // fmul v29, v29, v30
-	WORD $0x4e3dd5ad // fadd v13, v13, v29
-	ADD $172, R0, R6
-	VLD1R (R6), [V29.S4]
-	WORD $0x6e3ddc00 // fmul v0, v0, v29
-	WORD $0x6e3ddc63 // fmul v3, v3, v29
-	WORD $0x6e3ddce7 // fmul v7, v7, v29
-	WORD $0x4ea0f81e // fabs v30, v0
-	WORD $0x6ebee45f // fcmgt v31, v2, v30
-	WORD $0x6ea4e7de // fcmgt v30, v30, v4
-	VBIF V30.B16, V5.B16, V0.B16
-	VBIF V31.B16, V5.B16, V0.B16
+	WORD $0x4e3fd75a // fadd v26, v26, v31
+	FMOVQ 5600(R2), F31
+	WORD $0x6e3fdf5f // fmul v31, v26, v31
+	WORD $0x4e3fd4e7 // fadd v7, v7, v31
+	FMOVQ 5632(R2), F31
+	WORD $0x6e3fdf5f // fmul v31, v26, v31
+	WORD $0x4e3fd58c // fadd v12, v12, v31
+	FMOVQ 5664(R2), F31
+	WORD $0x6e3fdf5a // fmul v26, v26, v31
+	WORD $0x4e3ad5ce // fadd v14, v14, v26
+	ADD $196, R0, R6
+	VLD1R (R6), [V26.S4]
+	WORD $0x6e3adc21 // fmul v1, v1, v26
+	WORD $0x6e3adc63 // fmul v3, v3, v26
+	WORD $0x6e3adca5 // fmul v5, v5, v26
+	WORD $0x4ea0f83f // fabs v31, v1
+	WORD $0x6ebfe51e // fcmgt v30, v8, v31
+	WORD $0x6eaae7ff // fcmgt v31, v31, v10
+	VBIF V31.B16, V11.B16, V1.B16
+	VBIF V30.B16, V11.B16, V1.B16
 	WORD $0x4ea0f87e // fabs v30, v3
-	WORD $0x6ebee45f // fcmgt v31, v2, v30
-	WORD $0x6ea4e7de // fcmgt v30, v30, v4
-	VBIF V30.B16, V5.B16, V3.B16
-	VBIF V31.B16, V5.B16, V3.B16
-	WORD $0x4ea0f8fe // fabs v30, v7
-	WORD $0x6ebee45f // fcmgt v31, v2, v30
-	WORD $0x6ea4e7de // fcmgt v30, v30, v4
-	VBIF V30.B16, V5.B16, V7.B16
-	VBIF V31.B16, V5.B16, V7.B16
-	WORD $0x6e3ddd29 // fmul v9, v9, v29
-	WORD $0x6e3ddd6b // fmul v11, v11, v29
-	WORD $0x6e3dddad // fmul v13, v13, v29
-	WORD $0x4ea0f93d // fabs v29, v9
-	WORD $0x6ebde45e // fcmgt v30, v2, v29
-	WORD $0x6ea4e7bd // fcmgt v29, v29, v4
-	VBIF V29.B16, V5.B16, V9.B16
-	VBIF V30.B16, V5.B16, V9.B16
-	WORD $0x4ea0f97d // fabs v29, v11
-	WORD $0x6ebde45e // fcmgt v30, v2, v29
-	WORD $0x6ea4e7bd // fcmgt v29, v29, v4
-	VBIF V29.B16, V5.B16, V11.B16
-	VBIF V30.B16, V5.B16, V11.B16
-	WORD $0x4ea0f9bd // fabs v29, v13
-	WORD $0x6ebde45e // fcmgt v30, v2, v29
-	WORD $0x6ea4e7bd // fcmgt v29, v29, v4
-	VBIF V29.B16, V5.B16, V13.B16
-	VBIF V30.B16, V5.B16, V13.B16
-	MOVD 120(R0), R6 // Joints
+	WORD $0x6ebee51f // fcmgt v31, v8, v30
+	WORD $0x6eaae7de // fcmgt v30, v30, v10
+	VBIF V30.B16, V11.B16, V3.B16
+	VBIF V31.B16, V11.B16, V3.B16
+	WORD $0x4ea0f8be // fabs v30, v5
+	WORD $0x6ebee51f // fcmgt v31, v8, v30
+	WORD $0x6eaae7de // fcmgt v30, v30, v10
+	VBIF V30.B16, V11.B16, V5.B16
+	VBIF V31.B16, V11.B16, V5.B16
+	WORD $0x6e3adce7 // fmul v7, v7, v26
+	WORD $0x6e3add8c // fmul v12, v12, v26
+	WORD $0x6e3addce // fmul v14, v14, v26
+	WORD $0x4ea0f8fa // fabs v26, v7
+	WORD $0x6ebae51e // fcmgt v30, v8, v26
+	WORD $0x6eaae75a // fcmgt v26, v26, v10
+	VBIF V26.B16, V11.B16, V7.B16
+	VBIF V30.B16, V11.B16, V7.B16
+	WORD $0x4ea0f99a // fabs v26, v12
+	WORD $0x6ebae51e // fcmgt v30, v8, v26
+	WORD $0x6eaae75a // fcmgt v26, v26, v10
+	VBIF V26.B16, V11.B16, V12.B16
+	VBIF V30.B16, V11.B16, V12.B16
+	WORD $0x4ea0f9da // fabs v26, v14
+	WORD $0x6ebae51e // fcmgt v30, v8, v26
+	WORD $0x6eaae75a // fcmgt v26, v26, v10
+	VBIF V26.B16, V11.B16, V14.B16
+	VBIF V30.B16, V11.B16, V14.B16
+	MOVD 144(R0), R6 // Joints
 	MOVD $112, R7
 	MOVWU 128(R1), R8
 	MADD R7, R6, R8, R8
@@ -16430,63 +19200,67 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V6.S4, V1.S4, V29.S4
-	VZIP1 V10.S4, V8.S4, V30.S4
-	VZIP2 V6.S4, V1.S4, V1.S4
-	VZIP2 V10.S4, V8.S4, V6.S4
-	VZIP1 V30.D2, V29.D2, V8.D2
-	VZIP2 V30.D2, V29.D2, V10.D2
-	VZIP1 V6.D2, V1.D2, V29.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	FMOVQ F8, 64(R8)
-	FMOVQ F10, 64(R9)
-	FMOVQ F29, 64(R10)
-	FMOVQ F1, 64(R11)
-	VZIP1 V14.S4, V12.S4, V1.S4
-	VZIP1 V3.S4, V0.S4, V6.S4
-	VZIP2 V14.S4, V12.S4, V8.S4
-	VZIP2 V3.S4, V0.S4, V0.S4
-	VZIP1 V6.D2, V1.D2, V3.D2
-	VZIP2 V6.D2, V1.D2, V1.D2
-	VZIP1 V0.D2, V8.D2, V6.D2
-	VZIP2 V0.D2, V8.D2, V0.D2
+	VZIP1 V4.S4, V2.S4, V26.S4
+	VZIP1 V9.S4, V6.S4, V30.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP2 V9.S4, V6.S4, V4.S4
+	VZIP1 V30.D2, V26.D2, V6.D2
+	VZIP2 V30.D2, V26.D2, V9.D2
+	VZIP1 V4.D2, V2.D2, V26.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	FMOVQ F6, 64(R8)
+	FMOVQ F9, 64(R9)
+	FMOVQ F26, 64(R10)
+	FMOVQ F2, 64(R11)
+	VZIP1 V15.S4, V13.S4, V2.S4
+	VZIP1 V3.S4, V1.S4, V4.S4
+	VZIP2 V15.S4, V13.S4, V6.S4
+	VZIP2 V3.S4, V1.S4, V1.S4
+	VZIP1 V4.D2, V2.D2, V3.D2
+	VZIP2 V4.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V6.D2, V4.D2
+	VZIP2 V1.D2, V6.D2, V1.D2
 	FMOVQ F3, 80(R8)
-	FMOVQ F1, 80(R9)
-	FMOVQ F6, 80(R10)
-	FMOVQ F0, 80(R11)
-	VZIP1 V9.S4, V7.S4, V0.S4
-	VZIP1 V13.S4, V11.S4, V1.S4
-	VZIP2 V9.S4, V7.S4, V3.S4
-	VZIP2 V13.S4, V11.S4, V6.S4
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V6.D2, V3.D2, V1.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	FMOVQ F7, 96(R8)
-	FMOVQ F0, 96(R9)
-	FMOVQ F1, 96(R10)
+	FMOVQ F2, 80(R9)
+	FMOVQ F4, 80(R10)
+	FMOVQ F1, 80(R11)
+	VZIP1 V7.S4, V5.S4, V1.S4
+	VZIP1 V14.S4, V12.S4, V2.S4
+	VZIP2 V7.S4, V5.S4, V3.S4
+	VZIP2 V14.S4, V12.S4, V4.S4
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V4.D2, V3.D2, V2.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	FMOVQ F5, 96(R8)
+	FMOVQ F1, 96(R9)
+	FMOVQ F2, 96(R10)
 	FMOVQ F3, 96(R11)
-	WORD $0x4ea0fa00 // fabs v0, v16
-	WORD $0x6ea0e441 // fcmgt v1, v2, v0
-	WORD $0x6ea4e400 // fcmgt v0, v0, v4
-	VBSL V5.B16, V16.B16, V0.B16
-	VBIF V1.B16, V5.B16, V0.B16
-	WORD $0x4ea0f9e1 // fabs v1, v15
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBSL V5.B16, V15.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
-	WORD $0x4ea0fa43 // fabs v3, v18
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBSL V5.B16, V18.B16, V3.B16
-	VBIF V6.B16, V5.B16, V3.B16
-	WORD $0x4ea0fa66 // fabs v6, v19
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V19.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	MOVD 144(R0), R6 // Drives
+	WORD $0x6e20de21 // fmul v1, v17, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20de02 // fmul v2, v16, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20de63 // fmul v3, v19, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20de84 // fmul v4, v20, v0
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	MOVD 168(R0), R6 // Drives
 	MOVD $352, R7
 	MOVWU 160(R1), R8
 	MADD R7, R6, R8, R8
@@ -16496,249 +19270,274 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 172(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 32(R8)
-	FMOVQ F6, 32(R9)
-	FMOVQ F7, 32(R10)
-	FMOVQ F0, 32(R11)
-	WORD $0x4ea0fa80 // fabs v0, v20
-	WORD $0x6ea0e441 // fcmgt v1, v2, v0
-	WORD $0x6ea4e400 // fcmgt v0, v0, v4
-	VBSL V5.B16, V20.B16, V0.B16
-	VBIF V1.B16, V5.B16, V0.B16
-	WORD $0x4ea0fa21 // fabs v1, v17
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBSL V5.B16, V17.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
-	WORD $0x4ea0fac3 // fabs v3, v22
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBSL V5.B16, V22.B16, V3.B16
-	VBIF V6.B16, V5.B16, V3.B16
-	WORD $0x4ea0fae6 // fabs v6, v23
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V23.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F4, 32(R9)
+	FMOVQ F5, 32(R10)
+	FMOVQ F1, 32(R11)
+	WORD $0x6e20dea1 // fmul v1, v21, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20de42 // fmul v2, v18, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20dee3 // fmul v3, v23, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20df04 // fmul v4, v24, v0
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 80(R8)
-	FMOVQ F6, 80(R9)
-	FMOVQ F7, 80(R10)
-	FMOVQ F0, 80(R11)
-	WORD $0x4ea0fb00 // fabs v0, v24
-	WORD $0x6ea0e441 // fcmgt v1, v2, v0
-	WORD $0x6ea4e400 // fcmgt v0, v0, v4
-	VBSL V5.B16, V24.B16, V0.B16
-	VBIF V1.B16, V5.B16, V0.B16
-	WORD $0x4ea0faa1 // fabs v1, v21
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBSL V5.B16, V21.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
-	WORD $0x4ea0fb43 // fabs v3, v26
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBSL V5.B16, V26.B16, V3.B16
-	VBIF V6.B16, V5.B16, V3.B16
-	WORD $0x4ea0fb66 // fabs v6, v27
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBSL V5.B16, V27.B16, V6.B16
-	VBIF V7.B16, V5.B16, V6.B16
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F4, 80(R9)
+	FMOVQ F5, 80(R10)
+	FMOVQ F1, 80(R11)
+	WORD $0x6e20df21 // fmul v1, v25, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	WORD $0x6e20dec2 // fmul v2, v22, v0
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
+	WORD $0x6e20df63 // fmul v3, v27, v0
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	WORD $0x6e20df84 // fmul v4, v28, v0
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 128(R8)
-	FMOVQ F6, 128(R9)
-	FMOVQ F7, 128(R10)
-	FMOVQ F0, 128(R11)
-	WORD $0x4ea0fb80 // fabs v0, v28
-	WORD $0x6ea0e441 // fcmgt v1, v2, v0
-	WORD $0x6ea4e400 // fcmgt v0, v0, v4
-	VBSL V5.B16, V28.B16, V0.B16
-	VBIF V1.B16, V5.B16, V0.B16
-	WORD $0x4ea0fb21 // fabs v1, v25
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBSL V5.B16, V25.B16, V1.B16
-	VBIF V3.B16, V5.B16, V1.B16
+	FMOVQ F4, 128(R9)
+	FMOVQ F5, 128(R10)
+	FMOVQ F1, 128(R11)
+	WORD $0x6e20dfa1 // fmul v1, v29, v0
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	FMOVQ 2848(R2), F2
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
 	FMOVQ 2880(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
-	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 2912(R2), F6
-	WORD $0x4ea0f8c7 // fabs v7, v6
-	WORD $0x6ea7e448 // fcmgt v8, v2, v7
-	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
-	VBIF V7.B16, V5.B16, V6.B16
-	VBIF V8.B16, V5.B16, V6.B16
-	FMOVQ 5120(R2), F7
-	WORD $0x4ea0f8e8 // fabs v8, v7
-	WORD $0x6ea8e449 // fcmgt v9, v2, v8
-	WORD $0x6ea4e508 // fcmgt v8, v8, v4
-	VBIF V8.B16, V5.B16, V7.B16
-	VBIF V9.B16, V5.B16, V7.B16
-	VZIP1 V1.S4, V0.S4, V8.S4
-	VZIP1 V6.S4, V3.S4, V9.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V9.D2, V8.D2, V3.D2
-	VZIP2 V9.D2, V8.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V8.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	FMOVQ 2912(R2), F4
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	FMOVQ 5120(R2), F5
+	WORD $0x4ea0f8a6 // fabs v6, v5
+	WORD $0x6ea6e507 // fcmgt v7, v8, v6
+	WORD $0x6eaae4c6 // fcmgt v6, v6, v10
+	VBIF V6.B16, V11.B16, V5.B16
+	VBIF V7.B16, V11.B16, V5.B16
+	VZIP1 V2.S4, V1.S4, V6.S4
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V6.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 176(R8)
-	FMOVQ F6, 176(R9)
-	FMOVQ F8, 176(R10)
-	FMOVQ F0, 176(R11)
-	FMOVQ 336(R8), F0
-	FMOVQ 336(R9), F1
+	FMOVQ F4, 176(R9)
+	FMOVQ F6, 176(R10)
+	FMOVQ F1, 176(R11)
+	FMOVQ 336(R8), F1
+	FMOVQ 336(R9), F2
 	FMOVQ 336(R10), F3
-	FMOVQ 336(R11), F6
-	VZIP1 V1.S4, V0.S4, V8.S4
-	VZIP1 V6.S4, V3.S4, V9.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP2 V9.D2, V8.D2, V3.D2
-	VZIP1 V1.D2, V0.D2, V6.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V3.S4, V7.S4, V1.S4
-	VZIP1 V0.S4, V6.S4, V8.S4
-	VZIP2 V3.S4, V7.S4, V3.S4
-	VZIP2 V0.S4, V6.S4, V0.S4
-	VZIP1 V8.D2, V1.D2, V6.D2
-	VZIP2 V8.D2, V1.D2, V1.D2
-	VZIP1 V0.D2, V3.D2, V7.D2
-	VZIP2 V0.D2, V3.D2, V0.D2
-	FMOVQ F6, 336(R8)
-	FMOVQ F1, 336(R9)
-	FMOVQ F7, 336(R10)
-	FMOVQ F0, 336(R11)
-	FMOVQ 3264(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBIF V1.B16, V5.B16, V0.B16
-	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 3296(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
+	FMOVQ 336(R11), F4
+	VZIP1 V2.S4, V1.S4, V6.S4
+	VZIP1 V4.S4, V3.S4, V7.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP2 V7.D2, V6.D2, V3.D2
+	VZIP1 V2.D2, V1.D2, V4.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
+	VZIP1 V3.S4, V5.S4, V2.S4
+	VZIP1 V1.S4, V4.S4, V6.S4
+	VZIP2 V3.S4, V5.S4, V3.S4
+	VZIP2 V1.S4, V4.S4, V1.S4
+	VZIP1 V6.D2, V2.D2, V4.D2
+	VZIP2 V6.D2, V2.D2, V2.D2
+	VZIP1 V1.D2, V3.D2, V5.D2
+	VZIP2 V1.D2, V3.D2, V1.D2
+	FMOVQ F4, 336(R8)
+	FMOVQ F2, 336(R9)
+	FMOVQ F5, 336(R10)
+	FMOVQ F1, 336(R11)
+	FMOVQ 3264(R2), F1
+	WORD $0x6e21dc01 // fmul v1, v0, v1
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	FMOVQ 3296(R2), F2
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
 	FMOVQ 3328(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
-	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 3360(R2), F6
-	WORD $0x4ea0f8c7 // fabs v7, v6
-	WORD $0x6ea7e448 // fcmgt v8, v2, v7
-	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
-	VBIF V7.B16, V5.B16, V6.B16
-	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	FMOVQ 3360(R2), F4
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 224(R8)
-	FMOVQ F6, 224(R9)
-	FMOVQ F7, 224(R10)
-	FMOVQ F0, 224(R11)
-	FMOVQ 3680(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBIF V1.B16, V5.B16, V0.B16
-	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 3712(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
+	FMOVQ F4, 224(R9)
+	FMOVQ F5, 224(R10)
+	FMOVQ F1, 224(R11)
+	FMOVQ 3680(R2), F1
+	WORD $0x6e21dc01 // fmul v1, v0, v1
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	FMOVQ 3712(R2), F2
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
 	FMOVQ 3744(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
-	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 3776(R2), F6
-	WORD $0x4ea0f8c7 // fabs v7, v6
-	WORD $0x6ea7e448 // fcmgt v8, v2, v7
-	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
-	VBIF V7.B16, V5.B16, V6.B16
-	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	FMOVQ 3776(R2), F4
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4ea0f885 // fabs v5, v4
+	WORD $0x6ea5e506 // fcmgt v6, v8, v5
+	WORD $0x6eaae4a5 // fcmgt v5, v5, v10
+	VBIF V5.B16, V11.B16, V4.B16
+	VBIF V6.B16, V11.B16, V4.B16
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP1 V4.S4, V3.S4, V6.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V6.D2, V5.D2, V3.D2
+	VZIP2 V6.D2, V5.D2, V4.D2
+	VZIP1 V2.D2, V1.D2, V5.D2
+	VZIP2 V2.D2, V1.D2, V1.D2
 	FMOVQ F3, 272(R8)
-	FMOVQ F6, 272(R9)
-	FMOVQ F7, 272(R10)
-	FMOVQ F0, 272(R11)
-	FMOVQ 4096(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBIF V1.B16, V5.B16, V0.B16
-	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 4128(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
+	FMOVQ F4, 272(R9)
+	FMOVQ F5, 272(R10)
+	FMOVQ F1, 272(R11)
+	FMOVQ 4096(R2), F1
+	WORD $0x6e21dc01 // fmul v1, v0, v1
+	WORD $0x4ea0f822 // fabs v2, v1
+	WORD $0x6ea2e503 // fcmgt v3, v8, v2
+	WORD $0x6eaae442 // fcmgt v2, v2, v10
+	VBIF V2.B16, V11.B16, V1.B16
+	VBIF V3.B16, V11.B16, V1.B16
+	FMOVQ 4128(R2), F2
+	WORD $0x6e22dc02 // fmul v2, v0, v2
+	WORD $0x4ea0f843 // fabs v3, v2
+	WORD $0x6ea3e504 // fcmgt v4, v8, v3
+	WORD $0x6eaae463 // fcmgt v3, v3, v10
+	VBIF V3.B16, V11.B16, V2.B16
+	VBIF V4.B16, V11.B16, V2.B16
 	FMOVQ 4160(R2), F3
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
-	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 4192(R2), F6
-	WORD $0x4ea0f8c7 // fabs v7, v6
-	WORD $0x6ea7e442 // fcmgt v2, v2, v7
-	WORD $0x6ea4e4e4 // fcmgt v4, v7, v4
-	VBSL V5.B16, V6.B16, V4.B16
-	VBSL V5.B16, V4.B16, V2.B16
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V2.S4, V3.S4, V5.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V2.S4, V3.S4, V1.S4
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4ea0f864 // fabs v4, v3
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V3.B16
+	VBIF V5.B16, V11.B16, V3.B16
+	FMOVQ 4192(R2), F4
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	WORD $0x4ea0f804 // fabs v4, v0
+	WORD $0x6ea4e505 // fcmgt v5, v8, v4
+	WORD $0x6eaae484 // fcmgt v4, v4, v10
+	VBIF V4.B16, V11.B16, V0.B16
+	VBIF V5.B16, V11.B16, V0.B16
+	VZIP1 V2.S4, V1.S4, V4.S4
+	VZIP1 V0.S4, V3.S4, V5.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
 	VZIP1 V5.D2, V4.D2, V2.D2
 	VZIP2 V5.D2, V4.D2, V3.D2
-	VZIP1 V1.D2, V0.D2, V4.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
+	VZIP1 V0.D2, V1.D2, V4.D2
+	VZIP2 V0.D2, V1.D2, V0.D2
 	FMOVQ F2, 320(R8)
 	FMOVQ F3, 320(R9)
 	FMOVQ F4, 320(R10)
@@ -16828,7 +19627,7 @@ half:
 	VZIP1 V16.D2, V15.D2, V13.D2
 	VZIP2 V16.D2, V15.D2, V14.D2
 	VZIP1 V12.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V12.S4]
 	WORD $0x6e2cddad // fmul v13, v13, v12
 	WORD $0x6e2cddce // fmul v14, v14, v12
@@ -16995,15 +19794,15 @@ half:
 	WORD $0x6eabe77f // fcmgt v31, v27, v11
 	VBIF V31.B16, V27.B16, V11.B16
 	WORD $0x6ea1e56b // fcmgt v11, v11, v1
-	ADD $216, R0, R6
+	ADD $244, R0, R6
 	VLD1R (R6), [V27.S4]
-	ADD $224, R0, R6
+	ADD $252, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBIF V11.B16, V31.B16, V27.B16
 	FMOVQ F27, 1280(R2)
-	ADD $220, R0, R6
+	ADD $248, R0, R6
 	VLD1R (R6), [V27.S4]
-	ADD $228, R0, R6
+	ADD $256, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBSL V31.B16, V27.B16, V11.B16
 	FMOVQ F11, 1312(R2)
@@ -17730,13 +20529,13 @@ half:
 	FMOVQ 448(R2), F24
 	WORD $0x6eb2e71a // fcmgt v26, v24, v18
 	VBSL V18.B16, V24.B16, V26.B16
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V29.S4]
 	WORD $0x6e3ddf5a // fmul v26, v26, v29
 	WORD $0x6eb2e71d // fcmgt v29, v24, v18
 	FMOVQ 1280(R2), F30
 	WORD $0x6e3edf18 // fmul v24, v24, v30
-	ADD $196, R0, R6
+	ADD $220, R0, R6
 	VLD1R (R6), [V30.S4]
 	WORD $0x6ea0fbde // fneg v30, v30
 	WORD $0x6ebee71f // fcmgt v31, v24, v30
@@ -18144,7 +20943,7 @@ half:
 	VDUP R6, V4.S4
 	WORD $0x6ea4e425 // fcmgt v5, v1, v4
 	VBIF V5.B16, V4.B16, V1.B16
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V5.S4]
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x4e21d400 // fadd v0, v0, v1
@@ -18162,7 +20961,7 @@ half:
 	FMOVQ 1408(R2), F5
 	WORD $0x6e25dc25 // fmul v5, v1, v5
 	WORD $0x4e25d545 // fadd v5, v10, v5
-	ADD $212, R0, R6
+	ADD $240, R0, R6
 	VLD1R (R6), [V10.S4]
 	WORD $0x6e2adc0a // fmul v10, v0, v10
 	FMOVQ 320(R2), F11
@@ -18404,12 +21203,15 @@ half:
 	VDUP R6, V5.S4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 480(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V1.S4]
+	FMOVQ 480(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	WORD $0x4ea0f866 // fabs v6, v3
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V3.B16
+	VBIF V7.B16, V5.B16, V3.B16
 	MOVD 96(R0), R6 // Manifolds
 	MOVD $160, R7
 	MOVWU 128(R1), R8
@@ -18420,52 +21222,55 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	FMOVQ 96(R8), F3
-	FMOVQ 96(R9), F6
-	FMOVQ 96(R10), F7
-	FMOVQ 96(R11), F8
-	VZIP2 V6.S4, V3.S4, V3.S4
-	VZIP2 V8.S4, V7.S4, V6.S4
-	VZIP1 V6.D2, V3.D2, V7.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	VZIP1 V1.S4, V0.S4, V6.S4
-	VZIP1 V3.S4, V7.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V3.S4, V7.S4, V1.S4
-	VZIP1 V8.D2, V6.D2, V3.D2
-	VZIP2 V8.D2, V6.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F3, 96(R8)
-	FMOVQ F6, 96(R9)
-	FMOVQ F7, 96(R10)
+	FMOVQ 96(R8), F6
+	FMOVQ 96(R9), F7
+	FMOVQ 96(R10), F8
+	FMOVQ 96(R11), F9
+	VZIP2 V7.S4, V6.S4, V6.S4
+	VZIP2 V9.S4, V8.S4, V7.S4
+	VZIP1 V7.D2, V6.D2, V8.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	VZIP1 V3.S4, V0.S4, V7.S4
+	VZIP1 V6.S4, V8.S4, V9.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V6.S4, V8.S4, V3.S4
+	VZIP1 V9.D2, V7.D2, V6.D2
+	VZIP2 V9.D2, V7.D2, V7.D2
+	VZIP1 V3.D2, V0.D2, V8.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F8, 96(R10)
 	FMOVQ F0, 96(R11)
 	FMOVQ 352(R2), F0
-	FMOVQ 96(R2), F1
-	WORD $0x6e21dc01 // fmul v1, v0, v1
-	FMOVQ 128(R2), F3
+	FMOVQ 96(R2), F3
 	WORD $0x6e23dc03 // fmul v3, v0, v3
-	FMOVQ 160(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	FMOVQ 384(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FMOVQ 224(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 256(R2), F7
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4ea0f826 // fabs v6, v1
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V1.B16
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 384(R2), F7
+	FMOVQ 192(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4ea0f861 // fabs v1, v3
+	WORD $0x6ea1e447 // fcmgt v7, v2, v1
+	WORD $0x6ea4e421 // fcmgt v1, v1, v4
+	VBSL V5.B16, V3.B16, V1.B16
 	VBIF V7.B16, V5.B16, V1.B16
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
+	WORD $0x4ea0f8c3 // fabs v3, v6
+	WORD $0x6ea3e447 // fcmgt v7, v2, v3
+	WORD $0x6ea4e463 // fcmgt v3, v3, v4
+	VBSL V5.B16, V6.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
 	WORD $0x4ea0f806 // fabs v6, v0
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
@@ -18588,7 +21393,7 @@ half:
 	VZIP2 V16.D2, V15.D2, V14.D2
 	VZIP1 V12.D2, V0.D2, V15.D2
 	VZIP2 V12.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V12.S4]
 	WORD $0x6e2cddad // fmul v13, v13, v12
 	WORD $0x6e2cddce // fmul v14, v14, v12
@@ -18846,15 +21651,15 @@ half:
 	WORD $0x6eabe75f // fcmgt v31, v26, v11
 	VBIF V31.B16, V26.B16, V11.B16
 	WORD $0x6ea1e56b // fcmgt v11, v11, v1
-	ADD $216, R0, R6
+	ADD $244, R0, R6
 	VLD1R (R6), [V26.S4]
-	ADD $224, R0, R6
+	ADD $252, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBIF V11.B16, V31.B16, V26.B16
 	FMOVQ F26, 1600(R2)
-	ADD $220, R0, R6
+	ADD $248, R0, R6
 	VLD1R (R6), [V26.S4]
-	ADD $228, R0, R6
+	ADD $256, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBSL V31.B16, V26.B16, V11.B16
 	FMOVQ F11, 1632(R2)
@@ -20019,14 +22824,14 @@ half:
 	WORD $0x6eb8e50f // fcmgt v15, v8, v24
 	VBSL V24.B16, V8.B16, V15.B16
 	FMOVQ F14, 80(R5)
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V14.S4]
 	WORD $0x6e2eddef // fmul v15, v15, v14
 	FMOVQ F5, 96(R5)
 	WORD $0x6eb8e505 // fcmgt v5, v8, v24
 	FMOVQ 1600(R2), F22
 	WORD $0x6e36dd08 // fmul v8, v8, v22
-	ADD $196, R0, R6
+	ADD $220, R0, R6
 	VLD1R (R6), [V19.S4]
 	WORD $0x6ea0fa73 // fneg v19, v19
 	WORD $0x6eb3e515 // fcmgt v21, v8, v19
@@ -20573,7 +23378,7 @@ half:
 	VDUP R6, V17.S4
 	WORD $0x6eb1e773 // fcmgt v19, v27, v17
 	VBSL V17.B16, V27.B16, V19.B16
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V20.S4]
 	WORD $0x6e34de73 // fmul v19, v19, v20
 	WORD $0x6e27dcdb // fmul v27, v6, v7
@@ -20661,7 +23466,7 @@ half:
 	WORD $0x6e33dcd3 // fmul v19, v6, v19
 	WORD $0x4e33d631 // fadd v17, v17, v19
 	WORD $0x4e21d493 // fadd v19, v4, v1
-	ADD $212, R0, R6
+	ADD $240, R0, R6
 	VLD1R (R6), [V20.S4]
 	WORD $0x6e34de74 // fmul v20, v19, v20
 	FMOVQ 320(R2), F23
@@ -20954,24 +23759,28 @@ half:
 	VDUP R6, V5.S4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 480(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 544(R2), F3
+	ADD $228, R0, R6
+	VLD1R (R6), [V1.S4]
+	FMOVQ 480(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 576(R2), F6
+	FMOVQ 544(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
+	FMOVQ 576(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
 	MOVD 96(R0), R6 // Manifolds
 	MOVD $160, R7
 	MOVWU 128(R1), R8
@@ -20982,65 +23791,69 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V7.S4
-	VZIP1 V6.S4, V3.S4, V8.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F3, 96(R8)
-	FMOVQ F6, 96(R9)
-	FMOVQ F7, 96(R10)
+	VZIP1 V3.S4, V0.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V3.D2, V0.D2, V8.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F8, 96(R10)
 	FMOVQ F0, 96(R11)
 	FMOVQ 352(R2), F0
-	FMOVQ 96(R2), F1
-	WORD $0x6e21dc01 // fmul v1, v0, v1
-	FMOVQ 128(R2), F3
+	FMOVQ 96(R2), F3
 	WORD $0x6e23dc03 // fmul v3, v0, v3
-	FMOVQ 160(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	FMOVQ 384(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FMOVQ 224(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 256(R2), F7
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4ea0f826 // fabs v6, v1
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V1.B16
-	VBIF V7.B16, V5.B16, V1.B16
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 384(R2), F7
+	FMOVQ 192(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4ea0f867 // fabs v7, v3
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V3.B16
-	WORD $0x4ea0f806 // fabs v6, v0
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V0.B16
-	VBIF V7.B16, V5.B16, V0.B16
-	FMOVQ 608(R2), F6
+	VBIF V8.B16, V5.B16, V3.B16
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V3.S4, V1.S4, V7.S4
-	VZIP1 V6.S4, V0.S4, V8.S4
-	VZIP2 V3.S4, V1.S4, V1.S4
-	VZIP2 V6.S4, V0.S4, V0.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
+	WORD $0x4ea0f807 // fabs v7, v0
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V0.B16
+	VBIF V8.B16, V5.B16, V0.B16
+	FMOVQ 608(R2), F7
+	WORD $0x6e27dc21 // fmul v1, v1, v7
+	WORD $0x4ea0f827 // fabs v7, v1
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V1.B16
+	VBIF V8.B16, V5.B16, V1.B16
+	VZIP1 V6.S4, V3.S4, V7.S4
+	VZIP1 V1.S4, V0.S4, V8.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP1 V8.D2, V7.D2, V1.D2
 	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V0.D2, V1.D2, V7.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F3, 128(R8)
+	VZIP1 V0.D2, V3.D2, V7.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
+	FMOVQ F1, 128(R8)
 	FMOVQ F6, 128(R9)
 	FMOVQ F7, 128(R10)
 	FMOVQ F0, 128(R11)
@@ -21148,7 +23961,7 @@ half:
 	VZIP2 V16.D2, V15.D2, V14.D2
 	VZIP1 V12.D2, V0.D2, V15.D2
 	VZIP2 V12.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V12.S4]
 	WORD $0x6e2cddad // fmul v13, v13, v12
 	WORD $0x6e2cddce // fmul v14, v14, v12
@@ -21518,15 +24331,15 @@ half:
 	WORD $0x6eabe67f // fcmgt v31, v19, v11
 	VBIF V31.B16, V19.B16, V11.B16
 	WORD $0x6ea1e56b // fcmgt v11, v11, v1
-	ADD $216, R0, R6
+	ADD $244, R0, R6
 	VLD1R (R6), [V19.S4]
-	ADD $224, R0, R6
+	ADD $252, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBIF V11.B16, V31.B16, V19.B16
 	FMOVQ F19, 1984(R2)
-	ADD $220, R0, R6
+	ADD $248, R0, R6
 	VLD1R (R6), [V19.S4]
-	ADD $228, R0, R6
+	ADD $256, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBSL V31.B16, V19.B16, V11.B16
 	FMOVQ F11, 2016(R2)
@@ -22820,14 +25633,14 @@ half:
 	WORD $0x6eb8e50f // fcmgt v15, v8, v24
 	VBSL V24.B16, V8.B16, V15.B16
 	FMOVQ F14, 80(R5)
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V14.S4]
 	WORD $0x6e2eddef // fmul v15, v15, v14
 	FMOVQ F5, 96(R5)
 	WORD $0x6eb8e505 // fcmgt v5, v8, v24
 	FMOVQ 1984(R2), F22
 	WORD $0x6e36dd08 // fmul v8, v8, v22
-	ADD $196, R0, R6
+	ADD $220, R0, R6
 	VLD1R (R6), [V19.S4]
 	WORD $0x6ea0fa73 // fneg v19, v19
 	WORD $0x6eb3e515 // fcmgt v21, v8, v19
@@ -23570,7 +26383,7 @@ half:
 	VDUP R6, V19.S4
 	WORD $0x6eb3e774 // fcmgt v20, v27, v19
 	VBSL V19.B16, V27.B16, V20.B16
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V23.S4]
 	WORD $0x6e37de94 // fmul v20, v20, v23
 	WORD $0x6e27dcdb // fmul v27, v6, v7
@@ -23807,7 +26620,7 @@ half:
 	WORD $0x4e23d4ca // fadd v10, v6, v3
 	WORD $0x4e21d54a // fadd v10, v10, v1
 	WORD $0x4e20d54a // fadd v10, v10, v0
-	ADD $212, R0, R6
+	ADD $240, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd4b // fmul v11, v10, v11
 	FMOVQ 320(R2), F12
@@ -24122,48 +26935,54 @@ half:
 	VDUP R6, V5.S4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 480(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 544(R2), F3
+	ADD $228, R0, R6
+	VLD1R (R6), [V1.S4]
+	FMOVQ 480(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 576(R2), F6
+	FMOVQ 544(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	FMOVQ 640(R2), F7
+	FMOVQ 576(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
 	WORD $0x4ea0f8e8 // fabs v8, v7
 	WORD $0x6ea8e449 // fcmgt v9, v2, v8
 	WORD $0x6ea4e508 // fcmgt v8, v8, v4
 	VBIF V8.B16, V5.B16, V7.B16
 	VBIF V9.B16, V5.B16, V7.B16
-	FMOVQ 672(R2), F8
+	FMOVQ 640(R2), F8
 	WORD $0x4ea0f909 // fabs v9, v8
 	WORD $0x6ea9e44a // fcmgt v10, v2, v9
 	WORD $0x6ea4e529 // fcmgt v9, v9, v4
 	VBIF V9.B16, V5.B16, V8.B16
 	VBIF V10.B16, V5.B16, V8.B16
-	FMOVQ 736(R2), F9
+	FMOVQ 672(R2), F9
+	WORD $0x6e29dc29 // fmul v9, v1, v9
 	WORD $0x4ea0f92a // fabs v10, v9
 	WORD $0x6eaae44b // fcmgt v11, v2, v10
 	WORD $0x6ea4e54a // fcmgt v10, v10, v4
 	VBIF V10.B16, V5.B16, V9.B16
 	VBIF V11.B16, V5.B16, V9.B16
-	FMOVQ 768(R2), F10
+	FMOVQ 736(R2), F10
 	WORD $0x4ea0f94b // fabs v11, v10
 	WORD $0x6eabe44c // fcmgt v12, v2, v11
 	WORD $0x6ea4e56b // fcmgt v11, v11, v4
 	VBIF V11.B16, V5.B16, V10.B16
 	VBIF V12.B16, V5.B16, V10.B16
+	FMOVQ 768(R2), F11
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	WORD $0x4ea0f96c // fabs v12, v11
+	WORD $0x6eace44d // fcmgt v13, v2, v12
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	VBIF V12.B16, V5.B16, V11.B16
+	VBIF V13.B16, V5.B16, V11.B16
 	MOVD 96(R0), R6 // Manifolds
 	MOVD $160, R7
 	MOVWU 128(R1), R8
@@ -24174,77 +26993,81 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V11.S4
-	VZIP1 V6.S4, V3.S4, V12.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V12.D2, V11.D2, V3.D2
-	VZIP2 V12.D2, V11.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V11.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F3, 96(R8)
-	FMOVQ F6, 96(R9)
-	FMOVQ F11, 96(R10)
+	VZIP1 V3.S4, V0.S4, V12.S4
+	VZIP1 V7.S4, V6.S4, V13.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V13.D2, V12.D2, V6.D2
+	VZIP2 V13.D2, V12.D2, V7.D2
+	VZIP1 V3.D2, V0.D2, V12.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F12, 96(R10)
 	FMOVQ F0, 96(R11)
-	VZIP1 V8.S4, V7.S4, V0.S4
-	VZIP1 V10.S4, V9.S4, V1.S4
-	VZIP2 V8.S4, V7.S4, V3.S4
-	VZIP2 V10.S4, V9.S4, V6.S4
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V6.D2, V3.D2, V1.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	FMOVQ F7, 112(R8)
+	VZIP1 V9.S4, V8.S4, V0.S4
+	VZIP1 V11.S4, V10.S4, V3.S4
+	VZIP2 V9.S4, V8.S4, V6.S4
+	VZIP2 V11.S4, V10.S4, V7.S4
+	VZIP1 V3.D2, V0.D2, V8.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	FMOVQ F8, 112(R8)
 	FMOVQ F0, 112(R9)
-	FMOVQ F1, 112(R10)
-	FMOVQ F3, 112(R11)
+	FMOVQ F3, 112(R10)
+	FMOVQ F6, 112(R11)
 	FMOVQ 352(R2), F0
-	FMOVQ 96(R2), F1
-	WORD $0x6e21dc01 // fmul v1, v0, v1
-	FMOVQ 128(R2), F3
+	FMOVQ 96(R2), F3
 	WORD $0x6e23dc03 // fmul v3, v0, v3
-	FMOVQ 160(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	FMOVQ 384(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FMOVQ 224(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 256(R2), F7
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4ea0f826 // fabs v6, v1
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V1.B16
-	VBIF V7.B16, V5.B16, V1.B16
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 384(R2), F7
+	FMOVQ 192(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4ea0f867 // fabs v7, v3
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V3.B16
-	WORD $0x4ea0f806 // fabs v6, v0
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V0.B16
-	VBIF V7.B16, V5.B16, V0.B16
-	FMOVQ 800(R2), F6
+	VBIF V8.B16, V5.B16, V3.B16
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V3.S4, V1.S4, V7.S4
-	VZIP1 V6.S4, V0.S4, V8.S4
-	VZIP2 V3.S4, V1.S4, V1.S4
-	VZIP2 V6.S4, V0.S4, V0.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
+	WORD $0x4ea0f807 // fabs v7, v0
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V0.B16
+	VBIF V8.B16, V5.B16, V0.B16
+	FMOVQ 800(R2), F7
+	WORD $0x6e27dc21 // fmul v1, v1, v7
+	WORD $0x4ea0f827 // fabs v7, v1
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V1.B16
+	VBIF V8.B16, V5.B16, V1.B16
+	VZIP1 V6.S4, V3.S4, V7.S4
+	VZIP1 V1.S4, V0.S4, V8.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP1 V8.D2, V7.D2, V1.D2
 	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V0.D2, V1.D2, V7.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F3, 128(R8)
+	VZIP1 V0.D2, V3.D2, V7.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
+	FMOVQ F1, 128(R8)
 	FMOVQ F6, 128(R9)
 	FMOVQ F7, 128(R10)
 	FMOVQ F0, 128(R11)
@@ -24352,7 +27175,7 @@ half:
 	VZIP2 V16.D2, V15.D2, V14.D2
 	VZIP1 V12.D2, V0.D2, V15.D2
 	VZIP2 V12.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V12.S4]
 	WORD $0x6e2cddad // fmul v13, v13, v12
 	WORD $0x6e2cddce // fmul v14, v14, v12
@@ -24741,15 +27564,15 @@ half:
 	WORD $0x6eabe6bf // fcmgt v31, v21, v11
 	VBIF V31.B16, V21.B16, V11.B16
 	WORD $0x6ea1e56b // fcmgt v11, v11, v1
-	ADD $216, R0, R6
+	ADD $244, R0, R6
 	VLD1R (R6), [V21.S4]
-	ADD $224, R0, R6
+	ADD $252, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBIF V11.B16, V31.B16, V21.B16
 	FMOVQ F21, 2112(R2)
-	ADD $220, R0, R6
+	ADD $248, R0, R6
 	VLD1R (R6), [V21.S4]
-	ADD $228, R0, R6
+	ADD $256, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBSL V31.B16, V21.B16, V11.B16
 	FMOVQ F11, 2144(R2)
@@ -26121,14 +28944,14 @@ half:
 	WORD $0x6eb8e50f // fcmgt v15, v8, v24
 	VBSL V24.B16, V8.B16, V15.B16
 	FMOVQ F14, 80(R5)
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V14.S4]
 	WORD $0x6e2eddef // fmul v15, v15, v14
 	FMOVQ F5, 96(R5)
 	WORD $0x6eb8e505 // fcmgt v5, v8, v24
 	FMOVQ 2112(R2), F22
 	WORD $0x6e36dd08 // fmul v8, v8, v22
-	ADD $196, R0, R6
+	ADD $220, R0, R6
 	VLD1R (R6), [V19.S4]
 	WORD $0x6ea0fa73 // fneg v19, v19
 	WORD $0x6eb3e515 // fcmgt v21, v8, v19
@@ -26871,7 +29694,7 @@ half:
 	VDUP R6, V19.S4
 	WORD $0x6eb3e774 // fcmgt v20, v27, v19
 	VBSL V19.B16, V27.B16, V20.B16
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V23.S4]
 	WORD $0x6e37de94 // fmul v20, v20, v23
 	WORD $0x6e27dcdb // fmul v27, v6, v7
@@ -27108,7 +29931,7 @@ half:
 	WORD $0x4e23d4ca // fadd v10, v6, v3
 	WORD $0x4e21d54a // fadd v10, v10, v1
 	WORD $0x4e20d54a // fadd v10, v10, v0
-	ADD $212, R0, R6
+	ADD $240, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd4b // fmul v11, v10, v11
 	FMOVQ 320(R2), F12
@@ -27513,48 +30336,54 @@ half:
 	VDUP R6, V5.S4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 480(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 544(R2), F3
+	ADD $228, R0, R6
+	VLD1R (R6), [V1.S4]
+	FMOVQ 480(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 576(R2), F6
+	FMOVQ 544(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	FMOVQ 640(R2), F7
+	FMOVQ 576(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
 	WORD $0x4ea0f8e8 // fabs v8, v7
 	WORD $0x6ea8e449 // fcmgt v9, v2, v8
 	WORD $0x6ea4e508 // fcmgt v8, v8, v4
 	VBIF V8.B16, V5.B16, V7.B16
 	VBIF V9.B16, V5.B16, V7.B16
-	FMOVQ 672(R2), F8
+	FMOVQ 640(R2), F8
 	WORD $0x4ea0f909 // fabs v9, v8
 	WORD $0x6ea9e44a // fcmgt v10, v2, v9
 	WORD $0x6ea4e529 // fcmgt v9, v9, v4
 	VBIF V9.B16, V5.B16, V8.B16
 	VBIF V10.B16, V5.B16, V8.B16
-	FMOVQ 736(R2), F9
+	FMOVQ 672(R2), F9
+	WORD $0x6e29dc29 // fmul v9, v1, v9
 	WORD $0x4ea0f92a // fabs v10, v9
 	WORD $0x6eaae44b // fcmgt v11, v2, v10
 	WORD $0x6ea4e54a // fcmgt v10, v10, v4
 	VBIF V10.B16, V5.B16, V9.B16
 	VBIF V11.B16, V5.B16, V9.B16
-	FMOVQ 768(R2), F10
+	FMOVQ 736(R2), F10
 	WORD $0x4ea0f94b // fabs v11, v10
 	WORD $0x6eabe44c // fcmgt v12, v2, v11
 	WORD $0x6ea4e56b // fcmgt v11, v11, v4
 	VBIF V11.B16, V5.B16, V10.B16
 	VBIF V12.B16, V5.B16, V10.B16
+	FMOVQ 768(R2), F11
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	WORD $0x4ea0f96c // fabs v12, v11
+	WORD $0x6eace44d // fcmgt v13, v2, v12
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	VBIF V12.B16, V5.B16, V11.B16
+	VBIF V13.B16, V5.B16, V11.B16
 	MOVD 96(R0), R6 // Manifolds
 	MOVD $160, R7
 	MOVWU 128(R1), R8
@@ -27565,108 +30394,115 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V11.S4
-	VZIP1 V6.S4, V3.S4, V12.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V12.D2, V11.D2, V3.D2
-	VZIP2 V12.D2, V11.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V11.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F3, 96(R8)
-	FMOVQ F6, 96(R9)
-	FMOVQ F11, 96(R10)
+	VZIP1 V3.S4, V0.S4, V12.S4
+	VZIP1 V7.S4, V6.S4, V13.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V13.D2, V12.D2, V6.D2
+	VZIP2 V13.D2, V12.D2, V7.D2
+	VZIP1 V3.D2, V0.D2, V12.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F12, 96(R10)
 	FMOVQ F0, 96(R11)
-	VZIP1 V8.S4, V7.S4, V0.S4
-	VZIP1 V10.S4, V9.S4, V1.S4
-	VZIP2 V8.S4, V7.S4, V3.S4
-	VZIP2 V10.S4, V9.S4, V6.S4
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V6.D2, V3.D2, V1.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	FMOVQ F7, 112(R8)
+	VZIP1 V9.S4, V8.S4, V0.S4
+	VZIP1 V11.S4, V10.S4, V3.S4
+	VZIP2 V9.S4, V8.S4, V6.S4
+	VZIP2 V11.S4, V10.S4, V7.S4
+	VZIP1 V3.D2, V0.D2, V8.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	FMOVQ F8, 112(R8)
 	FMOVQ F0, 112(R9)
-	FMOVQ F1, 112(R10)
-	FMOVQ F3, 112(R11)
+	FMOVQ F3, 112(R10)
+	FMOVQ F6, 112(R11)
 	FMOVQ 352(R2), F0
-	FMOVQ 96(R2), F1
-	WORD $0x6e21dc01 // fmul v1, v0, v1
-	FMOVQ 128(R2), F3
+	FMOVQ 96(R2), F3
 	WORD $0x6e23dc03 // fmul v3, v0, v3
-	FMOVQ 160(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	FMOVQ 384(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FMOVQ 224(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 256(R2), F7
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4ea0f826 // fabs v6, v1
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V1.B16
-	VBIF V7.B16, V5.B16, V1.B16
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 384(R2), F7
+	FMOVQ 192(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4ea0f867 // fabs v7, v3
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V3.B16
-	WORD $0x4ea0f806 // fabs v6, v0
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V0.B16
-	VBIF V7.B16, V5.B16, V0.B16
-	FMOVQ 800(R2), F6
+	VBIF V8.B16, V5.B16, V3.B16
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V3.S4, V1.S4, V7.S4
-	VZIP1 V6.S4, V0.S4, V8.S4
-	VZIP2 V3.S4, V1.S4, V1.S4
-	VZIP2 V6.S4, V0.S4, V0.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V0.D2, V1.D2, V7.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F3, 128(R8)
-	FMOVQ F6, 128(R9)
-	FMOVQ F7, 128(R10)
+	WORD $0x4ea0f807 // fabs v7, v0
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V0.B16
+	VBIF V8.B16, V5.B16, V0.B16
+	FMOVQ 800(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	VZIP1 V6.S4, V3.S4, V8.S4
+	VZIP1 V7.S4, V0.S4, V9.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V7.S4, V0.S4, V0.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V0.D2, V3.D2, V8.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
+	FMOVQ F6, 128(R8)
+	FMOVQ F7, 128(R9)
+	FMOVQ F8, 128(R10)
 	FMOVQ F0, 128(R11)
 	FMOVQ 1440(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBIF V1.B16, V5.B16, V0.B16
-	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 1472(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 1504(R2), F3
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	FMOVQ 1472(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	FMOVQ 1504(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x4ea0f806 // fabs v6, v0
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V0.B16
+	VBIF V7.B16, V5.B16, V0.B16
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
+	WORD $0x4ea0f826 // fabs v6, v1
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V1.B16
+	VBIF V7.B16, V5.B16, V1.B16
 	FMOVQ 320(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e442 // fcmgt v2, v2, v7
 	WORD $0x6ea4e4e4 // fcmgt v4, v7, v4
 	VBSL V5.B16, V6.B16, V4.B16
 	VBSL V5.B16, V4.B16, V2.B16
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V2.S4, V3.S4, V5.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V2.S4, V3.S4, V1.S4
+	VZIP1 V3.S4, V0.S4, V4.S4
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
 	VZIP1 V5.D2, V4.D2, V2.D2
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
@@ -27761,7 +30597,7 @@ half:
 	VZIP2 V16.D2, V15.D2, V14.D2
 	VZIP1 V12.D2, V0.D2, V15.D2
 	VZIP2 V12.D2, V0.D2, V0.D2
-	ADD $200, R0, R6
+	ADD $224, R0, R6
 	VLD1R (R6), [V12.S4]
 	WORD $0x6e2cddad // fmul v13, v13, v12
 	WORD $0x6e2cddce // fmul v14, v14, v12
@@ -28151,15 +30987,15 @@ half:
 	WORD $0x6eabe6bf // fcmgt v31, v21, v11
 	VBIF V31.B16, V21.B16, V11.B16
 	WORD $0x6ea1e56b // fcmgt v11, v11, v1
-	ADD $216, R0, R6
+	ADD $244, R0, R6
 	VLD1R (R6), [V21.S4]
-	ADD $224, R0, R6
+	ADD $252, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBIF V11.B16, V31.B16, V21.B16
 	FMOVQ F21, 2144(R2)
-	ADD $220, R0, R6
+	ADD $248, R0, R6
 	VLD1R (R6), [V21.S4]
-	ADD $228, R0, R6
+	ADD $256, R0, R6
 	VLD1R (R6), [V31.S4]
 	VBSL V31.B16, V21.B16, V11.B16
 	FMOVQ F11, 2176(R2)
@@ -29561,14 +32397,14 @@ half:
 	WORD $0x6eb8e50f // fcmgt v15, v8, v24
 	VBSL V24.B16, V8.B16, V15.B16
 	FMOVQ F14, 80(R5)
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V14.S4]
 	WORD $0x6e2eddef // fmul v15, v15, v14
 	FMOVQ F5, 96(R5)
 	WORD $0x6eb8e505 // fcmgt v5, v8, v24
 	FMOVQ 2144(R2), F22
 	WORD $0x6e36dd08 // fmul v8, v8, v22
-	ADD $196, R0, R6
+	ADD $220, R0, R6
 	VLD1R (R6), [V19.S4]
 	WORD $0x6ea0fa73 // fneg v19, v19
 	WORD $0x6eb3e515 // fcmgt v21, v8, v19
@@ -30264,7 +33100,7 @@ half:
 	MOVD $0xbf000000, R6
 	VDUP R6, V30.S4
 	FMOVQ F22, 112(R5)
-	ADD $168, R0, R6
+	ADD $192, R0, R6
 	VLD1R (R6), [V22.S4]
 	WORD $0x6e36dfde // fmul v30, v30, v22
 	FMOVQ F0, 128(R5)
@@ -30415,7 +33251,7 @@ half:
 	FMOVQ 448(R2), F12
 	WORD $0x6eabe58f // fcmgt v15, v12, v11
 	VBIF V15.B16, V11.B16, V12.B16
-	ADD $172, R0, R6
+	ADD $196, R0, R6
 	VLD1R (R6), [V15.S4]
 	WORD $0x6e2fdd8c // fmul v12, v12, v15
 	FMOVQ 832(R2), F20
@@ -30650,7 +33486,7 @@ half:
 	WORD $0x4e21d4c8 // fadd v8, v6, v1
 	WORD $0x4e20d508 // fadd v8, v8, v0
 	WORD $0x4e22d508 // fadd v8, v8, v2
-	ADD $212, R0, R6
+	ADD $240, R0, R6
 	VLD1R (R6), [V11.S4]
 	WORD $0x6e2bdd0b // fmul v11, v8, v11
 	FMOVQ 320(R2), F12
@@ -31055,48 +33891,54 @@ half:
 	VDUP R6, V5.S4
 	VBIF V1.B16, V5.B16, V0.B16
 	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 480(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 544(R2), F3
+	ADD $228, R0, R6
+	VLD1R (R6), [V1.S4]
+	FMOVQ 480(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
-	FMOVQ 576(R2), F6
+	FMOVQ 544(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	FMOVQ 640(R2), F7
+	FMOVQ 576(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
 	WORD $0x4ea0f8e8 // fabs v8, v7
 	WORD $0x6ea8e449 // fcmgt v9, v2, v8
 	WORD $0x6ea4e508 // fcmgt v8, v8, v4
 	VBIF V8.B16, V5.B16, V7.B16
 	VBIF V9.B16, V5.B16, V7.B16
-	FMOVQ 672(R2), F8
+	FMOVQ 640(R2), F8
 	WORD $0x4ea0f909 // fabs v9, v8
 	WORD $0x6ea9e44a // fcmgt v10, v2, v9
 	WORD $0x6ea4e529 // fcmgt v9, v9, v4
 	VBIF V9.B16, V5.B16, V8.B16
 	VBIF V10.B16, V5.B16, V8.B16
-	FMOVQ 736(R2), F9
+	FMOVQ 672(R2), F9
+	WORD $0x6e29dc29 // fmul v9, v1, v9
 	WORD $0x4ea0f92a // fabs v10, v9
 	WORD $0x6eaae44b // fcmgt v11, v2, v10
 	WORD $0x6ea4e54a // fcmgt v10, v10, v4
 	VBIF V10.B16, V5.B16, V9.B16
 	VBIF V11.B16, V5.B16, V9.B16
-	FMOVQ 768(R2), F10
+	FMOVQ 736(R2), F10
 	WORD $0x4ea0f94b // fabs v11, v10
 	WORD $0x6eabe44c // fcmgt v12, v2, v11
 	WORD $0x6ea4e56b // fcmgt v11, v11, v4
 	VBIF V11.B16, V5.B16, V10.B16
 	VBIF V12.B16, V5.B16, V10.B16
+	FMOVQ 768(R2), F11
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	WORD $0x4ea0f96c // fabs v12, v11
+	WORD $0x6eace44d // fcmgt v13, v2, v12
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	VBIF V12.B16, V5.B16, V11.B16
+	VBIF V13.B16, V5.B16, V11.B16
 	MOVD 96(R0), R6 // Manifolds
 	MOVD $160, R7
 	MOVWU 128(R1), R8
@@ -31107,108 +33949,115 @@ half:
 	MADD R7, R6, R10, R10
 	MOVWU 140(R1), R11
 	MADD R7, R6, R11, R11
-	VZIP1 V1.S4, V0.S4, V11.S4
-	VZIP1 V6.S4, V3.S4, V12.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V6.S4, V3.S4, V1.S4
-	VZIP1 V12.D2, V11.D2, V3.D2
-	VZIP2 V12.D2, V11.D2, V6.D2
-	VZIP1 V1.D2, V0.D2, V11.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	FMOVQ F3, 96(R8)
-	FMOVQ F6, 96(R9)
-	FMOVQ F11, 96(R10)
+	VZIP1 V3.S4, V0.S4, V12.S4
+	VZIP1 V7.S4, V6.S4, V13.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V13.D2, V12.D2, V6.D2
+	VZIP2 V13.D2, V12.D2, V7.D2
+	VZIP1 V3.D2, V0.D2, V12.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F12, 96(R10)
 	FMOVQ F0, 96(R11)
-	VZIP1 V8.S4, V7.S4, V0.S4
-	VZIP1 V10.S4, V9.S4, V1.S4
-	VZIP2 V8.S4, V7.S4, V3.S4
-	VZIP2 V10.S4, V9.S4, V6.S4
-	VZIP1 V1.D2, V0.D2, V7.D2
-	VZIP2 V1.D2, V0.D2, V0.D2
-	VZIP1 V6.D2, V3.D2, V1.D2
-	VZIP2 V6.D2, V3.D2, V3.D2
-	FMOVQ F7, 112(R8)
+	VZIP1 V9.S4, V8.S4, V0.S4
+	VZIP1 V11.S4, V10.S4, V3.S4
+	VZIP2 V9.S4, V8.S4, V6.S4
+	VZIP2 V11.S4, V10.S4, V7.S4
+	VZIP1 V3.D2, V0.D2, V8.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	FMOVQ F8, 112(R8)
 	FMOVQ F0, 112(R9)
-	FMOVQ F1, 112(R10)
-	FMOVQ F3, 112(R11)
+	FMOVQ F3, 112(R10)
+	FMOVQ F6, 112(R11)
 	FMOVQ 352(R2), F0
-	FMOVQ 96(R2), F1
-	WORD $0x6e21dc01 // fmul v1, v0, v1
-	FMOVQ 128(R2), F3
+	FMOVQ 96(R2), F3
 	WORD $0x6e23dc03 // fmul v3, v0, v3
-	FMOVQ 160(R2), F6
-	WORD $0x6e26dc00 // fmul v0, v0, v6
-	FMOVQ 384(R2), F6
-	FMOVQ 192(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d421 // fadd v1, v1, v7
-	FMOVQ 224(R2), F7
-	WORD $0x6e27dcc7 // fmul v7, v6, v7
-	WORD $0x4e27d463 // fadd v3, v3, v7
-	FMOVQ 256(R2), F7
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	WORD $0x4e26d400 // fadd v0, v0, v6
-	WORD $0x4ea0f826 // fabs v6, v1
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V1.B16
-	VBIF V7.B16, V5.B16, V1.B16
-	WORD $0x4ea0f866 // fabs v6, v3
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V3.B16
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 384(R2), F7
+	FMOVQ 192(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4ea0f867 // fabs v7, v3
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V3.B16
-	WORD $0x4ea0f806 // fabs v6, v0
-	WORD $0x6ea6e447 // fcmgt v7, v2, v6
-	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
-	VBIF V6.B16, V5.B16, V0.B16
-	VBIF V7.B16, V5.B16, V0.B16
-	FMOVQ 800(R2), F6
+	VBIF V8.B16, V5.B16, V3.B16
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e448 // fcmgt v8, v2, v7
 	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
 	VBIF V7.B16, V5.B16, V6.B16
 	VBIF V8.B16, V5.B16, V6.B16
-	VZIP1 V3.S4, V1.S4, V7.S4
-	VZIP1 V6.S4, V0.S4, V8.S4
-	VZIP2 V3.S4, V1.S4, V1.S4
-	VZIP2 V6.S4, V0.S4, V0.S4
-	VZIP1 V8.D2, V7.D2, V3.D2
-	VZIP2 V8.D2, V7.D2, V6.D2
-	VZIP1 V0.D2, V1.D2, V7.D2
-	VZIP2 V0.D2, V1.D2, V0.D2
-	FMOVQ F3, 128(R8)
-	FMOVQ F6, 128(R9)
-	FMOVQ F7, 128(R10)
+	WORD $0x4ea0f807 // fabs v7, v0
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V0.B16
+	VBIF V8.B16, V5.B16, V0.B16
+	FMOVQ 800(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	VZIP1 V6.S4, V3.S4, V8.S4
+	VZIP1 V7.S4, V0.S4, V9.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V7.S4, V0.S4, V0.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V0.D2, V3.D2, V8.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
+	FMOVQ F6, 128(R8)
+	FMOVQ F7, 128(R9)
+	FMOVQ F8, 128(R10)
 	FMOVQ F0, 128(R11)
 	FMOVQ 1440(R2), F0
-	WORD $0x4ea0f801 // fabs v1, v0
-	WORD $0x6ea1e443 // fcmgt v3, v2, v1
-	WORD $0x6ea4e421 // fcmgt v1, v1, v4
-	VBIF V1.B16, V5.B16, V0.B16
-	VBIF V3.B16, V5.B16, V0.B16
-	FMOVQ 1472(R2), F1
-	WORD $0x4ea0f823 // fabs v3, v1
-	WORD $0x6ea3e446 // fcmgt v6, v2, v3
-	WORD $0x6ea4e463 // fcmgt v3, v3, v4
-	VBIF V3.B16, V5.B16, V1.B16
-	VBIF V6.B16, V5.B16, V1.B16
-	FMOVQ 1504(R2), F3
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	FMOVQ 1472(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	FMOVQ 1504(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x4ea0f806 // fabs v6, v0
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V0.B16
+	VBIF V7.B16, V5.B16, V0.B16
 	WORD $0x4ea0f866 // fabs v6, v3
 	WORD $0x6ea6e447 // fcmgt v7, v2, v6
 	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
 	VBIF V6.B16, V5.B16, V3.B16
 	VBIF V7.B16, V5.B16, V3.B16
+	WORD $0x4ea0f826 // fabs v6, v1
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V1.B16
+	VBIF V7.B16, V5.B16, V1.B16
 	FMOVQ 320(R2), F6
 	WORD $0x4ea0f8c7 // fabs v7, v6
 	WORD $0x6ea7e442 // fcmgt v2, v2, v7
 	WORD $0x6ea4e4e4 // fcmgt v4, v7, v4
 	VBSL V5.B16, V6.B16, V4.B16
 	VBSL V5.B16, V4.B16, V2.B16
-	VZIP1 V1.S4, V0.S4, V4.S4
-	VZIP1 V2.S4, V3.S4, V5.S4
-	VZIP2 V1.S4, V0.S4, V0.S4
-	VZIP2 V2.S4, V3.S4, V1.S4
+	VZIP1 V3.S4, V0.S4, V4.S4
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
 	VZIP1 V5.D2, V4.D2, V2.D2
 	VZIP2 V5.D2, V4.D2, V3.D2
 	VZIP1 V1.D2, V0.D2, V4.D2
@@ -31223,6 +34072,3591 @@ half:
 	CBNZ R4, next
 	ADD $160, R1
 	ADD $3360, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·prepareBeltContactVector(SB), 0, $368-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 96(R0), R6 // Manifolds
+	MOVD $160, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	MOVD $0x00000000, R6
+	VDUP R6, V1.S4
+	WORD $0x6ea4e425 // fcmgt v5, v1, v4
+	MOVD $0xbf800000, R6
+	VDUP R6, V6.S4
+	MOVD $0x3f800000, R6
+	VDUP R6, V7.S4
+	VBSL V7.B16, V6.B16, V5.B16
+	WORD $0x4e24d4a8 // fadd v8, v5, v4
+	WORD $0x6e28fcc6 // fdiv v6, v6, v8
+	WORD $0x6e23dc48 // fmul v8, v2, v3
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x6e22dca9 // fmul v9, v5, v2
+	WORD $0x6e22dd2a // fmul v10, v9, v2
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x4e27d54a // fadd v10, v10, v7
+	WORD $0x6e28dcab // fmul v11, v5, v8
+	WORD $0x6ea0f929 // fneg v9, v9
+	WORD $0x6e23dc6c // fmul v12, v3, v3
+	WORD $0x6e26dd86 // fmul v6, v12, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6ea0f866 // fneg v6, v3
+	FMOVQ F2, 0(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F10, 96(R2)
+	FMOVQ F11, 128(R2)
+	FMOVQ F9, 160(R2)
+	FMOVQ F8, 192(R2)
+	FMOVQ F5, 224(R2)
+	FMOVQ F6, 256(R2)
+	FMOVQ F0, 288(R2)
+	FMOVQ F1, 320(R2)
+	FMOVQ 128(R8), F0
+	FMOVQ 128(R9), F12
+	FMOVQ 128(R10), F13
+	FMOVQ 128(R11), F14
+	VZIP1 V12.S4, V0.S4, V15.S4
+	VZIP1 V14.S4, V13.S4, V16.S4
+	VZIP2 V12.S4, V0.S4, V0.S4
+	VZIP2 V14.S4, V13.S4, V12.S4
+	VZIP1 V16.D2, V15.D2, V13.D2
+	VZIP2 V16.D2, V15.D2, V14.D2
+	VZIP1 V12.D2, V0.D2, V15.D2
+	VZIP2 V12.D2, V0.D2, V0.D2
+	ADD $224, R0, R6
+	VLD1R (R6), [V12.S4]
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x6e2addb0 // fmul v16, v13, v10
+	WORD $0x6e2bddd1 // fmul v17, v14, v11
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	WORD $0x6e29ddf1 // fmul v17, v15, v9
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	FMOVQ F16, 352(R2)
+	WORD $0x6e28ddad // fmul v13, v13, v8
+	WORD $0x6e25ddce // fmul v14, v14, v5
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	WORD $0x6e26ddee // fmul v14, v15, v6
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ F13, 384(R2)
+	FMOVQ 96(R8), F13
+	FMOVQ 96(R9), F14
+	FMOVQ 96(R10), F15
+	FMOVQ 96(R11), F16
+	VZIP1 V14.S4, V13.S4, V17.S4
+	VZIP1 V16.S4, V15.S4, V18.S4
+	VZIP2 V14.S4, V13.S4, V13.S4
+	VZIP2 V16.S4, V15.S4, V14.S4
+	VZIP1 V18.D2, V17.D2, V15.D2
+	VZIP2 V18.D2, V17.D2, V16.D2
+	VZIP1 V14.D2, V13.D2, V17.D2
+	VZIP2 V14.D2, V13.D2, V13.D2
+	FMOVQ F15, 416(R2)
+	FMOVQ F15, 448(R2)
+	WORD $0x6e2cde0e // fmul v14, v16, v12
+	FMOVQ F14, 480(R2)
+	FMOVQ F17, 512(R2)
+	FMOVQ F17, 544(R2)
+	WORD $0x6e2cddad // fmul v13, v13, v12
+	FMOVQ F13, 576(R2)
+	WORD $0x6eafe62d // fcmgt v13, v17, v15
+	VBSL V17.B16, V15.B16, V13.B16
+	FMOVQ 112(R8), F14
+	FMOVQ 112(R9), F16
+	FMOVQ 112(R10), F18
+	FMOVQ 112(R11), F19
+	VZIP1 V16.S4, V14.S4, V20.S4
+	VZIP1 V19.S4, V18.S4, V21.S4
+	VZIP2 V16.S4, V14.S4, V14.S4
+	VZIP2 V19.S4, V18.S4, V16.S4
+	VZIP1 V21.D2, V20.D2, V18.D2
+	VZIP2 V21.D2, V20.D2, V19.D2
+	VZIP1 V16.D2, V14.D2, V20.D2
+	VZIP2 V16.D2, V14.D2, V14.D2
+	FMOVQ F18, 608(R2)
+	FMOVQ F18, 640(R2)
+	WORD $0x6e2cde70 // fmul v16, v19, v12
+	FMOVQ F16, 672(R2)
+	WORD $0x6eade650 // fcmgt v16, v18, v13
+	VBIF V16.B16, V18.B16, V13.B16
+	FMOVQ F20, 704(R2)
+	FMOVQ F20, 736(R2)
+	WORD $0x6e2cddce // fmul v14, v14, v12
+	FMOVQ F14, 768(R2)
+	WORD $0x6eade68e // fcmgt v14, v20, v13
+	VBIF V14.B16, V20.B16, V13.B16
+	FMOVQ 32(R8), F14
+	FMOVQ 32(R9), F16
+	FMOVQ 32(R10), F19
+	FMOVQ 32(R11), F21
+	VZIP1 V16.S4, V14.S4, V22.S4
+	VZIP1 V21.S4, V19.S4, V23.S4
+	VZIP2 V16.S4, V14.S4, V14.S4
+	VZIP2 V21.S4, V19.S4, V16.S4
+	VZIP1 V23.D2, V22.D2, V19.D2
+	VZIP2 V23.D2, V22.D2, V21.D2
+	VZIP1 V16.D2, V14.D2, V14.D2
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	FMOVQ F0, 800(R2)
+	WORD $0x4eafd5a0 // fsub v0, v13, v15
+	MOVD $0x42c80000, R6
+	VDUP R6, V15.S4
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6ea1e410 // fcmgt v16, v0, v1
+	VBIF V16.B16, V1.B16, V0.B16
+	WORD $0x6e20de70 // fmul v16, v19, v0
+	WORD $0x6e20deb6 // fmul v22, v21, v0
+	WORD $0x6e20ddd7 // fmul v23, v14, v0
+	WORD $0x4eb1d5b1 // fsub v17, v13, v17
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x4e27d631 // fadd v17, v17, v7
+	WORD $0x6ea1e638 // fcmgt v24, v17, v1
+	VBIF V24.B16, V1.B16, V17.B16
+	FMOVQ 48(R8), F24
+	FMOVQ 48(R9), F25
+	FMOVQ 48(R10), F26
+	FMOVQ 48(R11), F27
+	VZIP1 V25.S4, V24.S4, V28.S4
+	VZIP1 V27.S4, V26.S4, V29.S4
+	VZIP2 V25.S4, V24.S4, V24.S4
+	VZIP2 V27.S4, V26.S4, V25.S4
+	VZIP1 V29.D2, V28.D2, V26.D2
+	VZIP2 V29.D2, V28.D2, V27.D2
+	VZIP1 V25.D2, V24.D2, V24.D2
+	WORD $0x6e31df59 // fmul v25, v26, v17
+	WORD $0x4e39d610 // fadd v16, v16, v25
+	WORD $0x6e31df79 // fmul v25, v27, v17
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	WORD $0x6e31df19 // fmul v25, v24, v17
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x4eb2d5b1 // fsub v17, v13, v18
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x4e27d631 // fadd v17, v17, v7
+	WORD $0x6ea1e632 // fcmgt v18, v17, v1
+	VBIF V18.B16, V1.B16, V17.B16
+	FMOVQ 64(R8), F18
+	FMOVQ 64(R9), F25
+	FMOVQ 64(R10), F28
+	FMOVQ 64(R11), F29
+	VZIP1 V25.S4, V18.S4, V30.S4
+	VZIP1 V29.S4, V28.S4, V31.S4
+	VZIP2 V25.S4, V18.S4, V18.S4
+	VZIP2 V29.S4, V28.S4, V25.S4
+	VZIP1 V31.D2, V30.D2, V28.D2
+	VZIP2 V31.D2, V30.D2, V29.D2
+	VZIP1 V25.D2, V18.D2, V18.D2
+	WORD $0x6e31df99 // fmul v25, v28, v17
+	WORD $0x4e39d610 // fadd v16, v16, v25
+	WORD $0x6e31dfb9 // fmul v25, v29, v17
+	WORD $0x4e39d6d6 // fadd v22, v22, v25
+	WORD $0x6e31de59 // fmul v25, v18, v17
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	WORD $0x4e31d400 // fadd v0, v0, v17
+	WORD $0x4eb4d5ad // fsub v13, v13, v20
+	WORD $0x6e2fddad // fmul v13, v13, v15
+	WORD $0x4e27d5ad // fadd v13, v13, v7
+	WORD $0x6ea1e5af // fcmgt v15, v13, v1
+	VBIF V15.B16, V1.B16, V13.B16
+	FMOVQ 80(R8), F15
+	FMOVQ 80(R9), F17
+	FMOVQ 80(R10), F20
+	FMOVQ 80(R11), F25
+	VZIP1 V17.S4, V15.S4, V30.S4
+	VZIP1 V25.S4, V20.S4, V31.S4
+	VZIP2 V17.S4, V15.S4, V15.S4
+	VZIP2 V25.S4, V20.S4, V17.S4
+	VZIP1 V31.D2, V30.D2, V20.D2
+	VZIP2 V31.D2, V30.D2, V25.D2
+	VZIP1 V17.D2, V15.D2, V15.D2
+	WORD $0x6e2dde91 // fmul v17, v20, v13
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	WORD $0x6e2ddf31 // fmul v17, v25, v13
+	WORD $0x4e31d6d1 // fadd v17, v22, v17
+	WORD $0x6e2dddf6 // fmul v22, v15, v13
+	WORD $0x4e36d6f6 // fadd v22, v23, v22
+	WORD $0x4e2dd400 // fadd v0, v0, v13
+	WORD $0x6e20fce0 // fdiv v0, v7, v0
+	WORD $0x6e20de0d // fmul v13, v16, v0
+	WORD $0x6e20de30 // fmul v16, v17, v0
+	WORD $0x6e20dec0 // fmul v0, v22, v0
+	WORD $0x4eadd671 // fsub v17, v19, v13
+	WORD $0x4eb0d6b3 // fsub v19, v21, v16
+	WORD $0x4ea0d5ce // fsub v14, v14, v0
+	WORD $0x6e2ade35 // fmul v21, v17, v10
+	WORD $0x6e2bde76 // fmul v22, v19, v11
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e29ddd6 // fmul v22, v14, v9
+	WORD $0x4e36d6b5 // fadd v21, v21, v22
+	WORD $0x6e28de31 // fmul v17, v17, v8
+	WORD $0x6e25de73 // fmul v19, v19, v5
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e26ddce // fmul v14, v14, v6
+	WORD $0x4e2ed62e // fadd v14, v17, v14
+	FMOVQ F14, 832(R2)
+	WORD $0x6ea0fab1 // fneg v17, v21
+	FMOVQ F17, 864(R2)
+	WORD $0x6e35deb3 // fmul v19, v21, v21
+	WORD $0x6e2eddd5 // fmul v21, v14, v14
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x6ea1fa73 // fsqrt v19, v19
+	FMOVQ F19, 896(R2)
+	WORD $0x4eadd753 // fsub v19, v26, v13
+	WORD $0x4eb0d775 // fsub v21, v27, v16
+	WORD $0x4ea0d716 // fsub v22, v24, v0
+	WORD $0x6e2ade77 // fmul v23, v19, v10
+	WORD $0x6e2bdeb8 // fmul v24, v21, v11
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e29ded8 // fmul v24, v22, v9
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6e28de73 // fmul v19, v19, v8
+	WORD $0x6e25deb5 // fmul v21, v21, v5
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x6e26ded5 // fmul v21, v22, v6
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	FMOVQ F19, 928(R2)
+	WORD $0x6ea0faf5 // fneg v21, v23
+	FMOVQ F21, 960(R2)
+	WORD $0x6e37def6 // fmul v22, v23, v23
+	WORD $0x6e33de77 // fmul v23, v19, v19
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6ea1fad6 // fsqrt v22, v22
+	FMOVQ F22, 992(R2)
+	WORD $0x4eadd796 // fsub v22, v28, v13
+	WORD $0x4eb0d7b7 // fsub v23, v29, v16
+	WORD $0x4ea0d652 // fsub v18, v18, v0
+	WORD $0x6e2aded8 // fmul v24, v22, v10
+	WORD $0x6e2bdefa // fmul v26, v23, v11
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e29de5a // fmul v26, v18, v9
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e28ded6 // fmul v22, v22, v8
+	WORD $0x6e25def7 // fmul v23, v23, v5
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x4e32d6d2 // fadd v18, v22, v18
+	FMOVQ F18, 1024(R2)
+	WORD $0x6ea0fb16 // fneg v22, v24
+	FMOVQ F22, 1056(R2)
+	WORD $0x6e38df17 // fmul v23, v24, v24
+	WORD $0x6e32de58 // fmul v24, v18, v18
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6ea1faf7 // fsqrt v23, v23
+	FMOVQ F23, 1088(R2)
+	WORD $0x4eadd694 // fsub v20, v20, v13
+	WORD $0x4eb0d737 // fsub v23, v25, v16
+	WORD $0x4ea0d5ef // fsub v15, v15, v0
+	WORD $0x6e2ade98 // fmul v24, v20, v10
+	WORD $0x6e2bdef9 // fmul v25, v23, v11
+	WORD $0x4e39d718 // fadd v24, v24, v25
+	WORD $0x6e29ddf9 // fmul v25, v15, v9
+	WORD $0x4e39d718 // fadd v24, v24, v25
+	WORD $0x6e28de94 // fmul v20, v20, v8
+	WORD $0x6e25def7 // fmul v23, v23, v5
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e26ddef // fmul v15, v15, v6
+	WORD $0x4e2fd68f // fadd v15, v20, v15
+	FMOVQ F15, 1120(R2)
+	WORD $0x6ea0fb14 // fneg v20, v24
+	FMOVQ F20, 1152(R2)
+	WORD $0x6e38df17 // fmul v23, v24, v24
+	WORD $0x6e2fddf8 // fmul v24, v15, v15
+	WORD $0x4e38d6f7 // fadd v23, v23, v24
+	WORD $0x6ea1faf7 // fsqrt v23, v23
+	FMOVQ F23, 1184(R2)
+	FMOVQ F13, 1216(R2)
+	FMOVQ F16, 1248(R2)
+	FMOVQ F0, 1280(R2)
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F24
+	FMOVQ 16(R10), F25
+	FMOVQ 16(R11), F26
+	VZIP1 V24.S4, V23.S4, V27.S4
+	VZIP1 V26.S4, V25.S4, V28.S4
+	VZIP2 V24.S4, V23.S4, V23.S4
+	VZIP2 V26.S4, V25.S4, V24.S4
+	VZIP1 V28.D2, V27.D2, V25.D2
+	VZIP2 V28.D2, V27.D2, V26.D2
+	VZIP1 V24.D2, V23.D2, V27.D2
+	VZIP2 V24.D2, V23.D2, V23.D2
+	WORD $0x4e39d5b8 // fadd v24, v13, v25
+	WORD $0x4e3ad619 // fadd v25, v16, v26
+	WORD $0x4e3bd41a // fadd v26, v0, v27
+	FMOVQ F24, 1312(R2)
+	FMOVQ F25, 1344(R2)
+	FMOVQ F26, 1376(R2)
+	FMOVQ F23, 1408(R2)
+	FMOVQ 144(R8), F23
+	FMOVQ 144(R9), F27
+	FMOVQ 144(R10), F28
+	FMOVQ 144(R11), F29
+	VZIP1 V27.S4, V23.S4, V30.S4
+	VZIP1 V29.S4, V28.S4, V31.S4
+	VZIP2 V27.S4, V23.S4, V23.S4
+	VZIP2 V29.S4, V28.S4, V27.S4
+	VZIP1 V31.D2, V30.D2, V28.D2
+	VZIP2 V31.D2, V30.D2, V29.D2
+	VZIP1 V27.D2, V23.D2, V23.D2
+	WORD $0x6e2cdf9b // fmul v27, v28, v12
+	WORD $0x6e2cdfbc // fmul v28, v29, v12
+	WORD $0x6e2cdeec // fmul v12, v23, v12
+	FMOVQ F27, 1440(R2)
+	FMOVQ F28, 1472(R2)
+	FMOVQ F12, 1504(R2)
+	FMOVQ F1, 1536(R2)
+	MOVD 120(R0), R6 // Belts
+	MOVD $16, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F23
+	FMOVQ 0(R10), F27
+	FMOVQ 0(R11), F28
+	VZIP1 V23.S4, V12.S4, V29.S4
+	VZIP1 V28.S4, V27.S4, V30.S4
+	VZIP2 V23.S4, V12.S4, V12.S4
+	VZIP2 V28.S4, V27.S4, V23.S4
+	VZIP1 V30.D2, V29.D2, V27.D2
+	VZIP2 V30.D2, V29.D2, V28.D2
+	VZIP1 V23.D2, V12.D2, V12.D2
+	FMOVQ F27, 1568(R2)
+	FMOVQ F28, 1600(R2)
+	FMOVQ F12, 1632(R2)
+	MOVD 24(R0), R6 // Inertias
+	MOVD $48, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F23
+	FMOVQ 0(R10), F27
+	FMOVQ 0(R11), F28
+	VZIP1 V23.S4, V12.S4, V29.S4
+	VZIP1 V28.S4, V27.S4, V30.S4
+	VZIP2 V23.S4, V12.S4, V12.S4
+	VZIP2 V28.S4, V27.S4, V23.S4
+	VZIP1 V30.D2, V29.D2, V27.D2
+	VZIP2 V30.D2, V29.D2, V28.D2
+	VZIP1 V23.D2, V12.D2, V29.D2
+	VZIP2 V23.D2, V12.D2, V12.D2
+	FMOVQ F27, 1664(R2)
+	FMOVQ F28, 1696(R2)
+	FMOVQ F29, 1728(R2)
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F30
+	FMOVQ 16(R10), F31
+	FMOVQ 16(R11), F20
+	VZIP1 V30.S4, V23.S4, V15.S4
+	VZIP1 V20.S4, V31.S4, V22.S4
+	VZIP2 V30.S4, V23.S4, V23.S4
+	VZIP2 V20.S4, V31.S4, V20.S4
+	VZIP1 V22.D2, V15.D2, V30.D2
+	VZIP2 V22.D2, V15.D2, V15.D2
+	VZIP1 V20.D2, V23.D2, V22.D2
+	VZIP2 V20.D2, V23.D2, V20.D2
+	FMOVQ 32(R8), F23
+	FMOVQ 32(R9), F31
+	FMOVQ 32(R10), F18
+	FMOVQ 32(R11), F21
+	VZIP1 V31.S4, V23.S4, V23.S4
+	VZIP1 V21.S4, V18.S4, V18.S4
+	VZIP1 V18.D2, V23.D2, V18.D2
+	FMOVQ F12, 1760(R2)
+	FMOVQ F30, 1792(R2)
+	FMOVQ F15, 1824(R2)
+	FMOVQ F22, 1856(R2)
+	FMOVQ F20, 1888(R2)
+	FMOVQ F18, 1920(R2)
+	MOVD 24(R0), R6 // Inertias
+	MOVD $48, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F23
+	FMOVQ 0(R10), F31
+	FMOVQ 0(R11), F19
+	VZIP1 V23.S4, V21.S4, V7.S4
+	VZIP1 V19.S4, V31.S4, V17.S4
+	VZIP2 V23.S4, V21.S4, V21.S4
+	VZIP2 V19.S4, V31.S4, V19.S4
+	VZIP1 V17.D2, V7.D2, V23.D2
+	VZIP2 V17.D2, V7.D2, V7.D2
+	VZIP1 V19.D2, V21.D2, V17.D2
+	VZIP2 V19.D2, V21.D2, V19.D2
+	FMOVQ F23, 1952(R2)
+	FMOVQ F7, 1984(R2)
+	FMOVQ F17, 2016(R2)
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F31
+	FMOVQ 16(R10), F14
+	FMOVQ 16(R11), F6
+	VZIP1 V31.S4, V21.S4, V5.S4
+	VZIP1 V6.S4, V14.S4, V8.S4
+	VZIP2 V31.S4, V21.S4, V21.S4
+	VZIP2 V6.S4, V14.S4, V6.S4
+	VZIP1 V8.D2, V5.D2, V14.D2
+	VZIP2 V8.D2, V5.D2, V5.D2
+	VZIP1 V6.D2, V21.D2, V8.D2
+	VZIP2 V6.D2, V21.D2, V6.D2
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F31
+	FMOVQ 32(R10), F9
+	FMOVQ 32(R11), F11
+	VZIP1 V31.S4, V21.S4, V21.S4
+	VZIP1 V11.S4, V9.S4, V9.S4
+	VZIP1 V9.D2, V21.D2, V9.D2
+	FMOVQ F19, 2048(R2)
+	FMOVQ F14, 2080(R2)
+	FMOVQ F5, 2112(R2)
+	FMOVQ F8, 2144(R2)
+	FMOVQ F6, 2176(R2)
+	FMOVQ F9, 2208(R2)
+	WORD $0x4e3cd76b // fadd v11, v27, v28
+	WORD $0x4e3dd56b // fadd v11, v11, v29
+	WORD $0x4e27d6f5 // fadd v21, v23, v7
+	WORD $0x4e31d6b5 // fadd v21, v21, v17
+	WORD $0x6eabe6bf // fcmgt v31, v21, v11
+	VBIF V31.B16, V21.B16, V11.B16
+	WORD $0x6ea1e56b // fcmgt v11, v11, v1
+	ADD $244, R0, R6
+	VLD1R (R6), [V21.S4]
+	ADD $252, R0, R6
+	VLD1R (R6), [V31.S4]
+	VBIF V11.B16, V31.B16, V21.B16
+	FMOVQ F21, 2240(R2)
+	ADD $248, R0, R6
+	VLD1R (R6), [V21.S4]
+	ADD $256, R0, R6
+	VLD1R (R6), [V31.S4]
+	VBSL V31.B16, V21.B16, V11.B16
+	FMOVQ F11, 2272(R2)
+	WORD $0x4e37d76b // fadd v11, v27, v23
+	WORD $0x4e27d787 // fadd v7, v28, v7
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e22dd75 // fmul v21, v11, v2
+	WORD $0x6e23dcf7 // fmul v23, v7, v3
+	WORD $0x6e24de3b // fmul v27, v17, v4
+	WORD $0x6e22debc // fmul v28, v21, v2
+	WORD $0x6e23defd // fmul v29, v23, v3
+	WORD $0x4e3dd79c // fadd v28, v28, v29
+	WORD $0x6e24df7d // fmul v29, v27, v4
+	WORD $0x4e3dd79c // fadd v28, v28, v29
+	WORD $0x6e24df3d // fmul v29, v25, v4
+	WORD $0x6e23df5f // fmul v31, v26, v3
+	WORD $0x4ebfd7bd // fsub v29, v29, v31
+	WORD $0x6e22df5f // fmul v31, v26, v2
+	FMOVQ F17, 0(R5)
+	WORD $0x6e24df11 // fmul v17, v24, v4
+	WORD $0x4eb1d7f1 // fsub v17, v31, v17
+	WORD $0x6e23df1f // fmul v31, v24, v3
+	FMOVQ F7, 16(R5)
+	WORD $0x6e22df27 // fmul v7, v25, v2
+	WORD $0x4ea7d7e7 // fsub v7, v31, v7
+	WORD $0x6e3ddd9f // fmul v31, v12, v29
+	FMOVQ F11, 32(R5)
+	WORD $0x6e31dfcb // fmul v11, v30, v17
+	WORD $0x4e2bd7eb // fadd v11, v31, v11
+	WORD $0x6e27ddff // fmul v31, v15, v7
+	WORD $0x4e3fd56b // fadd v11, v11, v31
+	WORD $0x6e3ddfdf // fmul v31, v30, v29
+	WORD $0x6e31ded8 // fmul v24, v22, v17
+	WORD $0x4e38d7f8 // fadd v24, v31, v24
+	WORD $0x6e27de9f // fmul v31, v20, v7
+	WORD $0x4e3fd718 // fadd v24, v24, v31
+	WORD $0x6e3dddff // fmul v31, v15, v29
+	WORD $0x6e31de9a // fmul v26, v20, v17
+	WORD $0x4e3ad7fa // fadd v26, v31, v26
+	WORD $0x6e27de5f // fmul v31, v18, v7
+	WORD $0x4e3fd75a // fadd v26, v26, v31
+	WORD $0x6e3ddd7d // fmul v29, v11, v29
+	WORD $0x6e31df11 // fmul v17, v24, v17
+	WORD $0x4e31d7b1 // fadd v17, v29, v17
+	WORD $0x6e27df47 // fmul v7, v26, v7
+	WORD $0x4e27d627 // fadd v7, v17, v7
+	WORD $0x4e27d787 // fadd v7, v28, v7
+	WORD $0x6e24de11 // fmul v17, v16, v4
+	WORD $0x6e23dc1c // fmul v28, v0, v3
+	WORD $0x4ebcd631 // fsub v17, v17, v28
+	WORD $0x6e22dc1c // fmul v28, v0, v2
+	WORD $0x6e24ddbd // fmul v29, v13, v4
+	WORD $0x4ebdd79c // fsub v28, v28, v29
+	WORD $0x6e23ddbd // fmul v29, v13, v3
+	WORD $0x6e22de1f // fmul v31, v16, v2
+	WORD $0x4ebfd7bd // fsub v29, v29, v31
+	WORD $0x6e31de7f // fmul v31, v19, v17
+	WORD $0x6e3cddc4 // fmul v4, v14, v28
+	WORD $0x4e24d7e4 // fadd v4, v31, v4
+	WORD $0x6e3ddcbf // fmul v31, v5, v29
+	WORD $0x4e3fd484 // fadd v4, v4, v31
+	WORD $0x6e31dddf // fmul v31, v14, v17
+	WORD $0x6e3cdd03 // fmul v3, v8, v28
+	WORD $0x4e23d7e3 // fadd v3, v31, v3
+	WORD $0x6e3ddcdf // fmul v31, v6, v29
+	WORD $0x4e3fd463 // fadd v3, v3, v31
+	WORD $0x6e31dcbf // fmul v31, v5, v17
+	WORD $0x6e3cdcc2 // fmul v2, v6, v28
+	WORD $0x4e22d7e2 // fadd v2, v31, v2
+	WORD $0x6e3ddd3f // fmul v31, v9, v29
+	WORD $0x4e3fd442 // fadd v2, v2, v31
+	WORD $0x6e31dc91 // fmul v17, v4, v17
+	WORD $0x6e3cdc7c // fmul v28, v3, v28
+	WORD $0x4e3cd631 // fadd v17, v17, v28
+	WORD $0x6e3ddc5c // fmul v28, v2, v29
+	WORD $0x4e3cd631 // fadd v17, v17, v28
+	WORD $0x4e31d4e7 // fadd v7, v7, v17
+	WORD $0x6e2add71 // fmul v17, v11, v10
+	FMOVQ 128(R2), F28
+	WORD $0x6e3cdf1d // fmul v29, v24, v28
+	WORD $0x4e3dd631 // fadd v17, v17, v29
+	FMOVQ 160(R2), F29
+	WORD $0x6e3ddf5f // fmul v31, v26, v29
+	WORD $0x4e3fd631 // fadd v17, v17, v31
+	WORD $0x6e2adc9f // fmul v31, v4, v10
+	WORD $0x6e3cdc6d // fmul v13, v3, v28
+	WORD $0x4e2dd7ed // fadd v13, v31, v13
+	WORD $0x6e3ddc5f // fmul v31, v2, v29
+	WORD $0x4e3fd5ad // fadd v13, v13, v31
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	FMOVQ 192(R2), F17
+	WORD $0x6e31dd7f // fmul v31, v11, v17
+	FMOVQ 224(R2), F0
+	WORD $0x6e20df10 // fmul v16, v24, v0
+	WORD $0x4e30d7f0 // fadd v16, v31, v16
+	FMOVQ 256(R2), F31
+	FMOVQ F26, 48(R5)
+	WORD $0x6e3fdf5a // fmul v26, v26, v31
+	WORD $0x4e3ad610 // fadd v16, v16, v26
+	WORD $0x6e31dc9a // fmul v26, v4, v17
+	FMOVQ F3, 64(R5)
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	WORD $0x4e23d743 // fadd v3, v26, v3
+	WORD $0x6e3fdc5a // fmul v26, v2, v31
+	WORD $0x4e3ad463 // fadd v3, v3, v26
+	WORD $0x4e23d603 // fadd v3, v16, v3
+	FMOVQ 832(R2), F16
+	WORD $0x6e30ddba // fmul v26, v13, v16
+	WORD $0x4e3ad4fa // fadd v26, v7, v26
+	FMOVQ F2, 80(R5)
+	FMOVQ 864(R2), F2
+	FMOVQ F4, 96(R5)
+	WORD $0x6e22dc64 // fmul v4, v3, v2
+	WORD $0x4e24d744 // fadd v4, v26, v4
+	WORD $0x6e2add9a // fmul v26, v12, v10
+	FMOVQ F24, 112(R5)
+	WORD $0x6e3cdfd8 // fmul v24, v30, v28
+	WORD $0x4e38d758 // fadd v24, v26, v24
+	WORD $0x6e3dddfa // fmul v26, v15, v29
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	WORD $0x6e2adfda // fmul v26, v30, v10
+	FMOVQ F11, 128(R5)
+	WORD $0x6e3cdecb // fmul v11, v22, v28
+	WORD $0x4e2bd74b // fadd v11, v26, v11
+	WORD $0x6e3dde9a // fmul v26, v20, v29
+	WORD $0x4e3ad56b // fadd v11, v11, v26
+	WORD $0x6e2addfa // fmul v26, v15, v10
+	WORD $0x6e3cde99 // fmul v25, v20, v28
+	WORD $0x4e39d759 // fadd v25, v26, v25
+	WORD $0x6e3dde5a // fmul v26, v18, v29
+	WORD $0x4e3ad739 // fadd v25, v25, v26
+	WORD $0x6e2adf1a // fmul v26, v24, v10
+	FMOVQ F27, 144(R5)
+	WORD $0x6e3cdd7b // fmul v27, v11, v28
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	WORD $0x6e3ddf3b // fmul v27, v25, v29
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	WORD $0x6e2ade7b // fmul v27, v19, v10
+	FMOVQ F23, 160(R5)
+	WORD $0x6e3cddd7 // fmul v23, v14, v28
+	WORD $0x4e37d777 // fadd v23, v27, v23
+	WORD $0x6e3ddcbb // fmul v27, v5, v29
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e2adddb // fmul v27, v14, v10
+	FMOVQ F21, 176(R5)
+	WORD $0x6e3cdd15 // fmul v21, v8, v28
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e3ddcdb // fmul v27, v6, v29
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	WORD $0x6e2adcbb // fmul v27, v5, v10
+	FMOVQ F7, 192(R5)
+	WORD $0x6e3cdcc7 // fmul v7, v6, v28
+	WORD $0x4e27d767 // fadd v7, v27, v7
+	WORD $0x6e3ddd3b // fmul v27, v9, v29
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	WORD $0x6e2adefb // fmul v27, v23, v10
+	WORD $0x6e3cdebc // fmul v28, v21, v28
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e3ddcfc // fmul v28, v7, v29
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	WORD $0x6e31df1b // fmul v27, v24, v17
+	WORD $0x6e20dd7c // fmul v28, v11, v0
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e3fdf3c // fmul v28, v25, v31
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e31defc // fmul v28, v23, v17
+	FMOVQ F21, 208(R5)
+	WORD $0x6e20deb5 // fmul v21, v21, v0
+	WORD $0x4e35d795 // fadd v21, v28, v21
+	WORD $0x6e3fdcfc // fmul v28, v7, v31
+	WORD $0x4e3cd6b5 // fadd v21, v21, v28
+	WORD $0x4e35d775 // fadd v21, v27, v21
+	WORD $0x6e30df5b // fmul v27, v26, v16
+	WORD $0x4e3bd5bb // fadd v27, v13, v27
+	WORD $0x6e22debc // fmul v28, v21, v2
+	WORD $0x4e3cd77b // fadd v27, v27, v28
+	WORD $0x6e31dd9c // fmul v28, v12, v17
+	WORD $0x6e20dfcc // fmul v12, v30, v0
+	WORD $0x4e2cd78c // fadd v12, v28, v12
+	WORD $0x6e3fddfc // fmul v28, v15, v31
+	WORD $0x4e3cd58c // fadd v12, v12, v28
+	WORD $0x6e31dfdc // fmul v28, v30, v17
+	WORD $0x6e20ded6 // fmul v22, v22, v0
+	WORD $0x4e36d796 // fadd v22, v28, v22
+	WORD $0x6e3fde9c // fmul v28, v20, v31
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	WORD $0x6e31ddfc // fmul v28, v15, v17
+	WORD $0x6e20de94 // fmul v20, v20, v0
+	WORD $0x4e34d794 // fadd v20, v28, v20
+	WORD $0x6e3fde5c // fmul v28, v18, v31
+	WORD $0x4e3cd694 // fadd v20, v20, v28
+	WORD $0x6e31dd9c // fmul v28, v12, v17
+	WORD $0x6e20ded2 // fmul v18, v22, v0
+	WORD $0x4e32d792 // fadd v18, v28, v18
+	WORD $0x6e3fde9c // fmul v28, v20, v31
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x6e31de7c // fmul v28, v19, v17
+	WORD $0x6e20ddd3 // fmul v19, v14, v0
+	WORD $0x4e33d793 // fadd v19, v28, v19
+	WORD $0x6e3fdcbc // fmul v28, v5, v31
+	WORD $0x4e3cd673 // fadd v19, v19, v28
+	WORD $0x6e31dddc // fmul v28, v14, v17
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	WORD $0x4e28d788 // fadd v8, v28, v8
+	WORD $0x6e3fdcdc // fmul v28, v6, v31
+	WORD $0x4e3cd508 // fadd v8, v8, v28
+	WORD $0x6e31dcbc // fmul v28, v5, v17
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	WORD $0x4e26d786 // fadd v6, v28, v6
+	WORD $0x6e3fdd3c // fmul v28, v9, v31
+	WORD $0x4e3cd4c6 // fadd v6, v6, v28
+	WORD $0x6e31de7c // fmul v28, v19, v17
+	WORD $0x6e20dd09 // fmul v9, v8, v0
+	WORD $0x4e29d789 // fadd v9, v28, v9
+	WORD $0x6e3fdcdc // fmul v28, v6, v31
+	WORD $0x4e3cd529 // fadd v9, v9, v28
+	WORD $0x4e29d649 // fadd v9, v18, v9
+	WORD $0x6e30deb2 // fmul v18, v21, v16
+	WORD $0x4e32d472 // fadd v18, v3, v18
+	WORD $0x6e22dd3c // fmul v28, v9, v2
+	WORD $0x4e3cd652 // fadd v18, v18, v28
+	WORD $0x6e30df7c // fmul v28, v27, v16
+	WORD $0x4e3cd49c // fadd v28, v4, v28
+	WORD $0x6e22de45 // fmul v5, v18, v2
+	WORD $0x4e25d785 // fadd v5, v28, v5
+	MOVD $0x15f79688, R6
+	VDUP R6, V28.S4
+	WORD $0x6ebce4ae // fcmgt v14, v5, v28
+	MOVD $0x3f800000, R6
+	VDUP R6, V15.S4
+	WORD $0x6e25fde5 // fdiv v5, v15, v5
+	VBIF V14.B16, V1.B16, V5.B16
+	FMOVQ F5, 2304(R2)
+	FMOVQ 928(R2), F14
+	WORD $0x6e2edf7e // fmul v30, v27, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 960(R2), F31
+	WORD $0x6e3fde40 // fmul v0, v18, v31
+	WORD $0x4e20d7c0 // fadd v0, v30, v0
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	FMOVQ F0, 2336(R2)
+	FMOVQ 1024(R2), F0
+	WORD $0x6e20df7e // fmul v30, v27, v0
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ 1056(R2), F17
+	FMOVQ F6, 224(R5)
+	WORD $0x6e31de46 // fmul v6, v18, v17
+	WORD $0x4e26d7c6 // fadd v6, v30, v6
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ F6, 2368(R2)
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26df7b // fmul v27, v27, v6
+	WORD $0x4e3bd484 // fadd v4, v4, v27
+	FMOVQ 1152(R2), F27
+	WORD $0x6e3bde52 // fmul v18, v18, v27
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ F4, 2400(R2)
+	WORD $0x6e2edda4 // fmul v4, v13, v14
+	FMOVQ 192(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e3fdc72 // fmul v18, v3, v31
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e2edf52 // fmul v18, v26, v14
+	WORD $0x4e32d5b2 // fadd v18, v13, v18
+	WORD $0x6e3fdebe // fmul v30, v21, v31
+	WORD $0x4e3ed652 // fadd v18, v18, v30
+	WORD $0x6e2edebe // fmul v30, v21, v14
+	WORD $0x4e3ed47e // fadd v30, v3, v30
+	FMOVQ F8, 240(R5)
+	WORD $0x6e3fdd28 // fmul v8, v9, v31
+	WORD $0x4e28d7c8 // fadd v8, v30, v8
+	WORD $0x6e2ede5e // fmul v30, v18, v14
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F19, 256(R5)
+	WORD $0x6e3fdd13 // fmul v19, v8, v31
+	WORD $0x4e33d7d3 // fadd v19, v30, v19
+	WORD $0x6ebce67e // fcmgt v30, v19, v28
+	WORD $0x6e33fdf3 // fdiv v19, v15, v19
+	VBIF V30.B16, V1.B16, V19.B16
+	FMOVQ F19, 2432(R2)
+	WORD $0x6e30de5e // fmul v30, v18, v16
+	WORD $0x4e3ed49e // fadd v30, v4, v30
+	FMOVQ F20, 272(R5)
+	WORD $0x6e22dd14 // fmul v20, v8, v2
+	WORD $0x4e34d7d4 // fadd v20, v30, v20
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2464(R2)
+	WORD $0x6e20de54 // fmul v20, v18, v0
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e31dd1e // fmul v30, v8, v17
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2496(R2)
+	WORD $0x6e26de52 // fmul v18, v18, v6
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	WORD $0x6e3bdd08 // fmul v8, v8, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	FMOVQ F4, 2528(R2)
+	WORD $0x6e20dda4 // fmul v4, v13, v0
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e31dc68 // fmul v8, v3, v17
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e20df48 // fmul v8, v26, v0
+	WORD $0x4e28d5a8 // fadd v8, v13, v8
+	WORD $0x6e31deb2 // fmul v18, v21, v17
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	WORD $0x6e20deb2 // fmul v18, v21, v0
+	WORD $0x4e32d472 // fadd v18, v3, v18
+	WORD $0x6e31dd33 // fmul v19, v9, v17
+	WORD $0x4e33d652 // fadd v18, v18, v19
+	WORD $0x6e20dd13 // fmul v19, v8, v0
+	WORD $0x4e33d493 // fadd v19, v4, v19
+	WORD $0x6e31de54 // fmul v20, v18, v17
+	WORD $0x4e34d673 // fadd v19, v19, v20
+	WORD $0x6ebce674 // fcmgt v20, v19, v28
+	WORD $0x6e33fdf3 // fdiv v19, v15, v19
+	VBIF V20.B16, V1.B16, V19.B16
+	FMOVQ F19, 2560(R2)
+	WORD $0x6e30dd14 // fmul v20, v8, v16
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e22de5e // fmul v30, v18, v2
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2592(R2)
+	WORD $0x6e2edd14 // fmul v20, v8, v14
+	WORD $0x4e34d494 // fadd v20, v4, v20
+	WORD $0x6e3fde5e // fmul v30, v18, v31
+	WORD $0x4e3ed694 // fadd v20, v20, v30
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	FMOVQ F20, 2624(R2)
+	WORD $0x6e26dd08 // fmul v8, v8, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e3bde48 // fmul v8, v18, v27
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e33dc84 // fmul v4, v4, v19
+	FMOVQ F4, 2656(R2)
+	WORD $0x6e26dda4 // fmul v4, v13, v6
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e3bdc65 // fmul v5, v3, v27
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e26df45 // fmul v5, v26, v6
+	WORD $0x4e25d5a5 // fadd v5, v13, v5
+	WORD $0x6e3bdea8 // fmul v8, v21, v27
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	WORD $0x6e26dea8 // fmul v8, v21, v6
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e3bdd28 // fmul v8, v9, v27
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e26dca6 // fmul v6, v5, v6
+	WORD $0x4e26d486 // fadd v6, v4, v6
+	WORD $0x6e3bdc68 // fmul v8, v3, v27
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6ebce4c8 // fcmgt v8, v6, v28
+	WORD $0x6e26fde6 // fdiv v6, v15, v6
+	VBIF V8.B16, V1.B16, V6.B16
+	FMOVQ F6, 2688(R2)
+	WORD $0x6e30dca8 // fmul v8, v5, v16
+	WORD $0x4e28d488 // fadd v8, v4, v8
+	WORD $0x6e22dc62 // fmul v2, v3, v2
+	WORD $0x4e22d502 // fadd v2, v8, v2
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2720(R2)
+	WORD $0x6e2edca2 // fmul v2, v5, v14
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	WORD $0x6e3fdc68 // fmul v8, v3, v31
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	FMOVQ F2, 2752(R2)
+	WORD $0x6e20dca0 // fmul v0, v5, v0
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	WORD $0x6e31dc62 // fmul v2, v3, v17
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	FMOVQ F0, 2784(R2)
+	FMOVQ 176(R5), F0
+	WORD $0x6e20dd42 // fmul v2, v10, v0
+	FMOVQ 128(R2), F3
+	FMOVQ 160(R5), F4
+	WORD $0x6e24dc65 // fmul v5, v3, v4
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 144(R5), F5
+	WORD $0x6e25dfa6 // fmul v6, v29, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 1344(R2), F6
+	WORD $0x6e26dfa8 // fmul v8, v29, v6
+	FMOVQ 1376(R2), F9
+	WORD $0x6e29dc6d // fmul v13, v3, v9
+	WORD $0x4eadd508 // fsub v8, v8, v13
+	WORD $0x6e2add2d // fmul v13, v9, v10
+	FMOVQ 1312(R2), F14
+	WORD $0x6e2edfb0 // fmul v16, v29, v14
+	WORD $0x4eb0d5ad // fsub v13, v13, v16
+	WORD $0x6e23ddd0 // fmul v16, v14, v3
+	WORD $0x6e2adcd1 // fmul v17, v6, v10
+	WORD $0x4eb1d610 // fsub v16, v16, v17
+	FMOVQ 128(R5), F17
+	WORD $0x6e31dd12 // fmul v18, v8, v17
+	FMOVQ 112(R5), F19
+	WORD $0x6e33ddb4 // fmul v20, v13, v19
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	FMOVQ 48(R5), F20
+	WORD $0x6e34de15 // fmul v21, v16, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	FMOVQ 1248(R2), F18
+	WORD $0x6e32dfb5 // fmul v21, v29, v18
+	FMOVQ 1280(R2), F26
+	WORD $0x6e3adc7b // fmul v27, v3, v26
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x6e2adf5b // fmul v27, v26, v10
+	FMOVQ 1216(R2), F30
+	WORD $0x6e3edfbf // fmul v31, v29, v30
+	WORD $0x4ebfd77b // fsub v27, v27, v31
+	WORD $0x6e23dfdf // fmul v31, v30, v3
+	WORD $0x6e2ade5d // fmul v29, v18, v10
+	WORD $0x4ebdd7fd // fsub v29, v31, v29
+	FMOVQ 96(R5), F31
+	WORD $0x6e3fdea3 // fmul v3, v21, v31
+	FMOVQ 64(R5), F10
+	WORD $0x6e2adf61 // fmul v1, v27, v10
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 80(R5), F3
+	WORD $0x6e23dfaf // fmul v15, v29, v3
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ F1, 2816(R2)
+	WORD $0x6e28df01 // fmul v1, v24, v8
+	WORD $0x6e2ddd62 // fmul v2, v11, v13
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e30df22 // fmul v2, v25, v16
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x6e35dee2 // fmul v2, v23, v21
+	FMOVQ 208(R5), F15
+	WORD $0x6e2fdf7c // fmul v28, v27, v15
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x6e3ddcfc // fmul v28, v7, v29
+	WORD $0x4e3cd442 // fadd v2, v2, v28
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F1, 2848(R2)
+	WORD $0x6e28dd81 // fmul v1, v12, v8
+	WORD $0x6e2ddec2 // fmul v2, v22, v13
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 272(R5), F2
+	WORD $0x6e22de1c // fmul v28, v16, v2
+	WORD $0x4e3cd421 // fadd v1, v1, v28
+	FMOVQ 256(R5), F28
+	FMOVQ F21, 192(R5)
+	WORD $0x6e3cdeb5 // fmul v21, v21, v28
+	FMOVQ F16, 288(R5)
+	FMOVQ 240(R5), F16
+	FMOVQ F27, 304(R5)
+	WORD $0x6e30df7b // fmul v27, v27, v16
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 224(R5), F27
+	FMOVQ F29, 320(R5)
+	WORD $0x6e3bdfbd // fmul v29, v29, v27
+	WORD $0x4e3dd6b5 // fadd v21, v21, v29
+	WORD $0x4e35d421 // fadd v1, v1, v21
+	FMOVQ F1, 2880(R2)
+	FMOVQ 192(R2), F1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	FMOVQ 224(R2), F21
+	WORD $0x6e35dc84 // fmul v4, v4, v21
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 256(R2), F4
+	WORD $0x6e24dca5 // fmul v5, v5, v4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	WORD $0x6e24dcc5 // fmul v5, v6, v4
+	WORD $0x6e35dd3d // fmul v29, v9, v21
+	WORD $0x4ebdd4a5 // fsub v5, v5, v29
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x6e24dddd // fmul v29, v14, v4
+	WORD $0x4ebdd529 // fsub v9, v9, v29
+	WORD $0x6e35ddce // fmul v14, v14, v21
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	WORD $0x6e25de2e // fmul v14, v17, v5
+	WORD $0x6e29de7d // fmul v29, v19, v9
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x6e26de9d // fmul v29, v20, v6
+	WORD $0x4e3dd5ce // fadd v14, v14, v29
+	WORD $0x4e2ed400 // fadd v0, v0, v14
+	WORD $0x6e24de4e // fmul v14, v18, v4
+	WORD $0x6e35df5d // fmul v29, v26, v21
+	WORD $0x4ebdd5ce // fsub v14, v14, v29
+	WORD $0x6e21df5a // fmul v26, v26, v1
+	WORD $0x6e24dfdd // fmul v29, v30, v4
+	WORD $0x4ebdd75a // fsub v26, v26, v29
+	WORD $0x6e35dfdd // fmul v29, v30, v21
+	WORD $0x6e21de52 // fmul v18, v18, v1
+	WORD $0x4eb2d7b2 // fsub v18, v29, v18
+	WORD $0x6e2edffd // fmul v29, v31, v14
+	WORD $0x6e3add5e // fmul v30, v10, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32dc7e // fmul v30, v3, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2912(R2)
+	WORD $0x6e25df00 // fmul v0, v24, v5
+	WORD $0x6e29dd7d // fmul v29, v11, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26df3d // fmul v29, v25, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edefd // fmul v29, v23, v14
+	WORD $0x6e3addfe // fmul v30, v15, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32dcfe // fmul v30, v7, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2944(R2)
+	WORD $0x6e25dd80 // fmul v0, v12, v5
+	WORD $0x6e29dedd // fmul v29, v22, v9
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e26dc5d // fmul v29, v2, v6
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	WORD $0x6e2edf9d // fmul v29, v28, v14
+	WORD $0x6e3ade1e // fmul v30, v16, v26
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x6e32df7e // fmul v30, v27, v18
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ F0, 2976(R2)
+	FMOVQ 0(R2), F0
+	WORD $0x6e20de31 // fmul v17, v17, v0
+	FMOVQ 32(R2), F29
+	WORD $0x6e3dde73 // fmul v19, v19, v29
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	FMOVQ 64(R2), F19
+	WORD $0x6e33de94 // fmul v20, v20, v19
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	WORD $0x6e20dff4 // fmul v20, v31, v0
+	WORD $0x6e3ddd4a // fmul v10, v10, v29
+	WORD $0x4e2ad68a // fadd v10, v20, v10
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x4e23d623 // fadd v3, v17, v3
+	FMOVQ F3, 3008(R2)
+	WORD $0x6e20df03 // fmul v3, v24, v0
+	WORD $0x6e3ddd6a // fmul v10, v11, v29
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e33df2a // fmul v10, v25, v19
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	WORD $0x6e20deea // fmul v10, v23, v0
+	WORD $0x6e3dddeb // fmul v11, v15, v29
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e33dce7 // fmul v7, v7, v19
+	WORD $0x4e27d547 // fadd v7, v10, v7
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	FMOVQ F3, 3040(R2)
+	WORD $0x6e20dd83 // fmul v3, v12, v0
+	WORD $0x6e3ddec7 // fmul v7, v22, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e33dc42 // fmul v2, v2, v19
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	WORD $0x6e20df83 // fmul v3, v28, v0
+	WORD $0x6e3dde07 // fmul v7, v16, v29
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x6e33df67 // fmul v7, v27, v19
+	WORD $0x4e27d463 // fadd v3, v3, v7
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F2, 3072(R2)
+	FMOVQ 1760(R2), F2
+	WORD $0x6e22dc03 // fmul v3, v0, v2
+	FMOVQ 1792(R2), F7
+	WORD $0x6e27dfaa // fmul v10, v29, v7
+	WORD $0x4e2ad463 // fadd v3, v3, v10
+	FMOVQ 1824(R2), F10
+	WORD $0x6e2ade6b // fmul v11, v19, v10
+	WORD $0x4e2bd463 // fadd v3, v3, v11
+	WORD $0x6e20dceb // fmul v11, v7, v0
+	FMOVQ 1856(R2), F12
+	WORD $0x6e2cdfaf // fmul v15, v29, v12
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 1888(R2), F15
+	WORD $0x6e2fde70 // fmul v16, v19, v15
+	WORD $0x4e30d56b // fadd v11, v11, v16
+	WORD $0x6e20dd50 // fmul v16, v10, v0
+	WORD $0x6e3dddf1 // fmul v17, v15, v29
+	WORD $0x4e31d610 // fadd v16, v16, v17
+	FMOVQ 1920(R2), F17
+	WORD $0x6e31de74 // fmul v20, v19, v17
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	WORD $0x6e20dc74 // fmul v20, v3, v0
+	WORD $0x6e3ddd76 // fmul v22, v11, v29
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	WORD $0x6e33de16 // fmul v22, v16, v19
+	WORD $0x4e36d694 // fadd v20, v20, v22
+	FMOVQ 2048(R2), F22
+	WORD $0x6e36dc17 // fmul v23, v0, v22
+	FMOVQ 2080(R2), F24
+	WORD $0x6e38dfb9 // fmul v25, v29, v24
+	WORD $0x4e39d6f7 // fadd v23, v23, v25
+	FMOVQ 2112(R2), F25
+	WORD $0x6e39de7b // fmul v27, v19, v25
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	WORD $0x6e20df1b // fmul v27, v24, v0
+	FMOVQ 2144(R2), F28
+	WORD $0x6e3cdfbe // fmul v30, v29, v28
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	FMOVQ 2176(R2), F30
+	WORD $0x6e3ede7f // fmul v31, v19, v30
+	WORD $0x4e3fd77b // fadd v27, v27, v31
+	WORD $0x6e20df3f // fmul v31, v25, v0
+	WORD $0x6e3ddfc4 // fmul v4, v30, v29
+	WORD $0x4e24d7e4 // fadd v4, v31, v4
+	FMOVQ 2208(R2), F31
+	WORD $0x6e3fde75 // fmul v21, v19, v31
+	WORD $0x4e35d484 // fadd v4, v4, v21
+	WORD $0x6e20dee0 // fmul v0, v23, v0
+	WORD $0x6e3ddf75 // fmul v21, v27, v29
+	WORD $0x4e35d400 // fadd v0, v0, v21
+	WORD $0x6e33dc93 // fmul v19, v4, v19
+	WORD $0x4e33d400 // fadd v0, v0, v19
+	WORD $0x4e20d680 // fadd v0, v20, v0
+	MOVD $0x15f79688, R6
+	VDUP R6, V19.S4
+	WORD $0x6eb3e414 // fcmgt v20, v0, v19
+	MOVD $0x3f800000, R6
+	VDUP R6, V21.S4
+	WORD $0x6e20fea0 // fdiv v0, v21, v0
+	MOVD $0x00000000, R6
+	VDUP R6, V29.S4
+	VBIF V20.B16, V29.B16, V0.B16
+	FMOVQ F0, 3104(R2)
+	WORD $0x6e28dc60 // fmul v0, v3, v8
+	WORD $0x6e2ddd74 // fmul v20, v11, v13
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	FMOVQ 288(R5), F20
+	WORD $0x6e34de1d // fmul v29, v16, v20
+	WORD $0x4e3dd400 // fadd v0, v0, v29
+	FMOVQ 192(R5), F29
+	WORD $0x6e3ddef5 // fmul v21, v23, v29
+	FMOVQ 304(R5), F19
+	WORD $0x6e33df61 // fmul v1, v27, v19
+	WORD $0x4e21d6a1 // fadd v1, v21, v1
+	FMOVQ 320(R5), F21
+	WORD $0x6e35dc9f // fmul v31, v4, v21
+	WORD $0x4e3fd421 // fadd v1, v1, v31
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 3136(R2)
+	WORD $0x6e25dc60 // fmul v0, v3, v5
+	WORD $0x6e29dd61 // fmul v1, v11, v9
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e26de01 // fmul v1, v16, v6
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x6e2edee1 // fmul v1, v23, v14
+	WORD $0x6e3adf63 // fmul v3, v27, v26
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x6e32dc83 // fmul v3, v4, v18
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ F0, 3168(R2)
+	FMOVQ 96(R2), F0
+	FMOVQ 32(R5), F1
+	WORD $0x6e21dc03 // fmul v3, v0, v1
+	FMOVQ 128(R2), F4
+	FMOVQ 16(R5), F11
+	WORD $0x6e2bdc90 // fmul v16, v4, v11
+	FMOVQ 160(R2), F23
+	FMOVQ 0(R5), F27
+	WORD $0x6e3bdeff // fmul v31, v23, v27
+	WORD $0x6e20dc60 // fmul v0, v3, v0
+	WORD $0x6e24de04 // fmul v4, v16, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e37dfe4 // fmul v4, v31, v23
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	WORD $0x6e28dc44 // fmul v4, v2, v8
+	WORD $0x6e2ddcf7 // fmul v23, v7, v13
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e34dd57 // fmul v23, v10, v20
+	WORD $0x4e37d484 // fadd v4, v4, v23
+	WORD $0x6e28dcf7 // fmul v23, v7, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	WORD $0x4e2cd6ec // fadd v12, v23, v12
+	WORD $0x6e34ddf7 // fmul v23, v15, v20
+	WORD $0x4e37d58c // fadd v12, v12, v23
+	WORD $0x6e28dd57 // fmul v23, v10, v8
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x4e2fd6ef // fadd v15, v23, v15
+	WORD $0x6e34de37 // fmul v23, v17, v20
+	WORD $0x4e37d5ef // fadd v15, v15, v23
+	WORD $0x6e28dc88 // fmul v8, v4, v8
+	WORD $0x6e2ddd8d // fmul v13, v12, v13
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e34dded // fmul v13, v15, v20
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	WORD $0x6e3ddec8 // fmul v8, v22, v29
+	WORD $0x6e33df0d // fmul v13, v24, v19
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e35df2d // fmul v13, v25, v21
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e3ddf0d // fmul v13, v24, v29
+	WORD $0x6e33df94 // fmul v20, v28, v19
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e35dfd4 // fmul v20, v30, v21
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x6e3ddf34 // fmul v20, v25, v29
+	WORD $0x6e33dfd7 // fmul v23, v30, v19
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 2208(R2), F23
+	WORD $0x6e37deb7 // fmul v23, v21, v23
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	WORD $0x6e3ddd17 // fmul v23, v8, v29
+	WORD $0x6e33ddb3 // fmul v19, v13, v19
+	WORD $0x4e33d6f3 // fadd v19, v23, v19
+	WORD $0x6e35de95 // fmul v21, v20, v21
+	WORD $0x4e35d673 // fadd v19, v19, v21
+	WORD $0x4e33d400 // fadd v0, v0, v19
+	FMOVQ 192(R2), F19
+	WORD $0x6e33dc63 // fmul v3, v3, v19
+	FMOVQ 224(R2), F21
+	WORD $0x6e35de10 // fmul v16, v16, v21
+	WORD $0x4e30d463 // fadd v3, v3, v16
+	FMOVQ 256(R2), F16
+	WORD $0x6e30dff7 // fmul v23, v31, v16
+	WORD $0x4e37d463 // fadd v3, v3, v23
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x6e26ddec // fmul v12, v15, v6
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e2edd04 // fmul v4, v8, v14
+	WORD $0x6e3adda8 // fmul v8, v13, v26
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e32de88 // fmul v8, v20, v18
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e35dd64 // fmul v4, v11, v21
+	WORD $0x6e30df68 // fmul v8, v27, v16
+	WORD $0x6e33dc21 // fmul v1, v1, v19
+	WORD $0x6e35dc84 // fmul v4, v4, v21
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e30dd04 // fmul v4, v8, v16
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e25dc44 // fmul v4, v2, v5
+	WORD $0x6e29dce8 // fmul v8, v7, v9
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e26dd48 // fmul v8, v10, v6
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	WORD $0x6e25dce8 // fmul v8, v7, v5
+	FMOVQ 1856(R2), F11
+	WORD $0x6e2bdd2c // fmul v12, v9, v11
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	FMOVQ 1888(R2), F12
+	WORD $0x6e2cdccd // fmul v13, v6, v12
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e25dd4d // fmul v13, v10, v5
+	WORD $0x6e29dd8f // fmul v15, v12, v9
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e26de2f // fmul v15, v17, v6
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	WORD $0x6e29dd05 // fmul v5, v8, v9
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e26dda5 // fmul v5, v13, v6
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e2edec4 // fmul v4, v22, v14
+	WORD $0x6e3adf05 // fmul v5, v24, v26
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e32df25 // fmul v5, v25, v18
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2edf05 // fmul v5, v24, v14
+	WORD $0x6e3adf86 // fmul v6, v28, v26
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e32dfc6 // fmul v6, v30, v18
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e2edf26 // fmul v6, v25, v14
+	WORD $0x6e3adfc8 // fmul v8, v30, v26
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 2208(R2), F8
+	WORD $0x6e28de49 // fmul v9, v18, v8
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	WORD $0x6e3adca5 // fmul v5, v5, v26
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e32dcc5 // fmul v5, v6, v18
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x4e21d404 // fadd v4, v0, v1
+	MOVD $0x15f79688, R6
+	VDUP R6, V5.S4
+	WORD $0x6ea5e486 // fcmgt v6, v4, v5
+	MOVD $0x3f800000, R6
+	VDUP R6, V9.S4
+	WORD $0x6e24fd24 // fdiv v4, v9, v4
+	MOVD $0x00000000, R6
+	VDUP R6, V13.S4
+	VBIF V6.B16, V13.B16, V4.B16
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	MOVD $0x38d1b717, R6
+	VDUP R6, V6.S4
+	WORD $0x4e26d400 // fadd v0, v0, v6
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x6e21dc06 // fmul v6, v0, v1
+	WORD $0x6e23dc6e // fmul v14, v3, v3
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	WORD $0x6ea0f863 // fneg v3, v3
+	WORD $0x6e24dc00 // fmul v0, v0, v4
+	FMOVQ F1, 3200(R2)
+	FMOVQ F3, 3232(R2)
+	FMOVQ F0, 3264(R2)
+	WORD $0x4e36d440 // fadd v0, v2, v22
+	WORD $0x4e38d4e1 // fadd v1, v7, v24
+	WORD $0x4e39d542 // fadd v2, v10, v25
+	WORD $0x4e3cd563 // fadd v3, v11, v28
+	WORD $0x4e3ed584 // fadd v4, v12, v30
+	WORD $0x4e28d626 // fadd v6, v17, v8
+	WORD $0x4e23d407 // fadd v7, v0, v3
+	WORD $0x4e26d4e7 // fadd v7, v7, v6
+	MOVD $0x358637bd, R6
+	VDUP R6, V8.S4
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e25d4e5 // fadd v5, v7, v5
+	WORD $0x6ea5e407 // fcmgt v7, v0, v5
+	WORD $0x6e20fd28 // fdiv v8, v9, v0
+	VBSL V13.B16, V8.B16, V7.B16
+	WORD $0x6e27dc28 // fmul v8, v1, v7
+	WORD $0x6ea0f908 // fneg v8, v8
+	WORD $0x6e27dc4a // fmul v10, v2, v7
+	WORD $0x6ea0f94a // fneg v10, v10
+	WORD $0x6e28dc0b // fmul v11, v0, v8
+	WORD $0x4e21d56b // fadd v11, v11, v1
+	WORD $0x6e28dc2c // fmul v12, v1, v8
+	WORD $0x4e23d58c // fadd v12, v12, v3
+	WORD $0x6e28dc4e // fmul v14, v2, v8
+	WORD $0x4e24d5ce // fadd v14, v14, v4
+	WORD $0x6e28dd6f // fmul v15, v11, v8
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	WORD $0x6ea5e58f // fcmgt v15, v12, v5
+	WORD $0x6e2cfd2c // fdiv v12, v9, v12
+	VBIF V15.B16, V13.B16, V12.B16
+	WORD $0x6e2cdd0f // fmul v15, v8, v12
+	WORD $0x6e28ddf0 // fmul v16, v15, v8
+	WORD $0x4e30d4e7 // fadd v7, v7, v16
+	WORD $0x6e2add6b // fmul v11, v11, v10
+	WORD $0x4e2ed56b // fadd v11, v11, v14
+	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x6e2bdd08 // fmul v8, v8, v11
+	WORD $0x4ea8d548 // fsub v8, v10, v8
+	WORD $0x6ea0f96a // fneg v10, v11
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x6e2adc2b // fmul v11, v1, v10
+	WORD $0x4e2bd400 // fadd v0, v0, v11
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x6e2adc63 // fmul v3, v3, v10
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e2adc83 // fmul v3, v4, v10
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x6e2adc21 // fmul v1, v1, v10
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	WORD $0x6ea5e401 // fcmgt v1, v0, v5
+	WORD $0x6e20fd20 // fdiv v0, v9, v0
+	VBIF V1.B16, V13.B16, V0.B16
+	WORD $0x6e20dd01 // fmul v1, v8, v0
+	WORD $0x6e28dc22 // fmul v2, v1, v8
+	WORD $0x4e22d4e2 // fadd v2, v7, v2
+	WORD $0x6e2adc23 // fmul v3, v1, v10
+	WORD $0x4e23d5e3 // fadd v3, v15, v3
+	WORD $0x6e20dd44 // fmul v4, v10, v0
+	WORD $0x6e2adc85 // fmul v5, v4, v10
+	WORD $0x4e25d585 // fadd v5, v12, v5
+	FMOVQ F2, 3296(R2)
+	FMOVQ F3, 3328(R2)
+	FMOVQ F1, 3360(R2)
+	FMOVQ F5, 3392(R2)
+	FMOVQ F4, 3424(R2)
+	FMOVQ F0, 3456(R2)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3456, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·warmBeltContactVector(SB), 0, $96-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	FMOVQ 576(R2), F0
+	FMOVQ 480(R2), F1
+	WORD $0x4e21d402 // fadd v2, v0, v1
+	FMOVQ 672(R2), F3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ 768(R2), F4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 832(R2), F5
+	WORD $0x6e25dc25 // fmul v5, v1, v5
+	FMOVQ 928(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1024(R2), F6
+	WORD $0x6e26dc66 // fmul v6, v3, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 1120(R2), F6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 864(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1056(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 1152(R2), F1
+	WORD $0x6e21dc81 // fmul v1, v4, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc43 // fmul v3, v2, v1
+	FMOVQ 32(R2), F4
+	WORD $0x6e24dc46 // fmul v6, v2, v4
+	FMOVQ 64(R2), F7
+	WORD $0x6e27dc42 // fmul v2, v2, v7
+	FMOVQ 96(R2), F8
+	WORD $0x6e28dca9 // fmul v9, v5, v8
+	FMOVQ 128(R2), F10
+	WORD $0x6e2adcab // fmul v11, v5, v10
+	FMOVQ 160(R2), F12
+	WORD $0x6e2cdca5 // fmul v5, v5, v12
+	FMOVQ 192(R2), F13
+	WORD $0x6e2ddc0e // fmul v14, v0, v13
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 224(R2), F14
+	WORD $0x6e2edc0f // fmul v15, v0, v14
+	WORD $0x4e2fd56b // fadd v11, v11, v15
+	FMOVQ 256(R2), F15
+	WORD $0x6e2fdc00 // fmul v0, v0, v15
+	WORD $0x4e20d4a0 // fadd v0, v5, v0
+	FMOVQ 352(R2), F5
+	WORD $0x6e25dd08 // fmul v8, v8, v5
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e25dd48 // fmul v8, v10, v5
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e25dd85 // fmul v5, v12, v5
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 384(R2), F5
+	WORD $0x6e25dda8 // fmul v8, v13, v5
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	WORD $0x6e25ddc8 // fmul v8, v14, v5
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e25dde5 // fmul v5, v15, v5
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVQ 800(R2), F5
+	WORD $0x6e25dc28 // fmul v8, v1, v5
+	WORD $0x4e28d528 // fadd v8, v9, v8
+	WORD $0x6e25dc89 // fmul v9, v4, v5
+	WORD $0x4e29d569 // fadd v9, v11, v9
+	WORD $0x6e25dce5 // fmul v5, v7, v5
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	FMOVQ 1440(R2), F5
+	WORD $0x4e25d505 // fadd v5, v8, v5
+	FMOVQ 1472(R2), F8
+	WORD $0x4e28d528 // fadd v8, v9, v8
+	FMOVQ 1504(R2), F9
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F10
+	FMOVQ 0(R10), F11
+	FMOVQ 0(R11), F12
+	VZIP1 V10.S4, V9.S4, V13.S4
+	VZIP1 V12.S4, V11.S4, V14.S4
+	VZIP2 V10.S4, V9.S4, V9.S4
+	VZIP2 V12.S4, V11.S4, V10.S4
+	VZIP1 V14.D2, V13.D2, V11.D2
+	VZIP2 V14.D2, V13.D2, V12.D2
+	VZIP1 V10.D2, V9.D2, V13.D2
+	VZIP2 V10.D2, V9.D2, V9.D2
+	FMOVQ 16(R8), F10
+	FMOVQ 16(R9), F14
+	FMOVQ 16(R10), F15
+	FMOVQ 16(R11), F16
+	VZIP1 V14.S4, V10.S4, V17.S4
+	VZIP1 V16.S4, V15.S4, V18.S4
+	VZIP2 V14.S4, V10.S4, V10.S4
+	VZIP2 V16.S4, V15.S4, V14.S4
+	VZIP1 V18.D2, V17.D2, V15.D2
+	VZIP2 V18.D2, V17.D2, V16.D2
+	VZIP1 V14.D2, V10.D2, V17.D2
+	VZIP2 V14.D2, V10.D2, V10.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F18
+	FMOVQ 0(R10), F19
+	FMOVQ 0(R11), F20
+	VZIP1 V18.S4, V14.S4, V21.S4
+	VZIP1 V20.S4, V19.S4, V22.S4
+	VZIP2 V18.S4, V14.S4, V14.S4
+	VZIP2 V20.S4, V19.S4, V18.S4
+	VZIP1 V22.D2, V21.D2, V19.D2
+	VZIP2 V22.D2, V21.D2, V20.D2
+	VZIP1 V18.D2, V14.D2, V21.D2
+	VZIP2 V18.D2, V14.D2, V14.D2
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F22
+	FMOVQ 16(R10), F23
+	FMOVQ 16(R11), F24
+	VZIP1 V22.S4, V18.S4, V25.S4
+	VZIP1 V24.S4, V23.S4, V26.S4
+	VZIP2 V22.S4, V18.S4, V18.S4
+	VZIP2 V24.S4, V23.S4, V22.S4
+	VZIP1 V26.D2, V25.D2, V23.D2
+	VZIP2 V26.D2, V25.D2, V24.D2
+	VZIP1 V22.D2, V18.D2, V25.D2
+	VZIP2 V22.D2, V18.D2, V18.D2
+	FMOVQ 1664(R2), F22
+	WORD $0x6e36dc76 // fmul v22, v3, v22
+	FMOVQ 1696(R2), F26
+	WORD $0x6e3adcda // fmul v26, v6, v26
+	FMOVQ 1728(R2), F27
+	WORD $0x6e3bdc5b // fmul v27, v2, v27
+	WORD $0x4eb6d56b // fsub v11, v11, v22
+	WORD $0x4ebad58c // fsub v12, v12, v26
+	WORD $0x4ebbd5ad // fsub v13, v13, v27
+	FMOVQ 1344(R2), F22
+	WORD $0x6e36dc5a // fmul v26, v2, v22
+	FMOVQ 1376(R2), F27
+	WORD $0x6e3bdcdc // fmul v28, v6, v27
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	WORD $0x6e23df7b // fmul v27, v27, v3
+	FMOVQ 1312(R2), F28
+	WORD $0x6e3cdc5d // fmul v29, v2, v28
+	WORD $0x4ebdd77b // fsub v27, v27, v29
+	WORD $0x6e26df9c // fmul v28, v28, v6
+	WORD $0x6e23ded6 // fmul v22, v22, v3
+	WORD $0x4eb6d796 // fsub v22, v28, v22
+	WORD $0x4e25d75a // fadd v26, v26, v5
+	WORD $0x4e28d77b // fadd v27, v27, v8
+	WORD $0x4e20d6d6 // fadd v22, v22, v0
+	FMOVQ 1760(R2), F28
+	WORD $0x6e3cdf5d // fmul v29, v26, v28
+	FMOVQ 1792(R2), F30
+	WORD $0x6e3edf7f // fmul v31, v27, v30
+	WORD $0x4e3fd7bd // fadd v29, v29, v31
+	FMOVQ 1824(R2), F31
+	FMOVQ F18, 0(R5)
+	WORD $0x6e3fded2 // fmul v18, v22, v31
+	WORD $0x4e32d7b2 // fadd v18, v29, v18
+	WORD $0x6e3adfdd // fmul v29, v30, v26
+	FMOVQ F25, 16(R5)
+	FMOVQ 1856(R2), F25
+	FMOVQ F10, 32(R5)
+	WORD $0x6e39df6a // fmul v10, v27, v25
+	WORD $0x4e2ad7aa // fadd v10, v29, v10
+	FMOVQ 1888(R2), F29
+	FMOVQ F17, 48(R5)
+	WORD $0x6e3dded1 // fmul v17, v22, v29
+	WORD $0x4e31d54a // fadd v10, v10, v17
+	WORD $0x6e3adff1 // fmul v17, v31, v26
+	WORD $0x6e3bdfba // fmul v26, v29, v27
+	WORD $0x4e3ad631 // fadd v17, v17, v26
+	FMOVQ 1920(R2), F26
+	WORD $0x6e3aded6 // fmul v22, v22, v26
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	WORD $0x4eb2d529 // fsub v9, v9, v18
+	WORD $0x4eaad5ea // fsub v10, v15, v10
+	WORD $0x4eb1d60f // fsub v15, v16, v17
+	FMOVQ 1952(R2), F16
+	WORD $0x6e30dc70 // fmul v16, v3, v16
+	FMOVQ 1984(R2), F17
+	WORD $0x6e31dcd1 // fmul v17, v6, v17
+	FMOVQ 2016(R2), F18
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	WORD $0x4e30d670 // fadd v16, v19, v16
+	WORD $0x4e31d691 // fadd v17, v20, v17
+	WORD $0x4e32d6b2 // fadd v18, v21, v18
+	FMOVQ 1248(R2), F19
+	WORD $0x6e33dc54 // fmul v20, v2, v19
+	FMOVQ 1280(R2), F21
+	WORD $0x6e35dcd6 // fmul v22, v6, v21
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	WORD $0x6e23deb5 // fmul v21, v21, v3
+	FMOVQ 1216(R2), F22
+	WORD $0x6e36dc42 // fmul v2, v2, v22
+	WORD $0x4ea2d6a2 // fsub v2, v21, v2
+	WORD $0x6e26dec6 // fmul v6, v22, v6
+	WORD $0x6e23de63 // fmul v3, v19, v3
+	WORD $0x4ea3d4c3 // fsub v3, v6, v3
+	WORD $0x4e25d685 // fadd v5, v20, v5
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e20d460 // fadd v0, v3, v0
+	FMOVQ 2048(R2), F3
+	WORD $0x6e23dca3 // fmul v3, v5, v3
+	FMOVQ 2080(R2), F6
+	WORD $0x6e26dc48 // fmul v8, v2, v6
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 2112(R2), F8
+	WORD $0x6e28dc13 // fmul v19, v0, v8
+	WORD $0x4e33d463 // fadd v3, v3, v19
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 2144(R2), F19
+	WORD $0x6e33dc53 // fmul v19, v2, v19
+	WORD $0x4e33d4c6 // fadd v6, v6, v19
+	FMOVQ 2176(R2), F19
+	WORD $0x6e33dc14 // fmul v20, v0, v19
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	WORD $0x6e25dd05 // fmul v5, v8, v5
+	WORD $0x6e22de62 // fmul v2, v19, v2
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	FMOVQ 2208(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	WORD $0x4e23d5c2 // fadd v2, v14, v3
+	WORD $0x4e26d6e3 // fadd v3, v23, v6
+	WORD $0x4e20d700 // fadd v0, v24, v0
+	WORD $0x6e21df85 // fmul v5, v28, v1
+	WORD $0x6e24dfc6 // fmul v6, v30, v4
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e27dfe6 // fmul v6, v31, v7
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x6e21dfc6 // fmul v6, v30, v1
+	WORD $0x6e24df28 // fmul v8, v25, v4
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e27dfa8 // fmul v8, v29, v7
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	WORD $0x6e21dfe1 // fmul v1, v31, v1
+	WORD $0x6e24dfa4 // fmul v4, v29, v4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	WORD $0x6e27df44 // fmul v4, v26, v7
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	FMOVQ 1536(R2), F4
+	WORD $0x6e24dca5 // fmul v5, v5, v4
+	WORD $0x4e25d525 // fadd v5, v9, v5
+	WORD $0x6e24dcc6 // fmul v6, v6, v4
+	WORD $0x4e26d546 // fadd v6, v10, v6
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V12.S4, V11.S4, V4.S4
+	VZIP1 V5.S4, V13.S4, V7.S4
+	VZIP2 V12.S4, V11.S4, V8.S4
+	VZIP2 V5.S4, V13.S4, V5.S4
+	VZIP1 V7.D2, V4.D2, V9.D2
+	VZIP2 V7.D2, V4.D2, V4.D2
+	VZIP1 V5.D2, V8.D2, V7.D2
+	VZIP2 V5.D2, V8.D2, V5.D2
+	FMOVQ F9, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F7, 0(R10)
+	FMOVQ F5, 0(R11)
+	VZIP1 V1.S4, V6.S4, V4.S4
+	FMOVQ 48(R5), F5
+	FMOVQ 32(R5), F7
+	VZIP1 V7.S4, V5.S4, V8.S4
+	VZIP2 V1.S4, V6.S4, V1.S4
+	VZIP2 V7.S4, V5.S4, V5.S4
+	VZIP1 V8.D2, V4.D2, V6.D2
+	VZIP2 V8.D2, V4.D2, V4.D2
+	VZIP1 V5.D2, V1.D2, V7.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	FMOVQ F6, 16(R8)
+	FMOVQ F4, 16(R9)
+	FMOVQ F7, 16(R10)
+	FMOVQ F1, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V17.S4, V16.S4, V1.S4
+	VZIP1 V2.S4, V18.S4, V4.S4
+	VZIP2 V17.S4, V16.S4, V5.S4
+	VZIP2 V2.S4, V18.S4, V2.S4
+	VZIP1 V4.D2, V1.D2, V6.D2
+	VZIP2 V4.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V5.D2, V4.D2
+	VZIP2 V2.D2, V5.D2, V2.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F1, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F2, 0(R11)
+	VZIP1 V0.S4, V3.S4, V1.S4
+	FMOVQ 16(R5), F2
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V2.S4, V5.S4
+	VZIP2 V0.S4, V3.S4, V0.S4
+	VZIP2 V4.S4, V2.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3456, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·solveBeltContactVector(SB), 0, $288-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F0
+	FMOVQ 0(R9), F1
+	FMOVQ 0(R10), F2
+	FMOVQ 0(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F5
+	FMOVQ 16(R10), F6
+	FMOVQ 16(R11), F7
+	VZIP1 V5.S4, V1.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V5.S4, V1.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V5.D2, V1.D2, V8.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F9
+	FMOVQ 0(R10), F10
+	FMOVQ 0(R11), F11
+	VZIP1 V9.S4, V5.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP2 V11.S4, V10.S4, V9.S4
+	VZIP1 V13.D2, V12.D2, V10.D2
+	VZIP2 V13.D2, V12.D2, V11.D2
+	VZIP1 V9.D2, V5.D2, V12.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F13
+	FMOVQ 16(R10), F14
+	FMOVQ 16(R11), F15
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP1 V15.S4, V14.S4, V17.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V14.S4, V13.S4
+	VZIP1 V17.D2, V16.D2, V14.D2
+	VZIP2 V17.D2, V16.D2, V15.D2
+	VZIP1 V13.D2, V9.D2, V16.D2
+	VZIP2 V13.D2, V9.D2, V9.D2
+	WORD $0x4ea2d54d // fsub v13, v10, v2
+	WORD $0x4ea3d571 // fsub v17, v11, v3
+	WORD $0x4ea4d592 // fsub v18, v12, v4
+	FMOVQ 1280(R2), F19
+	WORD $0x6e33ddd4 // fmul v20, v14, v19
+	FMOVQ 1248(R2), F21
+	WORD $0x6e35ddf6 // fmul v22, v15, v21
+	WORD $0x4eb6d694 // fsub v20, v20, v22
+	FMOVQ 1216(R2), F22
+	WORD $0x6e36ddf7 // fmul v23, v15, v22
+	WORD $0x6e33dcb8 // fmul v24, v5, v19
+	WORD $0x4eb8d6f7 // fsub v23, v23, v24
+	WORD $0x6e35dcb8 // fmul v24, v5, v21
+	WORD $0x6e36ddd9 // fmul v25, v14, v22
+	WORD $0x4eb9d718 // fsub v24, v24, v25
+	FMOVQ 1376(R2), F25
+	WORD $0x6e39dcda // fmul v26, v6, v25
+	FMOVQ 1344(R2), F27
+	WORD $0x6e3bdcfc // fmul v28, v7, v27
+	WORD $0x4ebcd75a // fsub v26, v26, v28
+	FMOVQ 1312(R2), F28
+	WORD $0x6e3cdcfd // fmul v29, v7, v28
+	WORD $0x6e39dc1e // fmul v30, v0, v25
+	WORD $0x4ebed7bd // fsub v29, v29, v30
+	WORD $0x6e3bdc1e // fmul v30, v0, v27
+	WORD $0x6e3cdcdf // fmul v31, v6, v28
+	WORD $0x4ebfd7de // fsub v30, v30, v31
+	WORD $0x4ebad694 // fsub v20, v20, v26
+	WORD $0x4ebdd6f7 // fsub v23, v23, v29
+	WORD $0x4ebed718 // fsub v24, v24, v30
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	WORD $0x4e37d631 // fadd v17, v17, v23
+	WORD $0x4e38d652 // fadd v18, v18, v24
+	WORD $0x4ea0d4b4 // fsub v20, v5, v0
+	WORD $0x4ea6d5d7 // fsub v23, v14, v6
+	WORD $0x4ea7d5f8 // fsub v24, v15, v7
+	FMOVQ 0(R2), F26
+	WORD $0x6e3addad // fmul v13, v13, v26
+	FMOVQ 32(R2), F29
+	WORD $0x6e3dde31 // fmul v17, v17, v29
+	WORD $0x4e31d5ad // fadd v13, v13, v17
+	FMOVQ 64(R2), F17
+	WORD $0x6e31de52 // fmul v18, v18, v17
+	WORD $0x4e32d5ad // fadd v13, v13, v18
+	FMOVQ 96(R2), F18
+	WORD $0x6e32de9e // fmul v30, v20, v18
+	FMOVQ 128(R2), F31
+	FMOVQ F9, 0(R5)
+	WORD $0x6e3fdee9 // fmul v9, v23, v31
+	WORD $0x4e29d7c9 // fadd v9, v30, v9
+	FMOVQ 160(R2), F30
+	FMOVQ F16, 16(R5)
+	WORD $0x6e3edf10 // fmul v16, v24, v30
+	WORD $0x4e30d529 // fadd v9, v9, v16
+	FMOVQ 192(R2), F16
+	WORD $0x6e30de94 // fmul v20, v20, v16
+	FMOVQ F1, 32(R5)
+	FMOVQ 224(R2), F1
+	WORD $0x6e21def7 // fmul v23, v23, v1
+	WORD $0x4e37d694 // fadd v20, v20, v23
+	FMOVQ 256(R2), F23
+	WORD $0x6e37df18 // fmul v24, v24, v23
+	WORD $0x4e38d694 // fadd v20, v20, v24
+	MOVD $0x00000000, R6
+	VDUP R6, V24.S4
+	FMOVQ F8, 48(R5)
+	FMOVQ 448(R2), F8
+	FMOVQ F15, 64(R5)
+	WORD $0x6eb8e50f // fcmgt v15, v8, v24
+	VBSL V24.B16, V8.B16, V15.B16
+	FMOVQ F14, 80(R5)
+	ADD $196, R0, R6
+	VLD1R (R6), [V14.S4]
+	WORD $0x6e2eddef // fmul v15, v15, v14
+	FMOVQ F5, 96(R5)
+	WORD $0x6eb8e505 // fcmgt v5, v8, v24
+	FMOVQ 2240(R2), F22
+	WORD $0x6e36dd08 // fmul v8, v8, v22
+	ADD $220, R0, R6
+	VLD1R (R6), [V19.S4]
+	WORD $0x6ea0fa73 // fneg v19, v19
+	WORD $0x6eb3e515 // fcmgt v21, v8, v19
+	VBIF V21.B16, V19.B16, V8.B16
+	VBIT V5.B16, V15.B16, V8.B16
+	MOVD $0x3f800000, R6
+	VDUP R6, V15.S4
+	FMOVQ 2272(R2), F21
+	VBSL V21.B16, V15.B16, V5.B16
+	FMOVQ F12, 112(R5)
+	FMOVQ 832(R2), F12
+	FMOVQ F11, 128(R5)
+	WORD $0x6e2cdd2b // fmul v11, v9, v12
+	WORD $0x4e2bd5ab // fadd v11, v13, v11
+	FMOVQ F10, 144(R5)
+	FMOVQ 864(R2), F10
+	FMOVQ F7, 160(R5)
+	WORD $0x6e2ade87 // fmul v7, v20, v10
+	WORD $0x4e27d567 // fadd v7, v11, v7
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 2304(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	FMOVQ 480(R2), F8
+	WORD $0x4ea7d507 // fsub v7, v8, v7
+	WORD $0x6e25dce7 // fmul v7, v7, v5
+	FMOVQ 544(R2), F11
+	FMOVQ F6, 176(R5)
+	WORD $0x6eb8e566 // fcmgt v6, v11, v24
+	VBSL V24.B16, V11.B16, V6.B16
+	WORD $0x6e2edcc6 // fmul v6, v6, v14
+	FMOVQ F0, 192(R5)
+	WORD $0x6eb8e560 // fcmgt v0, v11, v24
+	WORD $0x6e36dd6b // fmul v11, v11, v22
+	WORD $0x6eb3e57c // fcmgt v28, v11, v19
+	VBIF V28.B16, V19.B16, V11.B16
+	VBIF V0.B16, V11.B16, V6.B16
+	VBSL V21.B16, V15.B16, V0.B16
+	FMOVQ 928(R2), F11
+	WORD $0x6e2bdd3c // fmul v28, v9, v11
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 960(R2), F25
+	WORD $0x6e39de9b // fmul v27, v20, v25
+	WORD $0x4e3bd79b // fadd v27, v28, v27
+	WORD $0x4e26d766 // fadd v6, v27, v6
+	FMOVQ 2432(R2), F27
+	WORD $0x6e3bdcc6 // fmul v6, v6, v27
+	FMOVQ 576(R2), F27
+	WORD $0x4ea6d766 // fsub v6, v27, v6
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	FMOVQ 640(R2), F28
+	FMOVQ F4, 208(R5)
+	WORD $0x6eb8e784 // fcmgt v4, v28, v24
+	VBSL V24.B16, V28.B16, V4.B16
+	WORD $0x6e2edc84 // fmul v4, v4, v14
+	FMOVQ F3, 224(R5)
+	WORD $0x6eb8e783 // fcmgt v3, v28, v24
+	WORD $0x6e36df9c // fmul v28, v28, v22
+	FMOVQ F2, 240(R5)
+	WORD $0x6eb3e782 // fcmgt v2, v28, v19
+	VBSL V19.B16, V28.B16, V2.B16
+	VBIT V3.B16, V4.B16, V2.B16
+	VBSL V21.B16, V15.B16, V3.B16
+	FMOVQ 1024(R2), F4
+	WORD $0x6e24dd3c // fmul v28, v9, v4
+	WORD $0x4e3cd5bc // fadd v28, v13, v28
+	FMOVQ 1056(R2), F23
+	WORD $0x6e37de81 // fmul v1, v20, v23
+	WORD $0x4e21d781 // fadd v1, v28, v1
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 2560(R2), F2
+	WORD $0x6e22dc21 // fmul v1, v1, v2
+	FMOVQ 672(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FMOVQ 736(R2), F28
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	VBSL V24.B16, V28.B16, V16.B16
+	WORD $0x6e2ede0e // fmul v14, v16, v14
+	WORD $0x6eb8e790 // fcmgt v16, v28, v24
+	WORD $0x6e36df96 // fmul v22, v28, v22
+	WORD $0x6eb3e6dc // fcmgt v28, v22, v19
+	VBIT V28.B16, V22.B16, V19.B16
+	VBIF V16.B16, V19.B16, V14.B16
+	VBIF V16.B16, V21.B16, V15.B16
+	FMOVQ 1120(R2), F16
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	WORD $0x4e29d5a9 // fadd v9, v13, v9
+	FMOVQ 1152(R2), F13
+	WORD $0x6e2dde93 // fmul v19, v20, v13
+	WORD $0x4e33d529 // fadd v9, v9, v19
+	WORD $0x4e2ed529 // fadd v9, v9, v14
+	FMOVQ 2688(R2), F14
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 768(R2), F14
+	WORD $0x4ea9d5c9 // fsub v9, v14, v9
+	WORD $0x6e2fdd29 // fmul v9, v9, v15
+	WORD $0x6eb8e4f3 // fcmgt v19, v7, v24
+	VBSL V24.B16, V7.B16, V19.B16
+	FMOVQ 2464(R2), F20
+	WORD $0x6e34dc14 // fmul v20, v0, v20
+	WORD $0x4ea8d675 // fsub v21, v19, v8
+	WORD $0x6e35de96 // fmul v22, v20, v21
+	WORD $0x4eb6d4c6 // fsub v6, v6, v22
+	FMOVQ 2592(R2), F22
+	WORD $0x6e36dc76 // fmul v22, v3, v22
+	WORD $0x6e35dedc // fmul v28, v22, v21
+	WORD $0x4ebcd421 // fsub v1, v1, v28
+	FMOVQ 2720(R2), F28
+	WORD $0x6e3cddfc // fmul v28, v15, v28
+	WORD $0x6e35df95 // fmul v21, v28, v21
+	WORD $0x4eb5d529 // fsub v9, v9, v21
+	WORD $0x6eb8e4d5 // fcmgt v21, v6, v24
+	VBSL V24.B16, V6.B16, V21.B16
+	FMOVQ 2624(R2), F30
+	WORD $0x6e3edc7e // fmul v30, v3, v30
+	WORD $0x4ebbd6bf // fsub v31, v21, v27
+	WORD $0x6e3fdfd2 // fmul v18, v30, v31
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	FMOVQ 2752(R2), F18
+	WORD $0x6e32ddf2 // fmul v18, v15, v18
+	WORD $0x6e3fde51 // fmul v17, v18, v31
+	WORD $0x4eb1d529 // fsub v9, v9, v17
+	FMOVQ 2336(R2), F17
+	WORD $0x6e31dcb1 // fmul v17, v5, v17
+	WORD $0x6e3fde3f // fmul v31, v17, v31
+	WORD $0x4ebfd4e7 // fsub v7, v7, v31
+	WORD $0x6eb8e43f // fcmgt v31, v1, v24
+	VBSL V24.B16, V1.B16, V31.B16
+	FMOVQ 2784(R2), F29
+	WORD $0x6e3dddef // fmul v15, v15, v29
+	WORD $0x4ea2d7fd // fsub v29, v31, v2
+	WORD $0x6e3dddfa // fmul v26, v15, v29
+	WORD $0x4ebad529 // fsub v9, v9, v26
+	FMOVQ 2368(R2), F26
+	WORD $0x6e3adcba // fmul v26, v5, v26
+	WORD $0x6e3ddf4d // fmul v13, v26, v29
+	WORD $0x4eadd4e7 // fsub v7, v7, v13
+	FMOVQ 2496(R2), F13
+	WORD $0x6e2ddc0d // fmul v13, v0, v13
+	WORD $0x6e3dddbd // fmul v29, v13, v29
+	WORD $0x4ebdd4c6 // fsub v6, v6, v29
+	WORD $0x6eb8e53d // fcmgt v29, v9, v24
+	VBSL V24.B16, V9.B16, V29.B16
+	FMOVQ 2400(R2), F23
+	WORD $0x6e37dca5 // fmul v5, v5, v23
+	WORD $0x4eaed7b7 // fsub v23, v29, v14
+	WORD $0x6e37dcb9 // fmul v25, v5, v23
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	FMOVQ 2528(R2), F25
+	WORD $0x6e39dc00 // fmul v0, v0, v25
+	WORD $0x6e37dc19 // fmul v25, v0, v23
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	FMOVQ 2656(R2), F25
+	WORD $0x6e39dc63 // fmul v3, v3, v25
+	WORD $0x6e37dc77 // fmul v23, v3, v23
+	WORD $0x4eb7d421 // fsub v1, v1, v23
+	WORD $0x6eb8e4f7 // fcmgt v23, v7, v24
+	VBSL V24.B16, V7.B16, V23.B16
+	WORD $0x4eb3d6f3 // fsub v19, v23, v19
+	WORD $0x6e33de99 // fmul v25, v20, v19
+	WORD $0x4eb9d4c6 // fsub v6, v6, v25
+	WORD $0x6e33ded9 // fmul v25, v22, v19
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e33df93 // fmul v19, v28, v19
+	WORD $0x4eb3d529 // fsub v9, v9, v19
+	WORD $0x6eb8e4d3 // fcmgt v19, v6, v24
+	VBSL V24.B16, V6.B16, V19.B16
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x6e35dfd9 // fmul v25, v30, v21
+	WORD $0x4eb9d421 // fsub v1, v1, v25
+	WORD $0x6e35de59 // fmul v25, v18, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35de31 // fmul v17, v17, v21
+	WORD $0x4eb1d4e7 // fsub v7, v7, v17
+	WORD $0x6eb8e431 // fcmgt v17, v1, v24
+	VBSL V24.B16, V1.B16, V17.B16
+	WORD $0x4ebfd635 // fsub v21, v17, v31
+	WORD $0x6e35ddf9 // fmul v25, v15, v21
+	WORD $0x4eb9d529 // fsub v9, v9, v25
+	WORD $0x6e35df59 // fmul v25, v26, v21
+	WORD $0x4eb9d4e7 // fsub v7, v7, v25
+	WORD $0x6e35ddad // fmul v13, v13, v21
+	WORD $0x4eadd4c6 // fsub v6, v6, v13
+	WORD $0x6eb8e52d // fcmgt v13, v9, v24
+	VBSL V24.B16, V9.B16, V13.B16
+	WORD $0x4ebdd5ad // fsub v13, v13, v29
+	WORD $0x6e2ddca5 // fmul v5, v5, v13
+	WORD $0x4ea5d4e5 // fsub v5, v7, v5
+	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	WORD $0x4ea0d4c0 // fsub v0, v6, v0
+	WORD $0x6e2ddc63 // fmul v3, v3, v13
+	WORD $0x4ea3d421 // fsub v1, v1, v3
+	WORD $0x6eb8e4a3 // fcmgt v3, v5, v24
+	VBSL V24.B16, V5.B16, V3.B16
+	WORD $0x4eb7d465 // fsub v5, v3, v23
+	WORD $0x6e25de86 // fmul v6, v20, v5
+	WORD $0x4ea6d400 // fsub v0, v0, v6
+	WORD $0x6e25dec6 // fmul v6, v22, v5
+	WORD $0x4ea6d421 // fsub v1, v1, v6
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x4ea5d525 // fsub v5, v9, v5
+	WORD $0x6eb8e406 // fcmgt v6, v0, v24
+	VBIF V6.B16, V24.B16, V0.B16
+	WORD $0x4eb3d406 // fsub v6, v0, v19
+	WORD $0x6e26dfc7 // fmul v7, v30, v6
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	WORD $0x6e26de46 // fmul v6, v18, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e426 // fcmgt v6, v1, v24
+	VBIF V6.B16, V24.B16, V1.B16
+	WORD $0x4eb1d426 // fsub v6, v1, v17
+	WORD $0x6e26dde6 // fmul v6, v15, v6
+	WORD $0x4ea6d4a5 // fsub v5, v5, v6
+	WORD $0x6eb8e4a6 // fcmgt v6, v5, v24
+	VBIF V6.B16, V24.B16, V5.B16
+	WORD $0x4ea8d466 // fsub v6, v3, v8
+	FMOVQ F3, 480(R2)
+	WORD $0x4ebbd403 // fsub v3, v0, v27
+	FMOVQ F0, 576(R2)
+	WORD $0x4ea2d420 // fsub v0, v1, v2
+	FMOVQ F1, 672(R2)
+	WORD $0x4eaed4a1 // fsub v1, v5, v14
+	FMOVQ F5, 768(R2)
+	WORD $0x4e23d4c2 // fadd v2, v6, v3
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	WORD $0x6e2cdcc5 // fmul v5, v6, v12
+	WORD $0x6e2bdc67 // fmul v7, v3, v11
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e24dc04 // fmul v4, v0, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	WORD $0x6e30dc25 // fmul v5, v1, v16
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x6e2adcc5 // fmul v5, v6, v10
+	FMOVQ 960(R2), F6
+	WORD $0x6e26dc63 // fmul v3, v3, v6
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ 1056(R2), F5
+	WORD $0x6e25dc00 // fmul v0, v0, v5
+	WORD $0x4e20d460 // fadd v0, v3, v0
+	FMOVQ 1152(R2), F3
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	FMOVQ 32(R2), F3
+	WORD $0x6e23dc43 // fmul v3, v2, v3
+	FMOVQ 64(R2), F5
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	FMOVQ 96(R2), F5
+	WORD $0x6e25dc85 // fmul v5, v4, v5
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc86 // fmul v6, v4, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	FMOVQ 192(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 224(R2), F7
+	WORD $0x6e27dc07 // fmul v7, v0, v7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	WORD $0x4e20d480 // fadd v0, v4, v0
+	FMOVQ 1664(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	FMOVQ 1696(R2), F7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
+	FMOVQ 1728(R2), F8
+	WORD $0x6e28dc48 // fmul v8, v2, v8
+	FMOVQ 240(R5), F9
+	WORD $0x4ea4d524 // fsub v4, v9, v4
+	FMOVQ 224(R5), F9
+	WORD $0x4ea7d527 // fsub v7, v9, v7
+	FMOVQ 208(R5), F9
+	WORD $0x4ea8d528 // fsub v8, v9, v8
+	FMOVQ 1344(R2), F9
+	WORD $0x6e29dc4a // fmul v10, v2, v9
+	FMOVQ 1376(R2), F11
+	WORD $0x6e2bdc6c // fmul v12, v3, v11
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	WORD $0x6e21dd6b // fmul v11, v11, v1
+	FMOVQ 1312(R2), F12
+	WORD $0x6e2cdc4d // fmul v13, v2, v12
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	WORD $0x6e23dd8c // fmul v12, v12, v3
+	WORD $0x6e21dd29 // fmul v9, v9, v1
+	WORD $0x4ea9d589 // fsub v9, v12, v9
+	WORD $0x4e25d54a // fadd v10, v10, v5
+	WORD $0x4e26d56b // fadd v11, v11, v6
+	WORD $0x4e20d529 // fadd v9, v9, v0
+	FMOVQ 1760(R2), F12
+	WORD $0x6e2cdd4c // fmul v12, v10, v12
+	FMOVQ 1792(R2), F13
+	WORD $0x6e2ddd6e // fmul v14, v11, v13
+	WORD $0x4e2ed58c // fadd v12, v12, v14
+	FMOVQ 1824(R2), F14
+	WORD $0x6e2edd2f // fmul v15, v9, v14
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	WORD $0x6e2addad // fmul v13, v13, v10
+	FMOVQ 1856(R2), F15
+	WORD $0x6e2fdd6f // fmul v15, v11, v15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 1888(R2), F15
+	WORD $0x6e2fdd30 // fmul v16, v9, v15
+	WORD $0x4e30d5ad // fadd v13, v13, v16
+	WORD $0x6e2addca // fmul v10, v14, v10
+	WORD $0x6e2bddeb // fmul v11, v15, v11
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	FMOVQ 1920(R2), F11
+	WORD $0x6e2bdd29 // fmul v9, v9, v11
+	WORD $0x4e29d549 // fadd v9, v10, v9
+	FMOVQ 192(R5), F10
+	WORD $0x4eacd54a // fsub v10, v10, v12
+	FMOVQ 176(R5), F11
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	FMOVQ 160(R5), F12
+	WORD $0x4ea9d589 // fsub v9, v12, v9
+	FMOVQ 1952(R2), F12
+	WORD $0x6e2cdc2c // fmul v12, v1, v12
+	FMOVQ 1984(R2), F13
+	WORD $0x6e2ddc6d // fmul v13, v3, v13
+	FMOVQ 2016(R2), F14
+	WORD $0x6e2edc4e // fmul v14, v2, v14
+	FMOVQ 144(R5), F15
+	WORD $0x4e2fd58c // fadd v12, v12, v15
+	FMOVQ 128(R5), F15
+	WORD $0x4e2fd5ad // fadd v13, v13, v15
+	FMOVQ 112(R5), F15
+	WORD $0x4e2fd5ce // fadd v14, v14, v15
+	FMOVQ 1248(R2), F15
+	WORD $0x6e2fdc50 // fmul v16, v2, v15
+	FMOVQ 1280(R2), F17
+	WORD $0x6e31dc72 // fmul v18, v3, v17
+	WORD $0x4eb2d610 // fsub v16, v16, v18
+	WORD $0x6e21de31 // fmul v17, v17, v1
+	FMOVQ 1216(R2), F18
+	WORD $0x6e32dc42 // fmul v2, v2, v18
+	WORD $0x4ea2d622 // fsub v2, v17, v2
+	WORD $0x6e23de43 // fmul v3, v18, v3
+	WORD $0x6e21dde1 // fmul v1, v15, v1
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	WORD $0x4e25d603 // fadd v3, v16, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 2048(R2), F1
+	WORD $0x6e21dc61 // fmul v1, v3, v1
+	FMOVQ 2080(R2), F5
+	WORD $0x6e25dc46 // fmul v6, v2, v5
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	FMOVQ 2112(R2), F6
+	WORD $0x6e26dc0f // fmul v15, v0, v6
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 2144(R2), F15
+	WORD $0x6e2fdc4f // fmul v15, v2, v15
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	FMOVQ 2176(R2), F15
+	WORD $0x6e2fdc10 // fmul v16, v0, v15
+	WORD $0x4e30d4a5 // fadd v5, v5, v16
+	WORD $0x6e23dcc3 // fmul v3, v6, v3
+	WORD $0x6e22dde2 // fmul v2, v15, v2
+	WORD $0x4e22d462 // fadd v2, v3, v2
+	FMOVQ 2208(R2), F3
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	WORD $0x4e20d440 // fadd v0, v2, v0
+	FMOVQ 96(R5), F2
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 80(R5), F2
+	WORD $0x4e22d4a2 // fadd v2, v5, v2
+	FMOVQ 64(R5), F3
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V7.S4, V4.S4, V3.S4
+	VZIP1 V10.S4, V8.S4, V5.S4
+	VZIP2 V7.S4, V4.S4, V4.S4
+	VZIP2 V10.S4, V8.S4, V6.S4
+	VZIP1 V5.D2, V3.D2, V7.D2
+	VZIP2 V5.D2, V3.D2, V3.D2
+	VZIP1 V6.D2, V4.D2, V5.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
+	FMOVQ F7, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F5, 0(R10)
+	FMOVQ F4, 0(R11)
+	VZIP1 V9.S4, V11.S4, V3.S4
+	FMOVQ 48(R5), F4
+	FMOVQ 32(R5), F5
+	VZIP1 V5.S4, V4.S4, V6.S4
+	VZIP2 V9.S4, V11.S4, V7.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP1 V6.D2, V3.D2, V5.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	VZIP1 V4.D2, V7.D2, V6.D2
+	VZIP2 V4.D2, V7.D2, V4.D2
+	FMOVQ F5, 16(R8)
+	FMOVQ F3, 16(R9)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V13.S4, V12.S4, V3.S4
+	VZIP1 V1.S4, V14.S4, V4.S4
+	VZIP2 V13.S4, V12.S4, V5.S4
+	VZIP2 V1.S4, V14.S4, V1.S4
+	VZIP1 V4.D2, V3.D2, V6.D2
+	VZIP2 V4.D2, V3.D2, V3.D2
+	VZIP1 V1.D2, V5.D2, V4.D2
+	VZIP2 V1.D2, V5.D2, V1.D2
+	FMOVQ F6, 0(R8)
+	FMOVQ F3, 0(R9)
+	FMOVQ F4, 0(R10)
+	FMOVQ F1, 0(R11)
+	VZIP1 V0.S4, V2.S4, V1.S4
+	FMOVQ 16(R5), F3
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V3.S4, V5.S4
+	VZIP2 V0.S4, V2.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3456, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·relaxBeltContactVector(SB), 0, $336-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F0
+	FMOVQ 16(R9), F1
+	FMOVQ 16(R10), F2
+	FMOVQ 16(R11), F3
+	VZIP1 V1.S4, V0.S4, V4.S4
+	VZIP1 V3.S4, V2.S4, V5.S4
+	VZIP2 V1.S4, V0.S4, V0.S4
+	VZIP2 V3.S4, V2.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F5
+	FMOVQ 32(R10), F6
+	FMOVQ 32(R11), F7
+	VZIP1 V5.S4, V1.S4, V8.S4
+	VZIP1 V7.S4, V6.S4, V9.S4
+	VZIP2 V5.S4, V1.S4, V1.S4
+	VZIP2 V7.S4, V6.S4, V5.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V5.D2, V1.D2, V8.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F9
+	FMOVQ 16(R10), F10
+	FMOVQ 16(R11), F11
+	VZIP1 V9.S4, V5.S4, V12.S4
+	VZIP1 V11.S4, V10.S4, V13.S4
+	VZIP2 V9.S4, V5.S4, V5.S4
+	VZIP2 V11.S4, V10.S4, V9.S4
+	VZIP1 V13.D2, V12.D2, V10.D2
+	VZIP2 V13.D2, V12.D2, V11.D2
+	VZIP1 V9.D2, V5.D2, V12.D2
+	VZIP2 V9.D2, V5.D2, V5.D2
+	FMOVQ 32(R8), F9
+	FMOVQ 32(R9), F13
+	FMOVQ 32(R10), F14
+	FMOVQ 32(R11), F15
+	VZIP1 V13.S4, V9.S4, V16.S4
+	VZIP1 V15.S4, V14.S4, V17.S4
+	VZIP2 V13.S4, V9.S4, V9.S4
+	VZIP2 V15.S4, V14.S4, V13.S4
+	VZIP1 V17.D2, V16.D2, V14.D2
+	VZIP2 V17.D2, V16.D2, V15.D2
+	VZIP1 V13.D2, V9.D2, V16.D2
+	VZIP2 V13.D2, V9.D2, V9.D2
+	WORD $0x4ea4d58d // fsub v13, v12, v4
+	WORD $0x4ea0d4b1 // fsub v17, v5, v0
+	WORD $0x4ea6d5c6 // fsub v6, v14, v6
+	FMOVQ 1280(R2), F14
+	WORD $0x6e2ede12 // fmul v18, v16, v14
+	FMOVQ 1248(R2), F19
+	WORD $0x6e33dd34 // fmul v20, v9, v19
+	WORD $0x4eb4d652 // fsub v18, v18, v20
+	FMOVQ 1216(R2), F20
+	WORD $0x6e34dd35 // fmul v21, v9, v20
+	WORD $0x6e2eddf6 // fmul v22, v15, v14
+	WORD $0x4eb6d6b5 // fsub v21, v21, v22
+	WORD $0x6e33ddf6 // fmul v22, v15, v19
+	WORD $0x6e34de17 // fmul v23, v16, v20
+	WORD $0x4eb7d6d6 // fsub v22, v22, v23
+	FMOVQ 1376(R2), F23
+	WORD $0x6e37dd18 // fmul v24, v8, v23
+	FMOVQ 1344(R2), F25
+	WORD $0x6e39dc3a // fmul v26, v1, v25
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	FMOVQ 1312(R2), F26
+	WORD $0x6e3adc3b // fmul v27, v1, v26
+	WORD $0x6e37dcfc // fmul v28, v7, v23
+	WORD $0x4ebcd77b // fsub v27, v27, v28
+	WORD $0x6e39dcfc // fmul v28, v7, v25
+	WORD $0x6e3add1d // fmul v29, v8, v26
+	WORD $0x4ebdd79c // fsub v28, v28, v29
+	WORD $0x4eb8d652 // fsub v18, v18, v24
+	WORD $0x4ebbd6b5 // fsub v21, v21, v27
+	WORD $0x4ebcd6d6 // fsub v22, v22, v28
+	WORD $0x4e32d5b2 // fadd v18, v13, v18
+	WORD $0x4e35d635 // fadd v21, v17, v21
+	WORD $0x4e36d4d6 // fadd v22, v6, v22
+	WORD $0x4ea7d5e7 // fsub v7, v15, v7
+	WORD $0x4ea8d608 // fsub v8, v16, v8
+	WORD $0x4ea1d521 // fsub v1, v9, v1
+	FMOVQ 0(R2), F9
+	WORD $0x6e29de4f // fmul v15, v18, v9
+	FMOVQ 32(R2), F16
+	WORD $0x6e30deb2 // fmul v18, v21, v16
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	FMOVQ 64(R2), F18
+	WORD $0x6e32ded5 // fmul v21, v22, v18
+	WORD $0x4e35d5ef // fadd v15, v15, v21
+	FMOVQ 96(R2), F21
+	WORD $0x6e35dcf6 // fmul v22, v7, v21
+	FMOVQ 128(R2), F24
+	WORD $0x6e38dd1b // fmul v27, v8, v24
+	WORD $0x4e3bd6d6 // fadd v22, v22, v27
+	FMOVQ 160(R2), F27
+	WORD $0x6e3bdc3c // fmul v28, v1, v27
+	WORD $0x4e3cd6d6 // fadd v22, v22, v28
+	FMOVQ 192(R2), F28
+	WORD $0x6e3cdce7 // fmul v7, v7, v28
+	FMOVQ 224(R2), F29
+	WORD $0x6e3ddd08 // fmul v8, v8, v29
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dc21 // fmul v1, v1, v8
+	WORD $0x4e21d4e1 // fadd v1, v7, v1
+	FMOVQ 832(R2), F7
+	WORD $0x6e27dede // fmul v30, v22, v7
+	WORD $0x4e3ed5fe // fadd v30, v15, v30
+	FMOVQ 864(R2), F31
+	FMOVQ F5, 0(R5)
+	WORD $0x6e3fdc25 // fmul v5, v1, v31
+	WORD $0x4e25d7c5 // fadd v5, v30, v5
+	FMOVQ 416(R2), F30
+	WORD $0x4e3ed4a5 // fadd v5, v5, v30
+	FMOVQ F5, 448(R2)
+	FMOVQ 928(R2), F30
+	FMOVQ F12, 16(R5)
+	WORD $0x6e3edecc // fmul v12, v22, v30
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	FMOVQ F0, 32(R5)
+	FMOVQ 960(R2), F0
+	FMOVQ F4, 48(R5)
+	WORD $0x6e20dc24 // fmul v4, v1, v0
+	WORD $0x4e24d584 // fadd v4, v12, v4
+	FMOVQ 512(R2), F12
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	FMOVQ F4, 544(R2)
+	FMOVQ 1024(R2), F12
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x4e2cd5ec // fadd v12, v15, v12
+	FMOVQ 1056(R2), F0
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	WORD $0x4e20d580 // fadd v0, v12, v0
+	FMOVQ 608(R2), F12
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	FMOVQ F0, 640(R2)
+	FMOVQ 1120(R2), F12
+	WORD $0x6e2cded6 // fmul v22, v22, v12
+	WORD $0x4e36d5ef // fadd v15, v15, v22
+	FMOVQ 1152(R2), F22
+	WORD $0x6e36dc21 // fmul v1, v1, v22
+	WORD $0x4e21d5e1 // fadd v1, v15, v1
+	FMOVQ 704(R2), F15
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FMOVQ F1, 736(R2)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 0(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 4(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 8(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 12(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F22
+	FMOVQ 0(R10), F12
+	FMOVQ 0(R11), F1
+	VZIP1 V22.S4, V15.S4, V0.S4
+	VZIP1 V1.S4, V12.S4, V30.S4
+	VZIP2 V22.S4, V15.S4, V15.S4
+	VZIP2 V1.S4, V12.S4, V1.S4
+	VZIP1 V30.D2, V0.D2, V12.D2
+	VZIP2 V30.D2, V0.D2, V0.D2
+	VZIP1 V1.D2, V15.D2, V22.D2
+	VZIP2 V1.D2, V15.D2, V1.D2
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 32(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 36(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 40(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 44(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F30
+	FMOVQ 0(R10), F4
+	FMOVQ 0(R11), F31
+	VZIP1 V30.S4, V15.S4, V7.S4
+	VZIP1 V31.S4, V4.S4, V5.S4
+	VZIP2 V30.S4, V15.S4, V15.S4
+	VZIP2 V31.S4, V4.S4, V4.S4
+	VZIP1 V5.D2, V7.D2, V30.D2
+	VZIP2 V5.D2, V7.D2, V5.D2
+	VZIP1 V4.D2, V15.D2, V7.D2
+	VZIP2 V4.D2, V15.D2, V4.D2
+	FMOVQ 352(R2), F15
+	WORD $0x6e2fdebf // fmul v31, v21, v15
+	WORD $0x6e2fdf18 // fmul v24, v24, v15
+	WORD $0x6e2fdf6f // fmul v15, v27, v15
+	FMOVQ 384(R2), F27
+	WORD $0x6e3bdf9c // fmul v28, v28, v27
+	WORD $0x4e3cd7fc // fadd v28, v31, v28
+	WORD $0x6e3bdfbf // fmul v31, v29, v27
+	WORD $0x4e3fd718 // fadd v24, v24, v31
+	WORD $0x6e3bdd1f // fmul v31, v8, v27
+	WORD $0x4e3fd5ef // fadd v15, v15, v31
+	WORD $0x4eacd7df // fsub v31, v30, v12
+	FMOVQ F5, 64(R5)
+	WORD $0x4ea0d4a5 // fsub v5, v5, v0
+	FMOVQ F7, 80(R5)
+	WORD $0x4eb6d4e7 // fsub v7, v7, v22
+	FMOVQ F30, 96(R5)
+	MOVD $0xbf000000, R6
+	VDUP R6, V30.S4
+	FMOVQ F22, 112(R5)
+	ADD $192, R0, R6
+	VLD1R (R6), [V22.S4]
+	WORD $0x6e36dfde // fmul v30, v30, v22
+	FMOVQ F0, 128(R5)
+	WORD $0x6e3edfe0 // fmul v0, v31, v30
+	WORD $0x4e20d5a0 // fadd v0, v13, v0
+	FMOVQ F12, 144(R5)
+	WORD $0x6e3edcac // fmul v12, v5, v30
+	WORD $0x4e2cd62c // fadd v12, v17, v12
+	WORD $0x6e3edcfe // fmul v30, v7, v30
+	WORD $0x4e3ed4de // fadd v30, v6, v30
+	WORD $0x6e3ede1b // fmul v27, v16, v30
+	WORD $0x6e2cde48 // fmul v8, v18, v12
+	WORD $0x4ea8d768 // fsub v8, v27, v8
+	WORD $0x6e20de5b // fmul v27, v18, v0
+	WORD $0x6e3edd3e // fmul v30, v9, v30
+	WORD $0x4ebed77b // fsub v27, v27, v30
+	WORD $0x6e2cdd2c // fmul v12, v9, v12
+	WORD $0x6e20de00 // fmul v0, v16, v0
+	WORD $0x4ea0d580 // fsub v0, v12, v0
+	WORD $0x6e29dc2c // fmul v12, v1, v9
+	WORD $0x6e30dc5e // fmul v30, v2, v16
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	WORD $0x6e32dc7e // fmul v30, v3, v18
+	WORD $0x4e3ed58c // fadd v12, v12, v30
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	WORD $0x6e2cdf7b // fmul v27, v27, v12
+	WORD $0x6e2cdc00 // fmul v0, v0, v12
+	MOVD $0xbf800000, R6
+	VDUP R6, V12.S4
+	WORD $0x6e2cdecc // fmul v12, v22, v12
+	WORD $0x6e2cdff6 // fmul v22, v31, v12
+	WORD $0x4e36d5ad // fadd v13, v13, v22
+	WORD $0x6e2cdcb6 // fmul v22, v5, v12
+	WORD $0x4e36d631 // fadd v17, v17, v22
+	WORD $0x6e2cdcec // fmul v12, v7, v12
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	WORD $0x6e26df0c // fmul v12, v24, v6
+	WORD $0x6e31ddf6 // fmul v22, v15, v17
+	WORD $0x4eb6d58c // fsub v12, v12, v22
+	WORD $0x6e2dddef // fmul v15, v15, v13
+	WORD $0x6e26df86 // fmul v6, v28, v6
+	WORD $0x4ea6d5e6 // fsub v6, v15, v6
+	WORD $0x6e31df8f // fmul v15, v28, v17
+	WORD $0x6e2ddf0d // fmul v13, v24, v13
+	WORD $0x4eadd5ed // fsub v13, v15, v13
+	WORD $0x6e29dd8c // fmul v12, v12, v9
+	WORD $0x6e30dcc6 // fmul v6, v6, v16
+	WORD $0x4e26d586 // fadd v6, v12, v6
+	WORD $0x6e32ddac // fmul v12, v13, v18
+	WORD $0x4e2cd4c6 // fadd v6, v6, v12
+	FMOVQ 1536(R2), F12
+	WORD $0x4eacd4cc // fsub v12, v6, v12
+	FMOVQ 1760(R2), F13
+	WORD $0x6e2ddd2f // fmul v15, v9, v13
+	FMOVQ 1792(R2), F17
+	WORD $0x6e31de16 // fmul v22, v16, v17
+	WORD $0x4e36d5ef // fadd v15, v15, v22
+	FMOVQ 1824(R2), F22
+	WORD $0x6e36de58 // fmul v24, v18, v22
+	WORD $0x4e38d5ef // fadd v15, v15, v24
+	WORD $0x6e29de38 // fmul v24, v17, v9
+	FMOVQ 1856(R2), F28
+	WORD $0x6e3cde1e // fmul v30, v16, v28
+	WORD $0x4e3ed718 // fadd v24, v24, v30
+	FMOVQ 1888(R2), F30
+	WORD $0x6e3ede5c // fmul v28, v18, v30
+	WORD $0x4e3cd718 // fadd v24, v24, v28
+	WORD $0x6e29dedc // fmul v28, v22, v9
+	WORD $0x6e30dfde // fmul v30, v30, v16
+	WORD $0x4e3ed79c // fadd v28, v28, v30
+	FMOVQ 1920(R2), F30
+	WORD $0x6e3ede5e // fmul v30, v18, v30
+	WORD $0x4e3ed79c // fadd v28, v28, v30
+	WORD $0x6e2cddef // fmul v15, v15, v12
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	WORD $0x6e2cdf0f // fmul v15, v24, v12
+	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x6e2cdf8c // fmul v12, v28, v12
+	WORD $0x4e2cd463 // fadd v3, v3, v12
+	FMOVQ F6, 1536(R2)
+	FMOVQ 1568(R2), F6
+	WORD $0x4e26d506 // fadd v6, v8, v6
+	FMOVQ 1600(R2), F8
+	WORD $0x4e28d768 // fadd v8, v27, v8
+	FMOVQ 1632(R2), F12
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	WORD $0x6e2edd4c // fmul v12, v10, v14
+	WORD $0x6e33dd6f // fmul v15, v11, v19
+	WORD $0x4eafd58c // fsub v12, v12, v15
+	WORD $0x6e34dd6f // fmul v15, v11, v20
+	WORD $0x6e2edc98 // fmul v24, v4, v14
+	WORD $0x4eb8d5ef // fsub v15, v15, v24
+	WORD $0x6e33dc98 // fmul v24, v4, v19
+	WORD $0x6e34dd5b // fmul v27, v10, v20
+	WORD $0x4ebbd718 // fsub v24, v24, v27
+	WORD $0x6e37dc5b // fmul v27, v2, v23
+	WORD $0x6e39dc7c // fmul v28, v3, v25
+	WORD $0x4ebcd77b // fsub v27, v27, v28
+	WORD $0x6e3adc7c // fmul v28, v3, v26
+	WORD $0x6e37dc3e // fmul v30, v1, v23
+	WORD $0x4ebed79c // fsub v28, v28, v30
+	WORD $0x6e39dc3e // fmul v30, v1, v25
+	WORD $0x6e3adc54 // fmul v20, v2, v26
+	WORD $0x4eb4d7d4 // fsub v20, v30, v20
+	WORD $0x4ebbd58c // fsub v12, v12, v27
+	WORD $0x4ebcd5ef // fsub v15, v15, v28
+	WORD $0x4eb4d714 // fsub v20, v24, v20
+	WORD $0x4e2cd7ec // fadd v12, v31, v12
+	WORD $0x4e2fd4a5 // fadd v5, v5, v15
+	WORD $0x4e34d4e7 // fadd v7, v7, v20
+	WORD $0x4ea1d48f // fsub v15, v4, v1
+	WORD $0x4ea2d554 // fsub v20, v10, v2
+	WORD $0x4ea3d578 // fsub v24, v11, v3
+	WORD $0x4ea6d586 // fsub v6, v12, v6
+	WORD $0x4ea8d4a8 // fsub v8, v5, v8
+	WORD $0x4ea0d4e0 // fsub v0, v7, v0
+	WORD $0x6e26debb // fmul v27, v21, v6
+	FMOVQ 128(R2), F28
+	WORD $0x6e3cdd1e // fmul v30, v8, v28
+	WORD $0x4e3ed77b // fadd v27, v27, v30
+	FMOVQ 160(R2), F30
+	WORD $0x6e3edc1f // fmul v31, v0, v30
+	WORD $0x4e3fd77b // fadd v27, v27, v31
+	FMOVQ 192(R2), F31
+	WORD $0x6e3fdcc6 // fmul v6, v6, v31
+	WORD $0x6e28dfa8 // fmul v8, v29, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dc00 // fmul v0, v0, v8
+	WORD $0x4e20d4c0 // fadd v0, v6, v0
+	WORD $0x6e2fdd26 // fmul v6, v9, v15
+	FMOVQ F11, 160(R5)
+	WORD $0x6e34de0b // fmul v11, v16, v20
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x6e38de4b // fmul v11, v18, v24
+	WORD $0x4e2bd4c6 // fadd v6, v6, v11
+	WORD $0x6e2cdd2b // fmul v11, v9, v12
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x4e25d565 // fadd v5, v11, v5
+	WORD $0x6e27de47 // fmul v7, v18, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	WORD $0x6e2fdea7 // fmul v7, v21, v15
+	WORD $0x6e34df8b // fmul v11, v28, v20
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e38dfcb // fmul v11, v30, v24
+	WORD $0x4e2bd4e7 // fadd v7, v7, v11
+	WORD $0x6e2fdfeb // fmul v11, v31, v15
+	WORD $0x6e34dfac // fmul v12, v29, v20
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	WORD $0x6e38dd0c // fmul v12, v8, v24
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	MOVD $0x00000000, R6
+	VDUP R6, V12.S4
+	FMOVQ 448(R2), F15
+	WORD $0x6eace5f4 // fcmgt v20, v15, v12
+	VBIF V20.B16, V12.B16, V15.B16
+	ADD $196, R0, R6
+	VLD1R (R6), [V20.S4]
+	WORD $0x6e34ddef // fmul v15, v15, v20
+	FMOVQ 832(R2), F24
+	FMOVQ F10, 176(R5)
+	WORD $0x6e38dcea // fmul v10, v7, v24
+	WORD $0x4e2ad4aa // fadd v10, v5, v10
+	FMOVQ F4, 192(R5)
+	FMOVQ 864(R2), F4
+	WORD $0x6e24dd6e // fmul v14, v11, v4
+	WORD $0x4e2ed54a // fadd v10, v10, v14
+	WORD $0x4e2fd54a // fadd v10, v10, v15
+	FMOVQ 2304(R2), F14
+	WORD $0x6e2edd4a // fmul v10, v10, v14
+	FMOVQ 480(R2), F14
+	WORD $0x4eaad5ca // fsub v10, v14, v10
+	FMOVQ 544(R2), F15
+	WORD $0x6eace5f3 // fcmgt v19, v15, v12
+	VBIF V19.B16, V12.B16, V15.B16
+	WORD $0x6e34ddef // fmul v15, v15, v20
+	FMOVQ 928(R2), F19
+	FMOVQ F3, 208(R5)
+	WORD $0x6e33dce3 // fmul v3, v7, v19
+	WORD $0x4e23d4a3 // fadd v3, v5, v3
+	FMOVQ F2, 224(R5)
+	FMOVQ 960(R2), F2
+	FMOVQ F1, 240(R5)
+	WORD $0x6e22dd61 // fmul v1, v11, v2
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	WORD $0x4e2fd421 // fadd v1, v1, v15
+	FMOVQ 2432(R2), F3
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	FMOVQ 576(R2), F3
+	WORD $0x4ea1d461 // fsub v1, v3, v1
+	FMOVQ 640(R2), F15
+	WORD $0x6eace5f6 // fcmgt v22, v15, v12
+	VBIF V22.B16, V12.B16, V15.B16
+	WORD $0x6e34ddef // fmul v15, v15, v20
+	FMOVQ 1024(R2), F22
+	WORD $0x6e36dcf1 // fmul v17, v7, v22
+	WORD $0x4e31d4b1 // fadd v17, v5, v17
+	FMOVQ 1056(R2), F13
+	WORD $0x6e2ddd7a // fmul v26, v11, v13
+	WORD $0x4e3ad631 // fadd v17, v17, v26
+	WORD $0x4e2fd62f // fadd v15, v17, v15
+	FMOVQ 2560(R2), F17
+	WORD $0x6e31ddef // fmul v15, v15, v17
+	FMOVQ 672(R2), F17
+	WORD $0x4eafd62f // fsub v15, v17, v15
+	FMOVQ 736(R2), F26
+	WORD $0x6eace757 // fcmgt v23, v26, v12
+	VBSL V12.B16, V26.B16, V23.B16
+	WORD $0x6e34def4 // fmul v20, v23, v20
+	FMOVQ 1120(R2), F23
+	WORD $0x6e37dce7 // fmul v7, v7, v23
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 1152(R2), F7
+	WORD $0x6e27dd6b // fmul v11, v11, v7
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	WORD $0x4e34d4a5 // fadd v5, v5, v20
+	FMOVQ 2688(R2), F11
+	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	FMOVQ 768(R2), F11
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6eace554 // fcmgt v20, v10, v12
+	VBSL V12.B16, V10.B16, V20.B16
+	WORD $0x4eaed69a // fsub v26, v20, v14
+	FMOVQ 2464(R2), F25
+	WORD $0x6e39df48 // fmul v8, v26, v25
+	WORD $0x4ea8d421 // fsub v1, v1, v8
+	FMOVQ 2592(R2), F8
+	WORD $0x6e28df5d // fmul v29, v26, v8
+	WORD $0x4ebdd5ef // fsub v15, v15, v29
+	FMOVQ 2720(R2), F29
+	WORD $0x6e3ddf5a // fmul v26, v26, v29
+	WORD $0x4ebad4a5 // fsub v5, v5, v26
+	WORD $0x6eace43a // fcmgt v26, v1, v12
+	VBSL V12.B16, V1.B16, V26.B16
+	WORD $0x4ea3d75f // fsub v31, v26, v3
+	FMOVQ 2624(R2), F30
+	WORD $0x6e3edffc // fmul v28, v31, v30
+	WORD $0x4ebcd5ef // fsub v15, v15, v28
+	FMOVQ 2752(R2), F28
+	WORD $0x6e3cdff5 // fmul v21, v31, v28
+	WORD $0x4eb5d4a5 // fsub v5, v5, v21
+	FMOVQ 2336(R2), F21
+	WORD $0x6e35dfff // fmul v31, v31, v21
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x6eace5ff // fcmgt v31, v15, v12
+	VBSL V12.B16, V15.B16, V31.B16
+	WORD $0x4eb1d7f2 // fsub v18, v31, v17
+	FMOVQ 2784(R2), F16
+	WORD $0x6e30de49 // fmul v9, v18, v16
+	WORD $0x4ea9d4a5 // fsub v5, v5, v9
+	FMOVQ 2368(R2), F9
+	FMOVQ F6, 256(R5)
+	WORD $0x6e29de46 // fmul v6, v18, v9
+	WORD $0x4ea6d546 // fsub v6, v10, v6
+	FMOVQ 2496(R2), F10
+	WORD $0x6e2ade52 // fmul v18, v18, v10
+	WORD $0x4eb2d421 // fsub v1, v1, v18
+	WORD $0x6eace4b2 // fcmgt v18, v5, v12
+	VBSL V12.B16, V5.B16, V18.B16
+	FMOVQ F0, 272(R5)
+	WORD $0x4eabd640 // fsub v0, v18, v11
+	FMOVQ F27, 288(R5)
+	FMOVQ 2400(R2), F27
+	WORD $0x6e3bdc07 // fmul v7, v0, v27
+	WORD $0x4ea7d4c6 // fsub v6, v6, v7
+	FMOVQ 2528(R2), F7
+	WORD $0x6e27dc0d // fmul v13, v0, v7
+	WORD $0x4eadd421 // fsub v1, v1, v13
+	FMOVQ 2656(R2), F13
+	WORD $0x6e2ddc00 // fmul v0, v0, v13
+	WORD $0x4ea0d5e0 // fsub v0, v15, v0
+	WORD $0x6eace4cf // fcmgt v15, v6, v12
+	VBSL V12.B16, V6.B16, V15.B16
+	WORD $0x4eb4d5f4 // fsub v20, v15, v20
+	WORD $0x6e34df22 // fmul v2, v25, v20
+	WORD $0x4ea2d421 // fsub v1, v1, v2
+	WORD $0x6e34dd02 // fmul v2, v8, v20
+	WORD $0x4ea2d400 // fsub v0, v0, v2
+	WORD $0x6e34dfa2 // fmul v2, v29, v20
+	WORD $0x4ea2d4a2 // fsub v2, v5, v2
+	WORD $0x6eace425 // fcmgt v5, v1, v12
+	VBSL V12.B16, V1.B16, V5.B16
+	WORD $0x4ebad4b4 // fsub v20, v5, v26
+	WORD $0x6e34dfda // fmul v26, v30, v20
+	WORD $0x4ebad400 // fsub v0, v0, v26
+	WORD $0x6e34df9a // fmul v26, v28, v20
+	WORD $0x4ebad442 // fsub v2, v2, v26
+	WORD $0x6e34deb4 // fmul v20, v21, v20
+	WORD $0x4eb4d4c6 // fsub v6, v6, v20
+	WORD $0x6eace414 // fcmgt v20, v0, v12
+	VBSL V12.B16, V0.B16, V20.B16
+	WORD $0x4ebfd695 // fsub v21, v20, v31
+	WORD $0x6e35de1a // fmul v26, v16, v21
+	WORD $0x4ebad442 // fsub v2, v2, v26
+	WORD $0x6e35dd29 // fmul v9, v9, v21
+	WORD $0x4ea9d4c6 // fsub v6, v6, v9
+	WORD $0x6e35dd49 // fmul v9, v10, v21
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x6eace449 // fcmgt v9, v2, v12
+	VBSL V12.B16, V2.B16, V9.B16
+	WORD $0x4eb2d529 // fsub v9, v9, v18
+	WORD $0x6e29df6a // fmul v10, v27, v9
+	WORD $0x4eaad4c6 // fsub v6, v6, v10
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x4ea7d421 // fsub v1, v1, v7
+	WORD $0x6e29dda7 // fmul v7, v13, v9
+	WORD $0x4ea7d400 // fsub v0, v0, v7
+	WORD $0x6eace4c7 // fcmgt v7, v6, v12
+	VBIF V7.B16, V12.B16, V6.B16
+	WORD $0x4eafd4c7 // fsub v7, v6, v15
+	WORD $0x6e27df29 // fmul v9, v25, v7
+	WORD $0x4ea9d421 // fsub v1, v1, v9
+	WORD $0x6e27dd08 // fmul v8, v8, v7
+	WORD $0x4ea8d400 // fsub v0, v0, v8
+	WORD $0x6e27dfa7 // fmul v7, v29, v7
+	WORD $0x4ea7d442 // fsub v2, v2, v7
+	WORD $0x6eace427 // fcmgt v7, v1, v12
+	VBIF V7.B16, V12.B16, V1.B16
+	WORD $0x4ea5d425 // fsub v5, v1, v5
+	WORD $0x6e25dfc7 // fmul v7, v30, v5
+	WORD $0x4ea7d400 // fsub v0, v0, v7
+	WORD $0x6e25df85 // fmul v5, v28, v5
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x6eace405 // fcmgt v5, v0, v12
+	VBIF V5.B16, V12.B16, V0.B16
+	WORD $0x4eb4d405 // fsub v5, v0, v20
+	WORD $0x6e25de05 // fmul v5, v16, v5
+	WORD $0x4ea5d442 // fsub v2, v2, v5
+	WORD $0x6eace445 // fcmgt v5, v2, v12
+	VBIF V5.B16, V12.B16, V2.B16
+	WORD $0x4eaed4c5 // fsub v5, v6, v14
+	FMOVQ F6, 480(R2)
+	WORD $0x4ea3d423 // fsub v3, v1, v3
+	FMOVQ F1, 576(R2)
+	WORD $0x4eb1d407 // fsub v7, v0, v17
+	FMOVQ F0, 672(R2)
+	WORD $0x4eabd448 // fsub v8, v2, v11
+	FMOVQ F2, 768(R2)
+	WORD $0x4e23d4a9 // fadd v9, v5, v3
+	WORD $0x4e27d529 // fadd v9, v9, v7
+	WORD $0x4e28d529 // fadd v9, v9, v8
+	WORD $0x6e38dcaa // fmul v10, v5, v24
+	WORD $0x6e33dc6b // fmul v11, v3, v19
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e36dceb // fmul v11, v7, v22
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e37dd0b // fmul v11, v8, v23
+	WORD $0x4e2bd54a // fadd v10, v10, v11
+	WORD $0x6e24dca4 // fmul v4, v5, v4
+	FMOVQ 960(R2), F5
+	WORD $0x6e25dc63 // fmul v3, v3, v5
+	WORD $0x4e23d483 // fadd v3, v4, v3
+	FMOVQ 1056(R2), F4
+	WORD $0x6e24dce4 // fmul v4, v7, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 1152(R2), F4
+	WORD $0x6e24dd04 // fmul v4, v8, v4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 2816(R2), F4
+	WORD $0x6e24dd24 // fmul v4, v9, v4
+	FMOVQ 288(R5), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2848(R2), F5
+	WORD $0x6e25dd45 // fmul v5, v10, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2880(R2), F5
+	WORD $0x6e25dc65 // fmul v5, v3, v5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 2912(R2), F5
+	WORD $0x6e25dd25 // fmul v5, v9, v5
+	FMOVQ 272(R5), F7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 2944(R2), F7
+	WORD $0x6e27dd47 // fmul v7, v10, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 2976(R2), F7
+	WORD $0x6e27dc67 // fmul v7, v3, v7
+	WORD $0x4e27d4a5 // fadd v5, v5, v7
+	FMOVQ 3008(R2), F7
+	WORD $0x6e27dd27 // fmul v7, v9, v7
+	FMOVQ 256(R5), F8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 3040(R2), F8
+	WORD $0x6e28dd48 // fmul v8, v10, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 3072(R2), F8
+	WORD $0x6e28dc68 // fmul v8, v3, v8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	WORD $0x4e21d4c8 // fadd v8, v6, v1
+	WORD $0x4e20d508 // fadd v8, v8, v0
+	WORD $0x4e22d508 // fadd v8, v8, v2
+	ADD $240, R0, R6
+	VLD1R (R6), [V11.S4]
+	WORD $0x6e2bdd0b // fmul v11, v8, v11
+	FMOVQ 320(R2), F12
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	FMOVQ F11, 320(R2)
+	FMOVQ 896(R2), F11
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	FMOVQ 992(R2), F11
+	WORD $0x6e2bdc21 // fmul v1, v1, v11
+	WORD $0x4e21d4c1 // fadd v1, v6, v1
+	FMOVQ 1088(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x4e20d420 // fadd v0, v1, v0
+	FMOVQ 1184(R2), F1
+	WORD $0x6e21dc41 // fmul v1, v2, v1
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 3104(R2), F1
+	WORD $0x6e21dce1 // fmul v1, v7, v1
+	FMOVQ 800(R2), F2
+	WORD $0x4ea1d441 // fsub v1, v2, v1
+	FMOVQ 288(R2), F6
+	WORD $0x6e26dc00 // fmul v0, v0, v6
+	WORD $0x6ea0f807 // fneg v7, v0
+	WORD $0x6ea7e42b // fcmgt v11, v1, v7
+	VBIF V11.B16, V7.B16, V1.B16
+	WORD $0x6ea1e407 // fcmgt v7, v0, v1
+	VBIT V7.B16, V1.B16, V0.B16
+	WORD $0x4ea2d401 // fsub v1, v0, v2
+	FMOVQ 3136(R2), F2
+	WORD $0x6e22dc22 // fmul v2, v1, v2
+	WORD $0x4e22d482 // fadd v2, v4, v2
+	FMOVQ 3168(R2), F4
+	WORD $0x6e24dc24 // fmul v4, v1, v4
+	WORD $0x4e24d4a4 // fadd v4, v5, v4
+	FMOVQ 3200(R2), F5
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	FMOVQ 3232(R2), F7
+	WORD $0x6e27dc8b // fmul v11, v4, v7
+	WORD $0x4e2bd4a5 // fadd v5, v5, v11
+	FMOVQ 352(R2), F11
+	WORD $0x4ea5d565 // fsub v5, v11, v5
+	WORD $0x6e22dce2 // fmul v2, v7, v2
+	FMOVQ 3264(R2), F7
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 384(R2), F4
+	WORD $0x4ea2d482 // fsub v2, v4, v2
+	WORD $0x6e26dd06 // fmul v6, v8, v6
+	WORD $0x6e25dca7 // fmul v7, v5, v5
+	WORD $0x6e22dc4c // fmul v12, v2, v2
+	WORD $0x4e2cd4e7 // fadd v7, v7, v12
+	WORD $0x6ea1f8e7 // fsqrt v7, v7
+	WORD $0x6ea6e4ec // fcmgt v12, v7, v6
+	WORD $0x6e27fcc6 // fdiv v6, v6, v7
+	MOVD $0x3f800000, R6
+	VDUP R6, V7.S4
+	VBIF V12.B16, V7.B16, V6.B16
+	WORD $0x6e26dca5 // fmul v5, v5, v6
+	WORD $0x6e26dc42 // fmul v2, v2, v6
+	WORD $0x4eabd4a6 // fsub v6, v5, v11
+	FMOVQ F5, 352(R2)
+	WORD $0x4ea4d444 // fsub v4, v2, v4
+	FMOVQ F2, 384(R2)
+	FMOVQ F0, 800(R2)
+	FMOVQ 0(R2), F0
+	WORD $0x6e20dd22 // fmul v2, v9, v0
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dd2b // fmul v11, v9, v5
+	FMOVQ 64(R2), F12
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 96(R2), F13
+	WORD $0x6e2ddd4e // fmul v14, v10, v13
+	FMOVQ 128(R2), F15
+	WORD $0x6e2fdd50 // fmul v16, v10, v15
+	FMOVQ 160(R2), F17
+	WORD $0x6e31dd4a // fmul v10, v10, v17
+	FMOVQ 192(R2), F18
+	WORD $0x6e32dc73 // fmul v19, v3, v18
+	WORD $0x4e33d5ce // fadd v14, v14, v19
+	FMOVQ 224(R2), F19
+	WORD $0x6e33dc74 // fmul v20, v3, v19
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	FMOVQ 256(R2), F20
+	WORD $0x6e34dc63 // fmul v3, v3, v20
+	WORD $0x4e23d543 // fadd v3, v10, v3
+	WORD $0x6e26ddaa // fmul v10, v13, v6
+	WORD $0x4e2ad442 // fadd v2, v2, v10
+	WORD $0x6e26ddea // fmul v10, v15, v6
+	WORD $0x4e2ad56a // fadd v10, v11, v10
+	WORD $0x6e26de26 // fmul v6, v17, v6
+	WORD $0x4e26d526 // fadd v6, v9, v6
+	WORD $0x6e24de49 // fmul v9, v18, v4
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	WORD $0x6e24de69 // fmul v9, v19, v4
+	WORD $0x4e29d549 // fadd v9, v10, v9
+	WORD $0x6e24de84 // fmul v4, v20, v4
+	WORD $0x4e24d4c4 // fadd v4, v6, v4
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4e20d5c0 // fadd v0, v14, v0
+	WORD $0x6e21dca5 // fmul v5, v5, v1
+	WORD $0x4e25d605 // fadd v5, v16, v5
+	WORD $0x6e21dd81 // fmul v1, v12, v1
+	WORD $0x4e21d461 // fadd v1, v3, v1
+	FMOVQ 1664(R2), F3
+	WORD $0x6e23dc43 // fmul v3, v2, v3
+	FMOVQ 1696(R2), F6
+	WORD $0x6e26dd26 // fmul v6, v9, v6
+	FMOVQ 1728(R2), F10
+	WORD $0x6e2adc8a // fmul v10, v4, v10
+	FMOVQ 144(R5), F11
+	WORD $0x4ea3d563 // fsub v3, v11, v3
+	FMOVQ 128(R5), F11
+	WORD $0x4ea6d566 // fsub v6, v11, v6
+	FMOVQ 112(R5), F11
+	WORD $0x4eaad56a // fsub v10, v11, v10
+	FMOVQ 1344(R2), F11
+	WORD $0x6e2bdc8c // fmul v12, v4, v11
+	FMOVQ 1376(R2), F13
+	WORD $0x6e2ddd2e // fmul v14, v9, v13
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x6e22ddad // fmul v13, v13, v2
+	FMOVQ 1312(R2), F14
+	WORD $0x6e2edc8f // fmul v15, v4, v14
+	WORD $0x4eafd5ad // fsub v13, v13, v15
+	WORD $0x6e29ddce // fmul v14, v14, v9
+	WORD $0x6e22dd6b // fmul v11, v11, v2
+	WORD $0x4eabd5cb // fsub v11, v14, v11
+	WORD $0x4e20d58c // fadd v12, v12, v0
+	WORD $0x4e25d5ad // fadd v13, v13, v5
+	WORD $0x4e21d56b // fadd v11, v11, v1
+	FMOVQ 1760(R2), F14
+	WORD $0x6e2edd8f // fmul v15, v12, v14
+	FMOVQ 1792(R2), F16
+	WORD $0x6e30ddb1 // fmul v17, v13, v16
+	WORD $0x4e31d5ef // fadd v15, v15, v17
+	FMOVQ 1824(R2), F17
+	WORD $0x6e31dd72 // fmul v18, v11, v17
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	WORD $0x6e2cde12 // fmul v18, v16, v12
+	FMOVQ 1856(R2), F19
+	WORD $0x6e33ddb4 // fmul v20, v13, v19
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	FMOVQ 1888(R2), F20
+	WORD $0x6e34dd75 // fmul v21, v11, v20
+	WORD $0x4e35d652 // fadd v18, v18, v21
+	WORD $0x6e2cde2c // fmul v12, v17, v12
+	WORD $0x6e2dde8d // fmul v13, v20, v13
+	WORD $0x4e2dd58c // fadd v12, v12, v13
+	FMOVQ 1920(R2), F13
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x4e2bd58b // fadd v11, v12, v11
+	FMOVQ 240(R5), F12
+	WORD $0x4eafd58c // fsub v12, v12, v15
+	FMOVQ 224(R5), F15
+	WORD $0x4eb2d5ef // fsub v15, v15, v18
+	FMOVQ 208(R5), F18
+	WORD $0x4eabd64b // fsub v11, v18, v11
+	FMOVQ 1952(R2), F18
+	WORD $0x6e32dc52 // fmul v18, v2, v18
+	FMOVQ 1984(R2), F21
+	WORD $0x6e35dd35 // fmul v21, v9, v21
+	FMOVQ 2016(R2), F22
+	WORD $0x6e36dc96 // fmul v22, v4, v22
+	FMOVQ 96(R5), F23
+	WORD $0x4e37d652 // fadd v18, v18, v23
+	FMOVQ 64(R5), F23
+	WORD $0x4e37d6b5 // fadd v21, v21, v23
+	FMOVQ 80(R5), F23
+	WORD $0x4e37d6d6 // fadd v22, v22, v23
+	FMOVQ 1248(R2), F23
+	WORD $0x6e37dc98 // fmul v24, v4, v23
+	FMOVQ 1280(R2), F25
+	WORD $0x6e39dd3a // fmul v26, v9, v25
+	WORD $0x4ebad718 // fsub v24, v24, v26
+	WORD $0x6e22df39 // fmul v25, v25, v2
+	FMOVQ 1216(R2), F26
+	WORD $0x6e3adc84 // fmul v4, v4, v26
+	WORD $0x4ea4d724 // fsub v4, v25, v4
+	WORD $0x6e29df49 // fmul v9, v26, v9
+	WORD $0x6e22dee2 // fmul v2, v23, v2
+	WORD $0x4ea2d522 // fsub v2, v9, v2
+	WORD $0x4e20d700 // fadd v0, v24, v0
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	WORD $0x4e21d441 // fadd v1, v2, v1
+	FMOVQ 2048(R2), F2
+	WORD $0x6e22dc05 // fmul v5, v0, v2
+	FMOVQ 2080(R2), F9
+	WORD $0x6e29dc97 // fmul v23, v4, v9
+	WORD $0x4e37d4a5 // fadd v5, v5, v23
+	FMOVQ 2112(R2), F23
+	WORD $0x6e37dc38 // fmul v24, v1, v23
+	WORD $0x4e38d4a5 // fadd v5, v5, v24
+	WORD $0x6e20dd38 // fmul v24, v9, v0
+	FMOVQ 2144(R2), F25
+	WORD $0x6e39dc9a // fmul v26, v4, v25
+	WORD $0x4e3ad718 // fadd v24, v24, v26
+	FMOVQ 2176(R2), F26
+	WORD $0x6e3adc3b // fmul v27, v1, v26
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	WORD $0x6e20dee0 // fmul v0, v23, v0
+	WORD $0x6e24df44 // fmul v4, v26, v4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ 2208(R2), F4
+	WORD $0x6e24dc21 // fmul v1, v1, v4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVQ 192(R5), F1
+	WORD $0x4e21d4a1 // fadd v1, v5, v1
+	FMOVQ 176(R5), F5
+	WORD $0x4e25d705 // fadd v5, v24, v5
+	FMOVQ 160(R5), F24
+	WORD $0x4e38d400 // fadd v0, v0, v24
+	WORD $0x4eacd438 // fsub v24, v1, v12
+	WORD $0x4eafd4bb // fsub v27, v5, v15
+	WORD $0x4eabd41c // fsub v28, v0, v11
+	FMOVQ 3296(R2), F29
+	WORD $0x6e3ddf1d // fmul v29, v24, v29
+	FMOVQ 3328(R2), F30
+	WORD $0x6e3edf7f // fmul v31, v27, v30
+	WORD $0x4e3fd7bd // fadd v29, v29, v31
+	FMOVQ 3360(R2), F31
+	FMOVQ F22, 288(R5)
+	WORD $0x6e3fdf96 // fmul v22, v28, v31
+	WORD $0x4e36d7b6 // fadd v22, v29, v22
+	WORD $0x6e38dfdd // fmul v29, v30, v24
+	FMOVQ 3392(R2), F30
+	WORD $0x6e3edf7e // fmul v30, v27, v30
+	WORD $0x4e3ed7bd // fadd v29, v29, v30
+	FMOVQ 3424(R2), F30
+	FMOVQ F18, 272(R5)
+	WORD $0x6e3edf92 // fmul v18, v28, v30
+	WORD $0x4e32d7b2 // fadd v18, v29, v18
+	WORD $0x6e38dff8 // fmul v24, v31, v24
+	WORD $0x6e3bdfdb // fmul v27, v30, v27
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	FMOVQ 3456(R2), F27
+	WORD $0x6e3bdf9b // fmul v27, v28, v27
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	FMOVQ 1440(R2), F27
+	WORD $0x4eb6d776 // fsub v22, v27, v22
+	FMOVQ 1472(R2), F28
+	WORD $0x4eb2d792 // fsub v18, v28, v18
+	FMOVQ 1504(R2), F29
+	WORD $0x4eb8d7b8 // fsub v24, v29, v24
+	FMOVQ 1408(R2), F30
+	WORD $0x6e3edd08 // fmul v8, v8, v30
+	WORD $0x6e36dede // fmul v30, v22, v22
+	WORD $0x6e32de5f // fmul v31, v18, v18
+	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6e38df1f // fmul v31, v24, v24
+	WORD $0x4e3fd7de // fadd v30, v30, v31
+	WORD $0x6ea1fbde // fsqrt v30, v30
+	WORD $0x6ea8e7df // fcmgt v31, v30, v8
+	WORD $0x6e3efd08 // fdiv v8, v8, v30
+	VBIT V31.B16, V8.B16, V7.B16
+	WORD $0x6e27dec8 // fmul v8, v22, v7
+	WORD $0x6e27de52 // fmul v18, v18, v7
+	WORD $0x6e27df07 // fmul v7, v24, v7
+	FMOVQ F8, 1440(R2)
+	FMOVQ F18, 1472(R2)
+	FMOVQ F7, 1504(R2)
+	WORD $0x4ebbd508 // fsub v8, v8, v27
+	WORD $0x4ebcd652 // fsub v18, v18, v28
+	WORD $0x4ebdd4e7 // fsub v7, v7, v29
+	WORD $0x6e28ddce // fmul v14, v14, v8
+	WORD $0x6e32de16 // fmul v22, v16, v18
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e27de36 // fmul v22, v17, v7
+	WORD $0x4e36d5ce // fadd v14, v14, v22
+	WORD $0x6e28de10 // fmul v16, v16, v8
+	WORD $0x6e32de73 // fmul v19, v19, v18
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e27de93 // fmul v19, v20, v7
+	WORD $0x4e33d610 // fadd v16, v16, v19
+	WORD $0x6e28de31 // fmul v17, v17, v8
+	WORD $0x6e32de93 // fmul v19, v20, v18
+	WORD $0x4e33d631 // fadd v17, v17, v19
+	WORD $0x6e27ddad // fmul v13, v13, v7
+	WORD $0x4e2dd62d // fadd v13, v17, v13
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x4eb0d5ee // fsub v14, v15, v16
+	WORD $0x4eadd56b // fsub v11, v11, v13
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e32dd2d // fmul v13, v9, v18
+	WORD $0x4e2dd442 // fadd v2, v2, v13
+	WORD $0x6e27deed // fmul v13, v23, v7
+	WORD $0x4e2dd442 // fadd v2, v2, v13
+	WORD $0x6e28dd29 // fmul v9, v9, v8
+	WORD $0x6e32df2d // fmul v13, v25, v18
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e27df4d // fmul v13, v26, v7
+	WORD $0x4e2dd529 // fadd v9, v9, v13
+	WORD $0x6e28dee8 // fmul v8, v23, v8
+	WORD $0x6e32df4d // fmul v13, v26, v18
+	WORD $0x4e2dd508 // fadd v8, v8, v13
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	WORD $0x4e24d504 // fadd v4, v8, v4
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	WORD $0x4e29d4a2 // fadd v2, v5, v9
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 64(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 68(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 72(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 76(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V6.S4, V3.S4, V4.S4
+	VZIP1 V12.S4, V10.S4, V5.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V12.S4, V10.S4, V6.S4
+	VZIP1 V5.D2, V4.D2, V7.D2
+	VZIP2 V5.D2, V4.D2, V4.D2
+	VZIP1 V6.D2, V3.D2, V5.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	FMOVQ F7, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F5, 0(R10)
+	FMOVQ F3, 0(R11)
+	VZIP1 V11.S4, V14.S4, V3.S4
+	FMOVQ 48(R5), F4
+	FMOVQ 32(R5), F5
+	VZIP1 V5.S4, V4.S4, V6.S4
+	VZIP2 V11.S4, V14.S4, V7.S4
+	VZIP2 V5.S4, V4.S4, V4.S4
+	VZIP1 V6.D2, V3.D2, V5.D2
+	VZIP2 V6.D2, V3.D2, V3.D2
+	VZIP1 V4.D2, V7.D2, V6.D2
+	VZIP2 V4.D2, V7.D2, V4.D2
+	FMOVQ F5, 16(R8)
+	FMOVQ F3, 16(R9)
+	FMOVQ F6, 16(R10)
+	FMOVQ F4, 16(R11)
+	MOVD 0(R0), R6 // Bodies
+	MOVD $64, R7
+	MOVWU 96(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 100(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 104(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 108(R1), R11
+	MADD R7, R6, R11, R11
+	FMOVQ 272(R5), F3
+	VZIP1 V21.S4, V3.S4, V4.S4
+	FMOVQ 288(R5), F5
+	VZIP1 V1.S4, V5.S4, V6.S4
+	VZIP2 V21.S4, V3.S4, V3.S4
+	VZIP2 V1.S4, V5.S4, V1.S4
+	VZIP1 V6.D2, V4.D2, V5.D2
+	VZIP2 V6.D2, V4.D2, V4.D2
+	VZIP1 V1.D2, V3.D2, V6.D2
+	VZIP2 V1.D2, V3.D2, V1.D2
+	FMOVQ F5, 0(R8)
+	FMOVQ F4, 0(R9)
+	FMOVQ F6, 0(R10)
+	FMOVQ F1, 0(R11)
+	VZIP1 V0.S4, V2.S4, V1.S4
+	FMOVQ 16(R5), F3
+	FMOVQ 0(R5), F4
+	VZIP1 V4.S4, V3.S4, V5.S4
+	VZIP2 V0.S4, V2.S4, V0.S4
+	VZIP2 V4.S4, V3.S4, V2.S4
+	VZIP1 V5.D2, V1.D2, V3.D2
+	VZIP2 V5.D2, V1.D2, V1.D2
+	VZIP1 V2.D2, V0.D2, V4.D2
+	VZIP2 V2.D2, V0.D2, V0.D2
+	FMOVQ F3, 16(R8)
+	FMOVQ F1, 16(R9)
+	FMOVQ F4, 16(R10)
+	FMOVQ F0, 16(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3456, R2
+next:
+	SUBS $4, R3
+	BGT half
+	RET
+
+TEXT ·storeBeltContactVector(SB), 0, $32-64
+	MOVD a+0(FP), R0
+	MOVD links_base+8(FP), R1
+	MOVD lanes_base+32(FP), R2
+	MOVD n+56(FP), R3
+	MOVD $0, R4
+	ADD $16, RSP, R5
+half:
+	FMOVQ 448(R2), F0
+	WORD $0x4ea0f801 // fabs v1, v0
+	MOVD $0x7149f2ca, R6
+	VDUP R6, V2.S4
+	WORD $0x6ea1e443 // fcmgt v3, v2, v1
+	MOVD $0x15f79688, R6
+	VDUP R6, V4.S4
+	WORD $0x6ea4e421 // fcmgt v1, v1, v4
+	MOVD $0x00000000, R6
+	VDUP R6, V5.S4
+	VBIF V1.B16, V5.B16, V0.B16
+	VBIF V3.B16, V5.B16, V0.B16
+	ADD $228, R0, R6
+	VLD1R (R6), [V1.S4]
+	FMOVQ 480(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	WORD $0x4ea0f866 // fabs v6, v3
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V3.B16
+	VBIF V7.B16, V5.B16, V3.B16
+	FMOVQ 544(R2), F6
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V6.B16
+	VBIF V8.B16, V5.B16, V6.B16
+	FMOVQ 576(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	FMOVQ 640(R2), F8
+	WORD $0x4ea0f909 // fabs v9, v8
+	WORD $0x6ea9e44a // fcmgt v10, v2, v9
+	WORD $0x6ea4e529 // fcmgt v9, v9, v4
+	VBIF V9.B16, V5.B16, V8.B16
+	VBIF V10.B16, V5.B16, V8.B16
+	FMOVQ 672(R2), F9
+	WORD $0x6e29dc29 // fmul v9, v1, v9
+	WORD $0x4ea0f92a // fabs v10, v9
+	WORD $0x6eaae44b // fcmgt v11, v2, v10
+	WORD $0x6ea4e54a // fcmgt v10, v10, v4
+	VBIF V10.B16, V5.B16, V9.B16
+	VBIF V11.B16, V5.B16, V9.B16
+	FMOVQ 736(R2), F10
+	WORD $0x4ea0f94b // fabs v11, v10
+	WORD $0x6eabe44c // fcmgt v12, v2, v11
+	WORD $0x6ea4e56b // fcmgt v11, v11, v4
+	VBIF V11.B16, V5.B16, V10.B16
+	VBIF V12.B16, V5.B16, V10.B16
+	FMOVQ 768(R2), F11
+	WORD $0x6e2bdc2b // fmul v11, v1, v11
+	WORD $0x4ea0f96c // fabs v12, v11
+	WORD $0x6eace44d // fcmgt v13, v2, v12
+	WORD $0x6ea4e58c // fcmgt v12, v12, v4
+	VBIF V12.B16, V5.B16, V11.B16
+	VBIF V13.B16, V5.B16, V11.B16
+	MOVD 96(R0), R6 // Manifolds
+	MOVD $160, R7
+	MOVWU 128(R1), R8
+	MADD R7, R6, R8, R8
+	MOVWU 132(R1), R9
+	MADD R7, R6, R9, R9
+	MOVWU 136(R1), R10
+	MADD R7, R6, R10, R10
+	MOVWU 140(R1), R11
+	MADD R7, R6, R11, R11
+	VZIP1 V3.S4, V0.S4, V12.S4
+	VZIP1 V7.S4, V6.S4, V13.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V7.S4, V6.S4, V3.S4
+	VZIP1 V13.D2, V12.D2, V6.D2
+	VZIP2 V13.D2, V12.D2, V7.D2
+	VZIP1 V3.D2, V0.D2, V12.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	FMOVQ F6, 96(R8)
+	FMOVQ F7, 96(R9)
+	FMOVQ F12, 96(R10)
+	FMOVQ F0, 96(R11)
+	VZIP1 V9.S4, V8.S4, V0.S4
+	VZIP1 V11.S4, V10.S4, V3.S4
+	VZIP2 V9.S4, V8.S4, V6.S4
+	VZIP2 V11.S4, V10.S4, V7.S4
+	VZIP1 V3.D2, V0.D2, V8.D2
+	VZIP2 V3.D2, V0.D2, V0.D2
+	VZIP1 V7.D2, V6.D2, V3.D2
+	VZIP2 V7.D2, V6.D2, V6.D2
+	FMOVQ F8, 112(R8)
+	FMOVQ F0, 112(R9)
+	FMOVQ F3, 112(R10)
+	FMOVQ F6, 112(R11)
+	FMOVQ 352(R2), F0
+	FMOVQ 96(R2), F3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dc06 // fmul v6, v0, v6
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc00 // fmul v0, v0, v7
+	FMOVQ 384(R2), F7
+	FMOVQ 192(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dce8 // fmul v8, v7, v8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 256(R2), F8
+	WORD $0x6e28dce7 // fmul v7, v7, v8
+	WORD $0x4e27d400 // fadd v0, v0, v7
+	WORD $0x6e21dc63 // fmul v3, v3, v1
+	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x4ea0f867 // fabs v7, v3
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V3.B16
+	VBIF V8.B16, V5.B16, V3.B16
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V6.B16
+	VBIF V8.B16, V5.B16, V6.B16
+	WORD $0x4ea0f807 // fabs v7, v0
+	WORD $0x6ea7e448 // fcmgt v8, v2, v7
+	WORD $0x6ea4e4e7 // fcmgt v7, v7, v4
+	VBIF V7.B16, V5.B16, V0.B16
+	VBIF V8.B16, V5.B16, V0.B16
+	FMOVQ 800(R2), F7
+	WORD $0x6e27dc27 // fmul v7, v1, v7
+	WORD $0x4ea0f8e8 // fabs v8, v7
+	WORD $0x6ea8e449 // fcmgt v9, v2, v8
+	WORD $0x6ea4e508 // fcmgt v8, v8, v4
+	VBIF V8.B16, V5.B16, V7.B16
+	VBIF V9.B16, V5.B16, V7.B16
+	VZIP1 V6.S4, V3.S4, V8.S4
+	VZIP1 V7.S4, V0.S4, V9.S4
+	VZIP2 V6.S4, V3.S4, V3.S4
+	VZIP2 V7.S4, V0.S4, V0.S4
+	VZIP1 V9.D2, V8.D2, V6.D2
+	VZIP2 V9.D2, V8.D2, V7.D2
+	VZIP1 V0.D2, V3.D2, V8.D2
+	VZIP2 V0.D2, V3.D2, V0.D2
+	FMOVQ F6, 128(R8)
+	FMOVQ F7, 128(R9)
+	FMOVQ F8, 128(R10)
+	FMOVQ F0, 128(R11)
+	FMOVQ 1440(R2), F0
+	WORD $0x6e20dc20 // fmul v0, v1, v0
+	FMOVQ 1472(R2), F3
+	WORD $0x6e23dc23 // fmul v3, v1, v3
+	FMOVQ 1504(R2), F6
+	WORD $0x6e26dc21 // fmul v1, v1, v6
+	WORD $0x4ea0f806 // fabs v6, v0
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V0.B16
+	VBIF V7.B16, V5.B16, V0.B16
+	WORD $0x4ea0f866 // fabs v6, v3
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V3.B16
+	VBIF V7.B16, V5.B16, V3.B16
+	WORD $0x4ea0f826 // fabs v6, v1
+	WORD $0x6ea6e447 // fcmgt v7, v2, v6
+	WORD $0x6ea4e4c6 // fcmgt v6, v6, v4
+	VBIF V6.B16, V5.B16, V1.B16
+	VBIF V7.B16, V5.B16, V1.B16
+	FMOVQ 320(R2), F6
+	WORD $0x4ea0f8c7 // fabs v7, v6
+	WORD $0x6ea7e442 // fcmgt v2, v2, v7
+	WORD $0x6ea4e4e4 // fcmgt v4, v7, v4
+	VBSL V5.B16, V6.B16, V4.B16
+	VBSL V5.B16, V4.B16, V2.B16
+	VZIP1 V3.S4, V0.S4, V4.S4
+	VZIP1 V2.S4, V1.S4, V5.S4
+	VZIP2 V3.S4, V0.S4, V0.S4
+	VZIP2 V2.S4, V1.S4, V1.S4
+	VZIP1 V5.D2, V4.D2, V2.D2
+	VZIP2 V5.D2, V4.D2, V3.D2
+	VZIP1 V1.D2, V0.D2, V4.D2
+	VZIP2 V1.D2, V0.D2, V0.D2
+	FMOVQ F2, 144(R8)
+	FMOVQ F3, 144(R9)
+	FMOVQ F4, 144(R10)
+	FMOVQ F0, 144(R11)
+	ADD $16, R1
+	ADD $16, R2
+	EOR $1, R4
+	CBNZ R4, next
+	ADD $160, R1
+	ADD $3456, R2
 next:
 	SUBS $4, R3
 	BGT half

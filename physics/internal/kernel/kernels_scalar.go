@@ -122,6 +122,26 @@ func storeDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]f
 	storeDistanceJointPortable(a, links, lanes, n)
 }
 
+func prepareConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	prepareConeJointPortable(a, links, lanes, n)
+}
+
+func moveConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	moveConeJointPortable(a, links, lanes, n)
+}
+
+func warmConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	warmConeJointPortable(a, links, lanes, n)
+}
+
+func solveConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	solveConeJointPortable(a, links, lanes, n)
+}
+
+func storeConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	storeConeJointPortable(a, links, lanes, n)
+}
+
 func prepareGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	prepareGeneralJointPortable(a, links, lanes, n)
 }
@@ -240,4 +260,24 @@ func relaxTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]
 
 func storeTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
 	storeTurningContactPortable(a, links, lanes, n)
+}
+
+func prepareBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	prepareBeltContactPortable(a, links, lanes, n)
+}
+
+func warmBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	warmBeltContactPortable(a, links, lanes, n)
+}
+
+func solveBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	solveBeltContactPortable(a, links, lanes, n)
+}
+
+func relaxBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	relaxBeltContactPortable(a, links, lanes, n)
+}
+
+func storeBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int) {
+	storeBeltContactPortable(a, links, lanes, n)
 }

@@ -97,6 +97,21 @@ func solveDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]f
 func storeDistanceJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
+func prepareConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func moveConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func warmConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func solveConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func storeConeJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
 func prepareGeneralJointVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
 
 //go:noescape
@@ -185,3 +200,18 @@ func relaxTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]
 
 //go:noescape
 func storeTurningContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func prepareBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func warmBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func solveBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func relaxBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)
+
+//go:noescape
+func storeBeltContactVector(a *layout.Args, links []layout.Links, lanes [][8]float32, n int)

@@ -50,6 +50,14 @@ var portable = set{
 		layout.Relax:   solveDistanceJointPortable,
 		layout.Store:   storeDistanceJointPortable,
 	}},
+	layout.ConeJoint: {90, [layout.Stages]function{
+		layout.Prepare: prepareConeJointPortable,
+		layout.Move:    moveConeJointPortable,
+		layout.Warm:    warmConeJointPortable,
+		layout.Solve:   solveConeJointPortable,
+		layout.Relax:   solveConeJointPortable,
+		layout.Store:   storeConeJointPortable,
+	}},
 	layout.GeneralJoint: {199, [layout.Stages]function{
 		layout.Prepare: prepareGeneralJointPortable,
 		layout.Move:    moveGeneralJointPortable,
@@ -92,6 +100,13 @@ var portable = set{
 		layout.Solve:   solveTurningContactPortable,
 		layout.Relax:   relaxTurningContactPortable,
 		layout.Store:   storeTurningContactPortable,
+	}},
+	layout.BeltContact: {109, [layout.Stages]function{
+		layout.Prepare: prepareBeltContactPortable,
+		layout.Warm:    warmBeltContactPortable,
+		layout.Solve:   solveBeltContactPortable,
+		layout.Relax:   relaxBeltContactPortable,
+		layout.Store:   storeBeltContactPortable,
 	}},
 }
 
@@ -141,6 +156,14 @@ var vector = set{
 		layout.Relax:   solveDistanceJointVector,
 		layout.Store:   storeDistanceJointVector,
 	}},
+	layout.ConeJoint: {90, [layout.Stages]function{
+		layout.Prepare: prepareConeJointVector,
+		layout.Move:    moveConeJointVector,
+		layout.Warm:    warmConeJointVector,
+		layout.Solve:   solveConeJointVector,
+		layout.Relax:   solveConeJointVector,
+		layout.Store:   storeConeJointVector,
+	}},
 	layout.GeneralJoint: {199, [layout.Stages]function{
 		layout.Prepare: prepareGeneralJointVector,
 		layout.Move:    moveGeneralJointVector,
@@ -183,5 +206,12 @@ var vector = set{
 		layout.Solve:   solveTurningContactVector,
 		layout.Relax:   relaxTurningContactVector,
 		layout.Store:   storeTurningContactVector,
+	}},
+	layout.BeltContact: {109, [layout.Stages]function{
+		layout.Prepare: prepareBeltContactVector,
+		layout.Warm:    warmBeltContactVector,
+		layout.Solve:   solveBeltContactVector,
+		layout.Relax:   relaxBeltContactVector,
+		layout.Store:   storeBeltContactVector,
 	}},
 }

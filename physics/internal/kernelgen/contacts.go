@@ -12,9 +12,12 @@ import (
 // The points' rows are all combinations of three: along the normal, and tilting
 // about each tangent. So the bodies' velocities are projected once, the points
 // and friction are iterated on scalars, and the summed impulse is applied once.
+//
+// As in Box3D, friction acts once for the whole manifold: two rows slide at its
+// centre, and one twists, with a grip of each point's load times its lever.
 type contact struct {
-	points           int
-	rolling, turning bool
+	points                 int
+	rolling, turning, belt bool
 }
 
 func contactFamilies() []family {
@@ -27,6 +30,7 @@ func contactFamilies() []family {
 		of("Contact1", contact{points: 1}), of("Contact2", contact{points: 2}), of("Contact4", contact{points: 4}),
 		of("RollingContact", contact{points: 4, rolling: true}),
 		of("TurningContact", contact{points: 4, rolling: true, turning: true}),
+		of("BeltContact", contact{points: 4, rolling: true, turning: true, belt: true}),
 	}
 }
 
@@ -210,6 +214,9 @@ func (c contact) prepareGeometry(k builder, get lane.Getter) {
 	if c.turning {
 		k.store("turnImpulse", k.Const(0))
 	}
+	if c.belt {
+		k.store.Vec("belt", lane.Getter(k.Record("Belts", "Record").Get).Vec("Velocity"))
+	}
 }
 
 func (c contact) warm(k builder) {
@@ -286,6 +293,9 @@ func (c contact) relax(k builder) {
 	if c.turning {
 		surface = followTurn(p, combine(k, frictions[:2], loadAll(k, "frictionImpulse", 2)).linear)
 	}
+	if c.belt {
+		surface = surface.Add(k.load.Vec("belt"))
+	}
 	motion := relative(k, p.velocity)
 	speeds := project(twist{motion.linear.Sub(surface), motion.angular}, frictions)
 	pushes := c.solvePoints(k, motion, false)
@@ -339,23 +349,23 @@ func (c contact) solveFriction(k builder, speeds []lane.F, load lane.F) []lane.F
 // finish stores the impulses, and the separations, which lets the next step reuse the manifold.
 func (c contact) finish(k builder) {
 	manifold := k.Record("Manifolds", "Record")
-	set := lane.Setter(manifold.Set)
+	set, scale := lane.Setter(manifold.Set), k.uniform("StoreScale")
 	for i := range c.points {
 		set(lane.At("States", i)+".Separation", k.load(lane.At("separation", i)).Tidy())
-		set(lane.At("States", i)+".Impulse", k.load(lane.At("impulse", i)).Tidy())
+		set(lane.At("States", i)+".Impulse", k.load(lane.At("impulse", i)).Mul(scale).Tidy())
 	}
 	manifold.Flush("Record")
 	frictions := c.frictionRows(k)
 	impulses := append(loadAll(k, "frictionImpulse", len(frictions)), k.Const(0))
-	set.Vec("SlideImpulse", combine(k, frictions, impulses).linear.Tidy())
+	set.Vec("SlideImpulse", combine(k, frictions, impulses).linear.Scale(scale).Tidy())
 	set("TwistImpulse", k.Const(0))
 	if c.points > 1 {
-		set("TwistImpulse", impulses[2].Tidy())
+		set("TwistImpulse", impulses[2].Mul(scale).Tidy())
 	}
 	manifold.Flush("Record")
 	set.Vec("RollImpulse", k.Zero())
 	if c.rolling {
-		set.Vec("RollImpulse", k.load.Vec("rollImpulse").Tidy())
+		set.Vec("RollImpulse", k.load.Vec("rollImpulse").Scale(scale).Tidy())
 	}
 	set("StepImpulse", k.load("stepImpulse").Tidy())
 	manifold.Flush("Record")

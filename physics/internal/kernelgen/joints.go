@@ -32,6 +32,7 @@ func jointFamilies() []family {
 		of("HingeJoint", joint{locked: []int{x, y, z, swingY, swingZ}, driven: []int{twist}}),
 		of("SliderJoint", joint{locked: all[1:], driven: []int{x}}),
 		of("DistanceJoint", joint{driven: []int{x}, distance: true}),
+		of("ConeJoint", joint{locked: []int{x, y, z}, driven: []int{twist, layout.Cone}}),
 		of("GeneralJoint", joint{locked: all, driven: append(all[:6:6], layout.Cone), general: true}),
 	}
 }
@@ -40,6 +41,11 @@ func isLinear(axis int) bool { return axis < layout.Twist }
 
 func (j joint) locksLinear() bool  { return slices.ContainsFunc(j.locked, isLinear) }
 func (j joint) locksAngular() bool { return slices.Contains(j.locked, layout.SwingY) }
+
+// swings reports whether B's X axis may leave A's.
+func (j joint) swings() bool { return slices.Contains(j.driven, layout.Cone) }
+
+func (j joint) usesFrames() bool { return j.locksAngular() || j.swings() }
 
 // pinned reports whether the anchors always coincide.
 func (j joint) pinned() bool { return slices.Contains(j.locked, layout.SlideX) && !j.general }
@@ -60,7 +66,7 @@ func (j joint) prepare(k builder) {
 		rotation := place.Quat("Rotation")
 		high[i], low[i] = place.Vec("High"), place.Vec("Low")
 		k.store.Vec("startArm"+side, rotation.Rotate(get.Vec("Anchor"+side).Sub(place.Vec("LocalCentre"))))
-		if j.locksAngular() {
+		if j.usesFrames() {
 			k.store.Quat("startFrame"+side, rotation.Mul(get.Quat("Frame"+side)))
 		}
 	}
@@ -106,7 +112,7 @@ func (j joint) follow(k builder) {
 		body := lane.Getter(k.Record("Bodies", side).Get)
 		shifts[i] = body.Vec("Shift")
 		arms[i] = body.Quat("Rotation").Rotate(k.load.Vec("startArm" + side))
-		if j.locksAngular() {
+		if j.usesFrames() {
 			frames[i] = body.Quat("Rotation").Mul(k.load.Quat("startFrame" + side))
 		}
 	}
@@ -129,7 +135,7 @@ func (j joint) follow(k builder) {
 		length := gap.Len()
 		rows[0] = blockRow{axis: gap.Scale(length.InverseAbove(k.Const(1e-9))), position: length}
 	}
-	if j.locksAngular() {
+	if j.usesFrames() {
 		copy(rows[layout.Twist:], j.angularRows(k, frames))
 	}
 	for _, axis := range j.driven {
@@ -186,7 +192,7 @@ func (j joint) angularRows(k builder, frames [2]lane.Quat) []blockRow {
 	q = lane.Quat{V: q.V.Scale(sign), W: q.W.Mul(sign)}
 	xA := frames[0].Axis(0)
 	rows[0] = blockRow{axis: xA, position: wrap(lane.Atan2(q.V[0], q.W).Times(2), k.load("twistCentre"), k.Const(math.Pi))}
-	if !j.general {
+	if !j.swings() {
 		return rows
 	}
 	xB := frames[1].Axis(0)
@@ -275,6 +281,11 @@ func solveAxis(k builder, axis int, speed lane.F) {
 		speed = direction(speed, after.Sub(get(name)).Mul(get("response")))
 		k.store(of(axis, name), after)
 	}
+	// bias is the speed at which an axis with some room before a limit may close on it; if negative, must back off.
+	bias := func(room lane.F) lane.F {
+		return room.Mul(room.Positive().Select(k.uniform("InvH"), k.uniform("Joint.Rate")))
+	}
+	below, above, driving := position.Sub(get("Lower")), get("Upper").Sub(position), k.Const(0)
 	if axis != layout.Cone {
 		// Implicit Euler. The relax pass keeps the error of the biased pass, or the spring would act twice.
 		stretch := position.Sub(get("Target"))
@@ -287,31 +298,36 @@ func solveAxis(k builder, axis int, speed lane.F) {
 		excess := drag.Mul(speed).Add(pull.Mul(get("springError"))).Add(get("SpringImpulse"))
 		update("SpringImpulse", get("SpringImpulse").Sub(excess.Div(drag.Mul(get("response")).Plus(1))), lane.F.Add)
 
-		motor := get("MotorImpulse").Sub(get("mass").Mul(speed.Sub(get("Speed"))))
+		// A motor seeks no speed that would take it past a limit, so the two never wind each other up.
+		sought := get("Speed").Max(bias(below).Neg()).Min(bias(above))
+		motor := get("MotorImpulse").Sub(get("mass").Mul(speed.Sub(sought)))
 		update("MotorImpulse", motor.Clamp(get("MaxForce").Mul(h)), lane.F.Add)
+		driving = get("SpringImpulse")
 	}
-	limit := func(name string, room, opening lane.F) lane.F {
-		within := room.Positive()
-		bias := room.Mul(within.Select(k.uniform("InvH"), k.uniform("Joint.Rate")))
-		rigid := get(name).Sub(get("mass").Mul(opening.Add(bias)))
-		return rigid.Mul(within.Select(k.Const(1), k.uniform("Joint.Scale"))).Max(k.Const(0))
+	// A limit is soft, but does not give to the joint's own spring, however stiff that is.
+	limit := func(name string, room, opening, pressed lane.F) lane.F {
+		rigid, held := get(name).Sub(get("mass").Mul(opening.Add(bias(room)))), k.Const(0)
+		if axis != layout.Cone {
+			held = pressed.Max(held)
+		}
+		return room.Positive().Select(rigid, rigid.Sub(held).Mul(k.uniform("Joint.Scale")).Add(held)).Max(k.Const(0))
 	}
 	if axis != layout.Cone {
-		update("LowerImpulse", limit("LowerImpulse", position.Sub(get("Lower")), speed), lane.F.Add)
+		update("LowerImpulse", limit("LowerImpulse", below, speed, driving.Neg()), lane.F.Add)
 	}
-	update("UpperImpulse", limit("UpperImpulse", get("Upper").Sub(position), speed.Neg()), lane.F.Sub)
+	update("UpperImpulse", limit("UpperImpulse", above, speed.Neg(), driving), lane.F.Sub)
 }
 
 func (j joint) finish(k builder) {
 	record := k.Record("Joints", "Record")
-	set := lane.Setter(record.Set)
+	set, scale := lane.Setter(record.Set), k.uniform("StoreScale")
 	set.Vec("LinearImpulse", k.Zero())
 	set.Vec("AngularImpulse", k.Zero())
 	if j.locksLinear() {
-		set.Vec("LinearImpulse", k.load.Vec("linearImpulse").Tidy())
+		set.Vec("LinearImpulse", k.load.Vec("linearImpulse").Scale(scale).Tidy())
 	}
 	if j.locksAngular() {
-		set.Vec("AngularImpulse", k.load.Vec("angularImpulse").Tidy())
+		set.Vec("AngularImpulse", k.load.Vec("angularImpulse").Scale(scale).Tidy())
 	}
 	total := j.accumulated(k)
 	set.Vec("Force", total.linear.Scale(k.uniform("InvH")).Tidy())
@@ -320,7 +336,7 @@ func (j joint) finish(k builder) {
 	drive := k.Record("Drives", "Drive")
 	for _, axis := range j.driven {
 		for _, name := range axisImpulses {
-			drive.Set(of(axis, name), k.load(of(axis, name)).Tidy())
+			drive.Set(of(axis, name), k.load(of(axis, name)).Mul(scale).Tidy())
 		}
 		if axis == layout.Twist {
 			drive.Set("LastTwist", k.load(of(axis, "position")).Tidy())

@@ -96,6 +96,12 @@ type Manifold struct {
 	StepImpulse  float32 // along the normal, over the whole of the last step
 }
 
+// Belt is how fast, at a manifold, A's surface slides by itself, less B's.
+type Belt struct {
+	Velocity Vec3
+	_        float32
+}
+
 // Joint is the part of a joint that every kind has.
 type Joint struct {
 	FrameA, FrameB   Quat // in each body's frame
@@ -150,6 +156,7 @@ type Args struct {
 	Places    []Place
 	Masses    []Mass
 	Manifolds []Manifold
+	Belts     []Belt // slot for slot with Manifolds
 	Joints    []Joint
 	Drives    []Drive
 	Uniforms
@@ -162,6 +169,7 @@ type Uniforms struct {
 	MaxSpeed, MaxSpin float32
 	MaxPush           float32 // the fastest that overlap is undone, m/s
 	WarmScale         float32 // this substep over the one that stored the impulses
+	StoreScale        float32 // the world's substep, whose impulses records hold, over this one
 	Carry             float32 // 1 to warm start from the last substep's change of velocity
 	Biased            float32 // 1 in the pass that removes position error, 0 in the relax pass
 	Tally             float32 // 1 in the last iteration of a substep, whose impulses count towards StepImpulse
@@ -180,12 +188,14 @@ const (
 	HingeJoint
 	SliderJoint
 	DistanceJoint
+	ConeJoint // a ball joint that governs only its twist and its cone
 	GeneralJoint
 	Contact1
 	Contact2
 	Contact4
 	RollingContact
 	TurningContact // a RollingContact on a body that turns about the normal
+	BeltContact    // a TurningContact with a Belt
 	Classes
 )
 

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package collide
+
+func (c cloud) least(d vec) int { return c.leastPortable(d) }
+
+func (c cloud) below(d vec, limit float64) uint64 { return c.belowPortable(d, limit) }
