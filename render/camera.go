@@ -29,6 +29,7 @@ type viewBlock struct {
 	halfExtent            mgl32.Vec2
 	near, far             float32
 	resolution, pixelSize mgl32.Vec2
+	shadowPass, _, _, _   float32
 }
 
 // camera is the eye of one pass: a view's, or a light's.
@@ -36,7 +37,7 @@ type camera struct {
 	eye, right, up, forward geom.Vec3
 	halfX, halfY            float64 // in perspective, at 1 m
 	near, far               float64
-	orthographic            bool
+	orthographic, shadow    bool
 }
 
 // cameraOf takes a mended view.
@@ -80,7 +81,7 @@ func (r *Renderer) look(c *camera, v *draw.View, width, height int) {
 		halfExtent: mgl32.Vec2{x, y}, near: near, far: far,
 		resolution: mgl32.Vec2{float32(width), float32(height)}, pixelSize: mgl32.Vec2{1 / float32(width), 1 / float32(height)},
 		time: float32(r.list.Time), exposure: float32(math.Exp2(v.Exposure)), toneMap: int32(v.ToneMap),
-		bloom: float32(r.bloomShare(v)),
+		bloom: float32(r.bloomShare(v)), shadowPass: pick[float32](c.shadow, 1, 0),
 	}
 	r.viewUBO.Stream(gpu.BytesOf(r.view))
 	r.viewUBO.BindBlock(blockView)

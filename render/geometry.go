@@ -20,6 +20,9 @@ type geometry struct {
 	uploadedTable weak.Pointer[instances.Table]
 	revision      uint64 // of the table, as uploaded
 
+	instanceEffects gpu.Array // made when the first is set
+	effectRevision  uint64
+
 	visible      instances.Visible
 	slots        gpu.Buffer
 	packing      uint64 // counts the times that deformed has been started
@@ -44,6 +47,7 @@ func (r *Renderer) initGeometry() {
 
 func (r *Renderer) closeGeometry() {
 	r.records.Delete()
+	r.instanceEffects.Delete()
 	r.deformations.Delete()
 	r.slots.Delete()
 }
@@ -51,6 +55,7 @@ func (r *Renderer) closeGeometry() {
 func (r *Renderer) uploadInstances() {
 	const recordSize = int(unsafe.Sizeof(instances.Record{}))
 	revision, records, before := r.table.Refresh(), gpu.Bytes(r.table.Records()), r.device.Uploaded
+	r.uploadEffects()
 	first, end := r.table.Changed(r.revision, 0)
 	if r.uploadedTable.Value() != r.table || len(records) > r.records.Size() || (end-first)*recordSize > len(records)*3/4 {
 		r.setArray(&r.records, unitInstances, "instances", records)
@@ -63,6 +68,28 @@ func (r *Renderer) uploadInstances() {
 	r.revision = revision
 	r.records.Bind(unitInstances)
 	r.stats.UploadedInstanceBytes = r.device.Uploaded - before
+}
+
+func (r *Renderer) uploadEffects() {
+	if r.table.EffectRevision() == 0 {
+		return
+	}
+	if !r.instanceEffects.Exists() {
+		r.instanceEffects = r.device.NewArray(gpu.Vec4)
+	}
+	const chunk = instances.ChunkSize * int(unsafe.Sizeof(instances.Effect{}))
+	all := gpu.Bytes(r.table.Effects())
+	if r.uploadedTable.Value() != r.table || len(all) > r.instanceEffects.Size() {
+		r.setArray(&r.instanceEffects, unitEffects, "instances", all)
+	} else if r.effectRevision != r.table.EffectRevision() {
+		for i := range len(all) / chunk {
+			if r.table.EffectsChanged(i, r.effectRevision) {
+				r.instanceEffects.Write(i*chunk, all[i*chunk:][:chunk])
+			}
+		}
+	}
+	r.effectRevision = r.table.EffectRevision()
+	r.instanceEffects.Bind(unitEffects)
 }
 
 // prepare brings a draw's mesh and material up to date on the GPU.
@@ -157,7 +184,7 @@ func (r *Renderer) drawMeshes(span instances.Span, pass glsl.Features, bothSides
 		d := &r.visible.Draws[i]
 		b := d.Batch.Binding.(*binding)
 		mesh, material := &b.meshes[d.Level].value, &b.material.value
-		if features := featuresOf(d.Mesh, material, pass); material != state.material || features != state.features {
+		if features := featuresOf(d.Mesh, material, pass|pick(d.Batch.HasEffects(), glsl.Effects, 0)); material != state.material || features != state.features {
 			state = meshState{material, features, r.useMaterial(material, features)}
 			r.device.SetCulling(pick(!bothSides && (!material.sent.DoubleSided || material.sent.Alpha == assets.Blend), gpu.CullBack, gpu.CullNone))
 		}
@@ -201,7 +228,7 @@ func (r *Renderer) useMaterial(m *gpuMaterial, features glsl.Features) bool {
 
 // litAtVertices reports whether a surface is plain and matte enough to lose little by it.
 func (r *Renderer) litAtVertices(m *assets.Material, features glsl.Features) bool {
-	const allowed = glsl.Deform | glsl.BaseMap | glsl.SunShadows | glsl.EnvironmentMap | glsl.Fog
+	const allowed = glsl.Deform | glsl.BaseMap | glsl.SunShadows | glsl.EnvironmentMap | glsl.Fog | glsl.Effects
 	return r.quality.VertexLighting && features&^allowed == glsl.Direct && m.Shader == nil &&
 		m.Alpha == assets.Opaque && !m.DoubleSided && m.Roughness >= 0.5 && m.Metallic == 0
 }

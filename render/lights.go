@@ -109,9 +109,11 @@ func mendLocal(l draw.Light, exposure float64) localLight {
 	return m
 }
 
-func (p *viewPlan) sees(l *localLight) bool {
+func (p *viewPlan) sees(l *localLight) bool { return p.seesSphere(l.centre, l.radius) }
+
+func (p *viewPlan) seesSphere(centre geom.Vec3, radius float64) bool {
 	for i := range p.frustum.Planes {
-		if !p.frustum.Planes[i].Keeps(l.centre, l.radius) {
+		if !p.frustum.Planes[i].Keeps(centre, radius) {
 			return false
 		}
 	}

@@ -17,14 +17,14 @@ type viewTargets struct {
 	quality      draw.Quality
 	scene, depth gpu.Target
 	// Passes alternate between the two of a pair.
-	light, display, occlusion [2]gpu.Target
-	bloom                     [bloomLevels]gpu.Target
+	light, display, occlusion, outline [2]gpu.Target
+	bloom                              [bloomLevels]gpu.Target
 }
 
 func (t *viewTargets) free() {
 	t.scene.Delete()
 	t.depth.Delete()
-	for _, targets := range [][]gpu.Target{t.light[:], t.display[:], t.occlusion[:], t.bloom[:]} {
+	for _, targets := range [][]gpu.Target{t.light[:], t.display[:], t.occlusion[:], t.outline[:], t.bloom[:]} {
 		for i := range targets {
 			targets[i].Delete()
 		}

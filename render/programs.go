@@ -36,6 +36,7 @@ const (
 	unitScreenOcclusion
 	unitBloom
 	unitDepth
+	unitEffects
 
 	unitSource = unitBaseColor // of a program that reads one picture
 )
@@ -52,7 +53,8 @@ var (
 	samplerNames = [][]string{
 		{"baseColorMap", "source"}, {"metallicRoughnessMap"}, {"normalMap"}, {"occlusionMap"}, {"emissiveMap"},
 		{"input0"}, {"input1"}, {"instances"}, {"deformations"}, {"morphTargets"}, {"sunShadowMaps"}, {"lightShadowMaps"},
-		{"lights"}, {"clusters"}, {"environmentMap"}, {"specularTable"}, {"screenOcclusion"}, {"bloomMap"}, {"depthMap"},
+		{"lights"}, {"clusters"}, {"environmentMap"}, {"specularTable"}, {"screenOcclusion"},
+		{"bloomMap", "silhouettes"}, {"depthMap"}, {"effects"},
 	}
 	blockNames = []string{"View", "Lighting", "Material", "Pass"}
 )

@@ -21,6 +21,8 @@ const (
 	passShadows = iota
 	passOcclusion
 	passOpaque
+	passDecals
+	passOutlines
 	passTransparent
 	passPlugins
 	passBloom
@@ -32,6 +34,7 @@ const (
 var (
 	passLabels = [passCount]profile.Label{
 		profile.NewLabel("gpu", "shadows"), profile.NewLabel("gpu", "ambient occlusion"), profile.NewLabel("gpu", "opaque"),
+		profile.NewLabel("gpu", "decals"), profile.NewLabel("gpu", "outlines"),
 		profile.NewLabel("gpu", "transparent"), profile.NewLabel("gpu", "plugin passes"), profile.NewLabel("gpu", "bloom"),
 		profile.NewLabel("gpu", "post"), profile.NewLabel("gpu", "overlay"),
 	}
@@ -67,6 +70,8 @@ type Renderer struct {
 	lights
 	shadows
 	effects
+	particles
+	decals
 
 	screen    *gpu.Target // the finished picture: a view's own, or composite
 	composite gpu.Target
@@ -97,6 +102,8 @@ func New(getProcAddr func(name string) unsafe.Pointer, options Options) (*Render
 	r.initEnvironment()
 	r.initLights()
 	r.initEffects()
+	r.initParticles()
+	r.initDecals()
 	r.stats.Driver = device.Name
 	if err := device.Err(); err != nil {
 		r.Close()
@@ -242,6 +249,8 @@ func (r *Renderer) Close() {
 	r.closeLights()
 	r.closeShadows()
 	r.closeEffects()
+	r.closeParticles()
+	r.closeDecals()
 	r.trimTargets(0)
 	r.composite.Delete()
 	r.screen = nil

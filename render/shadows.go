@@ -114,6 +114,7 @@ func (l *localLight) shadowLens() (right geom.Vec3, tanHalfAngle float64) {
 }
 
 func (r *Renderer) addShadowPass(p *viewPlan, maps *gpu.Texture, layer int, c camera) {
+	c.shadow = true
 	q := c.query(p.Layers)
 	// A shadow does with less detail than the view has.
 	q.Casters, q.Eye, q.Zoom, q.Orthographic = true, p.camera.eye, p.frustum.Zoom/2, p.frustum.Orthographic

@@ -18,6 +18,7 @@ type viewPlan struct {
 	camera              camera
 	frustum             instances.Query
 	opaque, transparent instances.Span
+	outlines            outlinePlan
 }
 
 // drawViews draws into images first, so that the screen shows this frame's.
@@ -122,6 +123,7 @@ func (r *Renderer) plan(views []draw.View, size image.Point) {
 		// Sorting costs little beside shading in software; a GPU is better left the few extra pixels.
 		p.frustum.NearFirst = r.device.Software || r.table.Len() <= 1<<14
 		p.opaque, p.transparent = r.table.Cull(&p.frustum, &r.visible)
+		r.planOutlines(&p, size)
 		r.group = append(r.group, p)
 	}
 	r.gatherLights(&r.group[0])
@@ -139,7 +141,7 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features glsl.Features,
 	r.timer.Switch(passOpaque)
 	t.scene.Bind()
 	r.device.ClearDepth() // the sky covers whatever the meshes do not
-	r.drawMeshes(p.opaque, features|occlusion, false)
+	r.drawOpaque(p, t, features|occlusion)
 	r.device.SetDepthWrite(false)
 	if isBase {
 		r.drawSky(p, features, t.scene.Width, t.scene.Height)
@@ -147,7 +149,7 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features glsl.Features,
 
 	r.prepareParticles(p)
 	// Nothing from here on writes depth, so one copy serves all that read it.
-	if isBase && len(p.Post) > 0 || r.hasPasses(p) {
+	if isBase && len(p.Post) > 0 || r.hasPasses(p) || r.softParticles || !p.outlines.area.Empty() {
 		r.captureDepth(t)
 	}
 	r.device.SetEncodeSRGB(true)
@@ -161,6 +163,7 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features glsl.Features,
 		}
 	}
 	r.drawPasses(p, features, true)
+	r.drawOutlines(&p.outlines, t, features)
 	r.device.SetBlending(false)
 	r.device.SetDepthWrite(true)
 	r.device.SetEncodeSRGB(false)

@@ -5,6 +5,7 @@
 #include "material.glsl"
 #include "environment.glsl"
 #include "output.glsl"
+#include "effects.glsl"
 
 #if defined(BASE_MAP) || defined(SUN_SHADOWS) || defined(FOG)
 #define FINISH_AT_PIXELS
@@ -27,7 +28,7 @@ VARYING vec3 shadowNormal;
 const float coat = 0.035;
 
 vec3 reflected(vec3 albedo, vec3 ambient, float sun) {
-    return mix(albedo, vec3(1.0), coat) * (ambient + sunColor[0].rgb * (max(sun, 0.0) / PI)) + emissiveFactor;
+    return withEffects(mix(albedo, vec3(1.0), coat) * (ambient + sunColor[0].rgb * (max(sun, 0.0) / PI)) + emissiveFactor);
 }
 
 #ifdef VERTEX
@@ -74,6 +75,9 @@ void main() {
     fragment = vec4(asEncoded(quickSRGB(present(color))), 1.0);
 #else
     fragment = vec4(asEncoded(finished), 1.0);
+#endif
+#ifdef EFFECTS
+    if (fadedOut()) discard;
 #endif
 }
 #endif

@@ -1,6 +1,9 @@
 uniform sampler2D baseColorMap, metallicRoughnessMap, normalMap, occlusionMap, emissiveMap;
 
-#ifndef DEPTH_ONLY
+#ifdef SILHOUETTE
+out vec4 fragment;
+#include "depth.glsl"
+#elif !defined(DEPTH_ONLY)
 out vec4 fragment;
 #include "environment.glsl"
 #include "output.glsl"
@@ -57,12 +60,23 @@ void main() {
 #ifdef ALPHA_MASK
     if (s.baseColor.a < alphaCutoff) discard;
 #endif
-#ifndef DEPTH_ONLY
+#ifdef EFFECTS
+    if (alphaUsed == 0.0 && fadedOut()) discard;
+    s.baseColor.a *= 1.0 - glow.w;
+#endif
+#ifdef SILHOUETTE
+    // The slack is for a multisampled scene, whose depth is not from the pixel's centre.
+    float depth = dot(eyeOffset, viewForward), slack = 0.01 + 0.002 * depth + fwidth(depth);
+    bool shows = outline.w < 0.0 || depth < depthAtPixel(gl_FragCoord.xy) + slack;
+    float reach = abs(outline.w) + 1.0;
+    fragment = vec4(outline.rgb, shows ? reach * reach : -1.0);
+#elif !defined(DEPTH_ONLY)
 #ifdef UNLIT
     vec3 light = s.baseColor.rgb;
 #else
     vec3 light = shade(s, geometric) + s.emissive;
 #endif
+    light = withEffects(light);
 #ifdef FOG
     light = mix(light, fogColor * alphaCoverage, fogCover(eyeOffset));
 #endif

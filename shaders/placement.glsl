@@ -67,6 +67,7 @@ Placed place() {
 #else
     int record = 4 * int(inInstance);
 #endif
+    readEffects(record >> 2);
     ivec2 at = element(record); // a record never straddles two rows
     vec4 x = uintBitsToFloat(texelFetch(instances, at, 0));
     vec4 y = uintBitsToFloat(texelFetch(instances, at + ivec2(1, 0), 0));

@@ -16,6 +16,7 @@ layout(std140) uniform View {
     float farPlane;
     vec2 resolution;
     vec2 pixelSize;
+    float shadowPass; // 1 or 0
 };
 
 const float PI = 3.14159265359;

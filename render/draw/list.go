@@ -7,7 +7,8 @@
 //     layers and render targets are further views.
 //   - Light it: append to [List.Lights], and set [List.Environment].
 //   - Draw debug lines: [List.Line], [List.Box], [List.Sphere], [List.Axes].
-//   - Draw particles: [List.AddParticles].
+//   - Draw particles: [List.AddParticles], [List.AddSprites], [List.AddRibbon].
+//   - Mark things: [Instances.SetEffect], [List.Decals].
 //   - Draw with your own GLSL, which can read the scene's depth: append a [Pass] to [List.Passes].
 //   - Draw in 2D, over everything: [Overlay].
 //   - Trade looks for speed: [List.Quality].
@@ -15,8 +16,6 @@
 package draw
 
 import (
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/takt3d/takt/assets"
@@ -39,6 +38,11 @@ type List struct {
 	ParticleGroups []ParticleGroup
 	Overlay        Overlay
 	Passes         []Pass
+	Decals         []Decal
+	Sprites        []Sprite
+	SpriteGroups   []SpriteGroup
+	RibbonPoints   []RibbonPoint
+	Ribbons        []SpriteGroup
 }
 
 // NewList returns an empty list under the default sky.
@@ -52,7 +56,11 @@ func (l *List) Reset() {
 	l.Particles, l.ParticleGroups = l.Particles[:0], l.ParticleGroups[:0]
 	l.Overlay.Reset()
 	clear(l.Passes)
-	l.Passes = l.Passes[:0]
+	clear(l.Decals)
+	clear(l.SpriteGroups)
+	clear(l.Ribbons)
+	l.Passes, l.Decals = l.Passes[:0], l.Decals[:0]
+	l.Sprites, l.SpriteGroups, l.RibbonPoints, l.Ribbons = l.Sprites[:0], l.SpriteGroups[:0], l.RibbonPoints[:0], l.Ribbons[:0]
 }
 
 // Layers is a set of up to 32 layers. A view shows what shares a layer with it. Zero stands for
@@ -112,11 +120,8 @@ type ParticleGroup struct {
 
 // AddParticles starts a group of n particles for this frame, and returns them to be filled in.
 func (l *List) AddParticles(style ParticleStyle, n int) []Particle {
-	first := len(l.Particles)
-	l.Particles = slices.Grow(l.Particles, n)[:first+n]
-	clear(l.Particles[first:])
-	l.ParticleGroups = append(l.ParticleGroups, ParticleGroup{style, first, n})
-	return l.Particles[first:]
+	l.ParticleGroups = append(l.ParticleGroups, ParticleGroup{style, len(l.Particles), n})
+	return extend(&l.Particles, n)
 }
 
 // PostPass is a game's own full-screen shader.

@@ -46,5 +46,15 @@ func init() {
 	form.Component[Morph]("morph")
 	form.Component[Light]("light")
 	form.Component[Emitter]("emitter")
+	form.Component[Flash]("visual.flash")
+	form.Component[Glow]("visual.glow")
+	form.Component[Fade]("visual.fade")
+	form.Component[Outline]("visual.outline")
+	form.Component[Decal]("visual.decal")
+	form.Component[Trail]("visual.trail")
+	form.Component[Particles]("visual.particles")
+	form.Check(func(e form.Entity, _ *Particles) error {
+		return refuseIf(form.Get[Emitter](e) == nil, `it styles the particles of an "emitter", and the entity has none`)
+	})
 	form.Setting[Environment]("environment")
 }

@@ -46,6 +46,8 @@ func checkAssetPaths(w *ecs.World) {
 	eachWrittenValue(s, since, func(e store.Entity, emitter *Emitter) {
 		checkAsset(w, e, "emitter.texture", emitter.Texture, assets.LoadImage)
 	})
+	eachWrittenValue(s, since, func(e store.Entity, d *Decal) { checkAsset(w, e, "visual.decal.texture", d.Texture, assets.LoadImage) })
+	eachWrittenValue(s, since, func(e store.Entity, t *Trail) { checkAsset(w, e, "visual.trail.texture", t.Texture, assets.LoadImage) })
 	if ecs.HasResource[Environment](w) {
 		checkAsset(w, 0, "environment.map", ecs.Resource[Environment](w).Map, assets.LoadImage)
 	}

@@ -43,6 +43,8 @@ func waitForFirstFrame(w *ecs.World) {
 	for i := range emitters.Len() {
 		l.Image((*Emitter)(emitters.At(i)).Texture)
 	}
+	eachWrittenValue(s, 0, func(_ store.Entity, d *Decal) { l.Image(d.Texture) })
+	eachWrittenValue(s, 0, func(_ store.Entity, t *Trail) { l.Image(t.Texture) })
 	models, entities := s.Presented(modelType)
 	for i, m := range store.Rows[Model](models) {
 		if m.Asset != nil || m.Path == "" || s.Fatal != nil {

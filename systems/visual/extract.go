@@ -26,10 +26,13 @@ func setUpRendering(w *ecs.World) {
 func extract(w *ecs.World) {
 	f, list := renderablesOf(w), DrawList(w)
 	list.Time = w.Time()
+	ageFlashes(w)
 	f.update(w)
 	extractEnvironment(w, list)
 	shadowDistance := frameScene(w, f)
 	list.Views = camera.AppendViews(w, list.Views)
 	extractLights(w, f, list, shadowDistance)
 	emitParticles(w, list)
+	extractTrails(w, list)
+	extractDecals(w, list)
 }

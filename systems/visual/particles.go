@@ -19,6 +19,7 @@ import (
 
 // Emitter releases particles from where its entity is drawn, spread evenly along its path whatever
 // the tick and frame rates. Particles are for show, follow the game's clock, and outlive the emitter.
+// [Particles] adds curves, flipbooks, timed bursts, stretching and soft edges.
 type Emitter struct {
 	ecs.Presentation
 	Rate  float64 // particles a second
@@ -62,17 +63,21 @@ type particle struct {
 	born               float64
 	life, scale        float32
 	angle, spin        float32
+	random             float32 // from 0 to 1
 }
 
 // plume is the particles of one emitter.
 type plume struct {
-	entity    store.Entity
-	emitter   Emitter
-	layers    draw.Layers
-	at        transform.Transform
-	owed      float64 // the fraction of a particle left over
-	seen      uint64  // the last frame in which the emitter existed
-	particles []particle
+	entity     store.Entity
+	emitter    Emitter
+	style      Particles
+	styled     bool
+	began, age float64 // of the emitter, for bursts
+	layers     draw.Layers
+	at         transform.Transform
+	owed       float64 // the fraction of a particle left over
+	seen       uint64  // the last frame in which the emitter existed
+	particles  []particle
 }
 
 type plumes struct {
@@ -97,6 +102,12 @@ func emitParticles(w *ecs.World, list *draw.List) {
 			p.at = at
 		}
 		p.emitter, p.layers, p.seen = *emitter, visibility.Layers, ps.frame
+		style := (*Particles)(s.Raw(e, particlesType))
+		p.styled = style != nil
+		p.style.copyFrom(style)
+		if burst {
+			p.began, p.age = now, -1
+		}
 		if !visibility.Hidden && !fresh {
 			p.stream(&ps.rand, at, now, dt)
 		}
@@ -104,12 +115,16 @@ func emitParticles(w *ecs.World, list *draw.List) {
 			p.release(&ps.rand, at, now)
 		}
 		p.at = at
+		if p.releaseBursts(&ps.rand, now, visibility.Hidden) {
+			ecs.Resource[display.Screen](w).Redraw = true
+		}
 	}
 	ps.all = slices.DeleteFunc(ps.all, func(p *plume) bool {
-		if p.draw(w, list, now); p.seen == ps.frame || len(p.particles) > 0 {
+		p.draw(w, list, now)
+		if p.seen == ps.frame || len(p.particles) > 0 {
 			return false
 		}
-		*p = plume{particles: p.particles}
+		*p = plume{particles: p.particles, style: p.style}
 		ps.spare = append(ps.spare, p)
 		return true
 	})
@@ -182,6 +197,9 @@ func (p *plume) release(rand *geom.Rand, at transform.Transform, born float64) {
 	if e.Spin != 0 {
 		q.angle, q.spin = float32(rand.Range(0, 2*math.Pi)), float32(rand.Range(-e.Spin, e.Spin))
 	}
+	if p.style.Flipbook.Random {
+		q.random = float32(rand.Float64())
+	}
 	if !e.Local {
 		q.position, q.velocity = at.Apply(q.position), at.Rotation.Rotate(q.velocity)
 	}
@@ -200,26 +218,57 @@ func (p *plume) draw(w *ecs.World, list *draw.List, now float64) {
 	if style.Image == nil {
 		style.Image = library.Of(w).Image(e.Texture)
 	}
-	size, endSize, color := e.Size, e.EndSize, e.Color.Or(assets.White)
-	if size == 0 && endSize == 0 {
-		size, endSize = 0.2, 0.2
+	if !p.styled {
+		out := list.AddParticles(style, len(p.particles))
+		for i := range out {
+			out[i] = p.look(&p.particles[i], now)
+		}
+		return
 	}
-	endColor, out := e.EndColor.Or(color.WithAlpha(0)), list.AddParticles(style, len(p.particles))
-	for i := range p.particles {
+	s := &p.style
+	out := list.AddSprites(draw.SpriteStyle{ParticleStyle: style, Columns: s.Flipbook.Columns, Rows: s.Flipbook.Rows, Soft: float32(s.Soft)}, len(p.particles))
+	for i := range out {
 		q := &p.particles[i]
 		age := now - q.born
-		coasted, fallen := age, age*age/2
-		if e.Drag > 1e-4 {
-			coasted = (1 - geom.Exp(-e.Drag*age)) / e.Drag
-			fallen = (age - coasted) / e.Drag
-		}
-		position, through := q.position.AddScaled(q.velocity, coasted), age/float64(q.life)
-		if e.Local {
-			position = p.at.Apply(position)
-		}
-		out[i] = draw.Particle{
-			Position: position.AddScaled(e.Gravity, fallen), Size: float32(geom.Lerp(size, endSize, through)) * q.scale,
-			Rotation: q.angle + float32(q.spin*float32(age)), Color: color.Lerp(endColor, float32(through)),
+		out[i] = draw.Sprite{Particle: p.look(q, now), Frame: s.Flipbook.frame(age, age/float64(q.life), q.random)}
+		if s.Stretch > 0 {
+			// The streak is the way that it has just come, so it never reaches behind the emitter.
+			tail := p.positionAt(q, max(age-s.Stretch, 0))
+			out[i].Stretch, out[i].Position = out[i].Position.Sub(tail), out[i].Position.Lerp(tail, 0.5)
 		}
 	}
+}
+
+func (p *plume) positionAt(q *particle, age float64) geom.Vec3 {
+	e := &p.emitter
+	coasted, fallen := age, age*age/2
+	if e.Drag > 1e-4 {
+		coasted = (1 - geom.Exp(-e.Drag*age)) / e.Drag
+		fallen = (age - coasted) / e.Drag
+	}
+	position := q.position.AddScaled(q.velocity, coasted)
+	if e.Local {
+		position = p.at.Apply(position)
+	}
+	return position.AddScaled(e.Gravity, fallen)
+}
+
+// look returns a particle as it is now.
+func (p *plume) look(q *particle, now float64) draw.Particle {
+	e, age := &p.emitter, now-q.born
+	through := age / float64(q.life)
+	size, color := geom.Lerp(e.Size, e.EndSize, through), e.Color.Or(assets.White)
+	if keys := p.style.Sizes; len(keys) > 0 {
+		from, to, fraction := between(keys, SizeKey.at, through)
+		size = geom.Lerp(from.Size, to.Size, fraction)
+	} else if e.Size == 0 && e.EndSize == 0 {
+		size = 0.2
+	}
+	if keys := p.style.Colors; len(keys) > 0 {
+		from, to, fraction := between(keys, ColorKey.at, through)
+		color = from.Color.Lerp(to.Color, float32(fraction))
+	} else {
+		color = color.Lerp(e.EndColor.Or(color.WithAlpha(0)), float32(through))
+	}
+	return draw.Particle{Position: p.positionAt(q, age), Size: float32(size) * q.scale, Rotation: q.angle + float32(q.spin*float32(age)), Color: color}
 }

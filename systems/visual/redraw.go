@@ -1,6 +1,8 @@
 package visual
 
 import (
+	"slices"
+
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/systems/display"
@@ -31,7 +33,7 @@ func emitting(s *store.World) bool {
 	return false
 }
 
-var drawnTypes = append([]*store.Type{visibilityType, emitterType, lightType}, appearanceTypes...)
+var drawnTypes = slices.Concat([]*store.Type{emitterType, particlesType, decalType, lightType}, inheritedTypes, appearanceTypes)
 
 // appearanceWritten reports whether anything drawn may have been given another look since it last was.
 func (f *renderables) appearanceWritten() bool {

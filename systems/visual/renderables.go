@@ -67,6 +67,7 @@ type piece struct {
 	id     draw.ID
 	hidden bool
 	tint   assets.Color
+	effect draw.Effect
 	size   geom.Vec3 // by which the mesh is scaled
 	// A piece of a model is at one of its nodes, and perhaps at one of that node's copies. With
 	// alone, that node stands at the entity itself.
@@ -84,6 +85,9 @@ func (g *renderable) piece(i int) *piece {
 
 var appearanceTypes = []*store.Type{meshType, modelType, materialType, tintType, lodType, morphType}
 
+// inheritedTypes hold for an entity's descendants too.
+var inheritedTypes = append([]*store.Type{visibilityType}, effectTypes...)
+
 func renderablesOf(w *ecs.World) *renderables { return store.Local[renderables](store.Of(w)) }
 
 func (f *renderables) attach(w *ecs.World) {
@@ -94,8 +98,10 @@ func (f *renderables) attach(w *ecs.World) {
 	}
 	f.world.OnRemove(colliderType, f.enqueue)
 	f.world.OnRemove(characterType, f.enqueue)
-	f.world.OnRemove(visibilityType, f.enqueueTree)
-	f.world.OnRemove(parentType, f.enqueue)
+	for _, typ := range inheritedTypes {
+		f.world.OnRemove(typ, f.enqueueTree)
+	}
+	f.world.OnRemove(parentType, f.enqueueTree)
 }
 
 // enqueue has an entity's renderable rebuilt before the next frame is drawn.
@@ -174,10 +180,12 @@ func (f *renderables) findChanges() {
 	for _, typ := range appearanceTypes {
 		f.eachPresentedWritten(typ, since, f.enqueue)
 	}
-	f.eachPresentedWritten(visibilityType, since, f.enqueueTree)
+	for _, typ := range inheritedTypes {
+		f.eachPresentedWritten(typ, since, f.enqueueTree)
+	}
 	f.eachWritten(colliderType, since, f.enqueue)
 	f.eachWritten(characterType, since, f.enqueue)
-	if column, _ := f.world.Presented(visibilityType); column.Len() > 0 && since > 0 {
+	if since > 0 && anyPresented(f.world, inheritedTypes) {
 		f.eachWritten(parentType, since, f.enqueueTree)
 	}
 }

@@ -34,6 +34,7 @@ type style struct {
 	material *assets.Material // nil to keep the piece's own
 	paint    assets.Color     // from the material
 	tint     assets.Color
+	effect   draw.Effect
 }
 
 // restyle applies e's own components over what it has from the root of its model.
@@ -47,6 +48,9 @@ func (f *renderables) restyle(s style, e store.Entity) style {
 	}
 	if t := (*Tint)(f.world.Raw(e, tintType)); t != nil {
 		s.tint = multiply(s.tint, t.Color.Or(assets.White))
+	}
+	if anyPresented(f.world, effectTypes) {
+		s.effect = addEffects(f.world, e, s.effect)
 	}
 	return s
 }
@@ -109,7 +113,7 @@ func (f *renderables) want(part assets.Part, s *style) *piece {
 	}
 	f.wanted = append(f.wanted, piece{
 		Instance: draw.Instance{Mesh: part.Mesh, Material: part.Material, Layers: s.Layers, NoShadow: s.NoShadow, Near: s.Near, Far: s.Far},
-		hidden:   s.Hidden, tint: multiply(s.paint, s.tint), size: unitScale,
+		hidden:   s.Hidden, tint: multiply(s.paint, s.tint), effect: s.effect, size: unitScale,
 	})
 	return &f.wanted[len(f.wanted)-1]
 }
@@ -224,6 +228,9 @@ func (f *renderables) applyPiece(e store.Entity, have, want *piece) (moved bool)
 	}
 	if have.tint != want.tint {
 		f.instances.SetTint(have.id, want.tint)
+	}
+	if have.effect != want.effect {
+		f.instances.SetEffect(have.id, want.effect)
 	}
 	if have.hidden != want.hidden {
 		f.instances.SetHidden(have.id, want.hidden)

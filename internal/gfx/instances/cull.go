@@ -31,6 +31,7 @@ type Query struct {
 	PlaneCount int
 	Layers     uint32
 	Casters    bool // only what casts a shadow
+	Outlined   bool // only what has an outline
 	// Eye is where distances are measured from, for levels of detail and sorting.
 	Eye geom.Vec3
 	// A sphere's size on the screen, as a fraction of its height, is its radius times Zoom; in
@@ -117,6 +118,9 @@ func (t *Table) Cull(q *Query, v *Visible) (opaque, transparent Span) {
 // cullChunk returns a bit for each instance that is inside every plane.
 func (t *Table) cullChunk(q *Query, c *chunk, base uint32) uint32 {
 	mask := c.live &^ c.hidden
+	if q.Outlined {
+		mask &= c.outlined
+	}
 	if mask == 0 {
 		return 0
 	}

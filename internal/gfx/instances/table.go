@@ -33,6 +33,7 @@ type Batch struct {
 	chunks       []int32
 	open         []int32 // chunks with a free slot
 	meshRevision uint64
+	shaded       int // instances that flash, glow or fade
 }
 
 // Deformable reports whether the batch's mesh has a skin or morph targets.
@@ -64,6 +65,7 @@ type sphere struct{ x, y, z, radius float32 }
 
 type chunk struct {
 	live, hidden, mirrored uint32
+	outlined               uint32
 	stale                  bool // changed since the last Refresh
 	remeasure              bool // its spheres must be derived from its records again
 	offCentre              bool
@@ -87,6 +89,12 @@ type Table struct {
 	count    int
 	revision uint64
 	emptied  bool
+
+	// Effects lie beside the records, and take no memory until one is set.
+	effects        []Effect // by slot
+	effectChanged  []uint64 // by chunk: effectRevision at its last change
+	effectRevision uint64
+	outlined       int
 }
 
 // Len returns the number of instances.
@@ -160,6 +168,7 @@ func (t *Table) liveChunk(slot uint32) (*chunk, uint32) {
 
 // Remove frees a slot.
 func (t *Table) Remove(slot uint32) {
+	t.SetEffect(slot, Effect{})
 	c, bit := t.liveChunk(slot)
 	if c.live == 1<<ChunkSize-1 {
 		c.batch.open = append(c.batch.open, int32(slot/ChunkSize))

@@ -20,6 +20,8 @@ const (
 	CoarseSky     Program = "sky_coarse"
 	Particles     Program = "particles"
 	Lines         Program = "lines"
+	Decal         Program = "decal"
+	Outline       Program = "outline"
 	Overlay       Program = "overlay"
 	Prefilter     Program = "prefilter"
 	Occlusion     Program = "occlusion"
@@ -52,11 +54,16 @@ const (
 	Fog
 	Direct     // the output is for display: tone map, or encode, it here
 	FullScreen // a Pass with no mesh
+	Effects    // some instances flash, glow or fade
+	Silhouette // with DepthOnly, the mask from which outlines are made
+	SoftEdges
+	Ribbon
 )
 
 var featureNames = [...]string{
 	"DEFORM", "BASE_MAP", "ALL_MAPS", "ALPHA_MASK", "UNLIT", "DEPTH_ONLY", "SUN_SHADOWS", "SOFT_SHADOWS",
 	"MORE_LIGHTS", "ENVIRONMENT_MAP", "AMBIENT_OCCLUSION", "FOG", "DIRECT", "FULL_SCREEN",
+	"EFFECTS", "SILHOUETTE", "SOFT_EDGES", "RIBBON",
 }
 
 // Dialect is a version of GLSL, as the lines that start a shader. The sources tell them apart by GL_ES.
@@ -89,7 +96,10 @@ func (v Variant) Canonical() Variant {
 	f := v.Features
 	switch v.Program {
 	case Mesh:
-		f &^= FullScreen
+		f &^= FullScreen | SoftEdges | Ribbon
+		if f&Silhouette != 0 {
+			f = f&^Effects | DepthOnly
+		}
 		if f&AllMaps != 0 {
 			f |= BaseMap
 		}
@@ -100,16 +110,20 @@ func (v Variant) Canonical() Variant {
 			f &^= SunShadows | SoftShadows | MoreLights | EnvironmentMap | AmbientOcclusion
 		}
 		if f&DepthOnly != 0 {
-			f &= DepthOnly | Deform | BaseMap | AllMaps | AlphaMask
+			f &= DepthOnly | Deform | BaseMap | AllMaps | AlphaMask | Effects | Silhouette
 		}
 	case Matte:
-		f &= Deform | BaseMap | SunShadows | EnvironmentMap | Fog
+		f &= Deform | BaseMap | SunShadows | EnvironmentMap | Fog | Effects
 	case CoarseSky:
 		f &= Fog
 	case Sky:
 		f &= EnvironmentMap | Fog | Direct
 	case Particles:
-		f &= BaseMap | Fog | Direct
+		f &= BaseMap | Fog | Direct | SoftEdges | Ribbon
+	case Decal:
+		f &= BaseMap | SunShadows | SoftShadows | MoreLights | EnvironmentMap | AmbientOcclusion | Fog | Direct
+	case Outline:
+		f &= Silhouette | Direct
 	case Pass:
 		f &= FullScreen | Fog | Direct
 	case Lines, Post:
@@ -123,7 +137,7 @@ func (v Variant) Canonical() Variant {
 // Variants returns every canonical variant of every program.
 func Variants() []Variant {
 	var all []Variant
-	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post, Pass} {
+	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post, Pass, Decal, Outline} {
 		for f := range Features(1 << len(featureNames)) {
 			if v := (Variant{p, f}); v == v.Canonical() {
 				all = append(all, v)
@@ -148,7 +162,7 @@ func (v Variant) Source(dialect Dialect, stage Stage, custom string) string {
 	if stage == Fragment {
 		features &^= Deform
 	} else if v.Program == Mesh {
-		features &= Deform | BaseMap | AllMaps
+		features &= Deform | BaseMap | AllMaps | Effects | Silhouette
 	}
 	for i, name := range featureNames {
 		if features&(1<<i) != 0 {

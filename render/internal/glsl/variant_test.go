@@ -46,7 +46,7 @@ func compileAll(t *testing.T, dialect Dialect) {
 	for _, v := range Variants() {
 		// The features of lighting hardly interact, so a short run takes them all off or all on.
 		const lighting = SunShadows | SoftShadows | MoreLights | EnvironmentMap | AmbientOcclusion | Fog
-		if on := v.Features & lighting; testing.Short() && v.Program == Mesh && on != 0 && on != lighting {
+		if on := v.Features & lighting; (testing.Short() || v.Features&Effects != 0) && (v.Program == Mesh || v.Program == Decal) && on != 0 && on != lighting {
 			continue
 		}
 		add(v, "")
