@@ -105,6 +105,7 @@ func TestAFrameWithEveryFeatureAllocatesNothing(t *testing.T) {
 	glass.Shader, glass.BaseColorTexture.Image = surfaceShader("s.baseColor.r *= sin(time);"), screen
 	id := s.add(water, glass, geom.V(0, 1, 0))
 	views[0].Post = []draw.PostPass{{Shader: &assets.Shader{Source: "vec3 post(vec2 uv) { return sceneColor(uv); }"}}}
+	pass := draw.Pass{Mesh: water, Shader: &assets.Shader{Source: "vec4 pass(Pixel p) { return p.color; }"}}
 	base, weights := views[0], []float32{0.5}
 	frame := func() {
 		s.Reset()
@@ -112,6 +113,11 @@ func TestAFrameWithEveryFeatureAllocatesNothing(t *testing.T) {
 		s.Lights = append(s.Lights, draw.DefaultSun(), draw.Light{Light: assets.Light{Intensity: 5, Shadows: true}, Position: geom.V(0, 2, 0)})
 		s.Sphere(geom.Vec3{}, 1, assets.White)
 		s.AddParticles(draw.ParticleStyle{}, 20)
+		s.AddSprites(draw.SpriteStyle{Soft: 1}, 20)
+		s.AddRibbon(draw.SpriteStyle{}, 20)
+		s.Decals = append(s.Decals, draw.Decal{Box: assets.IdentityAffine, Color: assets.White})
+		s.Passes = append(s.Passes, pass)
+		s.Instances.SetEffect(id, draw.Effect{Glow: assets.RGB(glass.Params[0][0]+1, 0, 0), OutlineWidth: 2})
 		s.Overlay.Quad(draw.Brush{Image: atlas}, draw.Vertex{}, draw.Vertex{X: 8, Y: 8})
 		water.Touch()
 		atlas.TouchRect(image.Rect(0, 0, 2, 2))

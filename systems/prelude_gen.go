@@ -468,6 +468,26 @@ func SimulationModel(w *ecs.World, file string) (*assets.Model, error) {
 	return visual.SimulationModel(w, file)
 }
 
+// Decal projects a picture, such as a scorch or a ring under a unit, down its entity's Y axis onto the
+// opaque surfaces in a box. Skinned meshes do not take it. [OnSurface] places one where a ray has hit.
+type Decal = visual.Decal
+
+// OnSurface returns a transform at a point whose Y axis is a surface's normal, as a [Decal] needs.
+func OnSurface(point, normal geom.Vec3) Transform { return visual.OnSurface(point, normal) }
+
+// Flash covers an entity and its descendants in a colour that dies away, as when it is hit. Setting
+// it again starts it again. Like [Glow], [Fade] and [Outline], it splits no draw call.
+type Flash = visual.Flash
+
+// Glow makes an entity and its descendants give off light, which lights nothing else. Above 1 it blooms.
+type Glow = visual.Glow
+
+// Fade makes an entity and its descendants see-through.
+type Fade = visual.Fade
+
+// Outline draws a line around the silhouette of an entity and its descendants.
+type Outline = visual.Outline
+
 // DrawList returns what the next picture shows. Update and render may add debug lines, lights and
 // overlay triangles to it, and set its Quality. The main loop resets it before each frame.
 func DrawList(w *ecs.World) *draw.List { return visual.DrawList(w) }
@@ -498,7 +518,23 @@ func DefaultEnvironment() Environment { return visual.DefaultEnvironment() }
 
 // Emitter releases particles from where its entity is drawn, spread evenly along its path whatever
 // the tick and frame rates. Particles are for show, follow the game's clock, and outlive the emitter.
+// [Particles] adds curves, flipbooks, timed bursts, stretching and soft edges.
 type Emitter = visual.Emitter
+
+// Particles goes beside an [Emitter], and gives its particles more than a start and an end.
+type Particles = visual.Particles
+
+// SizeKey is a particle's size in metres, At a fraction of its life. Keys are joined by straight lines.
+type SizeKey = visual.SizeKey
+
+// ColorKey is a particle's colour, At a fraction of its life.
+type ColorKey = visual.ColorKey
+
+// Flipbook divides a texture into frames, which run along its rows from the top left.
+type Flipbook = visual.Flipbook
+
+// Burst releases particles At some seconds after the emitter appears or its Take changes.
+type Burst = visual.Burst
 
 // PhysicsDebug is a resource that draws physics as lines, as of the last tick. Colliders are grey if static, blue if
 // kinematic, green if awake, violet if asleep and yellow if sensors; contacts are red, and joints orange.
@@ -530,6 +566,10 @@ func PickCollider(w *ecs.World, at geom.Vec2, filter Filter) (Hit, bool) {
 func FindNode(w *ecs.World, e ecs.Entity, name string) (ecs.Entity, bool) {
 	return visual.FindNode(w, e, name)
 }
+
+// Trail leaves a ribbon behind where its entity is drawn, as behind an arrow or a blade. It follows
+// the game's clock, breaks at a teleport, and outlives the entity.
+type Trail = visual.Trail
 
 // UI returns the game's HUD and menus, for update and render to add to, and setup to give a theme.
 // Input that it takes does not reach the game. While the cursor is captured it gets no mouse input.
