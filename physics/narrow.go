@@ -199,7 +199,7 @@ func (w *World) collidePair(entry *activeContact, space *workspace) (slack float
 	if len(found) == 0 {
 		if c.patch != 0 {
 			space.changes = append(space.changes, change{contact: entry.contact, kind: patchesChanged})
-		} else if gap := space.scratch.Gap; gap <= contactMargin || gap > contactMargin+2*maxBoxMargin { // unknown, or wide
+		} else if gap := space.scratch.Gap; gap <= contactMargin || gap > contactMargin+2*maxBoxMargin || a.kind == collide.Compound { // unknown, or wide
 			w.checkParted(entry.contact, space)
 		}
 		return slack + float32(min(max(space.scratch.Gap-contactMargin, 0), 1))
@@ -250,7 +250,9 @@ func depthOf(manifolds []collide.Manifold) (depth float64) {
 
 func (w *World) checkParted(id int32, space *workspace) {
 	a, b := w.contacts.Items[id].colliders[0], w.contacts.Items[id].colliders[1]
-	if !w.treeOf(a).Box(a).Overlaps(w.treeOf(b).Box(b)) {
+	lowA, highA := w.treeOf(a).Corners(a)
+	lowB, highB := w.treeOf(b).Corners(b)
+	if lowA.X > highB.X || lowB.X > highA.X || lowA.Y > highB.Y || lowB.Y > highA.Y || lowA.Z > highB.Z || lowB.Z > highA.Z {
 		space.changes = append(space.changes, change{contact: id, kind: boxesParted})
 	}
 }

@@ -23,12 +23,20 @@ func (w *World) treeOf(colliderID int32) *broad.Tree {
 }
 
 // tightBox is the least box that a collider may have in its tree.
-func (w *World) tightBox(c *collider) geom.AABB {
+func (w *World) tightBox(c *collider) (box geom.AABB) {
+	box.Min, box.Max = w.tightCorners(c)
+	return box
+}
+
+func (w *World) tightCorners(c *collider) (low, high geom.Vec3) {
 	var buffer geom.Pose
 	var shape collide.Shape
 	w.loadShape(&shape, c)
-	return shape.Bounds(w.poseOf(c, &buffer)).Expand(contactMargin / 2)
+	low, high = shape.Span(w.poseOf(c, &buffer))
+	return low.Sub(diagonal(contactMargin / 2)), high.Add(diagonal(contactMargin / 2))
 }
+
+func diagonal(x float64) geom.Vec3 { return geom.Vec3{X: x, Y: x, Z: x} }
 
 func boxMargin(radius float64) float64 { return min(float64(boxMarginShare*radius), maxBoxMargin) }
 
@@ -74,26 +82,20 @@ type refit struct {
 // checkBoxes lists new boxes for the colliders of a body that has outrun them, and renews its slack.
 func (w *World) checkBoxes(r *body, m *motion, out []refit) []refit {
 	margin := boxMargin(float64(w.movers.Items[r.mover].outer))
-	slack := margin
+	slack, lead := margin, vec64(&m.shift).Scale(boxLeadSteps).ClampLen(maxBoxLead)
 	for id := r.collider; id != 0; id = w.colliders.Items[id].next {
-		tight, box := w.tightBox(&w.colliders.Items[id]), w.movingTree.Box(id).AABB()
-		lead := vec64(&m.shift).Scale(boxLeadSteps).ClampLen(maxBoxLead)
-		room := leastRoom(box, tight)
-		excess := box.Size().Sub(tight.Size()).Sub(lead.Abs().Scale(2))
+		low, high := w.tightCorners(&w.colliders.Items[id])
+		boxLow, boxHigh := w.movingTree.Corners(id)
+		below, above := low.Sub(boxLow), boxHigh.Sub(high)
+		room, excess := min(below.X, below.Y, below.Z, above.X, above.Y, above.Z), below.Add(above).Sub(lead.Abs().Scale(2))
 		if room < 0 || max(excess.X, excess.Y, excess.Z) > 8*maxBoxMargin {
-			box = tight.Union(geom.AABB{Min: tight.Min.Add(lead), Max: tight.Max.Add(lead)}).Expand(margin)
-			out, room = append(out, refit{id, broad.BoxOf(box)}), margin
+			out, room = append(out, refit{collider: id}), margin
+			out[len(out)-1].box.Set(low.Add(lead.Min(geom.Vec3{})).Sub(diagonal(margin)), high.Add(lead.Max(geom.Vec3{})).Add(diagonal(margin)))
 		}
 		slack = min(slack, room)
 	}
 	m.slack = float32(slack)
 	return out
-}
-
-// leastRoom is how far inner can move and stay in outer.
-func leastRoom(outer, inner geom.AABB) float64 {
-	low, high := inner.Min.Sub(outer.Min), outer.Max.Sub(inner.Max)
-	return min(low.X, low.Y, low.Z, high.X, high.Y, high.Z)
 }
 
 // applyRefits moves the boxes that the workers listed, in an order that does not depend on them.

@@ -70,6 +70,16 @@ func (t *Tree) Box(id int32) Box {
 	return t.nodes.Items[(place-1)/4].Box(int(place - 1))
 }
 
+// Corners returns the box of an id in double precision.
+func (t *Tree) Corners(id int32) (low, high geom.Vec3) {
+	place := t.placeOf(id)
+	if place < 0 {
+		box := t.pending.Items[^place].Box.AABB()
+		return box.Min, box.Max
+	}
+	return t.nodes.Items[(place-1)>>2].Corners(int(place - 1))
+}
+
 // Insert adds a box. Queries find it at once, but are slower until Commit.
 func (t *Tree) Insert(id int32, box Box) {
 	if t.Has(id) {
@@ -143,7 +153,7 @@ func (t *Tree) Commit() {
 
 // Query appends to out the ids whose boxes overlap box, in an order that depends only on the tree's history.
 func (t *Tree) Query(box Box, out []int32) []int32 {
-	out = bvh.Query(t.nodes.Items, &box, out)
+	out = bvh.Query(t.nodes.Items, &bvh.Region{Box: box}, out)
 	for i := range t.pending.Items {
 		if item := &t.pending.Items[i]; item.Box.Overlaps(box) {
 			out = append(out, item.ID)

@@ -15,11 +15,15 @@ const Limit = 1e18
 type Box struct{ Min, Max [3]float32 }
 
 // BoxOf returns a Box that contains b, clamped to Limit.
-func BoxOf(b geom.AABB) Box {
-	return Box{
-		Min: [3]float32{below(b.Min.X), below(b.Min.Y), below(b.Min.Z)},
-		Max: [3]float32{-below(-b.Max.X), -below(-b.Max.Y), -below(-b.Max.Z)},
-	}
+func BoxOf(b geom.AABB) (box Box) {
+	box.Set(b.Min, b.Max)
+	return box
+}
+
+// Set is BoxOf in place, for hot paths: Go copies a struct this large through memory, and stalls on its stores.
+func (b *Box) Set(low, high geom.Vec3) {
+	b.Min[0], b.Min[1], b.Min[2] = below(low.X), below(low.Y), below(low.Z)
+	b.Max[0], b.Max[1], b.Max[2] = -below(-high.X), -below(-high.Y), -below(-high.Z)
 }
 
 // below returns a float32 that is at most x and within two units in the last place of it.

@@ -49,8 +49,20 @@ pop:
 	MOVL  castStack_children(DI)(CX*4), AX
 	TESTL AX, AX
 	JS    done
+
+open:
 	SHLQ  $7, AX
 	ADDQ  SI, AX
+
+	// A node's descendants follow it, so near the leaves this fetches the next one along with it.
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 256(AX)
+	PREFETCHT0 320(AX)
+	PREFETCHT0 384(AX)
+	PREFETCHT0 448(AX)
+	PREFETCHT0 512(AX)
+	PREFETCHT0 576(AX)
 
 	VXORPS  X0, X0, X0
 	VMOVUPS Node_Child(AX), X4
@@ -63,8 +75,21 @@ pop:
 	VCMPPS  $0x16, X1, X0, X1      // not enter <= leave
 	VORPS   X15, X1, X1
 
-	// A miss has the key -1, and sorts to the end, past the new top.
+	// Most nodes have one hit or none, and need neither sorting nor the stack.
 	VMOVMSKPS X1, DX
+	XORL      $15, DX
+	JZ        pop
+	LEAL      -1(DX), R14
+	TESTL     DX, R14
+	JNZ       several
+	BSFL      DX, DX
+	MOVL      Node_Child(AX)(DX*4), AX
+	TESTL     AX, AX
+	JNS       open
+	JMP       done
+
+several:
+	// A miss has the key -1, and sorts to the end, past the new top.
 	VANDPS    keyBits<>(SB), X0, X0
 	VORPS     slots<>(SB), X0, X0
 	VORPS     X1, X0, X0
@@ -74,7 +99,6 @@ pop:
 	VPERMILPS X0, X4, X4
 	VMOVUPS   X0, castStack_keys(DI)(CX*4)
 	VMOVUPS   X4, castStack_children(DI)(CX*4)
-	XORL      $15, DX
 	POPCNTL   DX, DX
 	ADDQ      DX, CX
 	JMP       pop

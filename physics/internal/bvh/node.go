@@ -1,5 +1,7 @@
 package bvh
 
+import "github.com/takt3d/takt/geom"
+
 // MaxDepth is the most levels of nodes that a tree may have. It sizes the traversal stacks.
 const MaxDepth = 32
 
@@ -46,6 +48,13 @@ func (n *Node) Box(slot int) Box {
 		Min: [3]float32{n.Min[0][slot], n.Min[1][slot], n.Min[2][slot]},
 		Max: [3]float32{n.Max[0][slot], n.Max[1][slot], n.Max[2][slot]},
 	}
+}
+
+// Corners returns the box of a slot in double precision.
+func (n *Node) Corners(slot int) (low, high geom.Vec3) {
+	slot &= 3
+	return geom.Vec3{X: float64(n.Min[0][slot]), Y: float64(n.Min[1][slot]), Z: float64(n.Min[2][slot])},
+		geom.Vec3{X: float64(n.Max[0][slot]), Y: float64(n.Max[1][slot]), Z: float64(n.Max[2][slot])}
 }
 
 // SetBox sets the box of a slot.

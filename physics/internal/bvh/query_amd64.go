@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-// Query appends to out the ids of the leaves whose boxes overlap box.
-func Query(nodes []Node, box *Box, out []int32) []int32 {
+// Query appends to out the ids of the leaves whose boxes may meet a region.
+func Query(nodes []Node, r *Region, out []int32) []int32 {
 	if len(nodes) == 0 {
 		return out
 	}
@@ -20,7 +20,7 @@ func Query(nodes []Node, box *Box, out []int32) []int32 {
 		}
 		room := out[len(out):cap(out)]
 		var found int
-		top, found = walk(&nodes[0], box, &stack[0], top, &room[0], len(room))
+		top, found = walk(&nodes[0], r, &stack[0], top, &room[0], len(room))
 		out = out[:len(out)+found]
 	}
 	return out
@@ -29,7 +29,7 @@ func Query(nodes []Node, box *Box, out []int32) []int32 {
 // walk pops nodes until the stack is empty or out has room for fewer than four more leaves.
 //
 //go:noescape
-func walk(nodes *Node, box *Box, stack *int32, top int, out *int32, room int) (left, found int)
+func walk(nodes *Node, r *Region, stack *int32, top int, out *int32, room int) (left, found int)
 
 func nextLeaf(nodes []Node, r *Ray, s *castStack, limit float32) int32 {
 	if cpu.X86.HasAVX {

@@ -20,7 +20,10 @@ func TestEveryBackEndFindsTheSameLeavesInTheSameOrder(t *testing.T) {
 		}
 		nodes := Build(items, nil, 0)
 		for range 200 {
-			box := random(15)
+			box := Region{Box: random(15)}
+			for range r.IntN(MaxPlanes + 1) {
+				box.Cut(r.Direction(), r.Range(0, 20))
+			}
 			if got, want := Query(nodes, &box, []int32{-1}), queryPortable(nodes, &box, []int32{-1}); !slices.Equal(got, want) {
 				t.Fatalf("got %v, want %v", got, want)
 			}

@@ -24,18 +24,23 @@ type group struct {
 }
 
 // composite collides a pair in which either shape has parts. The frames are relative to a's origin.
-func (s *Scratch) composite(a *Shape, fa *frame, b *Shape, fb *frame, margin float64) []Manifold {
+func (s *Scratch) composite(a *Shape, fa *frame, b *Shape, fb *frame, margin float64, cache *Cache) []Manifold {
 	sign := 1.0
 	if a.isSurface() || !b.isSurface() && a.solids() > b.solids() {
 		a, b, fa, fb, sign = b, a, fb, fa, -1
 	}
 	s.groups.count = 0
-	gap := margin
+	// Compounds that were apart are searched more widely, to learn how long they may be left alone.
+	reach := margin
+	if cache.Kind == cachedApart && !b.isSurface() {
+		reach = float64(3 * margin)
+	}
+	gap := reach
 	var aInB, inB, relative, placed frame
 	aInB.setRelative(fb, fa)
 	for i := range a.solids() {
 		solid := a.solid(i, &aInB, &inB)
-		s.parts = b.partsIn(grown(solid.boundsIn(&inB), margin), s.parts[:0])
+		s.parts = s.partsNear(b, solid, &inB, reach)
 		if len(s.parts) == 0 {
 			continue
 		}
@@ -61,7 +66,10 @@ func (s *Scratch) composite(a *Shape, fa *frame, b *Shape, fb *frame, margin flo
 			}
 		}
 	}
-	s.Gap = gap
+	s.Gap, *cache = gap, Cache{}
+	if s.groups.count == 0 {
+		cache.Kind = cachedApart
+	}
 	for i := range s.groups.count {
 		g, m := &s.groups.list[i], &s.manifolds[i]
 		m.Normal, m.MaterialA, m.MaterialB = unitOr(g.blend, g.normal), g.materialA, g.materialB

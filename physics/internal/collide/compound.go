@@ -98,15 +98,55 @@ func (s *Shape) partsIn(box geom.AABB, out []int32) []int32 {
 	if s.isConvex() {
 		return append(out, 0)
 	}
-	if s.isSurface() && s.Size.X != 1 {
-		box = geom.AABB{Min: box.Min.Scale(1 / s.Size.X), Max: box.Max.Scale(1 / s.Size.X)}
+	var region bvh.Region
+	shrink := s.shrink()
+	region.Set(box.Min.Scale(shrink), box.Max.Scale(shrink))
+	return s.partsInRegion(&region, out)
+}
+
+// shrink is the scale from the shape's frame to its tree's.
+func (s *Shape) shrink() float64 {
+	if s.isSurface() {
+		return 1 / s.Size.X
 	}
-	start, query := len(out), bvh.BoxOf(box)
-	out = bvh.Query(s.Data.nodes, &query, out)
-	if s.Kind != HeightField {
-		return out
+	return 1
+}
+
+func (s *Shape) partsInRegion(region *bvh.Region, out []int32) []int32 {
+	start := len(out)
+	out = bvh.Query(s.Data.nodes, region, out)
+	if s.Kind == HeightField {
+		return s.Data.mesh.gridPartsIn(region, out, start)
 	}
-	return s.Data.mesh.gridPartsIn(&box, &query, out, start)
+	for i, leaves := start, len(out); s.Kind == Mesh && i < leaves; i++ {
+		leaf := out[i]
+		out[i] = leaf / 2
+		if leaf%2 != 0 {
+			out = append(out, leaf/2+1)
+		}
+	}
+	return out
+}
+
+// partsNear lists the parts of a shape that may be within a distance of a solid that is placed in its frame.
+func (s *Scratch) partsNear(whole, solid *Shape, f *frame, distance float64) []int32 {
+	if whole.isConvex() {
+		return append(s.parts[:0], 0)
+	}
+	low, high := solid.spanIn(f)
+	shrink, region := whole.shrink(), &s.region
+	region.Set(low.Sub(splat(distance)).Scale(shrink), high.Add(splat(distance)).Scale(shrink))
+	// The box around a large, tilted solid holds many more triangles than the solid is near. Its largest faces, which
+	// a hull lists first, cut most of them away.
+	const manyAcross = 3
+	if flat := solid.Kind == Box || solid.Kind == Hull; flat && whole.isSurface() && high.Sub(low).LenSq() > square(manyAcross*whole.Data.grain*whole.Size.X) {
+		planes := s.boxes[0].of(solid).planes
+		for i := range min(len(planes), bvh.MaxPlanes) {
+			normal := f.rotate(planes[i].normal)
+			region.Cut(normal, float64((planes[i].offset+normal.Dot(f.origin)+distance)*shrink))
+		}
+	}
+	return whole.partsInRegion(region, s.parts[:0])
 }
 
 // partsAlong visits, roughly nearest first, the parts that a moving box may meet. Visit returns the new limit.
@@ -115,17 +155,22 @@ func (s *Shape) partsAlong(origin, translation, half vec, limit float64, visit f
 		visit(0)
 		return
 	}
-	shrink := 1.0
-	if s.isSurface() {
-		shrink = 1 / s.Size.X
-	}
+	shrink := s.shrink()
 	var ray bvh.Ray
 	ray.Set(origin.Scale(shrink), translation.Scale(shrink), half.Scale(shrink))
-	if s.Kind != HeightField {
+	switch s.Kind {
+	case HeightField:
+		s.Data.gridPartsAlong(&ray, limit, visit)
+	case Mesh:
+		bvh.Cast(s.Data.nodes, &ray, limit, func(leaf int32) float64 {
+			if leaf%2 != 0 {
+				visit(leaf/2 + 1)
+			}
+			return visit(leaf / 2)
+		})
+	default:
 		bvh.Cast(s.Data.nodes, &ray, limit, visit)
-		return
 	}
-	s.Data.gridPartsAlong(&ray, limit, visit)
 }
 
 // solids returns the number of convex solids in a shape, which is 0 for a surface.

@@ -81,7 +81,7 @@ func finishGrid(m mesh, scale float64) (Shape, error) {
 	key := keyOf(keys)
 	data := lookUp(key)
 	if data == nil {
-		data = &Data{mesh: m, bounds: geom.EmptyAABB()}
+		data = &Data{mesh: m, bounds: geom.EmptyAABB(), grain: m.cellX + m.cellZ}
 		items := make([]bvh.Item, 0, len(m.tiles))
 		for i, t := range m.tiles {
 			if t.nodes == nil {
@@ -187,8 +187,8 @@ func (m *mesh) gridCorners(triangle int32) (a, b, c vec) {
 }
 
 // gridPartsIn replaces the tiles in out[start:] by their triangles that may meet a box.
-func (m *mesh) gridPartsIn(box *geom.AABB, query *bvh.Box, out []int32, start int) []int32 {
-	tiles := len(out)
+func (m *mesh) gridPartsIn(query *bvh.Region, out []int32, start int) []int32 {
+	tiles, box := len(out), query.Box.AABB()
 	for _, i := range out[start:tiles] {
 		out = bvh.Query(m.tiles[i].nodes, query, out)
 	}

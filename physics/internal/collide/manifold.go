@@ -1,6 +1,9 @@
 package collide
 
-import "github.com/takt3d/takt/geom"
+import (
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics/internal/bvh"
+)
 
 // MaxManifolds is the most manifolds that one pair of shapes gives.
 const MaxManifolds = 8
@@ -47,6 +50,8 @@ type Scratch struct {
 	edges     [2][3 * MaxHullVertices]placedEdge
 	pair      [2]convex
 	features  [3]feature
+	region    bvh.Region
+	edgeList  [3 * MaxHullVertices]uint8
 	parts     []int32
 	triangles []triangle
 	impact    impact
@@ -110,7 +115,7 @@ func Collide(a *Shape, pa *geom.Pose, b *Shape, pb *geom.Pose, margin float64, c
 	case !a.isConvex() || !b.isConvex():
 		fa.set(pa.Rotation, vec{})
 		fb.set(pb.Rotation, offset)
-		return s.composite(a, &fa, b, &fb, margin)
+		return s.composite(a, &fa, b, &fb, margin, cache)
 	}
 
 	// The more complex shape goes first and lends its frame, so that less has to be moved.

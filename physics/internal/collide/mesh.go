@@ -143,17 +143,30 @@ func checkHeightField(def *HeightFieldDef) error {
 	return checkMaterials("height field", "cell", def.Materials, def.CellMaterials, cells)
 }
 
-// index builds a mesh's tree, and reports whether any triangle has an area.
+// index builds a mesh's tree, and reports whether any triangle has an area. Two triangles in a row that have much the
+// same box, as a quad's do, share a leaf, which halves the tree. A leaf's id is twice its first triangle, plus 1 for a pair.
 func (d *Data) index() bool {
 	items := make([]bvh.Item, 0, len(d.mesh.triangles))
 	d.bounds = geom.EmptyAABB()
 	for i := range int32(len(d.mesh.triangles)) {
-		if a, b, c := d.mesh.corners(i); hasArea(a, b, c) {
-			box := triangleBounds(a, b, c)
-			d.bounds, items = d.bounds.Union(box), append(items, bvh.Item{Box: bvh.BoxOf(box), ID: i})
+		a, b, c := d.mesh.corners(i)
+		if !hasArea(a, b, c) {
+			continue
 		}
+		bounds := triangleBounds(a, b, c)
+		box := bvh.BoxOf(bounds)
+		d.bounds = d.bounds.Union(bounds)
+		if n := len(items); n > 0 && items[n-1].ID == 2*(i-1) {
+			last, both := &items[n-1], box
+			both.Grow(&last.Box)
+			if both.Area() < 0.75*(box.Area()+last.Box.Area()) {
+				last.Box, last.ID = both, last.ID+1
+				continue
+			}
+		}
+		items, d.grain = append(items, bvh.Item{Box: box, ID: 2 * i}), d.grain+bounds.Size().Len()
 	}
-	d.nodes = bvh.Build(items, nil, 0)
+	d.nodes, d.grain = bvh.Build(items, nil, 0), d.grain/float64(len(items))
 	return len(items) > 0
 }
 

@@ -2,8 +2,7 @@ package collide
 
 import (
 	"math"
-
-	"github.com/takt3d/takt/geom"
+	"math/bits"
 )
 
 // MaxHullVertices is the most vertices that a hull keeps. Its faces and edges can then be numbered with a byte.
@@ -36,6 +35,29 @@ type edge struct{ from, to, left, right uint8 }
 
 // An edgeSet has a bit for each edge of a polytope.
 type edgeSet [3]uint64
+
+func (s *edgeSet) isEmpty() bool { return s[0]|s[1]|s[2] == 0 }
+
+// pop takes out the first edge of a set that is not empty.
+func (s *edgeSet) pop() int {
+	word := 0
+	for s[word] == 0 {
+		word++
+	}
+	edge := 64*word + bits.TrailingZeros64(s[word])
+	s[word] &= s[word] - 1
+	return edge
+}
+
+// edgesBelow returns the edges that have an end less than a limit along a direction.
+func (p *polytope) edgesBelow(d vec, limit float64) edgeSet {
+	var low, middle, high uint64
+	for near := p.verticesBelow(d, limit); near != 0; near &= near - 1 {
+		at := &p.edgesAt[bits.TrailingZeros64(near)]
+		low, middle, high = low|at[0], middle|at[1], high|at[2]
+	}
+	return edgeSet{low, middle, high}
+}
 
 func (t *topology) loopOf(face int) []uint8 { return t.loops[t.loopStart[face]:t.loopStart[face+1]] }
 
@@ -105,15 +127,15 @@ func (p *polytope) over(face int, point vec) bool {
 	return true
 }
 
-// boundsIn returns the box around a hull.
-func (p *polytope) boundsIn(f *frame) (b geom.AABB) {
-	span := func(axis vec, origin float64) (lo, hi float64) {
-		return origin + p.vertices[p.heights.least(axis)].Dot(axis), origin + p.vertices[p.heights.least(axis.Neg())].Dot(axis)
+// spanIn returns the corners of the box around a hull.
+func (p *polytope) spanIn(f *frame) (low, high vec) {
+	span := func(axis vec) (lo, hi float64) {
+		return p.vertices[p.heights.least(axis)].Dot(axis), p.vertices[p.heights.least(axis.Neg())].Dot(axis)
 	}
-	b.Min.X, b.Max.X = span(vec{X: f.x.X, Y: f.y.X, Z: f.z.X}, f.origin.X)
-	b.Min.Y, b.Max.Y = span(vec{X: f.x.Y, Y: f.y.Y, Z: f.z.Y}, f.origin.Y)
-	b.Min.Z, b.Max.Z = span(vec{X: f.x.Z, Y: f.y.Z, Z: f.z.Z}, f.origin.Z)
-	return b
+	low.X, high.X = span(vec{X: f.x.X, Y: f.y.X, Z: f.z.X})
+	low.Y, high.Y = span(vec{X: f.x.Y, Y: f.y.Y, Z: f.z.Y})
+	low.Z, high.Z = span(vec{X: f.x.Z, Y: f.y.Z, Z: f.z.Z})
+	return low.Add(f.origin), high.Add(f.origin)
 }
 
 // boxPolytope is storage for a box as a polytope. Bit i of a vertex's index is set where it is negative along axis i;

@@ -2,7 +2,6 @@ package collide
 
 import (
 	"math"
-	"math/bits"
 )
 
 // Two polytopes collide by the separating axis test: the axis of greatest separation is a face normal of either, or is
@@ -13,7 +12,8 @@ const (
 	cachedFaceA = 1 + iota
 	cachedFaceB
 	cachedEdges
-	cachedRims // Of two cylinders. The other three bytes are the direction between them.
+	cachedRims  // Of two cylinders. The other three bytes are the direction between them.
+	cachedApart // Of shapes with parts.
 )
 
 const (
@@ -251,17 +251,9 @@ func edgeAxis(a, b, outward vec) (vec, bool) {
 func (s *Scratch) edgesNear(p *polytope, face *plane, f *frame, reach float64, out []placedEdge) []placedEdge {
 	normal := f.rotate(face.normal)
 	offset := face.offset + normal.Dot(f.origin) + reach
-	var low, middle, high uint64
-	for near := p.verticesBelow(normal, offset); near != 0; near &= near - 1 {
-		at := &p.edgesAt[bits.TrailingZeros64(near)]
-		low, middle, high = low|at[0], middle|at[1], high|at[2]
-	}
 	count := 0
-	for word, set := range (edgeSet{low, middle, high}) {
-		for ; set != 0; set &= set - 1 {
-			out[count].set(p, uint8(64*word+bits.TrailingZeros64(set)))
-			count++
-		}
+	for near := p.edgesBelow(normal, offset); !near.isEmpty(); count++ {
+		out[count].set(p, uint8(near.pop()))
 	}
 	return out[:count]
 }

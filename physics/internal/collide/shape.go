@@ -56,6 +56,7 @@ type Data struct {
 	mesh     mesh
 	children []child
 	nodes    []bvh.Node // Over triangles or children.
+	grain    float64    // Of a surface: the mean width of its triangles, in metres.
 	mass     Mass       // At density 1.
 	hash     uint64
 }
@@ -131,32 +132,47 @@ func rangeError(field string, index int, value any) error {
 }
 
 // Bounds returns the world box around the shape at a pose.
-func (s *Shape) Bounds(p *geom.Pose) geom.AABB {
+func (s *Shape) Bounds(p *geom.Pose) (b geom.AABB) {
+	b.Min, b.Max = s.Span(p)
+	return b
+}
+
+// Span returns the corners of Bounds. Hot paths use it, since Go keeps vectors in registers but not boxes.
+func (s *Shape) Span(p *geom.Pose) (low, high geom.Vec3) {
 	if s.Kind == Sphere {
-		return boxAround(p.Position, splat(s.Size.X))
+		return p.Position.Sub(splat(s.Size.X)), p.Position.Add(splat(s.Size.X))
 	}
 	var f frame
 	f.set(p.Rotation, p.Position)
-	return s.boundsIn(&f)
+	return s.spanIn(&f)
 }
 
-func (s *Shape) boundsIn(f *frame) geom.AABB {
+func (s *Shape) boundsIn(f *frame) (b geom.AABB) {
+	b.Min, b.Max = s.spanIn(f)
+	return b
+}
+
+func (s *Shape) spanIn(f *frame) (low, high vec) {
+	centre, half := f.origin, splat(s.Size.X)
 	switch s.Kind {
 	case None, Sphere:
-		return boxAround(f.origin, splat(s.Size.X))
 	case Capsule:
-		return boxAround(f.origin, along(splat(s.Size.X), f.y.Abs(), s.Size.Y))
+		half = along(half, f.y.Abs(), s.Size.Y)
 	case Box:
-		return boxAround(f.origin, f.reach(s.Size))
+		half = f.reach(s.Size)
 	case Cylinder:
 		rim := func(cos float64) float64 { return math.Sqrt(max(0, 1-square(cos))) }
-		disc := vec{X: rim(f.y.X), Y: rim(f.y.Y), Z: rim(f.y.Z)}.Scale(s.Size.X)
-		return boxAround(f.origin, along(disc, f.y.Abs(), s.Size.Y))
+		half = along(vec{X: rim(f.y.X), Y: rim(f.y.Y), Z: rim(f.y.Z)}.Scale(s.Size.X), f.y.Abs(), s.Size.Y)
 	case Hull:
-		return s.Data.hull.boundsIn(f)
+		return s.Data.hull.spanIn(f)
+	default:
+		b, scale := &s.Data.bounds, 0.5
+		if s.Kind != Compound {
+			scale *= s.Size.X
+		}
+		centre, half = f.apply(b.Min.Add(b.Max).Scale(scale)), f.reach(b.Max.Sub(b.Min).Scale(scale))
 	}
-	centre, half := middle(s.localBounds())
-	return boxAround(f.apply(centre), f.reach(half))
+	return centre.Sub(half), centre.Add(half)
 }
 
 func (s *Shape) localBounds() geom.AABB {

@@ -221,7 +221,7 @@ func (s *Scratch) trianglePolytope(t *triangle, p *polytope, margin float64) boo
 			onSolid.face, onSolid.separation = i, height
 		}
 	}
-	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias, max(separation, onSolid.separation) > -2*Slop)
+	edges, crossed := s.triangleEdges(t, p, max(separation, onSolid.separation)+bias, margin, max(separation, onSolid.separation) > -2*Slop)
 	if crossed && edges.separation > margin {
 		return s.apart(edges.separation)
 	}
@@ -283,22 +283,40 @@ func (s *Scratch) solidFace(t *triangle, p *polytope, face int, margin float64) 
 	return touching
 }
 
+// edgesAgainst lists the edges of a solid that can matter to a triangle. In a shallow contact with gentle ground those
+// are the few that come near its plane, and lie along it to within its bends.
+func (s *Scratch) edgesAgainst(t *triangle, p *polytope, margin float64, shallow bool) []uint8 {
+	list, sharpest := s.edgeList[:0], max(t.bends.edge[0], t.bends.edge[1], t.bends.edge[2])
+	if !shallow || sharpest >= rightBend/2 {
+		for j := range p.edges {
+			list = append(list, uint8(j))
+		}
+		return list
+	}
+	sinSquared := square(float64(sharpest) * (2.0 / 255))
+	for near := p.edgesBelow(t.normal, t.offset+float64(2*margin)); sharpest > 0 && !near.isEmpty(); {
+		j := near.pop()
+		if span := p.vertices[p.edges[j].to].Sub(p.vertices[p.edges[j].from]); square(span.Dot(t.normal)) <= sinSquared*span.LenSq() {
+			list = append(list, uint8(j))
+		}
+	}
+	return list
+}
+
 // triangleEdges returns the edge of the triangle and the edge of the solid with the greatest separation above a least.
 // Edges with no bend cannot make a contact, and matter only to measure a deep overlap.
-func (s *Scratch) triangleEdges(t *triangle, p *polytope, least float64, shallow bool) (best edgePair, ok bool) {
+func (s *Scratch) triangleEdges(t *triangle, p *polytope, least, margin float64, shallow bool) (best edgePair, ok bool) {
 	best.separation = least
-	for i := range 3 {
+	candidates := s.edgesAgainst(t, p, margin, shallow)
+	for i := 0; i < 3 && len(candidates) > 0; i++ {
 		if shallow && t.bends.edge[i] == 0 {
 			continue
 		}
 		// Seen along the triangle's edge, only the solid's outline matters: its edges between a front and a back face.
 		onA, opposite := t.edge(i), t.corners[next3[next3[i]]]
-		var back [2 * MaxHullVertices]uint8
-		for face := range p.planes {
-			back[face] = uint8(math.Float64bits(p.planes[face].normal.Dot(onA.span)) >> 63)
-		}
-		for j, e := range p.edges {
-			if back[e.left&127] == back[e.right&127] {
+		for _, j := range candidates {
+			e := p.edges[j]
+			if math.Signbit(p.planes[e.left].normal.Dot(onA.span)) == math.Signbit(p.planes[e.right].normal.Dot(onA.span)) {
 				continue
 			}
 			onB := segment{p.vertices[e.from], p.vertices[e.to].Sub(p.vertices[e.from])}
@@ -308,7 +326,7 @@ func (s *Scratch) triangleEdges(t *triangle, p *polytope, least float64, shallow
 			}
 			if normal, crossed := edgeAxis(onA.span, onB.span, outward.Neg()); crossed && normal.Dot(onB.start.Sub(onA.start)) > best.separation {
 				if _, height := p.lowest(normal); height-normal.Dot(onA.start) > best.separation {
-					best, ok = edgePair{uint8(i), uint8(j), onA, onB, normal, height - normal.Dot(onA.start)}, true
+					best, ok = edgePair{uint8(i), j, onA, onB, normal, height - normal.Dot(onA.start)}, true
 				}
 			}
 		}

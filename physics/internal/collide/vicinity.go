@@ -66,7 +66,8 @@ func (p *nearPart) place(shape *Shape, index int32, f *frame) {
 	p.part, p.material = index, shape.partMaterial(index)
 	if !shape.isSurface() {
 		p.setSolid(shape, int(index), f)
-		p.bounds, p.shield = p.shape.boundsIn(&p.frame), plane{}
+		p.bounds.Min, p.bounds.Max = p.shape.spanIn(&p.frame)
+		p.shield = plane{}
 		return
 	}
 	a, b, c := shape.Data.mesh.corners(index)
