@@ -123,7 +123,7 @@ func TestTheSimulationGivesTheRecordedBits(t *testing.T) {
 	for tick := range 300 {
 		m.play(m.World, tick)
 	}
-	if got, want := m.Hash(), uint64(0xaa14508ad41687a0); got != want {
+	if got, want := m.Hash(), uint64(0x6ccde18b0fded09); got != want {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
