@@ -13,7 +13,7 @@ const (
 	// wallHorizon is short, since it need only stop an agent from counting on room that is not there.
 	wallHorizon = 0.12
 	// In a crowd two may brush by give, and are never pressed together past squeeze, as parts of their two radii.
-	give, squeeze = 0.14, 0.21
+	give, squeeze = 0.14, 0.2
 	// lean is how hard an agent presses on, in its speed per second.
 	lean = 2.5
 	// An agent is held up below a part of its speed, crawl. After patience it asks for way, which is given for yieldTime.

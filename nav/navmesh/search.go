@@ -21,8 +21,24 @@ type searcher struct {
 	fan      []ref
 	nearby   []nearPoly
 	walls    []wall
+	tries [maxEdges]try
+	// thorough has searches go into dead ends that they do not want.
+	thorough bool
 	// work counts the polygons that searches have settled.
 	work int
+}
+
+// maxEdges is the most that a polygon can have: one for each cell round a tile.
+const maxEdges = 4*TileCells
+
+// A try is an edge to cross, by the index of its end, and the node beyond it.
+type try struct{ end, node int32 }
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 type node struct {
@@ -31,7 +47,8 @@ type node struct {
 	stamp       uint32
 	parent      ref
 	jump        ref // by which it was reached, or 0
-	wanted      uint32
+	// wanted is the open stamp if the search is for it, or one more if it leads into a dead end that the search is for.
+	wanted uint32
 }
 
 // A heap holds polygons under their priorities as float32 bits, so that one comparison orders them and breaks ties.
@@ -42,13 +59,14 @@ func heapKey(priority float64, r ref) uint64 {
 }
 
 func (h *heap) push(key uint64) {
-	items := append(*h, 0)
+	*h = append(*h, 0)
+	items := *h
 	i := len(items) - 1
 	for i > 0 && items[(i-1)/2] > key {
 		items[i] = items[(i-1)/2]
 		i = (i - 1) / 2
 	}
-	items[i], *h = key, items
+	items[i] = key
 }
 
 func (h *heap) pop() ref {
@@ -67,11 +85,7 @@ func (h heap) exchange(key uint64) ref {
 	for child := 1; child < len(h); child = 2*i + 1 {
 		least := h[child]
 		if child+1 < len(h) {
-			other, second := h[child+1], 0
-			if other < least {
-				second = 1
-			}
-			least, child = min(least, other), child+second
+			least, child = min(least, h[child+1]), child+bit(h[child+1] < least)
 		}
 		if key <= least {
 			break
@@ -103,16 +117,24 @@ func (s *searcher) want(r ref) int {
 		return 0
 	}
 	n.wanted = s.open
+	facts := s.m.tiles[r.slot()].facts
+	for i := facts[r.index()].exit; i >= 0; i = facts[i].exit {
+		way := s.node(refOf(r.slot(), int(i)))
+		if way.wanted >= s.open {
+			break
+		}
+		way.wanted = s.open + 1
+	}
 	return 1
 }
 
 // search is A* towards a goal, if guess is 1. If it is 0, it is Dijkstra's search backwards from where agents are going,
 // and the goal only says roughly where they are. It ends when a number of wanted polygons are settled.
 //
-// A way crosses each edge where the line on to the goal is shortest. That finds straight lines exactly, where the usual
-// midpoints zigzag over large polygons.
+// A way crosses each edge where the line on to the goal is shortest, since the usual midpoints zigzag over large polygons.
+// It keeps a little way from the edge's ends, which costs least when the real way turns out to lead elsewhere.
 func (s *searcher) search(goal place, guess float64, wanted int) {
-	const none = math.MaxUint64
+	const none, endMargin = math.MaxUint64, 0.15
 	tiles, nodes, filter, open, backwards := s.m.tiles, s.nodes, s.filter, s.open, guess == 0
 	aim, next := plan(goal.at), uint64(none) // the best of a polygon's neighbours is often next, and need not go in the heap
 	for next != none || len(s.heap) > 0 {
@@ -137,18 +159,29 @@ func (s *searcher) search(goal place, guess float64, wanted int) {
 		}
 		p := t.polys[r.index()]
 		edges, rate, from := t.edges[p.first:p.first+uint32(p.count)+1], filter.cost(p.area), plan(n.at)
-		for i := 1; i < len(edges); i++ {
-			e := &edges[i-1]
-			if e.to == noPoly || e.to == n.parent {
-				continue
+		// Which edges are worth trying is hard to predict, so they are gathered without branches.
+		count, leastWanted := 0, open
+		if s.thorough || len(t.jumps) > 0 {
+			leastWanted = 0
+		}
+		for i := range edges[:len(edges)-1] {
+			e, to := &edges[i], edges[i].to
+			if to == noPoly {
+				to = r
 			}
-			o := &nodes[int(tiles[e.to.slot()].firstPoly)+e.to.index()]
-			if o.stamp == open+1 || e.area != p.area && (backwards && filter.excludes(p.area) || !backwards && filter.excludes(e.area)) {
+			index := tiles[to.slot()].firstPoly + int32(to.index())
+			s.tries[uint(count)%maxEdges] = try{int32(i + 1), index}
+			count += bit(nodes[index].stamp != open+1) &^ (bit(e.deadEnd) & bit(nodes[index].wanted < leastWanted))
+		}
+		for _, try := range s.tries[:min(count, maxEdges)] {
+			i, e, o := try.end, &edges[try.end-1], &nodes[try.node]
+			if e.area != p.area && (backwards && filter.excludes(p.area) || !backwards && filter.excludes(e.area)) {
 				continue
 			}
 			along, near, far := edges[i].from.sub(e.from), from.sub(e.from), aim.sub(e.from)
 			nearOff, farOff := math.Abs(along.cross(near)), math.Abs(along.cross(far))+1e-9
-			part := clamp((float64(along.dot(near)*farOff)+float64(along.dot(far)*nearOff))/((nearOff+farOff)*along.lenSq()), 0, 1)
+			part := (float64(along.dot(near)*farOff) + float64(along.dot(far)*nearOff)) / ((nearOff + farOff) * along.lenSq())
+			part = min(max(part, endMargin), 1-endMargin)
 			at := e.from.add(along.scale(part)).at(geom.Lerp(e.y, edges[i].y, part))
 			cost, left := n.cost+float64(at.Dist(n.at)*rate), at.Dist(goal.at)
 			if e.to == goal.poly {
@@ -220,6 +253,10 @@ func (s *searcher) route(start, goal place, target geom.Vec3) place {
 	s.begin(start)
 	s.search(goal, 1, s.want(goal.poly))
 	if !s.isSettled(goal.poly) {
+		s.begin(start)
+		s.thorough = true
+		s.search(goal, 1, 0)
+		s.thorough = false
 		near := nearestSearch{m: s.m, p: target, best: start, leastSq: start.at.Sub(target).LenSq()}
 		for _, r := range s.settled {
 			near.poly(r)

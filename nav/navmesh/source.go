@@ -58,9 +58,10 @@ type source struct {
 	role   role
 	area   uint8
 	digest uint64
-	// It has either hulls or triangles, which are in the grid's units.
+	// It has either hulls or triangles, whose vertices are in the grid's units.
 	hulls     []hull
-	triangles [][3]geom.Vec3
+	vertices  []geom.Vec3
+	triangles [][3]uint32
 	// work is how many times one of those lies over a tile.
 	work    int
 	entries []*entry // nil until it is shared out
@@ -112,15 +113,10 @@ func (b *Builder) newSource(role role, shape physics.Shape, pose geom.Pose, area
 		if role != ground {
 			return nil, errors.New("a mesh or a height field has no inside: use a box, a hull or a compound")
 		}
-		moved, count := pose != geom.PoseAt(geom.Vec3{}), 0
-		shape.EachTriangle(func(_, _, _ geom.Vec3) { count++ })
-		s.triangles = make([][3]geom.Vec3, 0, count)
-		shape.EachTriangle(func(p, q, r geom.Vec3) {
-			if moved {
-				p, q, r = pose.Apply(p), pose.Apply(q), pose.Apply(r)
-			}
-			s.triangles = append(s.triangles, [3]geom.Vec3{b.config.ToGrid(p), b.config.ToGrid(q), b.config.ToGrid(r)})
-		})
+		s.vertices, s.triangles = trianglesOf(shape)
+		for i, p := range s.vertices {
+			s.vertices[i] = b.config.ToGrid(pose.Apply(p))
+		}
 	case physics.ShapeCompound:
 		for _, child := range shape.Children() {
 			s.hulls = append(s.hulls, hull{child.Shape, pose.Mul(geom.Pose{Position: child.Position, Rotation: child.Rotation})})
@@ -141,23 +137,48 @@ func (b *Builder) newSource(role role, shape physics.Shape, pose geom.Pose, area
 	return s, nil
 }
 
+func trianglesOf(shape physics.Shape) (vertices []geom.Vec3, triangles [][3]uint32) {
+	if shape.Kind() == physics.ShapeMesh {
+		def := shape.MeshDef()
+		return def.Vertices, def.Triangles
+	}
+	// A height field's neighbouring triangles come close together, so a small table finds most shared vertices.
+	var recent [4096]uint32
+	index := func(p geom.Vec3) uint32 {
+		slot := &recent[mixPoint(0, p)%uint64(len(recent))]
+		if int(*slot) >= len(vertices) || vertices[*slot] != p {
+			*slot, vertices = uint32(len(vertices)), append(vertices, p)
+		}
+		return *slot
+	}
+	shape.EachTriangle(func(a, b, c geom.Vec3) { triangles = append(triangles, [3]uint32{index(a), index(b), index(c)}) })
+	return vertices, triangles
+}
+
+func (s *source) corners(part int) (p, q, r *geom.Vec3) {
+	t := &s.triangles[part]
+	return &s.vertices[t[0]], &s.vertices[t[1]], &s.vertices[t[2]]
+}
+
 const smallerAdvice = "use larger cells, or set bounds"
 
 func (s *source) parts() int { return len(s.hulls) + len(s.triangles) }
 
 // tilesOf returns the first and last of the tiles that a part may affect.
 func (b *Builder) tilesOf(s *source, part int) (low, high tileKey) {
-	var from, to vec
+	var x0, x1, z0, z1 int
+	cell := func(x float64) int { return int(math.Floor(x)) } // a pose and a shape are far within an int's range
 	if len(s.hulls) > 0 {
 		bounds := s.hulls[part].shape.Bounds(s.hulls[part].pose)
-		from, to = plan(b.config.ToGrid(bounds.Min)), plan(b.config.ToGrid(bounds.Max))
+		from, to := b.config.ToGrid(bounds.Min), b.config.ToGrid(bounds.Max)
+		x0, x1, z0, z1 = cell(from.X), cell(to.X), cell(from.Z), cell(to.Z)
 	} else {
-		t := &s.triangles[part]
-		from, to = vec{min(t[0].X, t[1].X, t[2].X), min(t[0].Z, t[1].Z, t[2].Z)}, vec{max(t[0].X, t[1].X, t[2].X), max(t[0].Z, t[1].Z, t[2].Z)}
+		p, q, r := s.corners(part)
+		px, qx, rx, pz, qz, rz := cell(p.X), cell(q.X), cell(r.X), cell(p.Z), cell(q.Z), cell(r.Z)
+		x0, x1, z0, z1 = min(px, qx, rx), max(px, qx, rx), min(pz, qz, rz), max(pz, qz, rz)
 	}
 	c := &b.config
-	x0, x1 := max(geom.ToInt(math.Floor(from.x)), c.Low.X), min(geom.ToInt(math.Floor(to.x)), c.High.X)
-	z0, z1 := max(geom.ToInt(math.Floor(from.z)), c.Low.Z), min(geom.ToInt(math.Floor(to.z)), c.High.Z)
+	x0, x1, z0, z1 = max(x0, c.Low.X), min(x1, c.High.X), max(z0, c.Low.Z), min(z1, c.High.Z)
 	if x0 > x1 || z0 > z1 {
 		return tileKey{1, 1}, tileKey{}
 	}
@@ -169,8 +190,8 @@ func (s *source) digestOf(part int) uint64 {
 	if len(s.hulls) > 0 {
 		return mixPose(mix(h, s.hulls[part].shape.ContentHash()), s.hulls[part].pose)
 	}
-	t := &s.triangles[part]
-	return mixPoint(mixPoint(mixPoint(h, t[0]), t[1]), t[2])
+	p, q, r := s.corners(part)
+	return mix(mix(mixPoint(h, *p), mixPoint(1, *q)), mixPoint(2, *r))
 }
 
 // share puts a source in the bins of its tiles. It stops, and reports false, if they become too many.
@@ -259,8 +280,8 @@ func (e *entry) rasterise(baker *bake.Baker) {
 	s := e.source
 	for _, part := range e.parts {
 		if len(s.hulls) == 0 {
-			t := &s.triangles[part]
-			baker.Triangle(t[0], t[1], t[2], s.area)
+			p, q, r := s.corners(int(part))
+			baker.Triangle(*p, *q, *r, s.area)
 			continue
 		}
 		h := &s.hulls[part]

@@ -47,7 +47,9 @@ type baked struct {
 }
 
 type polyFacts struct {
-	first                  uint32 // in Edges
+	first uint32 // in Edges
+	// exit is the only way out of a dead end, which may have more dead ends off it, or else -1.
+	exit                   int32
 	part                   uint16 // polygons that are joined within the tile have the same one
 	minX, minZ, maxX, maxZ uint8
 }
@@ -66,7 +68,7 @@ func newBaked(key tileKey, input uint64, from bake.Tile) *baked {
 	}
 	first := 0
 	for i, p := range t.Polys {
-		f := polyFacts{first: uint32(first), minX: TileCells, minZ: TileCells}
+		f := polyFacts{first: uint32(first), exit: -1, minX: TileCells, minZ: TileCells}
 		edges := t.Edges[first : first+int(p.Edges)]
 		for k, e := range edges {
 			f.minX, f.minZ, f.maxX, f.maxZ = min(f.minX, e.X), min(f.minZ, e.Z), max(f.maxX, e.X), max(f.maxZ, e.Z)
@@ -81,6 +83,7 @@ func newBaked(key tileKey, input uint64, from bake.Tile) *baked {
 		slices.SortFunc(borders, func(a, b border) int { return cmp.Or(cmp.Compare(a.low, b.low), cmp.Compare(a.poly, b.poly)) })
 	}
 	t.findParts()
+	t.findDeadEnds()
 	t.fillBuckets()
 	return t
 }
@@ -118,6 +121,23 @@ func (t *baked) findParts() {
 		}
 		t.facts[i].part = uint16(t.parts)
 		t.parts++
+	}
+}
+
+// findDeadEnds peels off the polygons that have one neighbour left, until there are none.
+func (t *baked) findDeadEnds() {
+	for first := range t.Polys {
+		for i := int32(first); i >= 0 && t.facts[i].exit < 0; i = t.facts[i].exit {
+			ways, exit := 0, int32(bake.Wall)
+			for _, e := range t.edgesOf(int(i)) {
+				if e.To == bake.Outside || e.To >= 0 && t.facts[e.To].exit != i {
+					ways, exit = ways+1, e.To
+				}
+			}
+			if ways == 1 && exit >= 0 && t.facts[exit].exit < 0 {
+				t.facts[i].exit = exit
+			}
+		}
 	}
 }
 
@@ -187,11 +207,12 @@ type poly struct {
 
 // An edge has one polygon beyond it, or none. One that leads out of the tile is cut to make that so.
 type edge struct {
-	from   vec
-	y      float64
-	to     ref
-	area   uint8 // of to
-	onWall bool  // a wall meets its vertex
+	from    vec
+	y       float64
+	to      ref
+	area    uint8 // of to
+	onWall  bool  // a wall meets its vertex
+	deadEnd bool  // it is the only way into to and what lies beyond
 }
 
 // A join says that a part of a tile leads to one of another.
@@ -204,7 +225,7 @@ type join struct {
 func (m *mesh) link(slot int) {
 	t := &m.tiles[slot]
 	t.polys, t.edges, t.joins = make([]poly, len(t.Polys)), make([]edge, 0, len(t.Edges)+2*len(t.Polys)), nil
-	var walls [TileCells + 1][TileCells + 1]bool // any storey's will do, as it only saves a look
+	var walls [TileCells + 1][TileCells + 1]uint16 // 1 + the last floor that has a wall at each vertex
 	for i, p := range t.Polys {
 		first, edges := len(t.edges), t.edgesOf(i)
 		for k, e := range edges {
@@ -214,18 +235,22 @@ func (m *mesh) link(slot int) {
 				m.linkBorder(t, i, e, next)
 			case bake.Wall:
 				m.addEdge(t, i, e.X, e.Z, noPoly)
-				walls[e.Z][e.X] = e.X%TileCells != 0 || e.Z%TileCells != 0
+				walls[e.Z][e.X], walls[next.Z][next.X] = p.Floor+1, p.Floor+1
 			default:
 				m.addEdge(t, i, e.X, e.Z, refOf(slot, int(e.To)))
+				t.edges[len(t.edges)-1].deadEnd = t.facts[e.To].exit == int32(i)
 			}
 		}
 		t.polys[i] = poly{uint32(first), uint16(len(t.edges) - first), p.Area}
 		t.edges = append(t.edges, t.edges[first])
 	}
-	for i := range t.edges {
-		e := &t.edges[i]
-		cell := e.from.scale(m.perCell).sub(t.origin)
-		e.onWall = walls[int(cell.z+0.5)][int(cell.x+0.5)]
+	// Where two storeys have a wall at one vertex, one is missed. That costs only a look.
+	for i, p := range t.polys {
+		edges := m.outline(refOf(slot, i))
+		for k := range p.count + 1 {
+			cell := edges[k].from.scale(m.perCell).sub(t.origin)
+			edges[k].onWall = walls[int(cell.z+0.5)][int(cell.x+0.5)] == t.Polys[i].Floor+1
+		}
 	}
 }
 

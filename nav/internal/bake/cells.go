@@ -154,7 +154,7 @@ func (b *Baker) noteEdge(i int32, x, z int) {
 
 // erode spreads inwards from the edges, so its cost follows their length and not the area.
 func (b *Baker) erode() {
-	limit, cells, queue := uint16(straight*b.Radius+straight/2), b.cells, b.queue
+	limit, cells, queue := uint16(straight*b.Radius+1), b.cells, b.queue
 	reach := func(i int32, distance uint16) {
 		if distance <= limit && distance < cells[i].distance {
 			cells[i].distance = distance

@@ -139,7 +139,7 @@ func (b *Baker) choose(r *ring) {
 
 // toleranceSq is the square of how far an outline may move, in hundredths of a cell squared. The steps of a straight
 // wall at an angle stand up to a cell and a half apart, so less than one cell would leave them jagged.
-const toleranceSq = 130
+const toleranceSq = 169
 
 func keepFarthest(vertices []vertex, from, to int) {
 	n := len(vertices)

@@ -57,7 +57,10 @@ func (h *hull) drain(visit func(column int, e extent)) {
 }
 
 // BeginHull starts the triangles of a convex shape. End them with Solid, Carve or Paint.
-func (b *Baker) BeginHull() { b.hull.open = true }
+func (b *Baker) BeginHull() {
+	b.hull.reset(b.width)
+	b.hull.open = true
+}
 
 // Solid adds the hull, filled.
 func (b *Baker) Solid() { b.hull.drain(b.add) }
@@ -81,7 +84,7 @@ func (b *Baker) add(column int, e extent) {
 		} else {
 			spans[before].next = int32(len(spans))
 		}
-		b.spans = append(spans, span{e, at})
+		b.spans = append(b.spans, span{e, at})
 		return
 	}
 	s := &spans[at]
@@ -98,13 +101,7 @@ func level(y float64) int32 {
 }
 
 // floor is for a finite value that fits an int.
-func floor(x float64) int {
-	i := int(x)
-	if float64(i) > x {
-		i--
-	}
-	return i
-}
+func floor(x float64) int { return int(math.Floor(x)) }
 
 // ToGrid takes a point to the world's cells and units. The height is clamped.
 func (c *Config) ToGrid(p geom.Vec3) geom.Vec3 {
@@ -116,7 +113,13 @@ func (c *Config) ToGrid(p geom.Vec3) geom.Vec3 {
 }
 
 // A crossing is a point of a triangle within one row of cells.
-type crossing struct{ x, y float64 }
+type crossing struct {
+	x, y  float64
+	cell  int
+	level int32
+}
+
+func crossingAt(x, y float64) crossing { return crossing{x, y, floor(x), level(y)} }
 
 // A side is an edge of a triangle, as a function of Z.
 type side struct {
@@ -128,20 +131,21 @@ func sideOf(from, to geom.Vec3) side {
 	if to.Z-from.Z < 1e-12 {
 		return side{from: to}
 	}
-	return side{from, (to.X - from.X) / (to.Z - from.Z), (to.Y - from.Y) / (to.Z - from.Z)}
+	perZ := 1 / (to.Z - from.Z)
+	return side{from, (to.X - from.X) * perZ, (to.Y - from.Y) * perZ}
 }
 
 func (s *side) at(z float64) crossing {
 	z -= s.from.Z
-	return crossing{s.from.X + float64(s.dx*z), s.from.Y + float64(s.dy*z)}
+	return crossingAt(s.from.X+float64(s.dx*z), s.from.Y+float64(s.dy*z))
 }
 
 // A plane is a gentle triangle's height, as a function of X and Z.
 type plane struct {
 	from      geom.Vec3
 	dx, dz    float64
-	low, high float64 // of the whole triangle
-	floor     int32   // the area, or noFloor
+	low, high int32 // of the whole triangle
+	floor     int32 // the area, or noFloor
 }
 
 // Triangle adds to every cell that a triangle touches. Its corners are from ToGrid, counter-clockwise from outside. The
@@ -154,12 +158,14 @@ func (b *Baker) Triangle(p, q, r geom.Vec3, area uint8) {
 	gentle := walkable || upright > length*0.7
 	var flat plane
 	if gentle {
-		flat = plane{p, -normal.X / normal.Y, -normal.Z / normal.Y, min(p.Y, q.Y, r.Y), max(p.Y, q.Y, r.Y), noFloor}
+		flat = plane{p, -normal.X / normal.Y, -normal.Z / normal.Y, min(level(p.Y), level(q.Y), level(r.Y)), max(level(p.Y), level(q.Y), level(r.Y)), noFloor}
 		if walkable {
 			flat.floor = int32(area)
 		}
 	}
 
+	p.X, q.X, r.X = inset(p.X, q.X, r.X, normal.X)
+	p.Z, q.Z, r.Z = inset(p.Z, q.Z, r.Z, normal.Z)
 	if q.Z < p.Z {
 		p, q = q, p
 	}
@@ -174,72 +180,80 @@ func (b *Baker) Triangle(p, q, r geom.Vec3, area uint8) {
 	if firstRow != lastRow {
 		long, lower, upper = sideOf(p, r), sideOf(p, q), sideOf(q, r)
 	}
-	cut := func(row int) (crossing, crossing) {
-		if row <= middleRow {
-			return long.at(float64(row)), lower.at(float64(row))
-		}
-		return long.at(float64(row)), upper.at(float64(row))
-	}
 	// The part in a row has five corners in order, some of which may be the same.
-	part := [5]crossing{{p.X, p.Y}, 4: {p.X, p.Y}}
+	var part [5]crossing
 	fromRow, toRow := max(firstRow, b.originZ, b.Low.Z), min(lastRow, b.originZ+b.width-1, b.High.Z)
 	fromX, toX := max(b.originX, b.Low.X), min(b.originX+b.width-1, b.High.X)
-	if firstRow < fromRow {
-		part[0], part[4] = cut(fromRow)
+	switch {
+	case fromRow == firstRow:
+		part[0] = crossingAt(p.X, p.Y)
+		part[4] = part[0]
+	case fromRow <= middleRow:
+		part[0], part[4] = long.at(float64(fromRow)), lower.at(float64(fromRow))
+	default:
+		part[0], part[4] = long.at(float64(fromRow)), upper.at(float64(fromRow))
 	}
 	for row := fromRow; row <= toRow; row++ {
-		part[1], part[2] = crossing{r.X, r.Y}, crossing{r.X, r.Y}
 		if row < lastRow {
-			part[1], part[2] = cut(row + 1)
+			short := &upper
+			if row < middleRow {
+				short = &lower
+			}
+			part[1], part[2] = long.at(float64(row+1)), short.at(float64(row+1))
+		} else {
+			part[1] = crossingAt(r.X, r.Y)
+			part[2] = part[1]
 		}
 		part[3] = part[2]
 		if row == middleRow {
-			part[3] = crossing{q.X, q.Y}
+			part[3] = crossingAt(q.X, q.Y)
 		}
-		west, east := part[0].x, part[0].x
-		for _, c := range part[1:] {
-			if c.x < west {
-				west = c.x
-			} else if c.x > east {
-				east = c.x
-			}
-		}
-		first, last := max(floor(west), fromX), min(floor(east), toX)
-		if first <= last && gentle {
+		west := min(part[0].cell, part[1].cell, part[2].cell, part[3].cell, part[4].cell)
+		east := max(part[0].cell, part[1].cell, part[2].cell, part[3].cell, part[4].cell)
+		switch first, last := max(west, fromX), min(east, toX); {
+		case first > last:
+		case gentle:
 			b.gentleRow(&flat, row, first, last)
-		} else if first <= last {
+		case west == east:
+			b.add((row-b.originZ)*b.width+first-b.originX, extent{
+				min(part[0].level, part[1].level, part[2].level, part[3].level, part[4].level),
+				max(part[0].level, part[1].level, part[2].level, part[3].level, part[4].level), noFloor,
+			})
+		default:
 			b.steepRow(&part, row, first, last)
 		}
 		part[0], part[4] = part[1], part[2]
 	}
 }
 
+// inset draws a triangle in along one axis by a hair, or back against its normal if it has no extent there. Levels are often
+// built on the lines between cells, where it would otherwise take up a whole cell that it only touches.
+func inset(p, q, r, normal float64) (float64, float64, float64) {
+	const hair = 1.0 / 256 // of a cell: more than a float32 is rounded by, a kilometre out
+	low, high := min(p, q, r)+hair, max(p, q, r)-hair
+	if low >= high {
+		behind := p - math.Copysign(hair, normal)
+		return behind, behind, behind
+	}
+	return min(max(p, low), high), min(max(q, low), high), min(max(r, low), high)
+}
+
 // gentleRow takes the height at each cell's centre for its top, so that an agent's feet are on a slope and not above it.
 func (b *Baker) gentleRow(p *plane, row, first, last int) {
 	start := (row-b.originZ)*b.width - b.originX
-	e := extent{level(p.low), level(p.low), noFloor}
+	e := extent{p.low, p.low, noFloor}
 	atRow := p.from.Y + float64(p.dz*(float64(row)+0.5-p.from.Z))
 	depth := float64((math.Abs(p.dx) + math.Abs(p.dz)) * 0.5)
 	for x := first; x <= last; x++ {
 		if p.low != p.high {
 			y := atRow + float64(p.dx*(float64(x)+0.5-p.from.X))
-			e.low, e.high = level(within(y-depth, p.low, p.high)), level(within(y, p.low, p.high))
+			e.low, e.high = min(max(level(y-depth), p.low), p.high), min(max(level(y), p.low), p.high)
 		}
 		if p.floor != noFloor {
 			e.floor = e.high<<8 | p.floor
 		}
 		b.add(start+x, e)
 	}
-}
-
-func within(x, low, high float64) float64 {
-	if x > high {
-		return high
-	}
-	if x > low {
-		return x
-	}
-	return low
 }
 
 // steepRow finds each cell's lowest and highest point, which is a corner of the part or on a line between cells.
@@ -253,20 +267,19 @@ func (b *Baker) steepRow(part *[5]crossing, row, first, last int) {
 			cells[i].low, cells[i].high = min(cells[i].low, y), max(cells[i].high, y)
 		}
 	}
-	from, fromCell := part[4], floor(part[4].x)
-	for _, to := range part {
-		toCell := floor(to.x)
-		include(toCell, level(to.y))
-		if toCell != fromCell {
+	from := &part[4]
+	for i := range part {
+		to := &part[i]
+		include(to.cell, to.level)
+		if to.cell != from.cell {
 			slope := (to.y - from.y) / (to.x - from.x)
-			low, high := min(from.y, to.y), max(from.y, to.y)
-			for x := max(min(fromCell, toCell)+1, first); x <= min(max(fromCell, toCell), last+1); x++ {
-				y := level(within(from.y+float64(slope*(float64(x)-from.x)), low, high))
+			for x := max(min(from.cell, to.cell)+1, first); x <= min(max(from.cell, to.cell), last+1); x++ {
+				y := level(from.y + float64(slope*(float64(x)-from.x)))
 				include(x-1, y)
 				include(x, y)
 			}
 		}
-		from, fromCell = to, toCell
+		from = to
 	}
 	start := (row-b.originZ)*b.width - b.originX + first
 	for i, e := range cells {

@@ -7,7 +7,11 @@
 //takt:fixed
 package bake
 
-import "github.com/takt3d/takt/geom"
+import (
+	"slices"
+
+	"github.com/takt3d/takt/geom"
+)
 
 // Size is the side of a tile, in cells.
 const Size = 64
@@ -126,9 +130,10 @@ func (b *Baker) Begin(config *Config, tileX, tileZ int) {
 	b.originX, b.originZ = tileX*Size-b.Border(), tileZ*Size-b.Border()
 	b.heads = resized(b.heads, b.width*b.width)
 	clear(b.heads)
-	b.spans = append(b.spans[:0], span{})
+	const usualLayers = 3 // room for these at once saves growing by steps
+	b.spans = append(slices.Grow(b.spans[:0], usualLayers*len(b.heads)), span{})
+	b.cells = slices.Grow(b.cells[:0], usualLayers*len(b.heads)/2)
 	b.row = resized(b.row, b.width)
-	b.hull.reset(b.width)
 }
 
 // Finish returns the tile.
