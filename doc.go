@@ -21,6 +21,7 @@
 //   - Meshes, images, models and colours: package assets
 //   - HUDs and menus: package ui
 //   - Sound and music: package audio
+//   - Paths and crowds: package nav
 //   - Scene files and levels: package scene
 //   - Saves, recordings, ghosts and rewind: package replay
 //   - Settings and best scores: package prefs

@@ -30,10 +30,9 @@ type navCommand struct {
 
 var navSurfaces = ecs.NewQuery1(ecs.Write[nav.Surface]())
 
-func (c *navCommand) Run() error {
+func (c *navCommand) Run() (err error) {
 	var pairs [][2]geom.Vec3
 	if c.Paths != "" {
-		var err error
 		pairs, err = readPairs(c.Paths)
 		if err != nil {
 			return err
@@ -42,6 +41,14 @@ func (c *navCommand) Run() error {
 	if c.Bake != "" {
 		if err := atomicfile.Try(c.Bake); err != nil {
 			return err
+		}
+		// The scene may name the file already, and would be refused without it.
+		if _, missing := os.Lstat(c.Bake); missing != nil && os.WriteFile(c.Bake, nil, 0o644) == nil {
+			defer func() {
+				if err != nil {
+					os.Remove(c.Bake)
+				}
+			}()
 		}
 	}
 	mesh, took, err := c.bake()
@@ -156,7 +163,7 @@ func readPairs(path string) (pairs [][2]geom.Vec3, err error) {
 	}
 	r.End()
 	if r.Err != nil {
-		return nil, fmt.Errorf("%s:%w", path, r.Err)
+		return nil, fmt.Errorf("%s: %w", path, r.Err)
 	}
 	if !found {
 		return nil, fmt.Errorf(`%s: it has no "pairs"`, path)

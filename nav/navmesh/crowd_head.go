@@ -15,20 +15,21 @@ type body struct {
 	velocity vec
 	// wish is the velocity that it would have alone, and push the way that it asks others to clear, if any.
 	wish, push vec
-	// heading is the direction of wish, and bearing how hard it keeps right, from 0 to 1.
+	// heading is the direction of wish, and bearing how hard it keeps right.
 	heading vec
 	bearing float64
 	// intent is the velocity that others reckon with. It leans towards wish, which is how a crowd presses through a door.
 	intent vec
-	// room is how far it may go before it should have stopped, in metres.
+	// room is how far it goes before it turns or stops, in metres.
 	room float64
 	// sight is how far it looks for others.
-	sight float64
-	rank  int64
-	// restsFor is a digest of the target that it has come to rest for, or 0.
-	restsFor uint64
-	agent    int32
-	kind     bodyKind
+	sight  float64
+	rank   int64
+	target uint64 // a digest
+	agent  int32
+	// hasPlace says that it rests at its target, or has a slot there.
+	hasPlace, yielding bool
+	kind               bodyKind
 }
 
 type bodyKind uint8
@@ -59,9 +60,7 @@ func (w *worker) head(i int) {
 	if a.isSteered() {
 		b.kind, b.rank = standing, int64(a.Priority)<<priorityShift+int64(math.MaxInt32-i)<<orderShift
 		w.wish(a, b)
-		if (s.resting || s.queued) && !a.Halt {
-			b.restsFor = a.targetDigest()
-		}
+		b.target, b.hasPlace = mixPoint(0, a.Target), (s.resting || s.queued || s.hasSlot) && !a.Halt
 	} else if s.status == OnLink {
 		w.cross(a)
 	}
@@ -85,7 +84,7 @@ func (w *worker) head(i int) {
 		b.push = b.wish.unit()
 	}
 	if s.yielding > 0 {
-		b.kind, b.push, b.rank = walking, s.yield, max(b.rank, s.rank)
+		b.kind, b.yielding, b.push, b.rank = walking, true, s.yield, max(b.rank, s.rank)
 	}
 }
 
@@ -126,7 +125,7 @@ func (w *worker) wish(a *Agent, b *body) {
 	}
 	to := plan(next.at).sub(plan(s.at))
 	distance, speed := to.len(), a.Speed
-	b.room = math.Inf(1)
+	b.room = distance
 	switch {
 	case next.kind == takeOff && distance <= a.Radius:
 		w.enterLink(a, &w.m.jumps[s.corridor[next.index].index()])
@@ -154,7 +153,7 @@ func (w *worker) wish(a *Agent, b *body) {
 		to = to.add(wide)
 	}
 	b.wish = to.unit().scale(speed)
-	if s.status == Idle || (s.status == Arrived || s.status == Unreachable) && b.room > leaveDistance*a.Radius {
+	if s.status == Idle || (s.status == Arrived || s.status == Unreachable) && (next.kind != finish || b.room > leaveDistance*a.Radius) {
 		a.setStatus(Moving)
 		s.anchor, s.still = plan(s.at), 0
 	}
@@ -162,8 +161,6 @@ func (w *worker) wish(a *Agent, b *body) {
 
 // These are in radii. One that is nudged less than leaveDistance from where it arrived goes back without news.
 const arrivalTolerance, cornerMargin, leaveDistance = 0.1, 0.3, 3
-
-func (a *Agent) targetDigest() uint64 { return mixPoint(0, a.Target) | 1 }
 
 func (s *State) restStatus() Status {
 	if s.partial {

@@ -22,7 +22,8 @@ func (w *worker) locate(i int) {
 	if !inWorld(a.Velocity) {
 		a.Velocity = geom.Vec3{}
 	}
-	if s.status == OnLink && (a.Mode == Advise || a.Position == s.at) {
+	const teleport = 1 // m: more than physics or rounding nudges it by in a step
+	if s.status == OnLink && (a.Mode == Advise || a.Position.Dist(s.at) < teleport) {
 		return
 	}
 	if w.m == nil || !w.findAgent(a) {

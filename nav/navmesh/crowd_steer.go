@@ -9,22 +9,22 @@ import (
 // These came from a search for the quickest and smoothest passage of crowds through a door, and both ways along a corridor.
 const (
 	// horizon is how far ahead agents avoid each other, and sightTime how far they look, in seconds of walking.
-	horizon, sightTime = 0.57, 0.8
+	horizon, sightTime = 0.54, 0.8
 	// wallHorizon is short, since it need only stop an agent from counting on room that is not there.
-	wallHorizon = 0.12
+	wallHorizon = 0.15
 	// In a crowd two may brush by give, and are never pressed together past squeeze, as parts of their two radii.
-	give, squeeze = 0.14, 0.2
+	give, squeeze = 0.145, 0.215
 	// lean is how hard an agent presses on, in its speed per second.
 	lean = 2.5
 	// An agent is held up below a part of its speed, crawl. After patience it asks for way, which is given for yieldTime.
-	crawl, patience, yieldTime = 0.13, 0.4, 0.35
+	crawl, patience, yieldTime = 0.14, 0.42, 0.35
 	// stuckTime is how long it must get nowhere to be Stuck, in seconds.
 	stuckTime = 2.0
-	// keepRight is the tangent of the most that it bears right. It takes followLeader of the bearing of one ahead, so a
-	// column moves over before it meets the other, and loses bearingDecay a second.
-	keepRight, followLeader, bearingDecay = 0.62, 0.7, 3.4
+	// keepRight is the tangent of the angle that it turns by at a bearing of 1. It takes followLeader of the bearing of
+	// one ahead, so a column moves over before it meets the other, and loses bearingDecay a second.
+	keepRight, followLeader, bearingDecay = 0.46, 0.89, 4.4
 	// rightOfWay is how much more than half the avoiding falls to the one behind, where two go the same way.
-	rightOfWay = 0.33
+	rightOfWay = 0.27
 )
 
 // steer picks the velocity of the ith body of the grid, and moves its agent.
@@ -54,15 +54,23 @@ func (w *worker) steer(i int) {
 // Backtracking").
 func (w *worker) courtesy(a *Agent, b *body) vec {
 	const (
-		inTheWay, sameWay, oncoming, headOn = 0.3, 0.3, -0.5, -0.8 // cosines
-		yieldAside, yieldSpeed              = 0.7, 0.6
-		fullBearing                         = 0.63 // of sight: the gap within which it bears right as hard as it can
+		inTheWay, sameWay, oncoming, headOn = 0.3, 0.3, -0.5, -0.84 // cosines
+		yieldAside, yieldSpeed              = 0.7, 0.65
+		fullBearing                         = 0.55 // of sight: the gap within which one who is oncoming counts in full
+		// In widths of a pair: how far to its left and its right the oncoming count, and a leader to its left.
+		leftReach, rightReach, leaderReach = 1.1, 4, 1.8
+		// wrongSide is how much harder it bears if they are on its right, so as not to be trapped in their lane.
+		wrongSide  = 1.2
+		escapeTime = 0.1 // s
 	)
-	s := &a.State
+	s, escape := &a.State, vec{}
 	bearing, rank := b.bearing-float64(bearingDecay*w.crowd.dt), b.rank
 	for _, n := range w.near {
 		to := n.at.sub(b.at)
-		if n.push != (vec{}) && n.rank > rank && n.gap < b.radius {
+		if n.isInside(b) {
+			escape = escape.add(apart(b, n.body))
+		}
+		if n.push != (vec{}) && n.rank > rank && n.gap < b.radius && (n.yielding || n.target != b.target) {
 			away := apart(b, n.body)
 			if away.dot(n.push) > inTheWay && (b.wish == vec{} || s.blocked > patience/2 && b.heading.dot(n.push) < headOn) {
 				aside := n.push.right()
@@ -71,22 +79,30 @@ func (w *worker) courtesy(a *Agent, b *body) vec {
 			}
 		}
 		ahead, facing := to.dot(b.heading), n.heading.dot(b.heading)
-		if ahead <= 0 {
+		if ahead <= 0 || facing <= sameWay && facing >= oncoming {
 			continue
 		}
+		across := b.heading.cross(to) / (b.radius + n.radius)
 		if facing > sameWay {
-			bearing = max(bearing, n.bearing*followLeader)
-		} else if facing < oncoming && ahead < b.room {
-			inLine := clamp(2-math.Abs(b.heading.cross(to))/(b.radius+n.radius), 0, 1)
+			bearing = max(bearing, n.bearing*followLeader*clamp(leaderReach+across, 0, 1))
+		} else if ahead < b.room && -to.dot(n.heading) < n.room && n.target != b.target {
+			// Each means to pass the other. Those who only close in on one door or target would circle it.
+			inLine := clamp(leftReach+across, 0, 1) * clamp(rightReach-across, 0, 1) * (1 + float64(wrongSide*clamp(across+0.5, 0, 1)))
 			bearing = max(bearing, inLine*clamp(1+fullBearing-n.gap/b.sight, 0, 1))
 		}
 	}
-	s.bearing = clamp(bearing, 0, 1)
+	s.bearing = max(0, bearing)
+	if escape != (vec{}) {
+		s.rank, s.yielding, s.yield = b.rank|walkingRank, escapeTime, escape.unit()
+	}
 	if s.yielding > 0 {
 		return s.yield.scale(a.Speed * yieldSpeed)
 	}
 	return b.keptRight(s.bearing)
 }
+
+// isInside reports an overlap that steering cannot have caused, as when two are spawned on one spot.
+func (n *neighbour) isInside(b *body) bool { return n.gap < -2*squeeze*(b.radius+n.radius) }
 
 func (b *body) keptRight(bearing float64) vec {
 	if bearing == 0 {
@@ -102,13 +118,16 @@ func flat(v vec) geom.Vec2 { return geom.Vec2{X: v.x, Y: v.z} }
 // never given up: the walls, and that no two are pressed past squeeze.
 func (w *worker) avoid(a *Agent, b *body, wish vec) vec {
 	s, solver, dt := &a.State, &w.solver, w.crowd.dt
-	solver.Reset(flat(wish), a.Speed)
+	solver.Reset(a.Speed)
 	crowded := 0.0
 	if len(w.near) > 1 {
 		crowded = clamp(2-w.near[1].gap/b.radius, 0, 1)
 	}
 	for _, n := range w.near {
 		radii, away := b.radius+n.radius, apart(b, n.body)
+		if n.isInside(b) { // limits from all sides would hold them in a heap
+			continue
+		}
 		if n.gap < 2*a.Speed*dt {
 			solver.Limit(flat(away), -max(0, n.gap+float64(squeeze*radii))/(2*dt))
 		}
@@ -129,7 +148,7 @@ func (w *worker) avoid(a *Agent, b *body, wish vec) vec {
 			solver.Limit(flat(normal), -max(0, normal.dot(off))/max(wallHorizon, dt))
 		}
 	}
-	v := solver.Solve()
+	v := solver.Solve(flat(wish))
 	return vec{v.X, v.Y}
 }
 
@@ -164,6 +183,10 @@ func (w *worker) move(a *Agent, velocity vec) {
 		from, step := s.at, velocity.scale(dt)
 		to, index := w.slide(s.corridor[0], plan(from), plan(from).add(step))
 		if to != plan(from).add(step) {
+			// A wall has turned it aside, perhaps towards a neighbour.
+			if part := w.solver.Within(flat(to.sub(plan(from)).scale(1 / dt))); part < 1 && len(w.near) > 0 {
+				to, index = w.slide(s.corridor[0], plan(from), plan(from).add(to.sub(plan(from)).scale(part)))
+			}
 			a.Velocity = to.sub(plan(from)).scale(1 / dt).at(0)
 		}
 		if a.Mode == Walk {
@@ -205,15 +228,15 @@ func (w *worker) judge(a *Agent, b *body) {
 	}
 }
 
-// isLast reports whether an agent is within a gap of one who stands on its target, or who rests nearer to the same target.
+// isLast reports whether an agent is within a gap of one who stands on its target, or who has a place nearer to it.
 func (w *worker) isLast(a *Agent, b *body, gap float64) bool {
-	end, digest := plan(a.State.end), a.targetDigest()
+	end := plan(a.State.end)
 	for _, n := range w.near {
 		if n.gap > gap {
 			break
 		}
 		distance := n.at.sub(end).len()
-		if n.kind != walking && !a.State.cut && distance+a.stopShort() < b.radius+n.radius || n.restsFor == digest && distance < b.at.sub(end).len() {
+		if n.kind != walking && !a.State.cut && distance+a.stopShort() < b.radius+n.radius || n.hasPlace && n.target == b.target && distance < b.at.sub(end).len() {
 			return true
 		}
 	}

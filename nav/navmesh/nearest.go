@@ -24,16 +24,21 @@ const onEdge = 1e-8
 
 // closest returns the point of a polygon that is nearest to p, in plan.
 func closest(edges []edge, p vec) vec {
-	best, least := p, math.Inf(1)
+	best, least, outside := p, math.Inf(1), false
 	for i := 1; i < len(edges); i++ {
 		a, b := edges[i-1].from, edges[i].from
-		if b.sub(a).cross(p.sub(a)) >= 0 {
+		side := a.sub(p).cross(b.sub(p))
+		if side > onEdge {
 			continue
 		}
 		c := p.closest(a, b)
 		if d := c.sub(p).lenSq(); d < least {
 			best, least = c, d
 		}
+		outside = outside || side < -onEdge
+	}
+	if !outside {
+		return p
 	}
 	return best
 }

@@ -21,7 +21,7 @@ type searcher struct {
 	fan      []ref
 	nearby   []nearPoly
 	walls    []wall
-	tries [maxEdges]try
+	tries    [maxEdges]try
 	// thorough has searches go into dead ends that they do not want.
 	thorough bool
 	// work counts the polygons that searches have settled.
@@ -29,7 +29,7 @@ type searcher struct {
 }
 
 // maxEdges is the most that a polygon can have: one for each cell round a tile.
-const maxEdges = 4*TileCells
+const maxEdges = 4 * TileCells
 
 // A try is an edge to cross, by the index of its end, and the node beyond it.
 type try struct{ end, node int32 }

@@ -30,8 +30,8 @@ type Solver struct {
 }
 
 // Reset starts on an agent.
-func (s *Solver) Reset(wish vec, speed float64) {
-	s.wish, s.speed, s.hard, s.soft = wish, speed, s.hard[:0], s.soft[:0]
+func (s *Solver) Reset(speed float64) {
+	s.speed, s.hard, s.soft = speed, s.hard[:0], s.soft[:0]
 }
 
 // Limit requires a velocity's part along a unit normal to be at least a value, which must not be positive.
@@ -81,11 +81,24 @@ func (s *Solver) Allows(v vec) bool {
 	return true
 }
 
-// Solve returns the allowed velocity that is nearest to the wish. If there is none, all that Pass asked is eased by the
+// Within returns the greatest part of a velocity, up to all of it, that keeps to the limits.
+func (s *Solver) Within(v vec) float64 {
+	part := 1.0
+	for i := range s.hard {
+		if h := &s.hard[i]; !h.holds(v) {
+			part = min(part, h.least/v.Dot(h.normal))
+		}
+	}
+	return part
+}
+
+// Solve returns the allowed velocity that is nearest to a wish. If there is none, all that Pass asked is eased by the
 // same amount, and by little more than is needed.
-func (s *Solver) Solve() vec {
+func (s *Solver) Solve(wish vec) vec {
+	s.wish = wish
 	limits := len(s.hard)
 	s.hard = append(s.hard, s.soft...)
+	defer func() { s.hard = s.hard[:limits] }()
 	best, ok := s.nearest()
 	if ok {
 		return best

@@ -27,7 +27,7 @@ type Target struct {
 }
 
 // assetKinds are the endings of the files that travel with a game.
-var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ttf .otf .takt .txt")
+var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ttf .otf .takt .txt .nav")
 
 // Build compiles the game in dir, and writes a folder and a zip file of it, with
 // the assets that it does not embed, under out. It returns the zip file's path,
