@@ -118,6 +118,7 @@ func (w *World) describe(id int32, def *ColliderDef) {
 	w.setSurface(c, def)
 	if def.Sensor {
 		w.settings.Mut(0).sensors++
+		w.step.sensors.note(id)
 	}
 	w.enter(id)
 	w.updateMass(c.body)

@@ -15,7 +15,7 @@ func TestPublishedMassRatiosHold(t *testing.T) {
 	for _, test := range []struct {
 		substeps    int
 		ratio, sink float64
-	}{{4, 10, 0.005}, {4, 100, 0.04}, {4, 300, 0.11}, {4, 1000, 0.36}, {8, 100, 0.01}, {8, 1000, 0.09}, {16, 1000, 0.025}} {
+	}{{4, 10, 0.005}, {4, 100, 0.04}, {4, 300, 0.03}, {4, 1000, 0.025}, {8, 100, 0.01}, {8, 1000, 0.025}, {16, 1000, 0.025}} {
 		r := newRig(t, withSubsteps(test.substeps))
 		r.floor()
 		r.dynamic(cube, geom.V(0, 0.5, 0), withMass(1))

@@ -193,7 +193,7 @@ func (w *World) weigh(m *mover, record *layout.Mass) {
 
 func (w *World) updateExtents(bodyID int32, m *mover) {
 	m.inner, m.thinnest, m.outer, m.reach = collide.MaxSize, collide.MaxSize, 0, 0
-	m.flags &^= isBouncy
+	m.flags &^= isBouncy | hasSensor
 	for id := w.bodies.Items[bodyID].collider; id != 0; id = w.colliders.Items[id].next {
 		c := &w.colliders.Items[id]
 		shape, centre := w.shapeOf(c), m.centre
@@ -206,6 +206,7 @@ func (w *World) updateExtents(bodyID int32, m *mover) {
 			outer -= c.size.X
 		}
 		m.reach = max(m.reach, float32(outer))
+		m.flags |= flag(c.flags&isSensor != 0, hasSensor)
 		if c.flags&isSensor == 0 {
 			m.inner = min(m.inner, float32(inner))
 			m.flags |= flag(c.restitution > 0, isBouncy)

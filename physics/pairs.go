@@ -241,7 +241,7 @@ func (w *World) jointParts(a, b int32, filtersOnly bool) bool {
 	return false
 }
 
-// filtersBody reports whether a group or a filter joint keeps a character's body from touching a collider.
+// filtersBody reports whether a group or a filter joint keeps a character or a chassis from touching a collider.
 func (w *World) filtersBody(bodyID int32, c *collider) bool {
 	r := &w.bodies.Items[bodyID]
 	return c.group != 0 && c.group == w.colliders.Items[r.collider].group || r.joint != 0 && w.jointParts(bodyID, c.body, true)

@@ -34,13 +34,56 @@ type trip struct {
 	from geom.Pose
 }
 
-// noteTrip is given a body that has just moved, or is about to, by a distance.
+// fewSensors is as many as are quicker to try one by one than to look for in the trees.
+const fewSensors = 64
+
+// A sensorList spares the fast bodies that are far from every sensor, in a world with few. It is no part of the state.
+type sensorList struct {
+	ids   []int32     // may be out of date between steps
+	boxes []geom.AABB // around where each may be during this step
+}
+
+func (l *sensorList) note(id int32) {
+	if len(l.ids) < 2*fewSensors && !slices.Contains(l.ids, id) {
+		l.ids = append(l.ids, id)
+	}
+}
+
+// listSensors runs before bodies move.
+func (w *World) listSensors() {
+	l, count := &w.step.sensors, int(w.settings.Items[0].sensors)
+	if count == 0 || count > fewSensors {
+		return
+	}
+	isGone := func(id int32) bool { return int(id) >= w.colliders.Len() || w.colliders.Items[id].flags&isSensor == 0 }
+	l.ids, l.boxes = slices.DeleteFunc(l.ids, isGone), l.boxes[:0]
+	for id := int32(1); len(l.ids) < count; id++ {
+		if !isGone(id) {
+			l.note(id)
+		}
+	}
+	for _, id := range l.ids {
+		mover := w.bodies.Items[w.colliders.Items[id].body].mover
+		l.boxes = append(l.boxes, w.treeOf(id).Box(id).AABB().Expand(float64(2*w.step.dt*float64(w.freeSpeed(mover)))))
+	}
+}
+
+// noteTrip is given a body that is about to move by a distance.
 func (w *World) noteTrip(info *mover, from *geom.Pose, distance float32, space *workspace) {
 	// Anything slower could miss only a graze, of under 1% of its thickness.
 	const share = 0.25
-	if w.settings.Items[0].sensors > 0 && (distance > float32(share*info.thinnest) || info.flags&isBullet != 0 && distance > 0) {
-		space.trips = append(space.trips, trip{info.body, *from})
+	count := w.settings.Items[0].sensors
+	if count == 0 || distance == 0 || distance < float32(share*info.thinnest) && info.flags&isBullet == 0 {
+		return
 	}
+	if count <= fewSensors && info.flags&hasSensor == 0 {
+		centre := from.Apply(info.centre)
+		reach := geom.AABB{Min: centre, Max: centre}.Expand(float64(info.outer + distance))
+		if !slices.ContainsFunc(w.step.sensors.boxes, reach.Overlaps) {
+			return
+		}
+	}
+	space.trips = append(space.trips, trip{info.body, *from})
 }
 
 // A leg is one collider's part in a trip.

@@ -112,6 +112,7 @@ const (
 	isBouncy // a collider has restitution
 	isOffCentre
 	followsCharacter
+	hasSensor
 	isUnweighed // listed in World.unweighed; never set in a snapshot
 )
 

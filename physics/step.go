@@ -55,6 +55,7 @@ type stepper struct {
 	wave              []activeContact
 	approaches        []approach
 	belts             []layout.Belt // by manifold
+	sensors           sensorList
 	legs              []leg
 	speedLimits       []speedLimit
 	tangle            tangle
@@ -131,6 +132,7 @@ func (w *World) Step(dt float64) {
 	next(solvePhase)
 	w.resolveImpacts()
 	w.addMasses()
+	w.listSensors()
 	w.runBelts()
 	w.noteSpeeds()
 	w.solveGroups()

@@ -32,6 +32,18 @@ func TestABeltCarriesBodiesAndCharactersAlongItsOwnAxes(t *testing.T) {
 	}
 }
 
+func TestABeltCarriesABrakedCar(t *testing.T) {
+	r, def := newRig(t), physics.DefaultVehicle()
+	r.floor(withBelt(geom.V(0, 0, 1)))
+	chassis := r.dynamic(physics.Box(1.8, 0.6, 4), geom.V(0, 1, 0), withMass(1200))
+	var car physics.Vehicle
+	for range 240 {
+		r.ok(r.DriveVehicle(chassis, &car, &def, physics.VehicleInput{Brake: 1}, tickLength))
+		r.run(1)
+	}
+	r.nearVec("its velocity", r.velocity(chassis), geom.V(0, 0, 1), 0.02)
+}
+
 func TestATrackDrivesItsOwnBody(t *testing.T) {
 	r := newRig(t)
 	r.floor()

@@ -87,7 +87,7 @@ func (w *World) untangle() {
 		w.tangled.Mut(i).age += float32(w.step.dt)
 		// Repulsion alone would take long to reach the middle of a large cloud, so the whole swells while it is dense.
 		step := float64(maxPush * w.step.dt)
-		swell := max(0, 1-float64(w.tangled.Items[i].age)/swellTime) * step * float64(c.crowded) / float64(c.members) / (c.box.Size().Len()/4 + s.half.Len())
+		swell := max(0, 1-float64(float64(w.tangled.Items[i].age)/swellTime)) * step * float64(c.crowded) / float64(c.members) / (float64(c.box.Size().Len()/4) + s.half.Len())
 		w.drift(id, s.drift.AddScaled(s.centre.Sub(c.box.Center()), swell).ClampLen(step), c.supported)
 		return true
 	})

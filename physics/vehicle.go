@@ -213,7 +213,7 @@ type driving struct {
 
 // groundFilter finds what the chassis's solid colliders, taken together, could touch.
 func (d *driving) groundFilter() Filter {
-	w, filter := d.world, Filter{SkipBody: d.chassis}
+	w, filter := d.world, Filter{SkipBody: d.chassis, asBody: true}
 	mask, solid := uint32(0), false
 	for id := w.bodies.Items[w.bodySlot(d.chassis)].collider; id != 0; id = w.colliders.Items[id].next {
 		if c := &w.colliders.Items[id]; c.flags&isSensor == 0 {
@@ -236,9 +236,13 @@ func (d *driving) findGround() (disturbed bool) {
 		}
 		reach, before := d.def.Travel+def.Radius, wheel.Compression
 		wheel.Ground, wheel.Grounded = d.world.RayCast(geom.Ray{Origin: d.pose.Apply(def.Position), Direction: down}, reach, filter)
+		if wheel.Grounded && !d.world.bears(&d.world.colliders.Items[d.world.colliderSlot(wheel.Ground.Collider)], wheel.Ground.Normal) {
+			wheel.Ground, wheel.Grounded = Hit{}, false
+		}
 		if wheel.Compression, wheel.Load = 0, 0; wheel.Grounded {
 			wheel.Compression = reach - wheel.Ground.Distance
-			d.treads[i].groundVelocity = d.world.VelocityAt(wheel.Ground.Body, wheel.Ground.Point)
+			belt := d.world.surfaceVelocityAt(d.world.colliderSlot(wheel.Ground.Collider), wheel.Ground.Normal)
+			d.treads[i].groundVelocity = d.world.VelocityAt(wheel.Ground.Body, wheel.Ground.Point).Add(belt)
 		}
 		disturbed = disturbed || math.Abs(wheel.Compression-before) > 0.002 || d.isCarried(i)
 	}

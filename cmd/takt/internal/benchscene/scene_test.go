@@ -120,3 +120,32 @@ func BenchmarkQueries(b *testing.B) {
 		})
 	}
 }
+
+func TestHeapsComeToRest(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes several seconds")
+	}
+	for name, allowed := range map[string]int{"barrels": 2, "furniture": 0, "logs": 1} {
+		scene, err := New(name, 1, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		scene.Sleep = true
+		w, bodies, err := scene.World()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 1200 {
+			w.Step(1.0 / 60)
+		}
+		moving := 0
+		for _, b := range bodies {
+			if v, _ := w.Velocity(b); v.Len() > 0.05 {
+				moving++
+			}
+		}
+		if moving > allowed {
+			t.Errorf("%s: after 20 s, %d bodies still move, of %d allowed", name, moving, allowed)
+		}
+	}
+}
