@@ -31,6 +31,9 @@ type Devices struct {
 	players       []localPlayer
 	seats         []int // the players of the match that the local ones are
 	seated        bool
+
+	usingPad  [MaxPlayers + 1]bool // by local player from 1; at 0, whoever acted last
+	clipboard clipboard
 }
 
 type pad struct {
@@ -139,6 +142,7 @@ func (d *Devices) poll(dt float64) {
 	d.events = d.events[:0]
 	d.beginControls()
 	for i := 0; i < len(d.queue); i++ {
+		d.noteDevice(d.queue[i])
 		if e, ok := d.filtered(d.queue[i]); ok {
 			d.events = append(d.events, e)
 			d.apply(e)

@@ -3,7 +3,6 @@ package ui
 import (
 	"math"
 	"slices"
-	"unicode"
 
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
@@ -12,63 +11,80 @@ import (
 // A gamepad has no key repeat of its own. These are in seconds.
 const repeatDelay, repeatPeriod = 0.4, 0.09
 
+// Two presses within this time and distance are a double click.
+const doubleClickSeconds, doubleClickReach = 0.4, 5
+
+// keyPress is a key, a typed character, or a gamepad's button as the key that does the same.
+type keyPress struct {
+	key         input.Source
+	text        rune
+	shift, ctrl bool
+	pad         bool
+	menu        *menuState // that it was for, if any
+}
+
 // gestures is what the player did in one frame.
 type gestures struct {
 	pressed, released bool
+	context           bool // the right button went down
 	moved             bool
 	press, drag       geom.Vec2 // where the button went down, and where it is or came up
 	wheel             float64
-	keys              []input.Event // of the keyboard, and those of gamepads as their keys
+	keys              []keyPress
 }
 
 type interaction struct {
-	cursor       geom.Vec2
-	down         bool
-	shift, ctrl  bool
-	now, pending gestures
+	cursor           geom.Vec2
+	down             bool
+	shift, ctrl, alt bool
+	now, pending     gestures
 
 	hovered, pressedIn id // the panels under the cursor and under the press
+	active             id // what the button went down on
+	last               touched
+	chosen             int // counts the buttons and items that have been pressed
 
-	active     id // what the button went down on
-	focus      id
-	focusAt    int // in targets, when it was last seen
-	menu       id
-	focusMoved bool
-	// What the keys did to the focus in this frame.
-	confirmed id
-	adjusted  id
-	steps     int
+	clicks     int // in quick succession
+	sinceClick float64
+	clickedAt  geom.Vec2
 
+	carried carried // by the mouse
+	pads    [16]padState
+}
+
+type padState struct {
 	stick    [2]input.Source // the key that each axis is pushed towards
 	held     input.Source
 	repeatIn float64
 }
 
-// target is a widget that can be clicked.
-type target struct {
-	id, panel     id
-	area, visible Rect
-	focusable     bool
-	adjustable    bool // Left and Right change it, and do not leave it
-}
-
-func menuOf(panels []panel) id {
-	for _, p := range slices.Backward(panels) {
-		if p.menu {
-			return p.id
+// menuFor returns the topmost menu of the latest frame that a player works, or nil.
+func (u *UI) menuFor(player int) *menuState {
+	for _, p := range slices.Backward(u.panels) {
+		if p.menu != nil && (p.owner == anyone || p.owner == player) {
+			return p.menu
 		}
 	}
-	return 0
+	return nil
+}
+
+func (u *UI) menuOfPad(pad int) *menuState {
+	if u.Devices == nil {
+		return u.menuFor(pad)
+	}
+	// A pad that nobody has, or that has only now shown itself, works only the menus that are for anyone.
+	owner, owned := u.Devices.PadOwner(pad)
+	return u.menuFor(pick(owned, owner, anyone))
 }
 
 // panelAt returns the panel of the latest frame that gets a click at a point.
-func (u *UI) panelAt(panels []panel, at geom.Vec2) id {
-	for _, p := range slices.Backward(panels) {
-		if p.menu || !p.plain && p.area.Contains(at) {
+func (u *UI) panelAt(at geom.Vec2) id {
+	for _, p := range slices.Backward(u.panels) {
+		if p.menu != nil && p.owner <= 0 || !p.plain && p.area.Contains(at) { // the mouse is the first player's
 			return p.id
 		}
-		for _, t := range u.targets {
-			if t.panel == p.id && t.visible.Contains(at) {
+		for i := range u.targets {
+			if t := &u.targets[i]; t.panel == p.id && t.visible.Contains(at) {
 				return p.id
 			}
 		}
@@ -81,15 +97,23 @@ func (u *UI) Take(e input.Event) bool {
 	g := &u.pending
 	switch {
 	case e.Kind == input.CursorMoved:
-		if g.moved, u.cursor = g.moved || e.Cursor != u.cursor, e.Cursor; u.down {
-			g.drag = e.Cursor
+		at := geom.Vec2{X: e.Cursor.X / u.zoom, Y: e.Cursor.Y / u.zoom}
+		g.moved, u.cursor = g.moved || at != u.cursor, at
+		if u.down {
+			g.drag = at
 		}
 		return false
-	case e.Kind == input.FocusLost || e.Kind == input.PadDisconnected:
-		u.down, u.shift, u.ctrl, u.held = false, false, false, 0
+	case e.Kind == input.FocusLost:
+		u.down, u.shift, u.ctrl, u.alt, u.carried = false, false, false, false, carried{}
+		clear(u.pads[:])
+		return false
+	case e.Pad < 0 || e.Pad >= len(u.pads):
+		return false
+	case e.Kind == input.PadDisconnected:
+		u.pads[e.Pad] = padState{}
 		return false
 	case e.Kind == input.Typed && u.editor.id != 0:
-		g.keys = append(g.keys, e)
+		g.keys = append(g.keys, keyPress{text: e.Text})
 		return true
 	case e.Kind != input.Changed && e.Kind != input.Repeated:
 		return false
@@ -102,14 +126,18 @@ func (u *UI) Take(e input.Event) bool {
 }
 
 func (u *UI) takeMouse(e input.Event) bool {
-	g, over := &u.pending, u.panelAt(u.panels, u.cursor) != 0
+	g, over := &u.pending, u.panelAt(u.cursor) != 0
 	switch {
 	case e.Source == input.MouseX || e.Source == input.MouseY:
 		return u.down && u.active != 0
 	case e.Source == input.WheelY && over:
 		g.wheel += e.Value
+	case e.Source == input.MouseRight && e.Value > 0:
+		g.context = true
 	case e.Source == input.MouseLeft && e.Value > 0:
 		g.pressed, g.released, g.press, g.drag, u.down = true, false, u.cursor, u.cursor, true
+		again := u.sinceClick < doubleClickSeconds && u.cursor.Sub(u.clickedAt).Len() < doubleClickReach
+		u.clicks, u.sinceClick, u.clickedAt = pick(again, u.clicks+1, 1), 0, u.cursor
 	case e.Source == input.MouseLeft && u.down:
 		g.released, g.drag, u.down = true, u.cursor, false
 	}
@@ -117,137 +145,109 @@ func (u *UI) takeMouse(e input.Event) bool {
 }
 
 func (u *UI) takeKey(e input.Event) bool {
-	down, taken := e.Value > 0 || e.Kind == input.Repeated, u.editor.id != 0
+	down, menu := e.Value > 0 || e.Kind == input.Repeated, u.menuFor(0)
 	switch e.Source {
 	case input.KeyLeftShift, input.KeyRightShift:
 		u.shift = down
 	case input.KeyLeftControl, input.KeyRightControl, input.KeyLeftSuper, input.KeyRightSuper:
 		u.ctrl = down
-	case input.KeyEnter, input.KeyNumEnter, input.KeySpace:
-		taken, down = taken || menuOf(u.panels) != 0, down && e.Kind != input.Repeated
-	case input.KeyUp, input.KeyDown, input.KeyLeft, input.KeyRight, input.KeyTab:
-		taken = taken || menuOf(u.panels) != 0
+	case input.KeyLeftAlt, input.KeyRightAlt:
+		u.alt = down
+	case input.KeyEnter, input.KeyNumEnter, input.KeySpace, input.KeyEscape:
+		down = down && (e.Kind != input.Repeated || u.editor.id != 0 && u.editor.multiline)
 	}
-	if e.Source >= input.KeyF1 && e.Source <= input.KeyF12 {
-		return false
+	if e.Source == input.KeyEscape && u.carried.payload != nil {
+		u.carried, u.active = carried{}, 0
+		return true
 	}
+	taken := u.editor.id != 0 && (e.Source < input.KeyF1 || e.Source > input.KeyF12) || menu.wants(e.Source)
 	if taken && down {
-		u.pushKey(e.Source)
+		// Windows reports AltGr, which types letters, as Ctrl with Alt.
+		u.pending.keys = append(u.pending.keys, keyPress{key: e.Source, shift: u.shift, ctrl: u.ctrl && !u.alt, menu: menu})
 	}
 	return taken
 }
 
-// pushKey queues a key. Value carries the modifier that held when it was pressed.
-func (u *UI) pushKey(key input.Source) {
-	e := input.Event{Source: key}
-	if key == input.KeyTab && u.shift || key != input.KeyTab && u.ctrl {
-		e.Value = 1
-	}
-	u.pending.keys = append(u.pending.keys, e)
+var padKeys = map[input.Source]input.Source{
+	input.PadA: input.KeyEnter, input.PadB: input.KeyEscape, input.PadX: input.KeyX,
+	input.PadUp: input.KeyUp, input.PadDown: input.KeyDown, input.PadLeft: input.KeyLeft, input.PadRight: input.KeyRight,
+	input.PadLeftBumper: input.KeyPageUp, input.PadRightBumper: input.KeyPageDown,
 }
 
-var padKeys = map[input.Source]input.Source{
-	input.PadA: input.KeyEnter, input.PadUp: input.KeyUp, input.PadDown: input.KeyDown,
-	input.PadLeft: input.KeyLeft, input.PadRight: input.KeyRight,
-}
+func isArrow(key input.Source) bool { return key >= input.KeyLeft && key <= input.KeyDown }
 
 func (u *UI) takePad(e input.Event) bool {
+	pad, menu := &u.pads[e.Pad], u.menuOfPad(e.Pad)
 	key, down := padKeys[e.Source], e.Value > 0
+	taken := menu.wants(key) || key == input.KeyEscape && menu != nil && u.editor.id != 0 && u.editor.menu == menu
 	if e.Source == input.PadLeftX || e.Source == input.PadLeftY {
-		const push, letGo = 0.6, 0.4
+		const push, letGo = 0.6, 0.4 // apart, so that a stick which trembles moves once
 		axis := int(e.Source - input.PadLeftX)
 		ways := [2][2]input.Source{{input.KeyLeft, input.KeyRight}, {input.KeyDown, input.KeyUp}}[axis]
-		way := ways[0]
-		if e.Value > 0 {
-			way = ways[1]
-		}
+		way := pick(e.Value > 0, ways[1], ways[0])
 		switch tilt := math.Abs(e.Value); {
-		case tilt > push && u.stick[axis] != way:
-			key, down, u.stick[axis] = way, true, way
+		case tilt > push && pad.stick[axis] != way:
+			key, down, pad.stick[axis] = way, true, way
 		case tilt < letGo:
-			key, down, u.stick[axis] = u.stick[axis], false, 0
+			key, down, pad.stick[axis] = pad.stick[axis], false, 0
 		}
-	} else if key == 0 {
-		return false
+		taken = menu != nil
 	}
-	inMenu := menuOf(u.panels) != 0
-	if !down && u.held == key {
-		u.held = 0
-	} else if down && key != 0 && inMenu {
-		if u.pushKey(key); key != input.KeyEnter {
-			u.held, u.repeatIn = key, repeatDelay
+	if !down && pad.held == key {
+		pad.held = 0
+	} else if down && key != 0 && taken {
+		u.pending.keys = append(u.pending.keys, keyPress{key: key, pad: true, menu: menu})
+		if isArrow(key) {
+			pad.held, pad.repeatIn = key, repeatDelay
 		}
 	}
-	return inMenu
+	return taken
 }
 
 // beginInput acts on the events since the last frame, whose panels and targets are still there.
 func (u *UI) beginInput() {
-	if u.repeatIn -= u.frame.Seconds; u.held != 0 && u.repeatIn <= 0 && len(u.pending.keys) == 0 {
-		u.pushKey(u.held)
-		u.repeatIn = repeatPeriod
+	for i := range u.pads {
+		pad := &u.pads[i]
+		if pad.held == 0 {
+			continue
+		}
+		press := keyPress{key: pad.held, pad: true, menu: u.menuOfPad(i)}
+		pad.repeatIn, u.busy = pad.repeatIn-u.frame.Seconds, true
+		if pad.repeatIn <= 0 && press.menu != nil && !slices.Contains(u.pending.keys, press) {
+			u.pending.keys, pad.repeatIn = append(u.pending.keys, press), repeatPeriod
+		}
 	}
 	if u.now.released || !u.down && !u.pending.released {
 		u.active = 0
 	}
-	u.now, u.pending = u.pending, gestures{keys: u.now.keys[:0], drag: u.pending.drag}
+	u.sinceClick += u.frame.Seconds
+	u.now, u.pending = u.pending, gestures{keys: u.now.keys[:0], press: u.pending.press, drag: u.pending.drag}
 	if u.editor.id != 0 && u.now.pressed && u.now.released {
 		// The press stores the edit, which must come before whatever the click does.
-		u.now.released, u.pending.released = false, true
+		u.now.released, u.pending.released, u.busy = false, true, true
 	}
-	u.hovered, u.pressedIn = u.panelAt(u.panels, u.cursor), u.panelAt(u.panels, u.now.press)
+	u.hovered, u.pressedIn = u.panelAt(u.cursor), u.panelAt(u.now.press)
 	if u.now.pressed {
 		u.active = 0
 	}
 	if u.find(u.editor.id) < 0 {
 		u.editor.id = 0
 	}
+	if u.find(u.reopen) < 0 {
+		u.reopen = 0
+	}
+	if u.carried.dropping {
+		u.carried = carried{}
+	}
+	u.carried.dropping = u.carried.payload != nil && !u.down
 	u.navigate()
 }
 
-// under reports whether a point is over a part of the current panel that shows.
-func (u *UI) under(area Rect, at geom.Vec2) bool {
-	return u.hovered == u.at.panel && area.intersect(u.at.clip).Contains(at)
-}
+// Cursor returns where the mouse is, in the UI's units.
+func (u *UI) Cursor() geom.Vec2 { return u.cursor }
 
-// touched is what the player is doing to a widget.
-type touched struct {
-	lit, held, clicked bool
-	steps              int // of Left and Right
-}
+// HasCursor reports whether the mouse is over a panel, or is dragging something that it took from one.
+func (u *UI) HasCursor() bool { return u.hovered != 0 || u.active != 0 }
 
-// nextID knows a widget by the letters of its label, which leaves numbers free to change, and by how many have had those.
-func (u *UI) nextID(label string) id {
-	key := u.at.scope
-	for _, r := range label {
-		if unicode.IsLetter(r) {
-			key = key.numbered(int(r))
-		}
-	}
-	u.alike[key]++
-	return key.numbered(-1 - u.alike[key])
-}
-
-func (u *UI) touch(key id, area Rect, focusable bool) touched {
-	visible := area.intersect(u.at.clip)
-	u.targets = append(u.targets, target{id: key, panel: u.at.panel, area: area, visible: visible, focusable: focusable})
-	over, inMenu := u.under(area, u.cursor), u.at.panel == u.menu
-	if u.now.pressed && u.pressedIn == u.at.panel && visible.Contains(u.now.press) {
-		u.active = key
-	}
-	if focusable && inMenu && (over && u.now.moved && u.active == 0 || u.active == key) {
-		u.focus = key
-	}
-	if u.focus == key {
-		u.focusAt = len(u.targets) - 1
-	}
-	t := touched{lit: inMenu && u.focus == key || !inMenu && over, held: u.active == key}
-	t.clicked = t.held && u.now.released && visible.Contains(u.now.drag) || u.confirmed == key
-	if u.adjusted == key {
-		t.steps = u.steps
-	}
-	return t
-}
-
-// Clicked makes an area of a panel a button that draws nothing, and reports whether it was pressed.
-func (u *UI) Clicked(area Rect) bool { return u.touch(u.nextID(""), area, true).clicked }
+// Typing reports whether a text field has the keyboard.
+func (u *UI) Typing() bool { return u.editor.id != 0 }

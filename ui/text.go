@@ -1,10 +1,12 @@
 package ui
 
 import (
+	"bytes"
 	"cmp"
 	"image"
 	"math"
 	"slices"
+	"sort"
 	"unicode/utf8"
 
 	"github.com/go-text/typesetting/font"
@@ -18,7 +20,11 @@ const (
 	maxTextSize  = 512     // framebuffer pixels
 	phasedBelow  = 28      // larger glyphs are placed on whole pixels
 	baseline     = 1.0     // below the top of a line, as a multiple of the size
+	// estimatedAdvance is the width of a character when nothing is drawn, as a multiple of the size.
+	estimatedAdvance = 0.55
 )
+
+var newline = []byte{'\n'}
 
 // Text adds a paragraph. With arguments it formats as fmt does, but without
 // allocating, and so only numbers, strings and booleans: call String or Error yourself.
@@ -31,13 +37,15 @@ func (u *UI) Title(format string, args ...any) {
 
 // Styled is [UI.Text] in a style.
 func (u *UI) Styled(style Style, format string, args ...any) {
-	style.Align, style.Shadow = cmp.Or(style.Align, u.at.align), style.Shadow || u.at.plain
-	wrap := 0.0
-	if !u.at.fits {
-		wrap = u.cellWidth()
-	}
+	style, wrap := u.paragraph(style)
 	b := u.measure(style, wrap, format, args...)
 	u.write(u.reserve(b.width, b.height), &b)
+}
+
+// paragraph fills in what text takes from its place, and returns the width at which it wraps.
+func (u *UI) paragraph(style Style) (_ Style, wrap float64) {
+	style.Align, style.Shadow = cmp.Or(style.Align, u.at.align), style.Shadow || u.at.plain
+	return style, pick(u.at.fits, 0, u.cellWidth())
 }
 
 // TextIn draws text in an area, half way down, without wrapping or taking up room.
@@ -46,6 +54,14 @@ func (u *UI) TextIn(area Rect, style Style, format string, args ...any) {
 	b := u.measure(style, 0, format, args...)
 	u.write(area, &b)
 	u.flush()
+}
+
+// written is the text that is being measured or drawn.
+type written struct {
+	text  []byte
+	runes []rune
+	spans []text.Span // none unless it is rich
+	runs  []run
 }
 
 // block is measured text, whose characters are in UI.text.
@@ -57,17 +73,32 @@ type block struct {
 }
 
 func (u *UI) measure(style Style, wrap float64, format string, args ...any) block {
-	u.text = text.Appendf(u.text[:0], format, args...)
+	u.text, u.spans, u.runs = text.Appendf(u.text[:0], format, args...), u.spans[:0], u.runs[:0]
+	return u.shape(style, wrap)
+}
+
+func (u *UI) shape(style Style, wrap float64) block {
 	u.text = u.text[:min(len(u.text), maxTextBytes)]
 	style.Size, style.Color = cmp.Or(style.Size, u.Theme.Size), style.Color.Or(u.Theme.Text)
 	b := block{Style: style, pixelSize: min(max(u.pixel(style.Size), 1), maxTextSize)}
 	if u.frame.Overlay == nil {
-		b.width, b.height = 0.55*style.Size*float64(utf8.RuneCount(u.text)), math.Ceil(style.Size*text.LineHeight)
+		lines := 0.0
+		for line := range bytes.SplitSeq(u.text, newline) {
+			width := estimatedAdvance * style.Size * float64(utf8.RuneCount(line))
+			wraps := wrap > 0 && width > wrap
+			b.width, lines = max(b.width, pick(wraps, wrap, width)), lines+pick(wraps, math.Ceil(width/wrap), 1)
+		}
+		b.height = math.Ceil(lines * style.Size * text.LineHeight)
 		return b
 	}
-	faces := u.facesOf(style)
-	if b.layout = u.shaper.Layout(u.text, faces, b.pixelSize, 0); wrap > 0 && b.layout.Width > wrap*u.frame.Scale {
-		b.layout = u.shaper.Layout(u.text, faces, b.pixelSize, max(u.pixel(wrap), 1))
+	format := text.Format{Faces: u.facesOf(style), Size: b.pixelSize}
+	if len(u.spans) > 0 {
+		format.Bold = u.facesOf(Style{Font: style.Font, Bold: true})
+	}
+	b.layout = u.shaper.Layout(u.text, format, u.spans)
+	if wrap > 0 && b.layout.Width > wrap*u.frame.Scale {
+		format.Width = max(u.pixel(wrap), 1)
+		b.layout = u.shaper.Layout(u.text, format, u.spans)
 	}
 	b.width, b.height = b.layout.Width/u.frame.Scale, math.Ceil(float64(len(b.layout.Widths))*style.Size*text.LineHeight)
 	return b
@@ -96,7 +127,8 @@ func (u *UI) write(area Rect, b *block) {
 	if place.intersect(u.at.clip).Height == 0 {
 		return
 	}
-	if u.labels = append(u.labels, label{xxh3.Hash(u.text), place}); b.layout == nil {
+	u.labels = append(u.labels, label{xxh3.Hash(u.text), u.at.panel, place})
+	if b.layout == nil {
 		return
 	}
 	u.runes = u.runes[:0]
@@ -104,22 +136,38 @@ func (u *UI) write(area Rect, b *block) {
 		r, size := utf8.DecodeRune(rest)
 		u.runes, rest = append(u.runes, r), rest[size:]
 	}
-	color := b.Color.SRGB()
 	if b.Shadow {
-		drop := max(b.pixelSize/18, 1)
-		u.glyphs(area, top, b, image.Pt((drop+1)/2, drop), [4]uint8{3: uint8(int(color[3]) * 2 / 3)})
+		u.glyphs(area, top, b, true)
 	}
-	u.glyphs(area, top, b, image.Point{}, color)
+	u.glyphs(area, top, b, false)
 }
 
-func (u *UI) glyphs(area Rect, top float64, b *block, offset image.Point, color [4]uint8) {
-	scale, size := u.frame.Scale, float64(b.pixelSize)
+func (u *UI) glyphs(area Rect, top float64, b *block, shadow bool) {
+	scale, size, color := u.frame.Scale, float64(b.pixelSize), b.Color.SRGB()
+	var offset image.Point
+	if shadow {
+		drop := max(b.pixelSize/18, 1)
+		offset, color = image.Pt((drop+1)/2, drop), [4]uint8{3: uint8(int(color[3]) * 2 / 3)}
+	}
+	current := -1 // of the runs
 	for _, g := range b.layout.Glyphs {
 		x := math.Round(area.X*scale+(area.Width*scale-b.layout.Widths[g.Line])*b.Align.fraction()) + g.X
-		y := math.Round(top*scale + (float64(g.Line)*text.LineHeight+baseline)*size + g.Y)
-		if r := u.runes[g.Rune]; r > '0' && r <= '9' {
-			zero, _ := g.Face.NominalGlyph('0')
-			if digit, ok := g.Face.NominalGlyph(r); ok && g.ID == zero {
+		lineTop := top*scale + float64(g.Line)*text.LineHeight*b.Size*scale
+		y := math.Round(lineTop + baseline*size + g.Y)
+		if i := sort.Search(len(u.spans), func(i int) bool { return u.spans[i].Start > g.Rune }) - 1; i >= 0 {
+			if u.spans[i].Gap != 0 {
+				if !shadow {
+					u.drawObject(Rect{x / scale, lineTop / scale, g.Advance / scale, b.Size * text.LineHeight}, &u.runs[i], b)
+				}
+				continue
+			}
+			if i != current && !shadow {
+				current, color = i, u.runs[i].color.Or(b.Color).WithAlpha(b.Color.A).SRGB()
+			}
+		}
+		if g.Digits != nil {
+			u.atlas.Digits(g.Face, g.Digits, b.pixelSize, b.pixelSize < phasedBelow)
+			if digit := g.Digits[u.runes[g.Rune]-'0']; digit != g.ID {
 				g.ID = digit
 				x += (g.Advance - float64(g.Face.HorizontalAdvance(digit))*size/float64(g.Face.Upem())) / 2
 			}
@@ -128,11 +176,8 @@ func (u *UI) glyphs(area Rect, top float64, b *block, offset image.Point, color 
 		if b.pixelSize >= phasedBelow {
 			x, phase = math.Round(x), 0
 		}
-		if r := u.runes[g.Rune]; r >= '0' && r <= '9' {
-			u.atlas.Digits(g.Face, b.pixelSize, b.pixelSize < phasedBelow)
-		}
 		s := u.atlas.Glyph(g.Face, g.ID, b.pixelSize, phase)
 		at := image.Pt(int(math.Floor(x)), int(y)).Add(s.Offset).Add(offset)
-		u.addQuad(image.Rectangle{Min: at, Max: at.Add(s.Area.Size())}, s.Area, u.atlas.Image, color)
+		u.addFromAtlas(image.Rectangle{Min: at, Max: at.Add(s.Area.Size())}, s.Area, color)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/ui/internal/text"
 )
@@ -49,39 +50,62 @@ type Frame struct {
 // UI is the panels and widgets of one screen.
 type UI struct {
 	Theme Theme
+	Skin  Skin
+	// DesignHeight, if set, scales the UI so that any screen is so many units high, as a game's usually is.
+	DesignHeight float64
+	// Zoom scales it further, as a player's setting does; 1 if zero.
+	Zoom float64
+	// Devices tells it who has which gamepad and what prompts to show, and has the clipboard. An App sets it.
+	// Without it, gamepad n is player n's.
+	Devices *input.Devices
 
-	frame  Frame
+	frame  Frame   // in the UI's units
+	zoom   float64 // logical pixels to one of those
 	number uint64
+	busy   bool
 	interaction
-	editor editor
-	reopen id // the field to edit next
+	noDevices input.Devices
 
-	at       layout
-	panels   []panel // of this frame, the topmost last
-	previous []panel
-	targets  []target   // of this frame
-	alike    map[id]int // how many of them have had each label
-	labels   []label
-	scrolls  map[id]*scrollState
+	editor  editor
+	reopen  id // the field to edit next
+	tabFrom id // the field that Tab has just left
+	tabBack bool
+	scrub   scrub
+
+	at      layout
+	panels  []panel    // of this frame, the topmost last
+	targets []target   // of this frame
+	alike   map[id]int // how many of them have had each label
+	labels  []label
+
+	panelStates memory[panelState]
+	sizes       memory[sizes]
+	scrolls     memory[scrollState]
+	popups      memory[popupState]
+	easings     memory[easing]
+	timers      memory[float64]
+	toggled     map[id]bool // trees that are not as they started
 
 	quads  []quad
+	raised [hintLayer + 1][]quad // by layer, until the end of the frame
 	atlas  text.Atlas
 	shaper text.Shaper
 	faces  map[*Font]*text.Faces
-	text   []byte // being drawn
-	runes  []rune
+	written
+	spare written
 }
 
 // label is some text on screen, for Find.
 type label struct {
-	hash uint64
-	area Rect
+	hash  uint64
+	panel id
+	area  Rect
 }
 
 // New returns a UI with the default theme. An App makes its own: see systems.UI.
 func New() *UI {
-	u := &UI{Theme: DefaultTheme(), alike: map[id]int{}, scrolls: map[id]*scrollState{}, faces: map[*Font]*text.Faces{}}
-	u.cursor, u.frame.Scale, u.at.clip = geom.Vec2{X: -1, Y: -1}, 1, everywhere
+	u := &UI{Theme: DefaultTheme(), alike: map[id]int{}, toggled: map[id]bool{}, faces: map[*Font]*text.Faces{}}
+	u.cursor, u.frame.Scale, u.zoom, u.at = geom.Vec2{X: -1, Y: -1}, 1, 1, layout{clip: everywhere, owner: anyone}
 	return u
 }
 
@@ -90,28 +114,45 @@ func (u *UI) BeginFrame(frame Frame) {
 	if !(frame.Scale > 0) {
 		frame.Scale = 1
 	}
-	u.frame, u.number = frame, u.number+1
+	u.zoom = pick(u.Zoom > 0, u.Zoom, 1) * pick(u.DesignHeight > 0 && frame.Height > 0, frame.Height/u.DesignHeight, 1)
+	frame.Width, frame.Height, frame.Scale = frame.Width/u.zoom, frame.Height/u.zoom, frame.Scale*u.zoom
+	u.frame, u.number, u.busy = frame, u.number+1, false
+	u.followTab()
 	u.beginInput()
 	clear(u.alike)
-	u.previous, u.panels = u.panels, u.previous[:0]
-	u.targets, u.labels, u.at = u.targets[:0], u.labels[:0], layout{clip: everywhere}
-	if len(u.scrolls) > maxScrolls {
-		u.forgetScrolls()
+	u.panels, u.targets, u.labels = u.panels[:0], u.targets[:0], u.labels[:0]
+	u.at, u.last = layout{clip: everywhere, owner: anyone}, touched{}
+	for i := range u.raised {
+		u.raised[i] = u.raised[i][:0]
 	}
 	if frame.Overlay != nil {
 		u.atlas.BeginFrame()
 	}
 }
 
+// EndFrame draws what lies over every panel: dialogs, lists that drop down, tooltips and what is being
+// dragged. An App calls it. It may be called again, for what has been added since.
+func (u *UI) EndFrame() {
+	for i := range u.raised {
+		u.emit(u.raised[i])
+		u.raised[i] = u.raised[i][:0]
+	}
+}
+
+// Busy reports whether the next frame will differ even without input, as it does during a transition.
+func (u *UI) Busy() bool { return u.busy }
+
 // Screen returns the whole screen.
 func (u *UI) Screen() Rect { return Rect{Width: u.frame.Width, Height: u.frame.Height} }
 
 // Find returns where exactly this text was last put in the latest frame, such as a button's label.
+// It is in the logical pixels of the cursor's events, whatever the zoom.
 func (u *UI) Find(text string) (Rect, bool) {
 	hash := xxh3.HashString(text)
 	for i := len(u.labels) - 1; i >= 0; i-- {
 		if u.labels[i].hash == hash {
-			return u.labels[i].area, true
+			a := u.labels[i].area
+			return Rect{a.X * u.zoom, a.Y * u.zoom, a.Width * u.zoom, a.Height * u.zoom}, true
 		}
 	}
 	return Rect{}, false

@@ -82,8 +82,8 @@ func (t *Tools) show(w *ecs.World) {
 		return
 	}
 	u := systems.UI(w)
-	own := u.Theme
-	u.Theme = theme
+	own, skin := u.Theme, u.Skin
+	u.Theme, u.Skin = theme, ui.Skin{}
 	if t.ShowOverlay {
 		t.overlay.show(w, u, t)
 	}
@@ -101,7 +101,8 @@ func (t *Tools) show(w *ecs.World) {
 			u.Text(text[:min(len(text), maxErrorLen)])
 		})
 	}
-	u.Theme = own
+	u.Theme, u.Skin = own, skin
+	u.EndFrame()
 	if t.ShowOverlay || t.ShowInspector || t.noteLeft > 0 {
 		ecs.Resource[systems.Screen](w).Redraw = true
 	}

@@ -151,6 +151,9 @@ func (w *Window) ProcAddress(name string) unsafe.Pointer { return glfw.GetProcAd
 
 // Poll feeds what has happened to d.
 func (w *Window) Poll(d *input.Devices) (closed bool) {
+	if w.devices != d {
+		d.UseClipboard(glfw.GetClipboardString, glfw.SetClipboardString)
+	}
 	w.devices, w.damaged = d, false
 	if capture := d.CursorCaptured(); capture != w.captured {
 		mode := glfw.CursorNormal

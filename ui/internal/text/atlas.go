@@ -151,14 +151,13 @@ func (a *Atlas) rasterize(key spriteKey) Sprite {
 }
 
 // Digits prepares all ten at once, so that a number which changes later allocates nothing.
-func (a *Atlas) Digits(face *font.Face, size int, phased bool) {
-	done := spriteKey{face: face, size: int32(size), phase: -1}
+func (a *Atlas) Digits(face *font.Face, digits *Digits, size int, phased bool) {
+	done := spriteKey{face: face, glyph: digits[0], size: int32(size), phase: -1}
 	if _, ok := a.sprites[done]; ok {
 		return
 	}
 	a.sprites[done] = Sprite{}
-	for digit := '0'; digit <= '9'; digit++ {
-		glyph, _ := face.NominalGlyph(digit)
+	for _, glyph := range digits {
 		for phase := 0; phase == 0 || phased && phase < Phases; phase++ {
 			a.Glyph(face, glyph, size, phase)
 		}

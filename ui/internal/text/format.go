@@ -9,8 +9,14 @@ import (
 // Appendf is fmt.Appendf for numbers, strings and booleans, whose arguments stay off
 // the heap. With no arguments the format is taken literally.
 func Appendf(out []byte, format string, args ...any) []byte {
+	out, _ = AppendFrom(out, format, 0, args)
+	return out
+}
+
+// AppendFrom is Appendf for one part of a format. It starts at the next argument, and returns the one after.
+func AppendFrom(out []byte, format string, next int, args []any) ([]byte, int) {
 	if len(args) == 0 {
-		return append(out, format...)
+		return append(out, format...), 0
 	}
 	for i := 0; i < len(format); i++ {
 		if format[i] != '%' {
@@ -18,22 +24,27 @@ func Appendf(out []byte, format string, args ...any) []byte {
 			continue
 		}
 		var v verb
-		switch i = v.parse(format, i+1); {
+		i = v.parse(format, i+1)
+		if v.index > 0 {
+			next = v.index - 1
+		}
+		switch {
 		case v.letter == '%':
 			out = append(out, '%')
-		case len(args) == 0:
+		case next >= len(args):
 			out = append(out, "%!(MISSING)"...)
 		default:
-			out, args = v.pad(v.value(out, reflect.ValueOf(args[0])), len(out)), args[1:]
+			out, next = v.pad(v.value(out, reflect.ValueOf(args[next])), len(out)), next+1
 		}
 	}
-	return out
+	return out, next
 }
 
 type verb struct {
 	letter           byte
 	plus, left, zero bool
 	width, precision int
+	index            int // of the argument, from 1, as in %[2]d; or 0
 }
 
 // parse returns the index of the verb's letter.
@@ -41,6 +52,8 @@ func (v *verb) parse(format string, i int) int {
 	const longest = 100
 	for v.precision = -1; i < len(format); i++ {
 		switch c := format[i]; {
+		case c == '[' && i+2 < len(format) && format[i+1] > '0' && format[i+1] <= '9' && format[i+2] == ']':
+			v.index, i = int(format[i+1]-'0'), i+2
 		case c == '+':
 			v.plus = true
 		case c == '-':

@@ -21,6 +21,7 @@ func TestFormattingAgreesWithFmt(t *testing.T) {
 	for format, args := range map[string][]any{
 		"%d:%02d %+d %5d|%-5d|%05d": {3, 7, 2, uint8(4), 5, -42},
 		"%.1f%% %6.2f %f %v %v":     {99.95, -1.5, 0.25, 0.1, float32(0.1)},
+		"%[2]s has %[1]d, %s":       {3, "Kim"},
 		"%s %q %4s %v %x %c":        {"é", "a\n", "Ω", true, 255, 'ß'},
 	} {
 		if got, want := string(Appendf(nil, format, args...)), fmt.Sprintf(format, args...); got != want {
@@ -31,11 +32,11 @@ func TestFormattingAgreesWithFmt(t *testing.T) {
 
 func TestTextWrapsAndRightToLeftRunsAreReversed(t *testing.T) {
 	faces, s := goFont(t), new(Shaper)
-	if l := s.Layout([]byte("one two three four\nfive"), faces, 20, 100); len(l.Widths) != 3 || l.Width > 100 {
+	if l := s.Layout([]byte("one two three four\nfive"), Format{Faces: faces, Size: 20, Width: 100}, nil); len(l.Widths) != 3 || l.Width > 100 {
 		t.Errorf("the lines are %v wide", l.Widths)
 	}
 	var order []int
-	for _, g := range s.Layout([]byte("ab אבג"), faces, 20, 0).Glyphs {
+	for _, g := range s.Layout([]byte("ab אבג"), Format{Faces: faces, Size: 20}, nil).Glyphs {
 		order = append(order, g.Rune)
 	}
 	if fmt.Sprint(order) != "[0 1 2 5 4 3]" {
