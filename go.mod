@@ -16,6 +16,7 @@ require (
 	github.com/gopxl/beep/v2 v2.1.1
 	github.com/klauspost/compress v1.21.0
 	github.com/natefinch/atomic v1.0.1
+	github.com/nicksnyder/go-i18n/v2 v2.7.0
 	github.com/quic-go/quic-go v0.67.0
 	github.com/restic/chunker v0.4.0
 	github.com/zeebo/xxh3 v1.2.1

@@ -39,19 +39,28 @@ func (d *Devices) UsingPad(local int) bool {
 func (d *Devices) Prompt(control string, local int, sign float64) (source Source, known bool) {
 	list := declarations()
 	i := slices.IndexFunc(list, func(c *declaration) bool { return c.name == control && c.kind != command })
-	if i < 0 || local < 0 || local >= len(d.players) {
-		return 0, i >= 0
+	if i < 0 {
+		return 0, false
 	}
-	for b := range d.active(local, list[i]) {
-		if !b.Gives(sign) {
-			continue
+	c, pad := handle{declaration: list[i]}, d.UsingPad(local)
+	return cmp.Or(d.bound(c, local, sign, pad), d.bound(c, local, sign, !pad)), true
+}
+
+// Bound returns the first gamepad source, or the first other one, with which a player at this machine
+// moves a control in the direction of a sign. It is 0 if there is none.
+func (d *Devices) Bound(c Control, local int, sign float64, pad bool) Source {
+	return d.bound(c.control(), local, sign, pad)
+}
+
+func (d *Devices) bound(c handle, local int, sign float64, pad bool) Source {
+	if local >= 0 && local < len(d.players) {
+		for b := range d.active(local, c.declaration) {
+			if b.Source.IsPad() == pad && b.Gives(sign) {
+				return b.Source
+			}
 		}
-		if b.Source.IsPad() == d.UsingPad(local) {
-			return b.Source, true
-		}
-		source = cmp.Or(source, b.Source)
 	}
-	return source, true
+	return 0
 }
 
 // Gives reports whether a binding can move its control in the direction of a sign. A stick or the mouse goes both ways.

@@ -75,8 +75,7 @@ func (r *Renderer) drawLines(p *viewPlan, features glsl.Features) {
 	r.stats.DrawCalls++
 }
 
-func (r *Renderer) drawOverlay() {
-	o := &r.list.Overlay
+func (r *Renderer) drawOverlay(o *draw.Overlay) {
 	if len(o.Indices) == 0 {
 		return
 	}

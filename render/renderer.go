@@ -127,7 +127,8 @@ func (r *Renderer) Draw(list *draw.List, width, height int) error {
 	uploaded := r.device.Uploaded
 	r.beginFrame(list)
 	r.drawViews(width, height)
-	r.drawOverlay()
+	r.drawOverlay(&list.Underlay)
+	r.drawOverlay(&list.Overlay)
 	if r.device.HasWindow {
 		r.device.Present(r.screen)
 	}

@@ -14,7 +14,7 @@
 //   - Make and remove things over time: [Spawner], [DefinePrefab], [Lifetime], [Tween]
 //   - Move the camera: [FlyCamera], [OrbitCamera], [FollowCamera], [FirstPersonCamera], [Look]
 //   - Draw things: [Model], [Mesh], [Material], [Paint], [Tint], [Visibility], [LOD], [DrawList]
-//   - Show hits and motion: [Flash], [Glow], [Fade], [Outline], [Decal], [Trail], [Emitter], [Particles]
+//   - Show hits and motion: [Flash], [Glow], [Fade], [Outline], [Decal], [Trail], [Emitter], [Particles], [Bar], [Label]
 //   - See and light them: [Camera], [Light], [Sun], [Environment]
 //   - Go between screen and world: [Pick], [ScreenRay], [ScreenPoint]
 //   - Show a HUD or a menu: [UI]

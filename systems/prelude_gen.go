@@ -575,6 +575,14 @@ type Trail = visual.Trail
 // Input that it takes does not reach the game. While the cursor is captured it gets no mouse input.
 func UI(w *ecs.World) *ui.UI { return visual.UI(w) }
 
+// Bar shows a fraction, such as health, over where its entity is drawn. It keeps one size on the screen,
+// shows in every camera that sees the entity's layers, and takes its look from the game's [UI].
+type Bar = visual.Bar
+
+// Label shows text, such as a name, as a [Bar] is shown, and just above one at the same Offset.
+// With Seconds and Rise it is a damage number: put it on an entity of its own, with a Lifetime.
+type Label = visual.Label
+
 // Animation says which clip should play, and how. Naming another clip cross-fades to it, and naming
 // the same one again changes nothing, so a system can simply state what it wants on every turn.
 type Animation = anim.Animation

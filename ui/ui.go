@@ -142,6 +142,9 @@ func (u *UI) EndFrame() {
 // Busy reports whether the next frame will differ even without input, as it does during a transition.
 func (u *UI) Busy() bool { return u.busy }
 
+// Seconds returns the real time since the previous frame, which goes on in a pause.
+func (u *UI) Seconds() float64 { return u.frame.Seconds }
+
 // Screen returns the whole screen.
 func (u *UI) Screen() Rect { return Rect{Width: u.frame.Width, Height: u.frame.Height} }
 

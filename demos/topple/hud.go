@@ -1,6 +1,7 @@
 package topple
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/takt3d/takt/assets"
@@ -56,9 +57,11 @@ func (g *game) showHUD(w *ecs.World) {
 		showHero(w, hero, ui.Rect{X: part.X * screen.Width, Width: part.Width * screen.Width, Height: screen.Height})
 	}
 	if round.Level == 0 && round.Age(w) < 12 && !g.botOn {
-		u.TextIn(ui.Rect{Y: screen.Height - 40, Width: screen.Width, Height: 30}, centred(16, assets.White), "%s%s%s%s run    %s jumps    %s throws    hold %s to rewind",
-			keyOf(w, rules.Advance, 1), keyOf(w, rules.Strafe, -1), keyOf(w, rules.Advance, -1), keyOf(w, rules.Strafe, 1),
-			keyOf(w, rules.Jump, 1), keyOf(w, rules.Throw, 1), keyOf(w, rewindKey, 1))
+		area, hints := ui.Rect{Y: screen.Height - 40, Width: screen.Width, Height: 30}, keyHints
+		if input.DevicesOf(w).UsingPad(0) {
+			hints = padHints
+		}
+		u.RichIn(area, centred(16, assets.White), hints)
 	}
 }
 
@@ -103,7 +106,14 @@ func showHero(w *ecs.World, hero ecs.Entity, area ui.Rect) {
 	}
 }
 
-// keyOf names the key or mouse button that gives a control a sign.
+var (
+	otherHints = " run    [key=" + rules.Jump.Name() + "] jumps    [key=" + rules.Throw.Name() + "] throws    hold [key=" + rewindKey.Name() + "] to rewind"
+	padHints   = ui.Markup("[key=" + rules.Advance.Name() + "]" + otherHints)
+	keyHints   = ui.Markup(fmt.Sprintf("[key=%[1]s][key=-%[2]s][key=-%[1]s][key=%[2]s]", rules.Advance.Name(), rules.Strafe.Name()) + otherHints)
+)
+
+// keyOf names what gives a control a sign, on the device in use.
 func keyOf(w *ecs.World, control input.Control, sign float64) string {
-	return boundName(input.DevicesOf(w), control, sign, false)
+	source, _ := input.DevicesOf(w).Prompt(control.Name(), 0, sign)
+	return source.Label()
 }

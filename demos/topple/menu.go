@@ -21,8 +21,7 @@ const (
 
 type menu struct {
 	page, behind            page
-	listening               *row // for its new key
-	level, players          int  // as chosen on the title, from 0
+	level, players          int // as chosen on the title, from 0
 	listen, address, secret string
 	ready, captured         bool
 	paused                  bool
@@ -37,6 +36,8 @@ var (
 func goesBack(w *ecs.World) bool { return menuKey.Pressed(w) || input.DevicesOf(w).Pressed(input.PadB) }
 
 func (g *game) showMenus(w *ecs.World) {
+	g.options.Open = g.menu.page == optionsPage
+	g.options.Update(w)
 	if g.spectating(w) {
 		return
 	}
@@ -45,7 +46,9 @@ func (g *game) showMenus(w *ecs.World) {
 	switch {
 	case g.time.player != nil:
 	case m.page == optionsPage:
-		g.showOptions(w)
+		if !g.options.Open {
+			m.page = m.behind
+		}
 	case m.page == lobbyPage:
 		g.showLobby(w)
 	case m.page == pausePage:

@@ -65,15 +65,17 @@ func TestTwoShareAKeyboardOnASplitScreen(t *testing.T) {
 func TestRebindingOneDirectionKeepsTheOthersAndIsSaved(t *testing.T) {
 	dir := t.TempDir()
 	g, game := launch(t)
-	g.profile.load(dir, game.Input)
+	g.options.Dir = dir
 	game.Ticks(2)
 	game.Click("Options")
-	game.Click("Forward:  W, PadLeftY")
+	game.Click("Controls")
+	game.Click("W")
 	tap(game, input.KeyT)
 
 	g, game = launch(t)
-	g.profile.load(dir, game.Input)
-	got := []string{keyOf(game.World, rules.Advance, 1), keyOf(game.World, rules.Advance, -1), boundName(game.Input, rules.Advance, 1, true)}
+	g.options.Dir = dir
+	game.Ticks(1)
+	got := []string{keyOf(game.World, rules.Advance, 1), keyOf(game.World, rules.Advance, -1), game.Input.Bound(rules.Advance, 0, 1, true).String()}
 	if strings.Join(got, " ") != "T S PadLeftY" {
 		t.Errorf("forward, back and the gamepad are %v", got)
 	}
@@ -89,11 +91,11 @@ func TestAVersion1ProfileLoadsAndKeepsOnlyBetterScores(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, game := launch(t)
+	g, _ := launch(t)
 	if g.profile.dir != "" {
 		t.Fatalf("a headless game would write to %s", g.profile.dir)
 	}
-	g.profile.load(dir, game.Input)
+	g.profile.load(dir)
 	g.profile.score("Orchard", 7000)
 	g.profile.score("Skyway", 100)
 	if got, _ := os.ReadFile(path); string(got) != strings.Replace(string(fixture), "6630", "7000", 1) {
@@ -107,8 +109,8 @@ func TestAProfileThatCannotBeReadIsNotOverwritten(t *testing.T) {
 	if err := os.WriteFile(path, []byte(newer), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	g, game := launch(t)
-	g.profile.load(dir, game.Input)
+	g, _ := launch(t)
+	g.profile.load(dir)
 	g.profile.score("Orchard", 7000)
 	if got, _ := os.ReadFile(path); string(got) != newer || g.profile.err == nil {
 		t.Errorf("the file is now %s, and the error %v", got, g.profile.err)

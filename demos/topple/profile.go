@@ -1,10 +1,8 @@
 package topple
 
 import (
-	"errors"
 	"path/filepath"
 
-	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/prefs"
 )
 
@@ -12,9 +10,10 @@ const profileVersion = 1
 
 // saved is the layout of profile.json.
 type saved struct {
-	Best    map[string]int `json:"best"` // by the level's name
-	Music   float64        `json:"music"`
-	Effects float64        `json:"effects"`
+	Best map[string]int `json:"best"` // by the level's name
+	// The volumes until the options menu has saved its own.
+	Music   float64 `json:"music"`
+	Effects float64 `json:"effects"`
 }
 
 // playerProfile is the player's scores and settings.
@@ -29,21 +28,21 @@ func newProfile() playerProfile {
 	return playerProfile{saved: saved{Best: map[string]int{}, Music: 0.5, Effects: 1}}
 }
 
-func (p *playerProfile) open(devices *input.Devices) {
+func (p *playerProfile) open() {
 	if dir, err := prefs.Dir("topple"); err != nil {
 		p.err = err
 	} else {
-		p.load(dir, devices)
+		p.load(dir)
 	}
 }
 
-func (p *playerProfile) load(dir string, devices *input.Devices) {
-	_, err := prefs.Load(filepath.Join(dir, "profile.json"), profileVersion, &p.saved)
+func (p *playerProfile) load(dir string) {
+	_, p.err = prefs.Load(filepath.Join(dir, "profile.json"), profileVersion, &p.saved)
 	if p.Best == nil {
 		p.Best = map[string]int{}
 	}
-	// Files that cannot be read are left as they are.
-	if p.err = errors.Join(err, devices.LoadBindings(filepath.Join(dir, "bindings.json"))); p.err == nil {
+	// A file that cannot be read is left as it is.
+	if p.err == nil {
 		p.dir = dir
 	}
 }
@@ -51,12 +50,6 @@ func (p *playerProfile) load(dir string, devices *input.Devices) {
 func (p *playerProfile) save() {
 	if p.dir != "" {
 		p.err = prefs.Save(filepath.Join(p.dir, "profile.json"), profileVersion, p.saved)
-	}
-}
-
-func (p *playerProfile) saveBindings(devices *input.Devices) {
-	if p.dir != "" {
-		p.err = devices.SaveBindings(filepath.Join(p.dir, "bindings.json"))
 	}
 }
 

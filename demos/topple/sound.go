@@ -34,8 +34,6 @@ func (g *game) loadSounds(w *ecs.World) {
 
 func (g *game) playSounds(w *ecs.World) {
 	audio.PlayMusic(w, "music.wav", 1)
-	audio.SetVolume(w, audio.Music, g.profile.Music)
-	audio.SetVolume(w, audio.Effects, g.profile.Effects)
 	var started [rules.CueKinds]int
 	for cue := range ecs.Events[rules.Cue](w) {
 		if started[cue.Kind]++; started[cue.Kind] > maxAlike {

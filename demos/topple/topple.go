@@ -13,6 +13,7 @@ import (
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/netplay"
 	"github.com/takt3d/takt/replay"
+	"github.com/takt3d/takt/ui/options"
 )
 
 //go:generate go run ./gen data
@@ -35,6 +36,7 @@ type game struct {
 	time    timeline
 	view    view
 	menu    menu
+	options options.Menu
 	effects effects
 }
 
@@ -79,12 +81,12 @@ func (g *game) setUp(w *ecs.World) {
 	if w != g.app.World() {
 		return // A replay's ghost needs only the simulation.
 	}
-	bindSecondPlayer(input.DevicesOf(w))
 	g.profile = newProfile()
 	// Only a person at a window has scores and settings.
 	if !g.botOn && !g.given("headless", "offscreen", "replay") {
-		g.profile.open(input.DevicesOf(w))
+		g.profile.open()
 	}
+	g.options = newOptions(&g.profile)
 	g.time.past = replay.NewRewind(w, g.app.Schedule(), rewindSeconds)
 	g.view.setUp(w)
 	g.loadSounds(w)

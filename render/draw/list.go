@@ -37,6 +37,7 @@ type List struct {
 	Particles      []Particle
 	ParticleGroups []ParticleGroup
 	Overlay        Overlay
+	Underlay       Overlay // drawn before the Overlay, for what belongs to the world
 	Passes         []Pass
 	Decals         []Decal
 	Sprites        []Sprite
@@ -55,6 +56,7 @@ func (l *List) Reset() {
 	l.Views, l.Lights, l.Lines = l.Views[:0], l.Lights[:0], l.Lines[:0]
 	l.Particles, l.ParticleGroups = l.Particles[:0], l.ParticleGroups[:0]
 	l.Overlay.Reset()
+	l.Underlay.Reset()
 	clear(l.Passes)
 	clear(l.Decals)
 	clear(l.SpriteGroups)

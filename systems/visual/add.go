@@ -19,6 +19,7 @@ func Add(s *ecs.Schedule) {
 	s.Add(ecs.Update, askForRedraw, ecs.Named("redraw"), ecs.Late(), ecs.After("tweens"))
 	s.Add(ecs.Update, checkAssetPaths, ecs.Named("asset paths"), ecs.Late())
 	s.Add(ecs.Render, extract, ecs.Named("extract"), ecs.Early())
+	s.Add(ecs.Render, finishUI, ecs.Named("ui"), ecs.Late())
 }
 
 // AddPhysicsDebug adds the system that draws [PhysicsDebug].
@@ -53,6 +54,8 @@ func init() {
 	form.Component[Decal]("visual.decal")
 	form.Component[Trail]("visual.trail")
 	form.Component[Particles]("visual.particles")
+	form.Component[Bar]("visual.bar")
+	form.Component[Label]("visual.label")
 	form.Check(func(e form.Entity, _ *Particles) error {
 		return refuseIf(form.Get[Emitter](e) == nil, `it styles the particles of an "emitter", and the entity has none`)
 	})

@@ -35,4 +35,5 @@ func extract(w *ecs.World) {
 	emitParticles(w, list)
 	extractTrails(w, list)
 	extractDecals(w, list)
+	extractWorldUI(w, list)
 }

@@ -20,7 +20,7 @@ func askForRedraw(w *ecs.World) {
 	s, f, screen := store.Of(w), renderablesOf(w), ecs.Resource[display.Screen](w)
 	last, now := store.Local[stillness](s), stillness{w.Time(), s.Restores(), history.Of(w).Step()}
 	changed := now.restores != last.restores || len(f.queue) > 0 || now.time != last.time && (history.Of(w).MovedSince(last.step) || emitting(s))
-	*last, screen.Redraw = now, screen.Redraw || changed || f.appearanceWritten()
+	*last, screen.Redraw = now, screen.Redraw || changed || f.appearanceWritten() || uiBusy(s)
 }
 
 func emitting(s *store.World) bool {
@@ -33,7 +33,7 @@ func emitting(s *store.World) bool {
 	return false
 }
 
-var drawnTypes = slices.Concat([]*store.Type{emitterType, particlesType, decalType, lightType}, inheritedTypes, appearanceTypes)
+var drawnTypes = slices.Concat([]*store.Type{emitterType, particlesType, decalType, barType, labelType, lightType}, inheritedTypes, appearanceTypes)
 
 // appearanceWritten reports whether anything drawn may have been given another look since it last was.
 func (f *renderables) appearanceWritten() bool {

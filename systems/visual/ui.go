@@ -28,6 +28,7 @@ func UI(w *ecs.World) *ui.UI {
 	h := store.Local[screenUI](s)
 	if h.ui == nil {
 		*h = screenUI{ui: ui.New(), world: s, devices: input.DevicesOf(w)}
+		h.ui.Devices = h.devices
 		h.devices.Filter(h.take)
 	}
 	if s.Phase == store.Frame && h.ends != s.Frames+1 {
@@ -56,6 +57,25 @@ func (h *screenUI) beginFrame(w *ecs.World) {
 	h.ui.Take(input.Event{Kind: input.CursorMoved, Cursor: cursor})
 	h.ui.BeginFrame(frame)
 	h.ends = h.world.Frames + 1
+}
+
+// usedUI returns the UI if this frame has asked for it, and otherwise nil.
+func usedUI(s *store.World) *ui.UI {
+	if h := store.Local[screenUI](s); h.ends == s.Frames+1 {
+		return h.ui
+	}
+	return nil
+}
+
+func uiBusy(s *store.World) bool {
+	u := usedUI(s)
+	return u != nil && u.Busy()
+}
+
+func finishUI(w *ecs.World) {
+	if u := usedUI(store.Of(w)); u != nil {
+		u.EndFrame()
+	}
 }
 
 func (h *screenUI) take(e input.Event) bool {

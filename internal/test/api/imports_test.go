@@ -19,14 +19,14 @@ var altitudes = strings.Fields(`
 	geom profile internal/base internal/gen internal/core ecs ecs/ext physics assets shaders internal/gfx
 	internal/record/inputframe input internal/platform render ui prefs internal/stock scene/form
 	systems/transform systems/internal/history systems/display systems/internal/library systems/spawn systems/body
-	systems/camera systems/visual systems/anim systems
+	systems/camera systems/visual systems/anim systems ui/options
 	scene internal/record replay internal/app . takttest audio nav netplay editor demos examples internal/test docs cmd`)
 
 // helpers may be imported from anywhere that Go allows.
 var helpers = []string{"systems/internal/finite", "internal/test/testenv"}
 
 // onTheDoor are the plugins that use only what any plugin can, and plain helpers.
-var onTheDoor = []string{"audio", "nav", "editor", "examples"}
+var onTheDoor = []string{"ui/options", "audio", "nav", "editor", "examples"}
 
 func within(pkg, folder string) bool { return pkg == folder || strings.HasPrefix(pkg, folder+"/") }
 
