@@ -26,13 +26,16 @@ type studio struct {
 	owed            float64 // ticks
 }
 
-func newStudio(t testing.TB, tickRate int) *studio {
+func newStudio(t testing.TB, tickRate int, more ...func(*ecs.Schedule)) *studio {
 	s := &studio{World: ecs.NewWorld(), t: t, onTick: func() {}, onFrame: func() {}}
 	s.files = fstest.MapFS{"arm.glb": {Data: armModel(2).GLB()}}
 	s.SetTickRate(tickRate)
 	systems.SetAssets(s.World, assets.NewStore(s.files))
 	systems.AddCore(&s.schedule)
 	systems.AddRendering(&s.schedule)
+	for _, add := range more {
+		add(&s.schedule)
+	}
 	s.schedule.Add(ecs.FixedUpdate, func(*ecs.World) { s.onTick() })
 	s.schedule.Add(ecs.Update, func(*ecs.World) { s.onFrame() })
 	s.schedule.RunSetup(s.World)

@@ -123,9 +123,17 @@ func (u *UI) field(label string, area Rect, t touched, value *string, multiline 
 	u.lastTarget().field = !u.at.disabled
 	e, size := &u.editor, u.Theme.Size
 	inner := u.fieldArea(label, area).inset(size/2.5, pick(multiline, size/2.5, 0))
-	follow := false
-	switch {
-	case e.id == t.id:
+	opens := u.reopen == t.id && e.id == 0 // another field must store its text first
+	if opens {
+		e.open(t.id, u.at.menu, *value, multiline)
+		u.reopen, e.selecting = 0, multiline && t.held
+		t.held = e.selecting
+	}
+	if e.id != t.id {
+		u.busy = u.busy || u.reopen != 0
+		return false
+	}
+	if !opens || u.tabbed {
 		finished, keep := u.applyKeys(inner.Width)
 		if !finished && (u.now.pressed && !t.held || u.now.context || u.reopen != 0 || u.at.disabled) {
 			finished, keep = true, true
@@ -137,18 +145,9 @@ func (u *UI) field(label string, area Rect, t touched, value *string, multiline 
 			}
 			return false
 		}
-		follow = len(u.now.keys) > 0
-	case u.reopen == t.id && e.id == 0: // another field must store its text first
-		e.open(t.id, u.at.menu, *value, multiline)
-		u.reopen, follow = 0, true
-		e.selecting = multiline && t.held
-		t.held = e.selecting
-	default:
-		u.busy = u.busy || u.reopen != 0
-		return false
 	}
 	u.fieldBackground(label, area, true)
-	u.drawEditor(inner, t.held, follow)
+	u.drawEditor(inner, t.held, opens || len(u.now.keys) > 0)
 	return true
 }
 
@@ -174,9 +173,10 @@ func (u *UI) applyKeys(width float64) (finished, keep bool) {
 
 // followTab, once all of a frame's fields are known, opens the one that Tab went to outside a menu.
 func (u *UI) followTab() {
+	u.tabbed = false
 	if at := u.find(u.tabFrom); at >= 0 {
 		if next := u.following(at, pick(u.tabBack, -1, 1), func(t *target) bool { return t.field && t.visible.Height > 0 }); next != at {
-			u.reopen = u.targets[next].id
+			u.reopen, u.tabbed = u.targets[next].id, true
 		}
 	}
 	u.tabFrom = 0

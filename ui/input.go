@@ -112,7 +112,7 @@ func (u *UI) Take(e input.Event) bool {
 	case e.Kind == input.PadDisconnected:
 		u.pads[e.Pad] = padState{}
 		return false
-	case e.Kind == input.Typed && u.editor.id != 0:
+	case e.Kind == input.Typed && u.Typing():
 		g.keys = append(g.keys, keyPress{text: e.Text})
 		return true
 	case e.Kind != input.Changed && e.Kind != input.Repeated:
@@ -160,7 +160,7 @@ func (u *UI) takeKey(e input.Event) bool {
 		u.carried, u.active = carried{}, 0
 		return true
 	}
-	taken := u.editor.id != 0 && (e.Source < input.KeyF1 || e.Source > input.KeyF12) || menu.wants(e.Source)
+	taken := u.Typing() && (e.Source < input.KeyF1 || e.Source > input.KeyF12) || menu.wants(e.Source)
 	if taken && down {
 		// Windows reports AltGr, which types letters, as Ctrl with Alt.
 		u.pending.keys = append(u.pending.keys, keyPress{key: e.Source, shift: u.shift, ctrl: u.ctrl && !u.alt, menu: menu})
@@ -222,6 +222,10 @@ func (u *UI) beginInput() {
 	}
 	u.sinceClick += u.frame.Seconds
 	u.now, u.pending = u.pending, gestures{keys: u.now.keys[:0], press: u.pending.press, drag: u.pending.drag}
+	if i := slices.IndexFunc(u.now.keys, func(k keyPress) bool { return k.key == input.KeyTab }); i >= 0 && (u.editor.id != 0 || u.tabbed) {
+		// What follows is for the next field, which may have been passed already in this frame.
+		u.pending.keys, u.now.keys = append(u.pending.keys, u.now.keys[i+1:]...), u.now.keys[:i+1]
+	}
 	if u.editor.id != 0 && u.now.pressed && u.now.released {
 		// The press stores the edit, which must come before whatever the click does.
 		u.now.released, u.pending.released, u.busy = false, true, true
@@ -246,8 +250,8 @@ func (u *UI) beginInput() {
 // Cursor returns where the mouse is, in the UI's units.
 func (u *UI) Cursor() geom.Vec2 { return u.cursor }
 
-// HasCursor reports whether the mouse is over a panel, or is dragging something that it took from one.
-func (u *UI) HasCursor() bool { return u.hovered != 0 || u.active != 0 }
+// HasCursor reports whether the mouse is over a panel, or holds one of its widgets, other than to [Drag] it.
+func (u *UI) HasCursor() bool { return u.hovered != 0 || u.active != 0 && u.carried.payload == nil }
 
 // Typing reports whether a text field has the keyboard.
-func (u *UI) Typing() bool { return u.editor.id != 0 }
+func (u *UI) Typing() bool { return u.editor.id != 0 || u.tabFrom != 0 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"math"
+	"slices"
 
 	"github.com/takt3d/takt/geom"
 )
@@ -61,7 +62,15 @@ func (u *UI) popup(key id, p *popupState, width float64, body func()) {
 	outside := func(at geom.Vec2) bool { return !area.Contains(at) }
 	away := u.now.pressed && u.pressedIn == key && outside(u.now.press) || u.now.context && u.hovered == key && outside(u.cursor)
 	p.open, p.fresh = !back && !away && u.chosen == chosen, false
-	u.busy = u.busy || !p.open
+	if !p.open {
+		u.dismiss(key)
+	}
+}
+
+// dismiss gives the input of the next frame to what lies under a panel that has just closed.
+func (u *UI) dismiss(key id) {
+	u.panels, u.busy = slices.DeleteFunc(u.panels, func(p panel) bool { return p.id == key }), true
+	delete(u.panelStates.entries, key) // it starts afresh, however soon it is opened again
 }
 
 // ContextMenu shows what body adds, such as Items, after a right click on the widget, row or column that was added last.
@@ -132,10 +141,13 @@ func (u *UI) Dialog(title string, open *bool, body func()) {
 		return
 	}
 	box := Box{Anchor: Center, Width: max(min(24*u.Theme.Size, u.frame.Width-2*margin), 1), Menu: true, Dim: true}
-	u.panel(u.at.scope.named("dialog").named(title), panelSpec{Box: box, layer: popupLayer, padding: u.Theme.Padding, picture: &u.Skin.Popup}, func() {
+	key := u.at.scope.named("dialog").named(title)
+	u.panel(key, panelSpec{Box: box, layer: popupLayer, padding: u.Theme.Padding, picture: &u.Skin.Popup}, func() {
 		u.at.menu.closes, *open = true, !u.at.menu.back
 		u.Styled(Style{Size: 1.3 * u.Theme.Size, Bold: true}, title)
 		body()
 	})
-	u.busy = u.busy || !*open
+	if !*open {
+		u.dismiss(key)
+	}
 }

@@ -4,14 +4,14 @@ package ui
 type Node struct {
 	Label    string
 	Icon     Picture
-	Depth    int   // how far it is indented
-	Open     *bool // whether its children show; nil if it has none
+	Depth    int // how far it is indented
 	Selected bool
 }
 
-// TreeItem shows one row of a tree that the caller walks, and reports whether it was pressed. Its arrow, a
-// double click, or Left and Right in a menu, open and close it. A large tree puts its rows in a [UI.List].
-func (u *UI) TreeItem(n Node) bool {
+// TreeItem shows one row of a tree that the caller walks, and reports whether it was pressed. Open says
+// whether its children show, and is nil if it has none. Its arrow, a double click, or Left and Right in a menu
+// change that. A large tree puts its rows in a [UI.List].
+func (u *UI) TreeItem(n Node, open *bool) bool {
 	step, b := u.Theme.Size, u.measure(Style{}, 0, n.Label)
 	indent := float64(max(n.Depth, 0)) * step
 	lead := indent + 1.4*step + pick(n.Icon.Image != nil, 1.4*step, 0)
@@ -20,18 +20,18 @@ func (u *UI) TreeItem(n Node) bool {
 	b.Color = u.rowBackground(area, t, n.Selected)
 	u.writeClipped(Rect{area.X + lead, area.Y, area.Width - lead, area.Height}, &b)
 	u.Draw(Rect{area.X + indent + 1.4*step, area.Center().Y - step/2, step, step}, n.Icon)
-	if n.Open == nil {
+	if open == nil {
 		return t.clicked
 	}
 	u.lastTarget().adjustable = true
 	arrow := Rect{area.X + indent, area.Y, 1.4 * step, area.Height}
 	onArrow := t.clicked && t.held && arrow.Contains(u.now.press)
 	if t.steps != 0 {
-		*n.Open = t.steps > 0
+		*open = t.steps > 0
 	} else if onArrow || u.Last().DoubleClicked {
-		*n.Open = !*n.Open
+		*open = !*open
 	}
-	u.arrow(arrow, *n.Open, u.Theme.Faint)
+	u.arrow(arrow, *open, u.Theme.Faint)
 	return t.clicked && !onArrow
 }
 
@@ -40,7 +40,7 @@ func (u *UI) Tree(label string, startOpen bool, body func()) {
 	key, _ := u.countedID(u.at.scope.named("tree").named(label))
 	open := startOpen != u.toggled[key]
 	was := open
-	if u.TreeItem(Node{Label: label, Open: &open}) {
+	if u.TreeItem(Node{Label: label}, &open) {
 		open = !was
 	}
 	if open == startOpen {

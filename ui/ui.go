@@ -70,6 +70,7 @@ type UI struct {
 	reopen  id // the field to edit next
 	tabFrom id // the field that Tab has just left
 	tabBack bool
+	tabbed  bool // reopen was chosen by Tab, so this frame's keys are for it
 	scrub   scrub
 
 	at      layout

@@ -20,6 +20,7 @@ type screen struct {
 	scale   float64
 	box     ui.Box
 	body    func()
+	whole   bool // the body makes its own panels
 }
 
 func show(box ui.Box, body func(u *ui.UI)) *screen {
@@ -39,7 +40,12 @@ func (s *screen) frame(events ...input.Event) (taken int) {
 	}
 	s.overlay.Reset()
 	s.BeginFrame(ui.Frame{Overlay: &s.overlay, Width: 800, Height: 600, Scale: s.scale, Seconds: 1.0 / 60})
-	s.Panel("test", s.box, s.body)
+	if s.whole {
+		s.body()
+	} else {
+		s.Panel("test", s.box, s.body)
+	}
+	s.EndFrame()
 	return taken
 }
 

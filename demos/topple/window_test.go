@@ -38,7 +38,7 @@ func TestRealKeysRebindAControlAndPlayWithIt(t *testing.T) {
 	}
 	window.AwaitFrames(2)
 	press("Up Up Return")                      // Options
-	press("Up Up Up Up Right Return t Escape") // Throw is now T
+	press("Prior Down Down Down Down Down Down Return t Escape") // Throw is now T
 	press("Return t")                          // Play, and throw
 	press("Escape Up Return Shift Up")         // Pause, Leave
 	window.Do("key", "Return")                 // Quit

@@ -56,3 +56,22 @@ func TestAFullAtlasMakesRoomOnTheNextFrame(t *testing.T) {
 		t.Error("the glyph is missing, or has no soft edge")
 	}
 }
+
+func TestANumberGoesWithTheRightToLeftPhraseThatItIsIn(t *testing.T) {
+	faces, s := goFont(t), new(Shaper)
+	for logical, visual := range map[string]string{
+		"Kim: אב 12 גד":   "Kim: דג 12 בא",
+		"Kim: אב 1.5% ok": "Kim: 1.5% בא ok",
+		"a 12 אב":         "a 12 בא",
+		"אב ab 12 גד":     "דג ab 12 בא",
+		"a ١٢ אב":         "a בא ١٢",
+	} {
+		runes, got := []rune(logical), ""
+		for _, g := range s.Layout([]byte(logical), Format{Faces: faces, Size: 20}, nil).Glyphs {
+			got += string(runes[g.Rune])
+		}
+		if got != visual {
+			t.Errorf("%+q is %+q from the left, not %+q", logical, got, visual)
+		}
+	}
+}
