@@ -54,7 +54,7 @@ func (r *Renderer) drawOpaque(p *viewPlan, t *viewTargets, features glsl.Feature
 	}
 	r.drawMeshes(instances.Span{First: p.opaque.First, End: split}, features, false)
 	r.timer.Switch(passDecals)
-	r.captureDepth(t)
+	r.captureDepth(p, t)
 	r.drawDecals(features)
 	r.timer.Switch(passOpaque)
 	r.drawMeshes(instances.Span{First: split, End: p.opaque.End}, features, false)

@@ -43,3 +43,12 @@ func TestAPassReadsTheScenesDepthAndPosition(t *testing.T) {
 		})
 	}
 }
+
+func TestAPassInAStackedViewLeavesTheFirstViewsDepthToPostPasses(t *testing.T) {
+	s := newLightbox(t, 16, draw.Lowest())
+	s.add(assets.Box(2, 2, 2), nil, geom.Vec3{}) // 9 m away
+	s.Views[0].Post = []draw.PostPass{{Shader: &assets.Shader{Source: "vec3 post(vec2 uv) { return vec3(abs(sceneDepth(uv) - 9.0) < 0.01); }"}}}
+	s.Views = append(s.Views, draw.View{Stacked: true, Layers: 2})
+	s.Passes = []draw.Pass{{Layers: 2, Shader: &assets.Shader{Source: "vec4 pass(Pixel p) { return vec4(0); }"}}}
+	expectPixel(t, "the depth", s.picture(), 8, 8, grey(255), 1)
+}

@@ -16,6 +16,7 @@ const bloomLevels = 6
 type viewTargets struct {
 	quality      draw.Quality
 	scene, depth gpu.Target
+	stackedDepth gpu.Target // apart, since post passes read the first view's
 	// Passes alternate between the two of a pair.
 	light, display, occlusion, outline [2]gpu.Target
 	bloom                              [bloomLevels]gpu.Target
@@ -24,6 +25,7 @@ type viewTargets struct {
 func (t *viewTargets) free() {
 	t.scene.Delete()
 	t.depth.Delete()
+	t.stackedDepth.Delete()
 	for _, targets := range [][]gpu.Target{t.light[:], t.display[:], t.occlusion[:], t.outline[:], t.bloom[:]} {
 		for i := range targets {
 			targets[i].Delete()
@@ -60,9 +62,11 @@ func (r *Renderer) depthTarget(t *viewTargets) *gpu.Target {
 }
 
 // captureDepth lets programs read the scene's depth as it is now.
-func (r *Renderer) captureDepth(t *viewTargets) {
-	t.scene.CopyDepth(r.depthTarget(t))
-	t.depth.Depth.Bind(unitDepth)
+func (r *Renderer) captureDepth(p *viewPlan, t *viewTargets) {
+	to := pick(p == &r.group[0], &t.depth, &t.stackedDepth)
+	r.device.Ensure(to, gpu.TargetSpec{Width: t.scene.Width, Height: t.scene.Height, Depth: gpu.Depth24})
+	t.scene.CopyDepth(to)
+	to.Depth.Bind(unitDepth)
 }
 
 // next returns whichever of a pair is not from, at from's size.

@@ -150,7 +150,7 @@ func (r *Renderer) drawView(p *viewPlan, t *viewTargets, features glsl.Features,
 	r.prepareParticles(p)
 	// Nothing from here on writes depth, so one copy serves all that read it.
 	if isBase && len(p.Post) > 0 || r.hasPasses(p) || r.softParticles || !p.outlines.area.Empty() {
-		r.captureDepth(t)
+		r.captureDepth(p, t)
 	}
 	r.device.SetEncodeSRGB(true)
 	r.device.SetBlending(true)

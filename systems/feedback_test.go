@@ -2,12 +2,15 @@ package systems_test
 
 import (
 	"math"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/gfx/instances"
+	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -85,6 +88,22 @@ func TestParticlesFollowTheirCurvesBurstsAndFlipbookAtAnyFrameRate(t *testing.T)
 		}
 		if q := s.list.Sprites[0]; math.Abs(float64(q.Size)-0.75) > 1e-5 || q.Frame != 3 || q.Color != assets.RGB(1, 0, 0) || q.Stretch.Dist(geom.V(0.3, 0, 0)) > 1e-6 {
 			t.Errorf("at %v fps the first is %+v", fps, q)
+		}
+	}
+}
+
+func TestASceneFileSetsFeedbackAndIsToldWhatIsWrong(t *testing.T) {
+	for keys, want := range map[string]string{
+		`"visual.flash": "#ff0000", "visual.glow": [2, 1, 0], "visual.fade": 0.5, "visual.outline": {"width": 3}, "visual.decal": {},
+		 "visual.trail": {"across": [0, 1, 0]}, "visual.bar": 0.5, "visual.label": "Kim", "emitter": {}, "visual.particles": {"flipbook": {"fps": 8}}`: "",
+		`"visual.fade": 50`:               "amount goes from 0",
+		`"visual.outline": {"width": 99}`: "width goes from 0",
+		`"visual.particles": {"soft": 1}`: `"emitter"`,
+		`"emitter": {}, "visual.particles": {"sizes": [{"at": 0.5}, {"at": 0.2}]}`: "rising order",
+	} {
+		_, err := scene.Read(fstest.MapFS{"s.json": {Data: []byte(`{"version": 1, "entities": [{"name": "it", ` + keys + `}]}`)}}, "s.json")
+		if (err == nil) != (want == "") || err != nil && (!strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), `"it"`)) {
+			t.Errorf("%s: %v", keys, err)
 		}
 	}
 }

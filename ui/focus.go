@@ -44,6 +44,16 @@ func (m *menuState) wants(key input.Source) bool {
 	return isArrow(key)
 }
 
+// Back reports whether Escape or a gamepad's B was pressed in the current menu. While it is being asked,
+// they do not reach the game.
+func (u *UI) Back() bool {
+	m := u.at.menu
+	if m != nil {
+		m.closes = true
+	}
+	return m != nil && m.back
+}
+
 func (u *UI) find(key id) int {
 	for i := 0; i < len(u.targets) && key != 0; i++ {
 		if u.targets[i].id == key {

@@ -37,6 +37,7 @@ type layout struct {
 	scroll   id // the innermost
 	list     id // the innermost, whose rows are much alike
 	clip     Rect
+	within   Rect // that the panel is anchored in; zero for the screen
 
 	x, y, width float64
 	bottom      float64 // of a container that has a height; otherwise 0
@@ -334,7 +335,7 @@ func (u *UI) Scope(key uint64, body func()) {
 	u.at.scope = outer
 }
 
-// Disabled, if off is true, greys out the widgets that body adds, and keeps input from them.
+// Disabled greys out the widgets that body adds, and keeps input from them, if off is true.
 func (u *UI) Disabled(off bool, body func()) {
 	outer, first := u.at.disabled, len(u.quads)
 	u.at.disabled = outer || off

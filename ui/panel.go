@@ -126,7 +126,7 @@ func (u *UI) panel(key id, spec panelSpec, body func()) Rect {
 	assumed := u.place(&spec, cmp.Or(spec.Width, state.width), state.height)
 	inner := assumed.inset(spec.padding, spec.padding)
 	u.at = layout{
-		panel: key, scope: key, owner: p.owner, plain: spec.Plain, fits: spec.Width == 0,
+		panel: key, scope: key, within: pick(spec.beside, outer.within, spec.Within), owner: p.owner, plain: spec.Plain, fits: spec.Width == 0,
 		x: inner.X, y: inner.Y, width: max(inner.Width, 0), gap: u.Theme.Gap, clip: cmp.Or(spec.pane, everywhere),
 	}
 	if spec.Menu {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -56,7 +57,7 @@ func (u *UI) popup(key id, p *popupState, width float64, body func()) {
 	key, chosen, back := key.named("popup"), u.chosen, false
 	spec := panelSpec{Box: Box{Within: p.at, Width: width, Menu: true}, layer: popupLayer, beside: true, padding: u.Theme.Padding / 4, picture: &u.Skin.Popup}
 	area := u.panel(key, spec, func() {
-		u.at.gap, u.at.menu.closes, back = 0, true, u.at.menu.back
+		u.at.gap, back = 0, u.Back()
 		body()
 	})
 	outside := func(at geom.Vec2) bool { return !area.Contains(at) }
@@ -134,16 +135,17 @@ func (u *UI) Dropdown(label string, chosen *int, options ...string) bool {
 	return *chosen != before
 }
 
-// Dialog shows what body adds, over everything else, while open is true. It takes all input. Escape or
+// Dialog shows what body adds, over everything else, while open is true. It takes input as a menu does. Escape or
 // B sets open to false. It may be called inside a panel or outside any.
 func (u *UI) Dialog(title string, open *bool, body func()) {
 	if !*open {
 		return
 	}
-	box := Box{Anchor: Center, Width: max(min(24*u.Theme.Size, u.frame.Width-2*margin), 1), Menu: true, Dim: true}
+	room := pick(u.at.owner == anyone, u.Screen(), cmp.Or(u.at.within, u.Screen())) // one player's stays on their part of the screen
+	box := Box{Anchor: Center, Within: room, Width: max(min(24*u.Theme.Size, room.Width-2*margin), 1), Menu: true, Dim: true}
 	key := u.at.scope.named("dialog").named(title)
 	u.panel(key, panelSpec{Box: box, layer: popupLayer, padding: u.Theme.Padding, picture: &u.Skin.Popup}, func() {
-		u.at.menu.closes, *open = true, !u.at.menu.back
+		*open = !u.Back()
 		u.Styled(Style{Size: 1.3 * u.Theme.Size, Bold: true}, title)
 		body()
 	})

@@ -9,7 +9,10 @@ const (
 	edgeZone, edgeSpeed = 24, 400
 )
 
-type scrollState struct{ offset, content float64 }
+type scrollState struct {
+	offset, content float64
+	jumped          bool // the offset may be beyond contents that have not been measured yet
+}
 
 // Scroll shows what body adds through a window of some height. The wheel, the bar and the focus move it.
 func (u *UI) Scroll(name string, height float64, body func()) {
@@ -20,7 +23,7 @@ func (u *UI) Scroll(name string, height float64, body func()) {
 		u.scrollBar(key, area, s)
 		area.Width -= barWidth + 2
 	}
-	s.offset = math.Round(max(min(s.offset, s.content-height), 0))
+	s.offset, s.jumped = math.Round(max(pick(s.jumped, s.offset, min(s.offset, s.content-height)), 0)), false
 	outer, firstTarget, top, before := u.at, len(u.targets), area.Y-s.offset, *s
 	u.at.scope, u.at.scroll, u.at.columns, u.at.column, u.at.rowHeight = key, key, 0, 0, 0
 	u.at.x, u.at.y, u.at.width, u.at.clip = area.X, top, area.Width, area.intersect(outer.clip)
@@ -49,7 +52,7 @@ func (u *UI) Scroll(name string, height float64, body func()) {
 // ScrollTo moves the [UI.Scroll] of some name, which comes later in the same scope, to an offset from its top.
 func (u *UI) ScrollTo(name string, offset float64) {
 	s, _ := u.scrolls.get(u, u.at.scope.named(name))
-	s.offset, s.content = offset, max(s.content, offset+u.frame.Height) // it is cut to the contents once they are known
+	s.offset, s.jumped, u.busy = offset, true, true
 }
 
 func (u *UI) scrollBar(key id, area Rect, s *scrollState) {

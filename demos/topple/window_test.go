@@ -37,11 +37,11 @@ func TestRealKeysRebindAControlAndPlayWithIt(t *testing.T) {
 		}
 	}
 	window.AwaitFrames(2)
-	press("Up Up Return")                      // Options
+	press("Up Up Return")                                        // Options
 	press("Prior Down Down Down Down Down Down Return t Escape") // Throw is now T
-	press("Return t")                          // Play, and throw
-	press("Escape Up Return Shift Up")         // Pause, Leave
-	window.Do("key", "Return")                 // Quit
+	press("Return t")                                            // Play, and throw
+	press("Escape Up Return Shift Up")                           // Pause, Leave
+	window.Do("key", "Return")                                   // Quit
 	window.Wait()
 
 	if bindings, err := os.ReadFile(filepath.Join(dir, "topple", "bindings.json")); !strings.Contains(string(bindings), "KeyT") {

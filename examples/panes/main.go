@@ -59,10 +59,10 @@ func (t *tool) show(w *ecs.World) {
 			u.Rich("[color=faint]Drag a row onto another to group it. Editing[/color] [b]%s[/b]", t.selected.name)
 		})
 	})
-	u.Pane("tree", ui.Rect{Y: bar + 1, Width: side - 80, Height: screen.Height - bar}, func() {
+	u.Pane("tree", ui.Rect{Y: bar, Width: side - 80, Height: screen.Height - bar}, func() {
 		u.Scroll("things", u.Room(), func() { t.showGroup(u, nil, 0) })
 	})
-	u.Pane("fields", ui.Rect{X: screen.Width - side, Y: bar + 1, Width: side, Height: screen.Height - bar}, func() {
+	u.Pane("fields", ui.Rect{X: screen.Width - side, Y: bar, Width: side, Height: screen.Height - bar}, func() {
 		u.Tabs(&t.tab, "Fields", "Notes")
 		u.Scope(uint64(t.selected.entity), func() { t.showFields(u, t.selected) })
 	})

@@ -121,8 +121,7 @@ func (m *Menu) show(w *ecs.World) {
 			} else if u.Button(m.text("Reset controls")) {
 				m.resetControls(input.DevicesOf(w))
 			}
-			d := input.DevicesOf(w)
-			m.Open = !u.Button(m.text("Done")) && !d.Pressed(input.KeyEscape) && !d.Pressed(input.PadB)
+			m.Open = !u.Button(m.text("Done")) && !u.Back()
 		})
 	})
 	m.listen(w, u)

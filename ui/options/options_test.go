@@ -98,6 +98,18 @@ func TestRebindingOneWayKeepsTheOthersAndCanBeCancelledOrReset(t *testing.T) {
 	}
 }
 
+func TestTheKeyThatOpensItClosesItOnce(t *testing.T) {
+	app, menu := takt.New(), options.Menu{}
+	app.Update(func(w *ecs.World) { menu.Open = menu.Open || input.DevicesOf(w).Pressed(input.KeyEscape) })
+	app.Update(menu.Update)
+	g := &game{Game: takttest.Start(t, app)}
+	for _, want := range []bool{true, false, true} {
+		if g.tap(input.KeyEscape); menu.Open != want {
+			t.Fatalf("open: %v", menu.Open)
+		}
+	}
+}
+
 func TestAFileThatCannotBeReadIsReportedAndLeftAlone(t *testing.T) {
 	dir := t.TempDir()
 	path, newer := filepath.Join(dir, "options.json"), `{"version": 2, "data": {}}`
