@@ -19,7 +19,6 @@ type Agent struct {
 	Speed, Acceleration float64
 	// StopDistance is how far short of the target it stops. Agents with one target stand in rings from there outwards.
 	StopDistance float64
-	Filter       Filter
 	// Priority makes those with a lower one give way.
 	Priority int16
 	// Mesh is the index of its mesh, among those given to Step.
@@ -30,6 +29,7 @@ type Agent struct {
 	// Events are what happened in the last step.
 	Events Events
 	State  State
+	Filter Filter
 }
 
 // Mode says who moves an agent.
@@ -105,6 +105,7 @@ const window = 32
 
 // State is what a crowd remembers of an agent. Start from the zero value.
 type State struct {
+	// What every step reads comes first, so that it takes few cache lines.
 	status Status
 	need   need
 	// length is how much of corridor is in use. The agent is on its first polygon; with none it has yet to be found.
@@ -114,26 +115,30 @@ type State struct {
 	// resting is at the end of its path. It goes back there if it is pushed far.
 	resting, hasSlot bool
 	// queued is resting short of it, against others who are there. It goes on if they leave, or if Target leaves anchor.
-	queued   bool
-	waited   uint16 // steps, for a search
-	goalPoly ref
-	corridor [window]ref
+	queued bool
+	// turnSteps is how many more steps it may head for turn without looking again.
+	turnSteps uint8
+	turnKind  cornerKind
+	waited    uint16 // steps, for a search
+	turn      vec
 
-	mesh   uint64 // the hash of the one that the polygons are of
-	filter uint64 // a digest of the one that the path was found with
-	at     geom.Vec3
-	// target is Target as last seen, goal its place on the mesh, and end the point that the corridor leads to.
-	target, goal, end geom.Vec3
-	slot              vec // its place in the rings, from end
-
+	at             geom.Vec3
 	anchor         vec     // where it last made progress
 	still, blocked float64 // s: since then, and for which others have held it up
 	yielding       float64 // s left
-	yield          vec     // the direction
-	rank           int64   // that it has from the one it yields to
+	bearing        float64 // as a body's
 
-	bearing float64 // as a body's
+	mesh   uint64 // the hash of the one that the polygons are of
+	filter uint64 // a digest of the one that the path was found with
+	// target is Target as last seen, and end the point that the corridor leads to.
+	target, end geom.Vec3
+	goalPoly    ref
+	corridor    [window]ref
 
+	goal     geom.Vec3 // the target's place on goalPoly
+	slot     vec       // its place in the rings, from end
+	yield    vec       // the direction
+	rank     int64     // that it has from the one it yields to
 	crossing crossing
 }
 
@@ -191,6 +196,7 @@ func (s *State) place() place { return place{s.corridor[0], s.at} }
 func (s *State) setCorridor(corridor []ref) {
 	s.length, s.cut = uint8(copy(s.corridor[:], corridor)), s.cut || len(corridor) > window
 	clear(s.corridor[s.length:])
+	s.turnSteps = 0
 }
 
 // stand drops the path, and asks for another.

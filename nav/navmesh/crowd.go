@@ -28,6 +28,7 @@ type Crowd struct {
 	batch    []group
 	rings    rings
 	bodies   []body // by agent
+	needy    []bool // likewise: whether it wants a search
 	grid     grid
 }
 
@@ -36,6 +37,7 @@ type worker struct {
 	crowd  *Crowd
 	solver avoid.Solver
 	near   []neighbour
+	warmed float64
 	_      [64]byte // keeps workers off each other's cache lines
 }
 
@@ -51,7 +53,7 @@ func (c *Crowd) Step(meshes []Mesh, agents []Agent, tick uint64, dt float64) {
 	if n := max(1, min(c.Workers, pool.MaxWorkers)); len(c.workers) != n {
 		c.workers = make([]worker, n)
 	}
-	c.bodies = resized(c.bodies, len(agents))
+	c.bodies, c.needy = resized(c.bodies, len(agents)), resized(c.needy, len(agents))
 	const agentsPerChunk = 128
 
 	span := c.Profiler.Begin(searchLabel)
@@ -65,7 +67,7 @@ func (c *Crowd) Step(meshes []Mesh, agents []Agent, tick uint64, dt float64) {
 	}
 	c.each(len(agents), agentsPerChunk, (*worker).head)
 	c.grid.fill(c.bodies)
-	c.each(len(c.grid.bodies), agentsPerChunk, (*worker).steer)
+	c.each((len(c.grid.bodies)+steerBatch-1)/steerBatch, agentsPerChunk/steerBatch, (*worker).steerSome)
 	span.End()
 	c.meshes, c.agents = nil, nil
 }

@@ -114,7 +114,7 @@ func (w *worker) wish(a *Agent, b *body) {
 		}
 		s.resting = false
 	}
-	next := w.nextTurn(s)
+	next := w.nextTurn(a)
 	if next.kind == broken {
 		return
 	}
@@ -175,8 +175,14 @@ func (w *worker) isInSight(s *State, p vec) bool {
 	return normal == vec{} && math.Abs(end.at.Y-s.end.Y) < w.m.settings.Height
 }
 
-// nextTurn returns the first corner of an agent's path.
-func (w *worker) nextTurn(s *State) corner {
+// nextTurn returns the first corner of an agent's path. One that is far off changes slowly, so the last will do for a while.
+func (w *worker) nextTurn(a *Agent) corner {
+	const keptSteps, nearRadii = 20, 4
+	s := &a.State
+	if s.turnSteps > 0 && s.blocked == 0 && s.turn.sub(plan(s.at)).lenSq() > square(float64(nearRadii*a.Radius)+float64(a.Speed*w.crowd.dt)) {
+		s.turnSteps--
+		return corner{at: s.turn.at(s.at.Y), kind: s.turnKind, onWall: true}
+	}
 	next := w.m.nextCorner(s.polys(), 0, plan(s.at), s.end)
 	if next.kind <= turnRight && !next.onWall {
 		w.corridor = append(w.corridor[:0], s.polys()...)
@@ -190,8 +196,11 @@ func (w *worker) nextTurn(s *State) corner {
 		}
 		s.setCorridor(w.corridor)
 	}
+	s.turn, s.turnKind, s.turnSteps = plan(next.at), next.kind, 0
 	if next.kind == broken {
 		s.stand(s.place())
+	} else if next.kind != takeOff {
+		s.turnSteps = keptSteps
 	}
 	return next
 }

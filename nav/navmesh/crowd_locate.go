@@ -10,7 +10,7 @@ import (
 // locate brings an agent's state up to date with what the caller has changed, and notes whether it needs a search.
 func (w *worker) locate(i int) {
 	a, s := w.take(i)
-	a.Events = 0
+	a.Events, w.crowd.needy[i] = 0, false
 	if !a.isSound() {
 		a.reset(Invalid)
 		return
@@ -44,6 +44,7 @@ func (w *worker) locate(i int) {
 	if s.cut && s.length < low {
 		s.need = max(s.need, needSoon)
 	}
+	w.crowd.needy[i] = s.need != noNeed && !a.Halt
 }
 
 func (a *Agent) reset(status Status) {
@@ -113,6 +114,12 @@ func (w *worker) arrive(s *State, to vec, index int32) {
 	}
 	// Go back along the slide to where it last touched the corridor, and on from there.
 	corridor := s.polys()
+	if k := slices.Index(corridor, w.nearby[index].poly); k > 0 { // It is on its way, so its next turn stands.
+		steps := s.turnSteps
+		s.setCorridor(corridor[k:])
+		s.turnSteps = steps
+		return
+	}
 	w.corridor = w.corridor[:0]
 	for ; ; index = w.nearby[index].parent {
 		if k := slices.Index(corridor, w.nearby[index].poly); k >= 0 {

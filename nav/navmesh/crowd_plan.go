@@ -42,12 +42,12 @@ type group struct {
 // plan runs the searches that the budget allows, the longest awaited first.
 func (c *Crowd) plan() {
 	c.requests, c.groups = c.requests[:0], c.groups[:0]
-	for i := range c.agents {
-		a := &c.agents[i]
-		s := &a.State
-		if s.need == noNeed || !a.isSteered() || a.Halt {
+	for i, needy := range c.needy {
+		if !needy {
 			continue
 		}
+		a := &c.agents[i]
+		s := &a.State
 		if s.need == needSoon && (c.tick+mix(uint64(s.goalPoly), 0)>>32)%searchBeat != 0 {
 			continue
 		}

@@ -27,6 +27,29 @@ const (
 	rightOfWay = 0.27
 )
 
+const steerBatch = 32
+
+// steerSome steers a batch of bodies. In the grid's order their agents and polygons lie all over memory, so it reads them
+// first in a tight loop, where the cache misses overlap.
+func (w *worker) steerSome(batch int) {
+	from := batch * steerBatch
+	bodies, sum := w.crowd.grid.bodies[from:min(from+steerBatch, len(w.crowd.grid.bodies))], 0.0
+	for i := range bodies {
+		a := &w.crowd.agents[bodies[i].agent]
+		sum += a.Position.X + a.Speed + a.State.at.X + a.State.bearing + float64(a.State.corridor[0])
+	}
+	for i := range bodies {
+		if _, s := w.take(int(bodies[i].agent)); bodies[i].kind == walking {
+			edges := w.m.outline(s.corridor[0])
+			sum += edges[0].y + edges[len(edges)/2].y + edges[len(edges)-1].y
+		}
+	}
+	w.warmed = sum
+	for i := range bodies {
+		w.steer(from + i)
+	}
+}
+
 // steer picks the velocity of the ith body of the grid, and moves its agent.
 func (w *worker) steer(i int) {
 	b := &w.crowd.grid.bodies[i]
@@ -60,11 +83,17 @@ func (w *worker) courtesy(a *Agent, b *body) vec {
 		// In widths of a pair: how far to its left and its right the oncoming count, and a leader to its left.
 		leftReach, rightReach, leaderReach = 1.1, 4, 1.8
 		// wrongSide is how much harder it bears if they are on its right, so as not to be trapped in their lane.
-		wrongSide  = 1.2
-		escapeTime = 0.1 // s
+		wrongSide = 1.2
+		// Lanes are for crowds, where the farthest neighbour is within denseGap radii. Elsewhere they only make detours.
+		denseGap, sparseReach = 5.6, 0.5
+		escapeTime            = 0.1 // s
 	)
 	s, escape := &a.State, vec{}
 	bearing, rank := b.bearing-float64(bearingDecay*w.crowd.dt), b.rank
+	dense := 0.0
+	if len(w.near) == maxNeighbours {
+		dense = clamp(denseGap-w.near[maxNeighbours-1].gap/b.radius, 0, 1)
+	}
 	for _, n := range w.near {
 		to := n.at.sub(b.at)
 		if n.isInside(b) {
@@ -87,7 +116,7 @@ func (w *worker) courtesy(a *Agent, b *body) vec {
 			bearing = max(bearing, n.bearing*followLeader*clamp(leaderReach+across, 0, 1))
 		} else if ahead < b.room && -to.dot(n.heading) < n.room && n.target != b.target {
 			// Each means to pass the other. Those who only close in on one door or target would circle it.
-			inLine := clamp(leftReach+across, 0, 1) * clamp(rightReach-across, 0, 1) * (1 + float64(wrongSide*clamp(across+0.5, 0, 1)))
+			inLine := clamp(leftReach+across, 0, 1) * clamp(geom.Lerp(sparseReach, rightReach, dense)-across, 0, 1) * (1 + float64(wrongSide*dense*clamp(across+0.5, 0, 1)))
 			bearing = max(bearing, inLine*clamp(1+fullBearing-n.gap/b.sight, 0, 1))
 		}
 	}

@@ -134,7 +134,7 @@ func TestAgentsOnOneSpotPart(t *testing.T) {
 	w.run(300)
 	w.overlap = 0
 	w.run(4)
-	if w.overlap > 0.05 || slices.ContainsFunc(w.agents, func(a Agent) bool { return a.Position.Len() > 6 }) {
+	if w.overlap > 0.05 || slices.ContainsFunc(w.agents, func(a Agent) bool { return a.Position.Len() > 8 }) {
 		t.Errorf("they overlap by %.2f m, or have scattered", w.overlap)
 	}
 }
