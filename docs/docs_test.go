@@ -71,6 +71,26 @@ func TestTheSampleSceneReads(t *testing.T) {
 	}
 }
 
+func TestTheGuideToNavigationRuns(t *testing.T) {
+	source := "package game\nimport \"testing\"\nimport \"github.com/takt3d/takt\"\n"
+	for _, name := range []string{"ecs", "geom", "nav", "nav/navmesh", "scene", "systems", "takttest"} {
+		source += `import "github.com/takt3d/takt/` + name + "\"\n"
+	}
+	goTest(t, map[string]string{"level.json": blocks(t, "navigation.md", "json")[0], "guide_test.go": source + strings.Join(blocks(t, "navigation.md", "go"), "") + `
+func TestGuide(t *testing.T) {
+	game := takttest.Start(t, newGame())
+	game.Ticks(400)
+	ecs.NewQuery1(ecs.Read[nav.Agent]()).Each(game.World, func(_ ecs.Entity, a *nav.Agent) {
+		if a.Target != nav.To(geom.V(-9, 0, 5)) {
+			t.Errorf("the agent is %+v", *a)
+		}
+	})
+	if _, err := scene.Open("level.json", "."); err != nil {
+		t.Error(err)
+	}
+}`})
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob("*.md")
 	for _, page := range append(pages, "../README.md") {

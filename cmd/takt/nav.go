@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -42,6 +43,9 @@ func (c *navCommand) Run() (err error) {
 		if err := atomicfile.Try(c.Bake); err != nil {
 			return err
 		}
+		if isOtherFile(c.Bake) {
+			return fmt.Errorf("%s: it is not a navigation mesh, so --bake will not replace it", c.Bake)
+		}
 		// The scene may name the file already, and would be refused without it.
 		if _, missing := os.Lstat(c.Bake); missing != nil && os.WriteFile(c.Bake, nil, 0o644) == nil {
 			defer func() {
@@ -66,6 +70,14 @@ func (c *navCommand) Run() (err error) {
 	}
 	fmt.Printf("%d polygons, baked in %.1f ms\n", mesh.Polygons(), took.Seconds()*1e3)
 	return nil
+}
+
+func isOtherFile(path string) bool {
+	if atomicfile.IsStream(path) {
+		return false
+	}
+	old, _ := os.ReadFile(path)
+	return len(old) > 0 && !bytes.HasPrefix(old, []byte("TAKTNAV"))
 }
 
 // bake sets the scene up as a game would, with only the chosen surface, and times the plugin's bake.

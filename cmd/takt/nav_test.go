@@ -48,7 +48,7 @@ func TestNavNamesTheFault(t *testing.T) {
 	writeFile(t, dir, "short.json", "{\"pairs\": [\n[[1, 2], [1, 2, 3]]]}")
 	for args, want := range map[string]string{
 		"void.json": "no ground to walk on", "fine.json": "cellSize is 0.0001", "yard.json --surface b": `named "b"`,
-		"yard.json --paths short.json": "short.json: line 2", "yard.json --paths void.json": `no "pairs"`,
+		"yard.json --bake yard.json": "will not replace", "yard.json --paths short.json": "short.json: line 2", "yard.json --paths void.json": `no "pairs"`,
 	} {
 		if status, out := command(t, dir, append([]string{"nav"}, strings.Fields(args)...)...); status != 1 || !strings.Contains(out, want) {
 			t.Errorf("%s: exit %d, and it should say %q:\n%s", args, status, want, out)

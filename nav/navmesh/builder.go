@@ -32,7 +32,8 @@ type Builder struct {
 
 	// recent and older keep the tiles that were last replaced or baked, for a door that opens again, or a rollback.
 	recent, older  map[uint64]*baked
-	current        Mesh // up to date with all of the above, if it is not zero
+	refusal        error // of all of the above, if Build has found one
+	current        Mesh  // up to date with all of the above, if it is not zero
 	job            bakeJob
 	baked, pending int
 }
@@ -83,7 +84,8 @@ func (b *Builder) SetLink(id uint64, l Link) error {
 		return err
 	}
 	if old, ok := b.links[id]; !ok || old != l {
-		b.links[id], b.current = l, Mesh{}
+		b.links[id] = l
+		b.changed()
 	}
 	return nil
 }
@@ -98,7 +100,7 @@ func (b *Builder) RemoveVolume(id uint64) { b.remove(sourceID{id, true}) }
 func (b *Builder) RemoveLink(id uint64) {
 	if _, ok := b.links[id]; ok {
 		delete(b.links, id)
-		b.current = Mesh{}
+		b.changed()
 	}
 }
 
@@ -114,7 +116,8 @@ func (b *Builder) set(id sourceID, role role, shape physics.Shape, pose geom.Pos
 	}
 	b.waiting = append(b.waiting, s)
 	s.digest, s.waiting = digest, len(b.waiting)
-	b.sources[id], b.work, b.current = s, b.work+s.work, Mesh{}
+	b.sources[id], b.work = s, b.work+s.work
+	b.changed()
 	return nil
 }
 
@@ -130,7 +133,17 @@ func (b *Builder) remove(id sourceID) {
 	}
 	b.withdraw(s)
 	delete(b.sources, id)
-	b.work, b.current = b.work-s.work, Mesh{}
+	b.work -= s.work
+	b.changed()
+}
+
+func (b *Builder) changed() { b.current, b.refusal = Mesh{}, nil }
+
+// maxTiles is fewer than MaxTiles for a radius of many cells, as each tile then bakes a wide border too.
+func (b *Builder) maxTiles() int {
+	const usualWidth = TileCells + 16
+	width := max(usualWidth, TileCells+2*b.config.Border())
+	return MaxTiles * usualWidth * usualWidth / (width * width)
 }
 
 // Build returns the mesh of what the builder holds. It bakes only the tiles that differ from those of an earlier mesh,
@@ -143,8 +156,11 @@ func (b *Builder) Build(earlier Mesh) (Mesh, error) {
 	if earlier.m != nil && earlier == b.current {
 		return earlier, nil
 	}
-	if err := b.shareAll(); err != nil {
-		return earlier, err
+	if b.refusal == nil {
+		b.refusal = b.shareAll()
+	}
+	if b.refusal != nil {
+		return earlier, b.refusal
 	}
 	old := earlier.m
 	if old != nil && old.settings != b.settings {
@@ -183,7 +199,7 @@ func (b *Builder) shareAll() error {
 	}
 	for last := len(b.waiting) - 1; last >= 0; last-- {
 		if !b.share(b.waiting[last]) {
-			return fmt.Errorf("at a cellSize of %v the level covers more than %d tiles: %s", b.settings.CellSize, MaxTiles, smallerAdvice)
+			return fmt.Errorf("at a cellSize of %v the level covers more than %d tiles: %s", b.settings.CellSize, b.maxTiles(), smallerAdvice)
 		}
 		b.waiting[last].waiting = 0
 		b.waiting[last], b.waiting = nil, b.waiting[:last]

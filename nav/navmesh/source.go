@@ -127,10 +127,10 @@ func (b *Builder) newSource(role role, shape physics.Shape, pose geom.Pose, area
 	for part := range s.parts() {
 		low, high := b.tilesOf(s, part)
 		tiles := max(0, int(high.x)-int(low.x)+1) * max(0, int(high.z)-int(low.z)+1)
-		if tiles > MaxTiles {
+		if tiles > b.maxTiles() {
 			size := bounds.Size()
 			return nil, fmt.Errorf("it is %.0f by %.0f m, which at a cellSize of %v is %d tiles, and the most is %d: %s",
-				size.X, size.Z, b.settings.CellSize, tiles, MaxTiles, smallerAdvice)
+				size.X, size.Z, b.settings.CellSize, tiles, b.maxTiles(), smallerAdvice)
 		}
 		s.work += tiles
 	}
@@ -211,7 +211,7 @@ func (b *Builder) share(s *source) bool {
 				last.digest += digest
 			}
 		}
-		if len(b.bins) > MaxTiles {
+		if len(b.bins) > b.maxTiles() {
 			b.withdraw(s)
 			return false
 		}
