@@ -220,9 +220,10 @@ func TestTheCacheChangesNoMesh(t *testing.T) {
 			}[min(r.IntN(18), 14)]()
 		}
 		for tick := range 150 {
-			if tick%30 == 10 {
+			switch tick % 30 {
+			case 10:
 				g.World.Snapshot(before)
-			} else if tick%30 == 20 {
+			case 20:
 				g.World.Restore(before)
 			}
 			g.do(edit)

@@ -70,8 +70,12 @@ func init() {
 				}
 			}),
 			change(func(t turn, a *nav.Agent) { a.Target = t.target() }),
-			change(func(t turn, a *nav.Agent) { a.Filter.Costs[1], a.Filter.Exclude = float32(t.IntN(5)), uint16(t.IntN(8)) }),
-			change(func(t turn, a *nav.Agent) { *oneOf(t, &a.Target.Point.X, &a.Speed, &a.Radius, &a.TurnRate) = t.notFinite() }),
+			change(func(t turn, a *nav.Agent) {
+				a.Filter.Costs[1], a.Filter.Exclude = float32(t.IntN(5)), uint16(t.IntN(8))
+			}),
+			change(func(t turn, a *nav.Agent) {
+				*oneOf(t, &a.Target.Point.X, &a.Speed, &a.Radius, &a.TurnRate) = t.notFinite()
+			}),
 			change(func(_ turn, d *nav.Door) { d.Open = !d.Open }),
 			func(t turn) {
 				oneOf(t, remove[nav.Agent](), remove[nav.Door](), remove[nav.Obstacle](), remove[nav.Area](), remove[nav.Link](), remove[nav.Ignore]())(t)

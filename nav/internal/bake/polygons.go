@@ -140,7 +140,7 @@ func (b *Baker) merge() {
 	})
 	for _, i := range order {
 		h, twin := &halves[i], &halves[halves[i].twin]
-		if turn(halves[h.prev].from, h.from, halves[twin.next].to) < 0 || turn(halves[twin.prev].from, h.to, halves[h.next].to) < 0 {
+		if !isConvex(halves[h.prev].from, h.from, halves[twin.next].to) || !isConvex(halves[twin.prev].from, h.to, halves[h.next].to) {
 			continue
 		}
 		halves[h.prev].next, halves[twin.next].prev = twin.next, h.prev
@@ -148,6 +148,12 @@ func (b *Baker) merge() {
 		h.merged, twin.merged = true, true
 	}
 	b.front = order
+}
+
+// isConvex allows going straight on at b, but not straight back.
+func isConvex(a, b, c point) bool {
+	bend := turn(a, b, c)
+	return bend > 0 || bend == 0 && (b.x-a.x)*(c.x-b.x)+(b.z-a.z)*(c.z-b.z) > 0
 }
 
 func (b *Baker) emit(t *Tile, region int32) {
