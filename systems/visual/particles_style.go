@@ -109,7 +109,7 @@ func (p *Particles) copyFrom(from *Particles) {
 // frame returns the frame of a particle with a random number from 0 to 1.
 func (f *Flipbook) frame(age, through float64, random float32) int {
 	frames := cmp.Or(max(f.Frames, 0), max(f.Columns, 1)*max(f.Rows, 1))
-	at := f.FPS * age
+	at := float64(f.FPS * age)
 	if f.Random {
 		at += float64(float64(random) * float64(frames))
 	} else if f.FPS == 0 {

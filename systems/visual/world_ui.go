@@ -109,7 +109,7 @@ func (h *worldUI) drawBars(w *ecs.World, view *draw.View, bars []Bar, entities [
 	for _, p := range h.farToNear() {
 		b := &bars[p.row]
 		width, height := cmp.Or(b.Width, 48), cmp.Or(b.Height, 6)
-		area := ui.Rect{X: p.at.X - width/2, Y: p.at.Y, Width: width, Height: height}
+		area := ui.Rect{X: p.at.X - float64(width/2), Y: p.at.Y, Width: width, Height: height}
 		if h.ui.Skin.Bar.Image != nil {
 			h.ui.BarIn(area, b.Fraction, b.Color)
 			continue
@@ -131,14 +131,14 @@ func (h *worldUI) drawLabels(w *ecs.World, view *draw.View, labels []Label, enti
 			l.born, l.started = w.Time(), true
 		}
 		if left := l.left(w); left > 0 && l.Text != "" {
-			h.pin(w, view, i, entities[i], l.Offset.AddScaled(worldUp, l.Rise*(1-left*left)), l.Far, l.Occluded)
+			h.pin(w, view, i, entities[i], l.Offset.AddScaled(worldUp, l.Rise*(1-float64(left*left))), l.Far, l.Occluded)
 		}
 	}
 	for _, p := range h.farToNear() {
 		l := &labels[p.row]
 		style := ui.Style{Size: cmp.Or(l.Size, h.ui.Theme.Size), Color: l.Color.Or(h.ui.Theme.Text), Bold: l.Bold, Align: ui.AlignCenter, Shadow: true}
 		style.Color.A *= float32(min(3*l.left(w), 1)) // it fades in its last third
-		h.ui.TextIn(ui.Rect{X: p.at.X, Y: p.at.Y - 0.75*style.Size}, style, l.Text)
+		h.ui.TextIn(ui.Rect{X: p.at.X, Y: p.at.Y - float64(0.75*style.Size)}, style, l.Text)
 		if l.Seconds > 0 {
 			ecs.Resource[display.Screen](w).Redraw = true
 		}
