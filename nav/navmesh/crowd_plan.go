@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/takt3d/takt/geom"
 )
 
 const (
@@ -119,10 +121,32 @@ func (w *worker) serve(i int) {
 func (w *worker) follow(a *Agent, end place, exact bool) {
 	s := &a.State
 	w.pull(s.at, end.at, window)
-	// The first corner past what is kept stands in for the end.
-	s.end, s.cut = w.corners[len(w.corners)-1].at, false
-	s.setCorridor(w.corridor)
+	kept := min(len(w.corridor), window)
+	if w.corridor[kept-1].isJump() {
+		kept--
+	}
+	s.end, s.cut = end.at, kept < len(w.corridor)
+	if s.cut {
+		s.end = w.exit(s.at, kept)
+	}
+	s.setCorridor(w.corridor[:kept])
 	s.queued = s.queued && s.routed && s.partial != exact
 	s.routed, s.partial, s.need, s.waited = true, !exact, noNeed, 0
 	a.Events |= Planned
+}
+
+// exit returns where the pulled line goes on from the first n polygons of the corridor.
+func (w *worker) exit(start geom.Vec3, n int) geom.Vec3 {
+	i := slices.IndexFunc(w.corners, func(c corner) bool { return c.index >= n })
+	from, to, last := plan(start), w.corners[max(i, 0)].at, w.corridor[n-1]
+	if i > 0 {
+		from = plan(w.corners[i-1].at)
+	}
+	edges := w.m.outline(last)
+	k := slices.IndexFunc(edges, func(e edge) bool { return e.to == w.corridor[n] })
+	if k < 0 { // by a jump
+		return to
+	}
+	a, along, line := edges[k].from, edges[k+1].from.sub(edges[k].from), plan(to).sub(from)
+	return w.m.ground(last, a.add(along.scale(clamp(line.cross(from.sub(a))/line.cross(along), 0, 1))))
 }

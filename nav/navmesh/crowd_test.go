@@ -269,6 +269,29 @@ func plaza(t testing.TB, n int) (Mesh, []Agent) {
 	return l.mesh(), agents
 }
 
+// An agent keeps only the first polygons of a long path, and others push it off that.
+func TestALongWalkIsNeverMuchLongerThanItsPath(t *testing.T) {
+	mesh, agents := plaza(t, 1500)
+	agents = agents[:400]
+	q, crowd, meshes := Query{Mesh: mesh}, new(Crowd), []Mesh{mesh}
+	var due []uint64
+	for _, a := range agents {
+		due = append(due, uint64(60*(1.25*pathOn(t, &q, a.Position, a.Target).Length()/a.Speed+4)))
+	}
+	for tick := range slices.Max(due) + 1 {
+		crowd.Step(meshes, agents, tick, 1.0/60)
+		for i := range agents {
+			s := &agents[i].State
+			if tick == due[i] && s.Status() != Arrived {
+				t.Errorf("agent %d is %v at tick %d", i, s.Status(), tick)
+			}
+			if last := mesh.m.outline(s.polys()[s.length-1]); agents[i].Events&Planned != 0 && s.need == noNeed && !holds(last, plan(s.end)) {
+				t.Fatalf("agent %d heads for a point outside its corridor", i)
+			}
+		}
+	}
+}
+
 func TestStepsDependOnlyOnTheAgents(t *testing.T) {
 	mesh, start := plaza(t, 600)
 	for i := range 40 {
