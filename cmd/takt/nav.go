@@ -194,8 +194,10 @@ func printPaths(mesh navmesh.Mesh, baking time.Duration, pairs [][2]geom.Vec3) e
 		answers = make([]answer, len(pairs))
 		faults  = make([]error, len(pairs))
 	)
-	runtime.GC()                 // or the bake's garbage would be charged to the paths
-	time.Sleep(time.Millisecond) // likewise the collector's threads, which spin before they sleep
+	runtime.GC() // or the bake's garbage would be charged to the paths
+	if len(pairs) > 0 {
+		_ = query.Path(pairs[0][0], pairs[0][1], &path) // A query's first use allocates its memory.
+	}
 	took := -cpuTime()
 	for i, pair := range pairs {
 		faults[i] = query.Path(pair[0], pair[1], &path)
