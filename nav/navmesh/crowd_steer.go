@@ -239,6 +239,10 @@ func (w *worker) judge(a *Agent, b *body) {
 	} else {
 		s.blocked = max(0, s.blocked-dt)
 	}
+	const rethinkBeat = 30 // steps
+	if s.blocked > 0 && w.crowd.tick%rethinkBeat == 0 {
+		s.need = max(s.need, needSoon) // It may have been pushed to where another side of a pillar is nearer.
+	}
 	// One with a slot of its own first gives those in the way time to make room.
 	if s.blocked > 0 && (!s.hasSlot || s.still > stuckTime/2) && s.need != needNow && w.isLast(a, b, b.radius/2) {
 		s.queued, s.anchor = true, plan(a.Target)
