@@ -62,7 +62,27 @@ func (l *loader) loadClips() error {
 		}
 		l.model.Clips = append(l.model.Clips, clip)
 	}
+	numberNamesakes(l.model.Clips)
 	return nil
+}
+
+// numberNamesakes calls the second "Walk" "Walk (2)", since clips are played by name.
+func numberNamesakes(clips []Clip) {
+	taken, count := map[string]bool{}, map[string]int{}
+	for _, c := range clips {
+		taken[c.Name] = true
+	}
+	for i, c := range clips {
+		if count[c.Name] == 0 {
+			count[c.Name] = 1
+			continue
+		}
+		for taken[clips[i].Name] {
+			count[c.Name]++
+			clips[i].Name = fmt.Sprintf("%s (%d)", c.Name, count[c.Name])
+		}
+		taken[clips[i].Name] = true
+	}
 }
 
 func (l *loader) addTrack(clip *Clip, src *gltf.Animation, channel int) error {

@@ -186,8 +186,14 @@ func (l *loader) readAttributes(m *Mesh, p *gltf.Primitive) error {
 	if m.Joints, m.Weights = r.joints("JOINTS_0"), r.vec4("WEIGHTS_0"); len(m.Joints) == 0 || len(m.Weights) == 0 {
 		m.Joints, m.Weights = nil, nil
 	}
-	if joints, weights := r.joints("JOINTS_1"), r.vec4("WEIGHTS_1"); len(joints) > 0 {
-		l.warn("mesh %.80q has more than 4 joints a vertex; the 4 strongest are kept", m.Name)
+	for set := 1; r.err == nil; set++ {
+		joints, weights := r.joints(fmt.Sprint("JOINTS_", set)), r.vec4(fmt.Sprint("WEIGHTS_", set))
+		if len(joints) == 0 {
+			break
+		}
+		if set == 1 {
+			l.warn("mesh %.80q has more than 4 joints a vertex; the 4 strongest are kept", m.Name)
+		}
 		keepStrongest(m, joints, weights)
 	}
 	for i, w := range m.Weights {

@@ -132,14 +132,8 @@ func (r *Renderer) packDeformation(slot uint32, mesh *assets.Mesh, g *gpuMesh) (
 	d.Frame, d.Offset = r.packing, uint32(len(r.deformed))
 	joints := d.Joints[:pick(len(d.Joints) >= mesh.JointCount(), mesh.JointCount(), 0)]
 	r.deformed = append(r.deformed, [4]uint32{slot, uint32(len(joints)), 0, uint32(len(mesh.Positions))})
-	bits := func(v float64) uint32 { return math.Float32bits(float32(v)) }
-	for i := range joints {
-		j := &joints[i]
-		r.deformed = append(r.deformed,
-			[4]uint32{bits(j.X.X), bits(j.Y.X), bits(j.Z.X), bits(j.Position.X)},
-			[4]uint32{bits(j.X.Y), bits(j.Y.Y), bits(j.Z.Y), bits(j.Position.Y)},
-			[4]uint32{bits(j.X.Z), bits(j.Y.Z), bits(j.Z.Z), bits(j.Position.Z)})
-	}
+	// A joint is three texels as it lies.
+	r.deformed = append(r.deformed, unsafe.Slice((*[4]uint32)(unsafe.Pointer(unsafe.SliceData(joints))), 3*len(joints))...)
 	for i, weight := range d.Weights[:min(len(d.Weights), len(mesh.Targets))] {
 		if weight != 0 {
 			r.deformed = append(r.deformed, [4]uint32{uint32(i * g.morphAttributes * len(mesh.Positions)), math.Float32bits(weight), uint32(g.morphAttributes)})

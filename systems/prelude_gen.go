@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/ecs/ext"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/render/draw"
@@ -615,12 +616,97 @@ type AnimationEvent = anim.AnimationEvent
 // and runs headless. The entity's [Model], if it is the same file, shows the pose between ticks.
 type TickAnimator = anim.TickAnimator
 
-// Bone goes on a child of an entity with a [TickAnimator], and sets its Transform on each tick to
-// that of a node. With a collider it is a hit box.
+// TickAnimationEvent is sent in fixedUpdate when a [TickAnimator] or an [AnimationController] passes a [Marker], or has [Ended].
+type TickAnimationEvent = anim.TickAnimationEvent
+
+// Bone goes on a child of an entity with a [TickAnimator] or an [AnimationController], and sets its Transform on each tick to
+// that of a node. It is a socket for a weapon, a collider or a [HitBox].
 type Bone = anim.Bone
 
-// TickAnimationEvent is sent in fixedUpdate when a [TickAnimator] passes a [Marker], or has [Ended].
-type TickAnimationEvent = anim.TickAnimationEvent
+// HitBox goes beside a [Bone], and sends [Struck] for each thing that it meets, once in a swing. It is swept from
+// one tick to the next, so a fast blade misses nothing. It needs no collider, and never hits its own animator's entity.
+type HitBox = anim.HitBox
+
+// Struck is sent in fixedUpdate when a [HitBox] meets something.
+type Struck = anim.Struck
+
+// Retarget lets an entity's animators play the clips of other files, as those from Mixamo. Bones are matched by name,
+// whatever their case, separators and prefix ("mixamorig:"). The skeletons may differ in size, proportions and the
+// axes of their bones, but should stand alike at rest, as two T-poses do.
+type Retarget = anim.Retarget
+
+// ClipFile is a model that lends its clips. If it has just one, that also goes by the file's name: "Run" for "moves/Run.glb".
+type ClipFile = anim.ClipFile
+
+// ClipLength returns the seconds that one of a model's clips lasts at speed 1. It waits for the model, and may be used in a tick.
+func ClipLength(w *ecs.World, model, clip string) (seconds float64, err error) {
+	return anim.ClipLength(w, model, clip)
+}
+
+// AnimationController plays an [AnimationGraph]: a game sets parameters, and the graph chooses the clips. Like a
+// [TickAnimator], whose place it takes, it runs on the tick, rolls back, and moves the entity's [Bone] children. On a
+// visual entity it runs in the frame instead.
+type AnimationController = anim.AnimationController
+
+// AnimationParam is a number that a graph reads. One that has not been set is 0.
+type AnimationParam = anim.AnimationParam
+
+// AnimationGraph is a state machine of clips, which an [AnimationController] plays. The first state is where it starts.
+type AnimationGraph = anim.AnimationGraph
+
+// GraphLayer is a state machine over those before it. A state with no clip lets them through.
+type GraphLayer = anim.GraphLayer
+
+// GraphState plays a clip, or a blend of several.
+type GraphState = anim.GraphState
+
+// BlendClip is a point of a blend space.
+type BlendClip = anim.BlendClip
+
+// Transition leads to another state. On each tick the first that applies is taken, even in the middle of a fade.
+type Transition = anim.Transition
+
+// Conditions is a list of tests on parameters, joined by commas: "attack, grounded, speed < 2".
+type Conditions = anim.Conditions
+
+// NewGraph returns a graph for any number of controllers to share. It panics if the graph is not valid.
+func NewGraph(g AnimationGraph) ext.Shared[AnimationGraph] { return anim.NewGraph(g) }
+
+// IK bends an animated entity's pose to meet the world, after its clips: feet first, then Look and Reach.
+type IK = anim.IK
+
+// Aim is a target in the world: Point, or the place of an entity plus Point.
+type Aim = anim.Aim
+
+// LookAt turns a node, such as a head, to face a target.
+type LookAt = anim.LookAt
+
+// Reach bends a limb of two bones so that its tip, such as a wrist, meets a target. The elbow or knee is the tip's
+// parent, and the shoulder or hip is the parent of that.
+type Reach = anim.Reach
+
+// Pose is an entity's pose while it is being made, for a hook: see [OnPose]. Nodes are indexes into the model's.
+type Pose = anim.Pose
+
+// OnPose has a function adjust the pose of each animated entity that has a T, after clips and IK. Call it in setup.
+//
+// It runs in each frame, and also on the tick if the pose decides anything there, unless T is presentation. So it
+// should depend only on the T and the pose, and write only the pose. Mark it //takt:fixed for takt vet.
+func OnPose[T any](w *ecs.World, adjust func(e ecs.Entity, component *T, pose *Pose)) {
+	anim.OnPose[T](w, adjust)
+}
+
+// Ragdoll hands an entity's pose to physics. Set it on an entity with a [TickAnimator] or an [AnimationController]:
+// on the next tick it makes a jointed body for each large bone, fitted to the mesh, and moving as the bone was.
+// The entity itself stays where it is.
+type Ragdoll = anim.Ragdoll
+
+// Limb marks one of a [Ragdoll]'s bodies, so that a game can tell whose it is, or push it.
+type Limb = anim.Limb
+
+// RootMotion takes a node's travel over the ground out of the pose, and moves the entity by it. It goes beside a
+// [TickAnimator] or an [AnimationController]. With a Character it sets that one's Input.Move, so walls still stop it.
+type RootMotion = anim.RootMotion
 
 // SpringBone swings a visual entity, such as a node from [FindNode], so that its tip trails the
 // motion: for tails, hair and aerials. It follows the drawn motion, so it is smooth at any tick rate.

@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/core/value"
 	"github.com/takt3d/takt/internal/stock/codec"
 )
 
@@ -25,21 +26,30 @@ func Setting[T any](key string) { codec.DeclareSetting(key, store.TypeOf[T]()) }
 func Enum[T ~uint8 | ~int](names ...string) { codec.Enum[T](names...) }
 
 // As spells T as another type, such as a string or a struct with friendlier fields.
-// An error from parse is reported with the file, the line and the entity.
+// An error from parse is reported with the file, the line and the entity. An ext.Shared is
+// parsed once for all the entities of a prefab, so it must not name an entity.
 func As[T, Spelled any](parse func(Spelled) (T, error), spell func(T) Spelled) {
-	codec.Define(func(r *codec.Reader, dst *T) {
+	read := func(r *codec.Reader) (parsed T) {
 		var spelled Spelled
 		at := r.Position()
 		codec.SetDefaults(reflect.ValueOf(&spelled).Elem())
 		codec.Read(r, &spelled)
 		if r.Err != nil {
-			return
+			return parsed
 		}
 		parsed, err := parse(spelled)
 		if err != nil {
 			r.FailAt(at, "%v", err)
 		}
-		*dst = parsed
+		return parsed
+	}
+	shared := value.For[T]().Kind == value.Shared
+	codec.Define(func(r *codec.Reader, dst *T) {
+		if shared {
+			*dst = codec.Cached(r, func() T { return read(r) })
+		} else {
+			*dst = read(r)
+		}
 	}, func(w *codec.Writer, src *T) { codec.Write(w, new(spell(*src))) })
 }
 

@@ -2,7 +2,10 @@
 package anim
 
 import (
+	"cmp"
+
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/ecs/ext"
 	"github.com/takt3d/takt/scene/form"
 )
 
@@ -17,4 +20,16 @@ func init() {
 	form.Component[Animator]("animator")
 	form.Component[TickAnimator]("tickAnimator")
 	form.Component[Bone]("bone")
+	form.Component[AnimationController]("anim.controller")
+	form.Component[RootMotion]("anim.rootMotion")
+	form.Component[Retarget]("anim.retarget")
+	form.Component[IK]("anim.ik")
+	form.Component[HitBox]("anim.hitBox")
+	form.Component[Ragdoll]("anim.ragdoll")
+	form.As(func(g AnimationGraph) (ext.Shared[AnimationGraph], error) {
+		_, err := compile(&g)
+		return ext.Share(&g), err
+	}, func(g ext.Shared[AnimationGraph]) AnimationGraph { return *cmp.Or(g.Get(), new(AnimationGraph)) })
+	ecs.Register[TickAnimationEvent]()
+	ecs.Register[Struck]()
 }

@@ -2,12 +2,10 @@ package anim
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
-	"github.com/takt3d/takt/assets"
-	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/ecs/ext"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/systems/internal/rig"
 )
 
 // Animation says which clip should play, and how. Naming another clip cross-fades to it, and naming
@@ -43,88 +41,92 @@ type ClipState struct {
 	Share, Rise float64
 }
 
-// start returns the state at the start of an animation, which is its end if it plays backwards.
-func (a *Animation) start(m *assets.Model) ClipState {
-	c := ClipState{Clip: a.Clip, Take: a.Take, Share: 1}
-	if fade := cmp.Or(a.Fade, 0.2); fade > 0 {
-		c.Share, c.Rise = 0, 1/fade
+// defaultFade is in seconds.
+const defaultFade = 0.2
+
+// fadeIn returns the share and the rise of something that starts with a Fade field.
+func fadeIn(fade float64) (share, rise float64) {
+	if seconds := cmp.Or(fade, defaultFade); seconds > 0 {
+		return 0, 1 / seconds
 	}
-	if clip := c.clip(m); clip != nil && a.Speed < 0 {
+	return 1, 0
+}
+
+// start returns the state at the start of an animation, which is its end if it plays backwards.
+func (a *Animation) start(clips *clipSet) ClipState {
+	c := ClipState{Clip: a.Clip, Take: a.Take}
+	c.Share, c.Rise = fadeIn(a.Fade)
+	if clip := clips.findOrWarn(a.Clip); clip != nil && a.Speed < 0 {
 		c.Time = clip.Duration
 	}
 	return c
-}
-
-func (a *Animation) warnIfUnknown(w *ecs.World, m *assets.Model) {
-	if a.Clip != "" && m.FindClip(a.Clip) < 0 {
-		var names []string
-		for _, c := range m.Clips {
-			names = append(names, c.Name)
-		}
-		ext.Warnf(w, "%s has no clip %q; it has %.400s", m.Name, a.Clip, fmt.Sprintf("%q", names))
-	}
 }
 
 func (c *ClipState) moving() bool { return c.Share < 1 || c.Clip != "" && c.Speed != 0 && !c.Done }
 
 func (c *ClipState) plays(a *Animation) bool { return c.Clip == a.Clip && c.Take == a.Take }
 
-func (c *ClipState) obey(m *assets.Model, a *Animation) {
-	if a.Once && !c.Once && c.Time != 0 { // a loop plays on to its end
-		if clip := c.clip(m); clip != nil && c.Time != clip.Duration {
-			_, c.Time = c.split(clip, c.Time)
-		}
+func (c *ClipState) obey(clip *rig.Clip, a *Animation) {
+	if a.Once && !c.Once && clip != nil && c.Time != clip.Duration { // a loop plays on to its end
+		_, c.Time = splitTime(clip, false, c.Time)
 	}
-	if c.Once, c.Speed = a.Once, cmp.Or(a.Speed, 1); a.Paused {
+	c.Once, c.Speed = a.Once, cmp.Or(a.Speed, 1)
+	if a.Paused || !geom.IsFinite(c.Speed) {
 		c.Speed = 0
 	}
 }
 
-func (c *ClipState) clip(m *assets.Model) *assets.Clip {
-	if i := m.FindClip(c.Clip); i >= 0 && c.Clip != "" {
-		return &m.Clips[i]
-	}
-	return nil
-}
-
-// advance moves on by dt seconds, and returns the time that the clip was at.
-func (c *ClipState) advance(m *assets.Model, dt float64) (from float64) {
-	from = c.Time
+// advance moves on by dt seconds, and returns the move as a track.
+func (c *ClipState) advance(clip *rig.Clip, dt float64) track {
+	from := c.Time
 	c.Share = min(1, c.Share+float64(c.Rise*dt))
-	if clip := c.clip(m); clip != nil {
-		if c.Time += float64(c.Speed * dt); c.Once {
+	if clip != nil {
+		c.Time += float64(c.Speed * dt)
+		if c.Once {
 			c.Time = min(max(c.Time, 0), clip.Duration)
 		}
 	}
-	return from
+	return track{clip: clip, name: c.Clip, take: c.Take, once: c.Once, from: from, time: c.Time, weight: c.Share}
 }
 
-// split returns how many whole loops lie before a time, and the rest.
-func (c *ClipState) split(clip *assets.Clip, time float64) (loops, within float64) {
-	if c.Once || clip.Duration <= 0 {
-		return 0, time
+// earlier returns the track as it was some seconds before the latest tick.
+func (c *ClipState) earlier(clip *rig.Clip, ago float64) track {
+	t := track{clip: clip, once: c.Once, time: c.Time, weight: c.Share}
+	if !c.Once || clip != nil && c.Time > 0 && c.Time < clip.Duration {
+		t.time -= float64(c.Speed * ago)
 	}
-	loops = math.Floor(time / clip.Duration)
-	return loops, time - float64(loops*clip.Duration)
+	if c.Share < 1 {
+		t.weight = max(0, c.Share-float64(c.Rise*ago))
+	}
+	return t
 }
 
-func (c *ClipState) sample(m *assets.Model, p *assets.Posture, weight float64, mask []bool) {
-	if clip := c.clip(m); clip != nil {
-		_, within := c.split(clip, c.Time)
-		clip.Sample(p, within, weight, mask)
+// negligible is the weight below which a fading clip is dropped: a millimetre for each metre between two poses.
+const negligible = 1e-3
+
+// firstShown returns where a stack of fades stops showing through those above it. So the stack stays
+// short however often a fade is interrupted, and dropping the rest moves nothing by a visible step.
+func firstShown(n int, share func(i int) float64) int {
+	through := 1.0
+	for i := n - 1; i > 0; i-- {
+		through *= 1 - share(i)
+		if !(through >= negligible) {
+			return i
+		}
 	}
+	return 0
 }
 
 // eachPassed visits the markers passed since the clip was at from, once for each loop, and then Ended.
-func (c *ClipState) eachPassed(m *assets.Model, markers []Marker, from float64, visit func(name string)) {
-	clip := c.clip(m)
+func (c *ClipState) eachPassed(clip *rig.Clip, markers []Marker, from float64, visit func(name string)) {
 	if clip == nil || c.Speed == 0 {
 		return
 	}
 	// Going forwards a marker counts in [from, to), so one at 0 is passed at the start; backwards, mirrored.
 	sign := math.Copysign(1, c.Speed)
 	ended, wasDone := c.Once && c.Time == max(0, sign*clip.Duration), c.Done
-	if c.Done = ended; from == c.Time && (!ended || wasDone) {
+	c.Done = ended
+	if from == c.Time && (!ended || wasDone) {
 		return
 	}
 	for _, marker := range markers {

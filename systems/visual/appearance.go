@@ -28,6 +28,8 @@ type Model struct {
 	// Node, if set, draws only the meshes of the node with that name, or of node 12 for "#12", at
 	// the entity itself.
 	Node string
+	// Hide names nodes that are not drawn, nor what is below them, as in "Helmet, *_Shield". A * stands for any text.
+	Hide string
 }
 
 // Material is the surface of an entity's Mesh or collider; on a Model, or one of its nodes, it

@@ -77,7 +77,7 @@ func extractLights(w *ecs.World, f *renderables, list *draw.List, shadowDistance
 		g := f.built.At(e)
 		for i := range g.model.Nodes {
 			if l := g.model.Nodes[i].Light; l != nil && !g.hidden && !f.nodeHidden(e, g.model, i) {
-				add(*l, g.placement.Mul(&f.nodesOf(e, g.model)[i]))
+				add(*l, g.placement.Mul(new(f.nodeMatrix(e, g.model, i))))
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems/internal/history"
 	"github.com/takt3d/takt/systems/internal/library"
+	"github.com/takt3d/takt/systems/internal/skeleton"
 	"github.com/takt3d/takt/systems/transform"
 )
 
@@ -18,7 +19,7 @@ type renderables struct {
 	world     *store.World
 	library   *library.Library
 	history   *history.Poses
-	skeletons *skeletons
+	skeletons *skeleton.Set
 	list      *draw.List
 	instances *draw.Instances // nil until the first frame is drawn
 
@@ -91,7 +92,8 @@ var inheritedTypes = append([]*store.Type{visibilityType}, effectTypes...)
 func renderablesOf(w *ecs.World) *renderables { return store.Local[renderables](store.Of(w)) }
 
 func (f *renderables) attach(w *ecs.World) {
-	f.world, f.library, f.skeletons = store.Of(w), library.Of(w), skeletonsOf(w)
+	f.world, f.library, f.skeletons = store.Of(w), library.Of(w), skeleton.Of(w)
+	f.skeletons.ModelOf, f.skeletons.Adopted = f.modelOf, f.enqueue
 	f.game, f.rests = w, map[*assets.Model][]assets.Affine{}
 	for _, typ := range appearanceTypes {
 		f.world.OnRemove(typ, f.enqueue)
@@ -145,11 +147,7 @@ func (f *renderables) update(w *ecs.World) {
 		f.findChanges()
 		f.rebuildQueued()
 	}
-	for _, p := range f.skeletons.all {
-		if p.settle(f.world) {
-			f.pose(p.entity)
-		}
-	}
+	f.poseSkeletons(w)
 	f.history.EachRedrawn(&f.redrawn, f.placeRoots, f.placeChild)
 }
 
@@ -272,84 +270,11 @@ func (f *renderables) placeComposite(e store.Entity, a assets.Affine) {
 
 func (f *renderables) placePieces(e store.Entity, g *renderable) {
 	for i := range g.count {
-		p, at := g.piece(i), g.placement
-		if p.model != nil {
-			// A skin's joints already lead to the model's own space.
-			n := &p.model.Nodes[p.node]
-			if !p.alone && (n.Skin < 0 || len(p.Mesh.Joints) == 0) {
-				at = at.Mul(&f.nodesOf(e, p.model)[p.node])
-			}
-			if len(n.Copies) > 0 {
-				local := n.Copies[p.copy].Affine()
-				at = at.Mul(&local)
-			}
-		}
-		f.placePiece(p, at)
+		f.placeInModel(e, g, g.piece(i))
 	}
 }
 
 func (f *renderables) placePiece(p *piece, at assets.Affine) {
 	at.X, at.Y, at.Z = at.X.Scale(p.size.X), at.Y.Scale(p.size.Y), at.Z.Scale(p.size.Z)
 	f.instances.PlaceAffine(p.id, &at)
-}
-
-// nodesOf returns the matrices of a model's nodes as an entity shows them.
-func (f *renderables) nodesOf(e store.Entity, m *assets.Model) []assets.Affine {
-	if p := f.skeletons.of(e); p != nil && p.model == m && len(p.nodes) > 0 {
-		return p.nodes
-	}
-	nodes, ok := f.rests[m]
-	if !ok {
-		if len(f.rests) >= maxShared {
-			clear(f.rests)
-		}
-		nodes = m.Compose(nil, nil)
-		f.rests[m] = nodes
-	}
-	return nodes
-}
-
-// pose sends a renderable's joints and morph weights, and places its pieces.
-func (f *renderables) pose(e store.Entity) {
-	p, g := f.placed.At(e), f.built.At(e)
-	if p.entity != e {
-		return
-	}
-	for i := range g.count {
-		if p := g.piece(i); len(p.Mesh.Joints) > 0 || len(p.Mesh.Targets) > 0 {
-			f.deform(e, p)
-		}
-	}
-	if p.sole == 0 {
-		f.placePieces(e, g)
-	}
-}
-
-func (f *renderables) deform(e store.Entity, p *piece) {
-	var weights []float32
-	morph := (*Morph)(f.world.Raw(e, morphType))
-	f.joints = f.joints[:0]
-	if p.model != nil {
-		n, nodes := &p.model.Nodes[p.node], f.nodesOf(e, p.model)
-		weights = n.Weights
-		if skeleton := f.skeletons.of(e); skeleton != nil && skeleton.model == p.model {
-			weights = skeleton.pose.Weights[p.node]
-			if own := (*Morph)(f.world.Raw(skeleton.entityOf(int(p.node)), morphType)); own != nil {
-				morph = own
-			}
-		}
-		if n.Skin >= 0 {
-			f.joints = p.model.Skins[n.Skin].Matrices(f.joints, nodes)
-		}
-		if p.alone {
-			back, _ := nodes[p.node].Inverse()
-			for i := range f.joints {
-				f.joints[i] = back.Mul(&f.joints[i])
-			}
-		}
-	}
-	if morph != nil {
-		weights = morph.Weights
-	}
-	f.instances.Deform(p.id, f.joints, weights)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems/internal/library"
+	"github.com/takt3d/takt/systems/internal/skeleton"
 )
 
 func (f *renderables) rebuildQueued() {
@@ -127,11 +128,18 @@ func (f *renderables) wantModel(e store.Entity, m *assets.Model, only string, ro
 		first = library.NodeIndex(m, only)
 		first, end = max(first, 0), first+1
 	}
-	skeleton := f.skeletons.of(e)
+	k := f.skeletonOf(e, m)
+	var hidden []bool
+	if own := (*Model)(f.world.Raw(e, modelType)); own != nil {
+		hidden = hiddenNodes(f.game, m, own.Hide)
+	}
 	for i := first; i < end; i++ {
 		n, s := &m.Nodes[i], root
-		if len(n.Parts) > 0 && skeleton != nil && skeleton.model == m {
-			s = f.styleOfNode(skeleton, i, root)
+		if hidden != nil && hidden[i] {
+			continue
+		}
+		if len(n.Parts) > 0 && k != nil {
+			s = f.styleOfNode(k, i, root)
 		}
 		for c := range max(1, len(n.Copies)) {
 			for _, part := range n.Parts {
@@ -143,20 +151,20 @@ func (f *renderables) wantModel(e store.Entity, m *assets.Model, only string, ro
 }
 
 // styleOfNode applies the components of the entities that stand for a node and its ancestors.
-func (f *renderables) styleOfNode(p *Skeleton, node int, root style) style {
+func (f *renderables) styleOfNode(p *skeleton.Skeleton, node int, root style) style {
 	if node < 0 {
 		return root
 	}
-	s := f.styleOfNode(p, p.model.Nodes[node].Parent, root)
-	if e := p.entityOf(node); f.world.Alive(e) {
+	s := f.styleOfNode(p, p.Rig.Parent(node), root)
+	if e := p.EntityOf(node); f.world.Alive(e) {
 		s = f.restyle(s, e)
 	}
 	return s
 }
 
 func (f *renderables) nodeHidden(e store.Entity, m *assets.Model, node int) bool {
-	p := f.skeletons.of(e)
-	return p != nil && p.model == m && f.styleOfNode(p, node, style{}).Hidden
+	p := f.skeletonOf(e, m)
+	return p != nil && f.styleOfNode(p, node, style{}).Hidden
 }
 
 // apply makes a slot's instances those of f.wanted, keeping the ones that are right already.
@@ -204,7 +212,7 @@ func (f *renderables) apply(e store.Entity, g *renderable, model *assets.Model) 
 		}
 	}
 	if moved || g.count > 0 && f.deforms(g) {
-		f.pose(e)
+		f.sendPose(e, true)
 	}
 }
 

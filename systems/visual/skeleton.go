@@ -1,60 +1,21 @@
 package visual
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/gfx/instances"
 	"github.com/takt3d/takt/systems/camera"
 	"github.com/takt3d/takt/systems/internal/library"
+	"github.com/takt3d/takt/systems/internal/rig"
+	"github.com/takt3d/takt/systems/internal/skeleton"
 	"github.com/takt3d/takt/systems/transform"
 )
-
-// Skeleton is a model that one entity shows in a pose of its own. A model at rest has none. It is how
-// an animation system hands its result to the renderer.
-//
-//prelude:omit
-type Skeleton struct {
-	world   *store.World
-	entity  store.Entity
-	model   *assets.Model
-	pose    assets.Posture
-	nodes   []assets.Affine // composed from pose
-	changed bool
-
-	links    []nodeLink
-	animated []bool // by node: whether a clip moves it
-}
-
-// SkeletonOf returns the skeleton of an entity's [Model], or nil while it has none or that is loading. It is for frames.
-//
-//prelude:omit
-func SkeletonOf(w *ecs.World, e ecs.Entity) *Skeleton {
-	return skeletonsOf(w).ensure(w, store.Entity(e))
-}
-
-// Model returns what is posed. It changes when the file is reloaded.
-func (p *Skeleton) Model() *assets.Model { return p.model }
-
-// Pose returns the local pose of each node, to be written and then committed.
-func (p *Skeleton) Pose() *assets.Posture { return &p.pose }
-
-// Animated returns a flag for each node, to be set for those that the pose drives. Commit moves the
-// entities that [FindNode] gave for them, and leaves the others to the game. It is nil if there are no such entities.
-func (p *Skeleton) Animated() []bool {
-	if len(p.links) == 0 {
-		return nil
-	}
-	return p.animated
-}
-
-// nodeLink ties a node to the entity that stands for it.
-type nodeLink struct {
-	node     int
-	entity   store.Entity
-	animated bool // in the frame before
-}
 
 // modelNode marks an entity from FindNode.
 type modelNode struct {
@@ -63,116 +24,6 @@ type modelNode struct {
 }
 
 var modelNodeType = store.TypeOf[modelNode]()
-
-type skeletons struct {
-	all      []*Skeleton
-	byEntity store.ByIndex[*Skeleton]
-}
-
-func skeletonsOf(w *ecs.World) *skeletons { return store.Local[skeletons](store.Of(w)) }
-
-func (ps *skeletons) of(e store.Entity) *Skeleton {
-	if p := ps.byEntity.Peek(e); p != nil && *p != nil && (*p).entity == e {
-		return *p
-	}
-	return nil
-}
-
-// ensure returns an entity's skeleton, or nil while it has no model.
-func (ps *skeletons) ensure(w *ecs.World, e store.Entity) *Skeleton {
-	s := store.Of(w)
-	m := (*Model)(s.Raw(e, modelType))
-	if m == nil {
-		return nil
-	}
-	model, p := library.Of(w).Model(m.Asset, m.Path), ps.of(e)
-	if model == nil {
-		return nil
-	}
-	if p == nil {
-		p = &Skeleton{world: s, entity: e}
-		*ps.byEntity.At(e), ps.all = p, append(ps.all, p)
-	}
-	if p.model != model {
-		p.adopt(s, model)
-		renderablesOf(w).enqueue(e)
-	}
-	return p
-}
-
-// adopt changes to another model, as after a reload. Entities stay with nodes of the same name.
-func (p *Skeleton) adopt(s *store.World, model *assets.Model) {
-	for i := range p.links {
-		link := &p.links[i]
-		old := &p.model.Nodes[link.node]
-		link.node = model.FindNode(old.Name)
-		if link.node >= 0 && s.Raw(link.entity, transformType) != nil {
-			if t := (*transform.Transform)(s.Mut(link.entity, transformType)); *t == transform.Transform(old.Transform) {
-				*t = transform.Transform(model.Nodes[link.node].Transform)
-			}
-		}
-	}
-	p.links = slices.DeleteFunc(p.links, func(l nodeLink) bool { return l.node < 0 })
-	p.model, p.nodes, p.changed, p.animated = model, p.nodes[:0], true, make([]bool, len(model.Nodes))
-	model.Rest(&p.pose)
-}
-
-// prune drops the skeletons whose entity or Model has gone, and follows models that changed.
-func (ps *skeletons) prune(w *ecs.World) {
-	s := store.Of(w)
-	ps.all = slices.DeleteFunc(ps.all, func(p *Skeleton) bool {
-		if s.Raw(p.entity, modelType) != nil {
-			ps.ensure(w, p.entity)
-			return false
-		}
-		for _, link := range p.links {
-			if s.Alive(link.entity) {
-				s.Despawn(link.entity)
-			}
-		}
-		if slot := ps.byEntity.At(p.entity); *slot == p {
-			*slot = nil
-		}
-		return true
-	})
-}
-
-func (p *Skeleton) entityOf(node int) store.Entity {
-	for _, link := range p.links {
-		if link.node == node {
-			return link.entity
-		}
-	}
-	return 0
-}
-
-// Commit has the pose drawn, and clears [Skeleton.Animated] for the next frame.
-func (p *Skeleton) Commit() {
-	s := p.world
-	for i := range p.links {
-		link := &p.links[i]
-		if (p.animated[link.node] || link.animated) && s.Raw(link.entity, transformType) != nil {
-			*(*transform.Transform)(s.Mut(link.entity, transformType)) = transform.Transform(p.pose.Local[link.node])
-		}
-		link.animated = p.animated[link.node]
-	}
-	clear(p.animated)
-	p.changed = true
-}
-
-// settle takes in what the game wrote to the nodes' entities, and reports whether the pose changed.
-func (p *Skeleton) settle(s *store.World) bool {
-	for _, link := range p.links {
-		if t := (*transform.Transform)(s.Raw(link.entity, transformType)); t != nil && assets.Transform(*t) != p.pose.Local[link.node] {
-			p.pose.Local[link.node], p.changed = assets.Transform(*t), true
-		}
-	}
-	if !p.changed {
-		return false
-	}
-	p.nodes, p.changed = p.model.Compose(p.nodes, &p.pose), false
-	return true
-}
 
 // FindNode returns the node of an entity's [Model] with a name, as a visual entity in the model's
 // hierarchy. It waits for the model to load, and is for setup and update.
@@ -190,36 +41,201 @@ func FindNode(w *ecs.World, e ecs.Entity, name string) (ecs.Entity, bool) {
 	if m := ecs.Get[Model](w, e); m.Asset == nil && m.Path != "" {
 		_, _ = library.Of(w).Store.Model(m.Path).Wait() // the store reports a failure
 	}
-	p := skeletonsOf(w).ensure(w, store.Entity(e))
+	p := skeleton.Of(w).Ensure(w, store.Entity(e))
 	if p == nil {
 		return 0, false
 	}
-	node := library.NodeIndex(p.model, name)
+	node := library.NodeIndex(p.Rig.Model, name)
 	if node < 0 {
 		return 0, false
 	}
-	return p.spawnNode(w, node), true
+	return spawnNode(w, p, node), true
 }
 
-func (p *Skeleton) spawnNode(w *ecs.World, node int) ecs.Entity {
+func spawnNode(w *ecs.World, k *skeleton.Skeleton, node int) ecs.Entity {
 	if node < 0 {
-		return ecs.Entity(p.entity)
+		return ecs.Entity(k.Entity)
 	}
-	if e := ecs.Entity(p.entityOf(node)); w.Alive(e) {
+	if e := ecs.Entity(k.EntityOf(node)); w.Alive(e) {
 		return e
 	}
-	n := &p.model.Nodes[node]
-	e := w.SpawnVisual(ecs.Name(n.Name), ecs.ChildOf(p.spawnNode(w, n.Parent)), transform.Transform(p.pose.Local[node]), modelNode{owner: ecs.Entity(p.entity)})
+	n, local := &k.Rig.Model.Nodes[node], rig.TransformOf(&k.Local.Joints[node])
+	if k.Local.Joints[node] == k.Rig.Rest.Joints[node] {
+		local = n.Transform // not rounded
+	}
+	e := w.SpawnVisual(ecs.Name(n.Name), ecs.ChildOf(spawnNode(w, k, n.Parent)), transform.Transform(local), modelNode{owner: ecs.Entity(k.Entity)})
 	if n.Lens != nil {
 		ecs.Set(w, e, camera.Camera{Lens: *n.Lens, Off: true})
 	}
-	p.links = slices.DeleteFunc(p.links, func(l nodeLink) bool { return l.node == node })
-	p.links = append(p.links, nodeLink{node: node, entity: store.Entity(e)})
+	k.Links = slices.DeleteFunc(k.Links, func(l skeleton.Link) bool { return l.Node == node })
+	k.Links = append(k.Links, skeleton.Link{Node: node, Entity: store.Entity(e)})
 	return e
 }
 
-// followModels takes in what has loaded or been reloaded.
+// modelWatch is what skeletons were last brought up to date with.
+type modelWatch struct{ mark, revision uint64 }
+
+// followModels takes in what has loaded or been reloaded, and Models that have changed or gone.
 func followModels(w *ecs.World) {
-	library.Of(w).Update(w)
-	skeletonsOf(w).prune(w)
+	s, l := store.Of(w), library.Of(w)
+	l.Update(w)
+	last := store.Local[modelWatch](s)
+	if models, _ := s.Presented(modelType); models.WrittenSince(last.mark) || last.revision != l.Store.Revision() {
+		*last = modelWatch{s.Mark(), l.Store.Revision()}
+		skeleton.Of(w).Follow(w)
+	}
+}
+
+func (f *renderables) modelOf(e store.Entity) (*assets.Model, bool) {
+	m := (*Model)(f.world.Raw(e, modelType))
+	if m == nil {
+		return nil, false
+	}
+	return f.library.Model(m.Asset, m.Path), true
+}
+
+// skeletonOf returns an entity's skeleton if that is of a model, and otherwise nil.
+func (f *renderables) skeletonOf(e store.Entity, m *assets.Model) *skeleton.Skeleton {
+	if k := f.skeletons.Find(e); k != nil && k.Rig.Model == m {
+		return k
+	}
+	return nil
+}
+
+// poseSkeletons sends the poses that have changed.
+func (f *renderables) poseSkeletons(w *ecs.World) {
+	stale := false
+	for _, k := range f.skeletons.All {
+		k.TakeEdits(f.world)
+		stale = stale || !k.Composed
+	}
+	if stale {
+		f.skeletons.ComposeAll(w)
+	}
+	for _, k := range f.skeletons.All {
+		if k.Changed {
+			k.Changed = false
+			f.sendPose(k.Entity, false)
+		}
+	}
+}
+
+// nodeMatrix returns where an entity shows one of a model's nodes, in the model's space.
+func (f *renderables) nodeMatrix(e store.Entity, m *assets.Model, node int) assets.Affine {
+	if k := f.skeletonOf(e, m); k != nil {
+		k.Compose()
+		return k.Nodes[node].Affine()
+	}
+	return f.restNodes(m)[node]
+}
+
+func (f *renderables) restNodes(m *assets.Model) []assets.Affine {
+	nodes, ok := f.rests[m]
+	if !ok {
+		if len(f.rests) >= maxShared {
+			clear(f.rests)
+		}
+		nodes = m.Compose(nil, nil)
+		f.rests[m] = nodes
+	}
+	return nodes
+}
+
+// sendPose sends a renderable's joints and morph weights, and places its pieces: all, or those that a pose moves.
+func (f *renderables) sendPose(e store.Entity, placeAll bool) {
+	placed, g := f.placed.At(e), f.built.At(e)
+	if placed.entity != e {
+		return
+	}
+	for i := range g.count {
+		p := g.piece(i)
+		if len(p.Mesh.Joints) > 0 || len(p.Mesh.Targets) > 0 {
+			f.deform(e, p)
+		}
+		if placed.sole == 0 && (placeAll || p.followsNode()) {
+			f.placeInModel(e, g, p)
+		}
+	}
+}
+
+// followsNode is false for a skinned piece, whose joints already lead to the model's own space.
+func (p *piece) followsNode() bool {
+	return p.model != nil && !p.alone && (p.model.Nodes[p.node].Skin < 0 || len(p.Mesh.Joints) == 0)
+}
+
+func (f *renderables) placeInModel(e store.Entity, g *renderable, p *piece) {
+	at := g.placement
+	if p.followsNode() {
+		node := f.nodeMatrix(e, p.model, int(p.node))
+		at = at.Mul(&node)
+	}
+	if p.model != nil && len(p.model.Nodes[p.node].Copies) > 0 {
+		local := p.model.Nodes[p.node].Copies[p.copy].Affine()
+		at = at.Mul(&local)
+	}
+	f.placePiece(p, at)
+}
+
+func (f *renderables) deform(e store.Entity, p *piece) {
+	var weights []float32
+	var morph *Morph
+	if len(p.Mesh.Targets) > 0 {
+		morph = (*Morph)(f.world.Raw(e, morphType))
+	}
+	k, skin := f.skeletonOf(e, p.model), -1
+	if p.model != nil {
+		weights, skin = p.model.Nodes[p.node].Weights, p.model.Nodes[p.node].Skin
+	}
+	if k != nil && len(p.Mesh.Targets) > 0 {
+		weights = k.Rig.Morphs(&k.Local, int(p.node))
+		morph = cmp.Or((*Morph)(f.world.Raw(k.EntityOf(int(p.node)), morphType)), morph)
+	}
+	if morph != nil {
+		weights = morph.Weights
+	}
+	f.joints = f.joints[:0]
+	switch {
+	case skin < 0:
+	case k != nil && !p.alone:
+		k.Compose()
+		(*instances.Table)(f.instances).DeformBorrowing(uint32(p.id)-1, k.Skins[skin], weights)
+		return
+	case k != nil:
+		k.Compose()
+		for i := range k.Skins[skin] {
+			f.joints = append(f.joints, k.Skins[skin][i].Affine())
+		}
+	default:
+		f.joints = p.model.Skins[skin].Matrices(f.joints, f.restNodes(p.model))
+	}
+	if p.alone {
+		node := f.nodeMatrix(e, p.model, int(p.node))
+		back, _ := node.Inverse()
+		for i := range f.joints {
+			f.joints[i] = back.Mul(&f.joints[i])
+		}
+	}
+	f.instances.Deform(p.id, f.joints, weights)
+}
+
+// hiddenNodes returns a flag for each node that a [Model]'s Hide names or is above, or nil for none.
+func hiddenNodes(w *ecs.World, m *assets.Model, hide string) []bool {
+	if hide == "" {
+		return nil
+	}
+	hidden := make([]bool, len(m.Nodes))
+	for pattern := range strings.SplitSeq(hide, ",") {
+		pattern = strings.TrimSpace(pattern)
+		found := pattern == ""
+		for i, n := range m.Nodes {
+			if matches, _ := path.Match(pattern, n.Name); pattern != "" && (matches || pattern == n.Name) {
+				hidden[i], found = true, true
+			}
+			hidden[i] = hidden[i] || n.Parent >= 0 && hidden[n.Parent]
+		}
+		if !found {
+			library.WarnIfNoNode(w, m, pattern, "Model.Hide")
+		}
+	}
+	return hidden
 }

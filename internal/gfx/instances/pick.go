@@ -48,7 +48,7 @@ func (t *Table) raycastMesh(c *chunk, slot uint32, origin, direction geom.Vec3) 
 	if c.deformations != nil {
 		d = c.deformations[slot%ChunkSize]
 	}
-	distance, n, ok := c.batch.Mesh.RayCast(inverse.Vector(origin.Sub(placed.Position)), inverse.Vector(direction), d.Joints, d.Weights)
+	distance, n, ok := c.batch.Mesh.RayCast(inverse.Vector(origin.Sub(placed.Position)), inverse.Vector(direction), t.widened(d.Joints), d.Weights)
 	// Normals go by the inverse transpose; the result faces the ray.
 	n = geom.Vec3{X: inverse.X.Dot(n), Y: inverse.Y.Dot(n), Z: inverse.Z.Dot(n)}
 	return distance, n.Scale(math.Copysign(1/math.Sqrt(n.Dot(n)), -n.Dot(direction))), ok
@@ -67,7 +67,7 @@ func (t *Table) Bounds(layers uint32) (box geom.AABB, ok bool) {
 				var joints []assets.Affine
 				var weights []float32
 				if c.deformations != nil {
-					joints, weights = c.deformations[i].Joints, c.deformations[i].Weights
+					joints, weights = t.widened(c.deformations[i].Joints), c.deformations[i].Weights
 				}
 				placed := t.Affine(uint32(index)*ChunkSize + uint32(i))
 				one := placed.Box(b.Mesh.DeformedBounds(joints, weights))

@@ -96,7 +96,7 @@ func (t *Table) measure(c *chunk, base int) {
 			centre, half := c.centre, c.half
 			if c.deformations != nil {
 				d := &c.deformations[i]
-				centre, half = split(c.batch.Mesh.DeformedBounds(d.Joints, d.Weights))
+				centre, half = split(c.batch.Mesh.DeformedBounds(t.widened(d.Joints), d.Weights))
 			}
 			spheres[i] = t.records[base+i].sphere(&centre, &half)
 		}

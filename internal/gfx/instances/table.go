@@ -54,7 +54,8 @@ type Record struct {
 
 // Deformation is the skin and morph state of one instance.
 type Deformation struct {
-	Joints  []assets.Affine
+	Joints  []Matrix
+	own     []Matrix // holds Joints, unless they are borrowed
 	Weights []float32
 	// Frame and Offset are for the renderer: where it last packed this.
 	Frame  uint64
@@ -79,6 +80,7 @@ type chunk struct {
 
 // Table holds instances. The zero value is empty and ready.
 type Table struct {
+	affines  []assets.Affine // scratch
 	records  []Record
 	spheres  []sphere
 	chunks   []chunk
@@ -116,7 +118,7 @@ func (t *Table) Add(key Key) uint32 {
 	}
 	if c.deformations != nil {
 		d := &c.deformations[bit]
-		*d = Deformation{Joints: d.Joints[:0], Weights: d.Weights[:0]}
+		*d = Deformation{own: d.own, Weights: d.Weights[:0]}
 	}
 	t.count++
 	slot := uint32(index)*ChunkSize + uint32(bit)
@@ -195,9 +197,19 @@ func (t *Table) SetHidden(slot uint32, hidden bool) {
 
 // Deform copies an instance's joint matrices and morph weights.
 func (t *Table) Deform(slot uint32, joints []assets.Affine, weights []float32) {
+	d := t.Deformation(slot)
+	d.own = d.own[:0]
+	for i := range joints {
+		d.own = append(d.own, MatrixOf(&joints[i]))
+	}
+	t.DeformBorrowing(slot, d.own, weights)
+}
+
+// DeformBorrowing is Deform with joints that several instances share. Call it again whenever they change.
+func (t *Table) DeformBorrowing(slot uint32, joints []Matrix, weights []float32) {
 	c, _ := t.liveChunk(slot)
 	d := t.Deformation(slot)
-	d.Joints, d.Weights = append(d.Joints[:0], joints...), append(d.Weights[:0], weights...)
+	d.Joints, d.Weights = joints, append(d.Weights[:0], weights...)
 	c.remeasure = true
 }
 

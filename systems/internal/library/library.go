@@ -8,6 +8,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/ecs/ext"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/systems/display"
@@ -70,7 +71,7 @@ func pinsOf(w *ecs.World) []modelPin {
 	if !ecs.HasResource[modelPins](w) {
 		return nil
 	}
-	return ecs.Resource[modelPins](w).Pins
+	return ecs.ReadResource[modelPins](w).Pins
 }
 
 // pinned returns the version of a model that the simulation reads, if it has one at hand.
@@ -154,4 +155,12 @@ func (l *Library) Model(given *assets.Model, file string) *assets.Model {
 		return given
 	}
 	return l.Store.Model(file).Get()
+}
+
+// Shown returns the version of a model that the simulation reads, if it does, and otherwise the latest that has arrived.
+func (l *Library) Shown(w *ecs.World, file string) *assets.Model {
+	if m := l.pinned(w, path.Clean(file)); m != nil || ext.InTick(w) {
+		return m
+	}
+	return l.Model(nil, file)
 }
