@@ -398,6 +398,11 @@ func ScreenPoint(w *ecs.World, c int, point geom.Vec3) (at geom.Vec2, ok bool) {
 	return camera.ScreenPoint(w, c, point)
 }
 
+// FollowCamera trails an entity: behind its [Look] if it has one, and otherwise behind its heading. When scenery
+// would hide its target it moves in at once, and then eases back out. Scenery is what is static or kinematic,
+// apart from characters and what they carry.
+type FollowCamera = camera.FollowCamera
+
 // FlyCamera flies freely: WASD moves, E and Q rise and sink, Shift hurries, and
 // the mouse looks about while its right button is held or the cursor is captured.
 // A gamepad's sticks do the same.
@@ -411,10 +416,6 @@ type OrbitCamera = camera.OrbitCamera
 // The view answers the mouse on every frame, whatever the tick rate. A target
 // with a model would be seen from inside: hide it with [Visibility].
 type FirstPersonCamera = camera.FirstPersonCamera
-
-// FollowCamera trails an entity: behind its [Look] if it has one, and otherwise
-// behind its heading. It moves in closer when a static or kinematic collider would hide its target.
-type FollowCamera = camera.FollowCamera
 
 // Mesh draws a mesh at its entity. Entities that share the *assets.Mesh, and whose [Material] differs
 // at most in colour, are drawn in one call. An entity with a collider and no Mesh or Model is drawn as

@@ -20,19 +20,25 @@ type viewCommand struct {
 	Args []string `arg:"" optional:"" name:"model" help:"A .gltf or .glb file, and the standard flags."`
 }
 
-// viewer shows one model. Dragging orbits, Space goes to the next clip, and edits to the file show at once.
+// viewer shows one model. Dragging orbits, Space goes to the next clip, Tab hides the list of them, and edits to the file show at once.
 type viewer struct {
 	path, clip, environment string
 
 	entity  ecs.Entity
 	playing int     // the clip's index
 	since   float64 // when it started
+
+	panel, skeleton bool
+	scrubbing       bool // the clip is held at time
+	time            float64
+	joints          []ecs.Entity // by node, while the skeleton shows
 }
 
 func (c *viewCommand) Run() error {
 	app, v := takt.New(takt.WithoutPhysics()), &viewer{}
 	app.Flags().StringVar(&v.clip, "clip", "", "play only the animation with this `name`, rather than each in turn")
 	app.Flags().StringVar(&v.environment, "environment", "", "light the model with this Radiance HDR `file`")
+	app.Flags().BoolVar(&v.skeleton, "skeleton", false, "draw the bones")
 	return play(app, c.Args, "view MODEL [flags]", func(l *loop.Loop, rest []string) (err error) {
 		if len(rest) != 1 {
 			return loop.Usagef("view takes one model: takt view MODEL [flags]")
@@ -47,7 +53,10 @@ func (c *viewCommand) Run() error {
 				app.Fail(err)
 			}
 		}, ecs.Named("view"))
+		v.panel = !l.Flags.Offscreen && !l.Flags.Headless
 		app.Update(v.playClips, ecs.Named("clips"))
+		app.Update(v.showPanel, ecs.Named("panel"))
+		app.Render(v.drawSkeleton, ecs.Named("skeleton"))
 		return nil
 	})
 }
@@ -109,13 +118,13 @@ const shortestTurn = 2
 // scene, and play together.
 func (v *viewer) playClips(w *ecs.World) {
 	m := systems.Assets(w).Model(v.path).Get()
-	if m == nil || len(m.Clips) == 0 {
+	if m == nil || len(m.Clips) == 0 || v.scrubbing {
 		return
 	}
 	if !ecs.Has[systems.Animator](w, v.entity) {
 		animator := systems.Play(m.Clips[0].Name)
 		if v.clip != "" {
-			animator.Clip = v.clip
+			animator.Clip, v.playing = v.clip, m.FindClip(v.clip)
 		} else if independent(m.Clips) {
 			for _, clip := range m.Clips[1:] {
 				animator.Layers = append(animator.Layers, systems.AnimationLayer{Animation: systems.Animation{Clip: clip.Name, Fade: -1}, Weight: 1})
@@ -126,10 +135,17 @@ func (v *viewer) playClips(w *ecs.World) {
 		return
 	}
 	v.playing %= len(m.Clips)
-	if v.clip == "" && (w.Time()-v.since > max(m.Clips[v.playing].Duration, shortestTurn) || input.DevicesOf(w).Pressed(input.KeySpace)) {
-		v.playing, v.since = (v.playing+1)%len(m.Clips), w.Time()
-		ecs.Set(w, v.entity, systems.Play(m.Clips[v.playing].Name))
+	if v.clip == "" && w.Time()-v.since > max(m.Clips[v.playing].Duration, shortestTurn) || input.DevicesOf(w).Pressed(input.KeySpace) {
+		v.play(w, m, (v.playing+1)%len(m.Clips))
 	}
+}
+
+func (v *viewer) play(w *ecs.World, m *assets.Model, clip int) {
+	animator := systems.Play(m.Clips[clip].Name)
+	animator.Take = ecs.Get[systems.Animator](w, v.entity).Take + 1
+	v.playing, v.since, v.scrubbing = clip, w.Time(), false
+	ecs.Remove[systems.TickAnimator](w, v.entity)
+	ecs.Set(w, v.entity, animator)
 }
 
 func independent(clips []assets.Clip) bool {
@@ -144,48 +160,4 @@ func independent(clips []assets.Clip) bool {
 		}
 	}
 	return true
-}
-
-// animatedBounds returns the box of a model as it is drawn, at rest and through its first few clips.
-func animatedBounds(m *assets.Model, only string) geom.AABB {
-	const samples, maxClips, maxVertices = 13, 2, 1000
-	box := geom.EmptyAABB()
-	var posture assets.Posture
-	var nodes, joints []assets.Affine
-	include := func() {
-		nodes = m.Compose(nodes, &posture)
-		for i, n := range m.Nodes {
-			for _, part := range n.Parts {
-				at := nodes[i]
-				if joints = joints[:0]; n.Skin >= 0 && len(part.Mesh.Joints) > 0 {
-					joints, at = m.Skins[n.Skin].Matrices(joints, nodes), assets.IdentityAffine
-				} else if len(n.Weights) == 0 {
-					box = box.Union(at.Box(part.Mesh.Bounds()))
-					continue
-				}
-				// The bounds that culling uses for a deformed mesh are too loose to frame by.
-				for k := 0; k < len(part.Mesh.Positions); k += 1 + len(part.Mesh.Positions)/maxVertices {
-					box = box.Include(at.Point(part.Mesh.DeformedVertex(uint32(k), joints, posture.Weights[i])))
-				}
-			}
-		}
-	}
-	m.Rest(&posture)
-	if include(); len(m.Skins) == 0 {
-		box = box.Union(m.Bounds()) // which knows of copies
-	}
-	together := independent(m.Clips)
-	for i, clip := range m.Clips {
-		if only == clip.Name || only == "" && (i < maxClips || together && i < 16*maxClips) {
-			for k := range samples + 1 {
-				m.Rest(&posture)
-				clip.Sample(&posture, clip.Duration*float64(k)/samples, 1, nil)
-				include()
-			}
-		}
-	}
-	if box.IsEmpty() || !box.Size().IsFinite() {
-		return geom.AABB{Min: geom.V(-1, -1, -1), Max: geom.V(1, 1, 1)}
-	}
-	return box
 }

@@ -6,8 +6,6 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/physics"
-	"github.com/takt3d/takt/systems/body"
 	"github.com/takt3d/takt/systems/display"
 	"github.com/takt3d/takt/systems/transform"
 )
@@ -37,22 +35,6 @@ type FirstPersonCamera struct {
 	ecs.Presentation
 	Target ecs.Entity
 	Eye    geom.Vec3 // from the target's origin, in world axes
-}
-
-// FollowCamera trails an entity: behind its [Look] if it has one, and otherwise
-// behind its heading. It moves in closer when a static or kinematic collider would hide its target.
-type FollowCamera struct {
-	ecs.Presentation
-	Target   ecs.Entity
-	Offset   geom.Vec3 // of the point looked at, from the target's origin, in world axes
-	Distance float64   // metres; 6 if zero
-	Pitch    float64   // radians, for a target with no Look; below 0 looks down
-	Lag      float64   // seconds to close most of a gap; 0 is rigid
-
-	focus   geom.Vec3
-	yaw     float64
-	reach   float64
-	started bool
 }
 
 var (
@@ -125,44 +107,6 @@ func (c *OrbitCamera) move(w *ecs.World, t *transform.Transform) {
 	view = view.Turned(d.Value(input.PadRightX)*2*w.Dt(), -d.Value(input.PadRightY)*2*w.Dt())
 	distance *= geom.Exp(-d.Value(input.WheelY) * orbitZoom)
 	t.Position, t.Rotation = c.Center.AddScaled(view.Direction(), -distance), view.Rotation()
-}
-
-// cameraClearance returns how far a camera can back away from a point before the scenery hides it.
-func cameraClearance(w *ecs.World, from, direction geom.Vec3, distance float64, ignore ecs.Entity) float64 {
-	const lensRadius = 0.2 // metres: covers the near plane's corners at the default lens
-	if !body.HasPhysics(w) {
-		return distance
-	}
-	if hit, ok := body.ShapeCast(w, physics.Sphere(lensRadius), geom.PoseAt(from), direction.Scale(distance), body.Filter{Skip: ignore, SkipDynamic: true}); ok {
-		return hit.Distance
-	}
-	return distance
-}
-
-func (c *FollowCamera) move(w *ecs.World, t *transform.Transform) {
-	drawn := display.Drawn(w, c.Target)
-	if !drawn.Pose().IsFinite() || !viewRotation(w, c.Target, &drawn).IsFinite() {
-		return // the camera would keep a NaN after its target had lost it
-	}
-	focus, yaw, distance := drawn.Position.Add(c.Offset), lookAlong(drawn.Forward()).Yaw, cmp.Or(c.Distance, 6)
-	// The same share of the gap closes in a second at every frame rate.
-	closed := 1.0
-	if c.started && c.Lag > 0 && focus.Dist(c.focus) < 4*distance {
-		closed = 1 - geom.Exp(-w.Dt()/c.Lag)
-	}
-	c.focus, c.yaw = c.focus.Lerp(focus, closed), geom.Lerp(c.yaw, c.yaw+geom.WrapAngle(yaw-c.yaw), closed)
-	t.Rotation = geom.Euler(c.yaw, c.Pitch, 0)
-	if ecs.Has[transform.Look](w, c.Target) {
-		t.Rotation = viewRotation(w, c.Target, &drawn)
-	}
-	back := t.Forward().Neg()
-	distance = cameraClearance(w, c.focus, back, distance, c.Target)
-	// It jumps in front of an obstacle, and eases back out.
-	if !c.started || distance < c.reach {
-		c.reach = distance
-	}
-	c.reach, c.started = geom.Lerp(distance, c.reach, geom.Exp(-4*w.Dt())), true
-	t.Position = c.focus.AddScaled(back, c.reach)
 }
 
 // viewRotation is where a camera on an entity looks: along its Look, or else as the entity is drawn.

@@ -16,6 +16,7 @@ import (
 func Add(s *ecs.Schedule) {
 	s.Add(ecs.Setup, setUpRendering, ecs.Named("rendering"), ecs.Early())
 	s.Add(ecs.Update, followModels, ecs.Named("models"), ecs.Early())
+	s.Add(ecs.Update, fadeHiders, ecs.Named("hiders"), ecs.Late(), ecs.After("cameras"))
 	s.Add(ecs.Update, askForRedraw, ecs.Named("redraw"), ecs.Late(), ecs.After("tweens"))
 	s.Add(ecs.Update, checkAssetPaths, ecs.Named("asset paths"), ecs.Late())
 	s.Add(ecs.Render, extract, ecs.Named("extract"), ecs.Early())
