@@ -1,5 +1,15 @@
 package assets_test
 
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"testing/fstest"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/internal/test/gltftest"
+)
+
 func load(t *testing.T, f *gltftest.File) *assets.Model {
 	t.Helper()
 	m, err := assets.LoadModel(fstest.MapFS{"m.glb": {Data: f.GLB()}}, "m.glb")

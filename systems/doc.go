@@ -1,5 +1,6 @@
 // Package systems has the stock components, and the systems that join the ECS to
 // physics, input and drawing. An App adds them all; a game only spawns components.
+// It is a prelude: each name is defined in one of the packages below it, whose documentation lists its fields and methods.
 //
 //   - Place things: [At], [Transform], [WorldTransform], [Teleport], [Attach], [Detach]
 //   - See where they are drawn: [Drawn], [Smoothing], [Interpolate], [Blended]
@@ -18,7 +19,8 @@
 //   - See and light them: [Camera], [Light], [Sun], [Environment]
 //   - Go between screen and world: [Pick], [ScreenRay], [ScreenPoint]
 //   - Show a HUD or a menu: [UI]
-//   - Animate: [Animator], [AnimationEvent], [FindNode], [Morph], [SpringBone]; in the simulation, [TickAnimator] and [Bone]
+//   - Animate: [Animator], [AnimationEvent], [FindNode], [Morph], [SpringBone]; in the simulation, [TickAnimator] and [AnimationController]
+//   - Fight: [Bone], [HitBox], [RootMotion], [IK], [Ragdoll], [Retarget], [OnPose]
 //   - Load ahead of time: [Assets], [SimulationModel]
 //   - Ask about the window: [Screen]
 //   - Run without an App: [AddCore], [AddPhysics], [AddRendering], [SetAssets]

@@ -632,8 +632,8 @@ type HitBox = anim.HitBox
 type Struck = anim.Struck
 
 // Retarget lets an entity's animators play the clips of other files, as those from Mixamo. Bones are matched by name,
-// whatever their case, separators and prefix ("mixamorig:"). The skeletons may differ in size, proportions and the
-// axes of their bones, but should stand alike at rest, as two T-poses do.
+// whatever their case, separators and prefix ("mixamorig:"). The skeletons may differ in size, proportions, the axes
+// of their bones and how their arms rest, but must stand upright and face the same way.
 type Retarget = anim.Retarget
 
 // ClipFile is a model that lends its clips. If it has just one, that also goes by the file's name: "Run" for "moves/Run.glb".
@@ -699,7 +699,7 @@ func OnPose[T any](w *ecs.World, adjust func(e ecs.Entity, component *T, pose *P
 
 // Ragdoll hands an entity's pose to physics. Set it on an entity with a [TickAnimator] or an [AnimationController]:
 // on the next tick it makes a jointed body for each large bone, fitted to the mesh, and moving as the bone was.
-// The entity itself stays where it is.
+// The entity trails the limbs over the ground, so a camera that follows it keeps them in view.
 type Ragdoll = anim.Ragdoll
 
 // Limb marks one of a [Ragdoll]'s bodies, so that a game can tell whose it is, or push it.

@@ -1,8 +1,26 @@
 package anim_test
 
 import (
-"github.com/takt3d/takt"
-"github.com/takt3d/takt/internal/gen/mannequin"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/gen/glb"
+	"github.com/takt3d/takt/internal/gen/mannequin"
+	"github.com/takt3d/takt/internal/test/gltftest"
+	"github.com/takt3d/takt/physics"
+	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/takttest"
 )
 
 const model = "mannequin.glb"
@@ -368,9 +386,10 @@ func TestARagdollTakesOverThePoseAndItsSpeedAndGivesItBack(t *testing.T) {
 	}
 }
 
-// giant returns the mannequin in centimetres and twice as tall, with Mixamo's prefix and other axes for its bones.
+// giant returns the mannequin in centimetres and twice as tall, in a T-pose, with Mixamo's prefix and other axes for its bones.
 func giant(t *testing.T) []byte {
 	m, random := mannequin.Model(), geom.NewRand(5)
+	m.Nodes[m.FindNode("upperarm.l")].Transform.Rotation = geom.AxisAngle(geom.V(0, 0, 1), 1.4)
 	rest, axes := m.Compose(nil, nil), make([]geom.Quat, len(m.Nodes))
 	m.Nodes, m.Clips, m.Skins = m.Nodes[:m.FindNode("sword")], nil, nil
 	for i := range m.Nodes {
@@ -398,7 +417,8 @@ func TestClipsPlayOnAnotherSkeleton(t *testing.T) {
 	own := s.figure(playing("Circle"), motion)
 	other := s.Spawn(systems.At(0, 0, 0), borrowed, systems.RootMotion{Node: "mixamorig:ROOT", Turn: true},
 		systems.Retarget{From: []systems.ClipFile{{Path: model, Bones: map[string]string{"head": "Skull"}}}})
-	pairs := [][2]func() geom.Vec3{{s.bone(own, "foot.l"), s.bone(other, "mixamorig:FOOT_L")}, {s.bone(own, "head"), s.bone(other, "Skull")}}
+	pairs := [][2]func() geom.Vec3{{s.bone(own, "foot.l"), s.bone(other, "mixamorig:FOOT_L")}, {s.bone(own, "head"), s.bone(other, "Skull")},
+		{s.bone(own, "hand.l"), s.bone(other, "mixamorig:HAND_L")}}
 	s.run(150, func() {
 		for _, pair := range pairs {
 			s.near("the giant's bone", pair[1](), pair[0]().Scale(2), 0.01)

@@ -1,5 +1,13 @@
 package anim_test
 
+import (
+	"os"
+	"testing"
+
+	"github.com/takt3d/takt/internal/test/testenv"
+	"github.com/takt3d/takt/systems"
+)
+
 const crowd = 1000
 
 // knights returns a crowd that runs at scattered phases, close to the camera, so that all are posed in every frame.

@@ -16,8 +16,8 @@ import (
 )
 
 // Retarget lets an entity's animators play the clips of other files, as those from Mixamo. Bones are matched by name,
-// whatever their case, separators and prefix ("mixamorig:"). The skeletons may differ in size, proportions and the
-// axes of their bones, but should stand alike at rest, as two T-poses do.
+// whatever their case, separators and prefix ("mixamorig:"). The skeletons may differ in size, proportions, the axes
+// of their bones and how their arms rest, but must stand upright and face the same way.
 type Retarget struct {
 	From []ClipFile `scene:"short"`
 }

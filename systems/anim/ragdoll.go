@@ -21,14 +21,13 @@ import (
 
 // Ragdoll hands an entity's pose to physics. Set it on an entity with a [TickAnimator] or an [AnimationController]:
 // on the next tick it makes a jointed body for each large bone, fitted to the mesh, and moving as the bone was.
-// The entity itself stays where it is.
+// The entity trails the limbs over the ground, so a camera that follows it keeps them in view.
 type Ragdoll struct {
 	// Bones names the nodes that become limbs. If it is empty they are chosen by their size.
 	Bones []string
 	// Push is added to the velocity of every limb, in m/s, as by the blow that felled it.
 	Push geom.Vec3
-	// Recover, once above zero, ends it. The entity moves to where the limbs lie, and its pose
-	// blends back to its clips in so many seconds. The component then removes itself.
+	// Recover, once above zero, ends it. The pose blends back to the clips in so many seconds, and the component removes itself.
 	Recover float64
 
 	limbs  []limb
@@ -115,32 +114,36 @@ func (s *stage) tickRagdoll(w *ecs.World, a *actor, p *Pose) {
 			ecs.Remove[Ragdoll](w, a.entity)
 		}
 	case r.Recover > 0:
-		if hips := r.limbs[0].entity; w.Alive(hips) {
-			moveUnder(w, a.entity, transform.WorldTransform(w, hips).Position)
-		}
 		r.pose(w, a.entity, p, transform.WorldTransform, 0)
 		copy(r.held, p.local.Joints)
 		r.limbs = nil
 		dropOrphans(w)
 	default:
+		if hips := r.limbs[0].entity; w.Alive(hips) {
+			trail(w, a.entity, transform.WorldTransform(w, hips).Position)
+		}
 		r.pose(w, a.entity, p, transform.WorldTransform, 0)
 	}
 }
 
-// moveUnder puts an entity on the ground below a point, or if there is none near, at the point.
-func moveUnder(w *ecs.World, e ecs.Entity, point geom.Vec3) {
-	const reach = 2 // metres
+// trail draws an entity towards the ground below a point, or if there is none near, the point itself.
+func trail(w *ecs.World, e ecs.Entity, point geom.Vec3) {
+	// In metres. The slack lets a Character come to rest beside a wall that the limbs lie against.
+	const reach, slack = 2, 0.5
 	filter := body.Filter{Skip: e, Accept: func(other ecs.Entity) bool { return !ecs.Has[Limb](w, other) && !ecs.Has[body.Character](w, other) }}
 	if hit, ok := body.RayCast(w, geom.Ray{Origin: point, Direction: up.Neg()}, reach, filter); ok {
 		point = hit.Point
 	}
-	t := ecs.Get[transform.Transform](w, e)
+	gap := transform.WorldTransform(w, e).Position.Sub(point)
+	if !(gap.Len() > slack) {
+		return
+	}
+	point = point.Add(gap.ClampLen(slack))
 	if parent, ok := ecs.Try[ecs.Parent](w, e); ok {
 		point = transform.AtPoint(point).RelativeTo(transform.WorldTransform(w, parent.Target())).Position
 	}
 	if point.IsFinite() {
-		t.Position = point
-		transform.Teleport(w, e, t)
+		ecs.Mut[transform.Transform](w, e).Position = point
 	}
 }
 

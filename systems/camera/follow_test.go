@@ -1,6 +1,15 @@
 package camera_test
 
-import "github.com/takt3d/takt"
+import (
+	"math"
+	"testing"
+
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/takttest"
+)
 
 type shot struct {
 	*takttest.Game

@@ -66,8 +66,17 @@ func Model() *assets.Model {
 }
 
 // GLB returns the figure as a file.
-func GLB() []byte {
-	data, err := glb.Encode(Model())
+func GLB() []byte { return encode(Model()) }
+
+// WithoutClips returns a file of the figure that has to borrow its clips.
+func WithoutClips() []byte {
+	m := Model()
+	m.Clips = nil
+	return encode(m)
+}
+
+func encode(m *assets.Model) []byte {
+	data, err := glb.Encode(m)
 	if err != nil {
 		panic(err)
 	}

@@ -72,7 +72,7 @@ const probe = "./internal/test/crosscpu/probe"
 func TestOneSceneGivesOneHashEverywhere(t *testing.T) {
 	needsHost(t)
 	want := target{}.goTool(t, "run", probe, "--headless", "--workers", "1")
-	if !regexp.MustCompile(`^([0-9a-f]{16}\n){3}$`).MatchString(want) {
+	if !regexp.MustCompile(`^([0-9a-f]{16}\n){4}$`).MatchString(want) {
 		t.Fatalf("the probe printed %q", want)
 	}
 	same := func(name string, tg target, flags string) {

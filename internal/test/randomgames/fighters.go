@@ -1,6 +1,11 @@
 package randomgames
 
-import "github.com/takt3d/takt/internal/gen/mannequin"
+import (
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/gen/mannequin"
+	"github.com/takt3d/takt/physics"
+	"github.com/takt3d/takt/systems"
+)
 
 var fighterMoves = systems.NewGraph(systems.AnimationGraph{
 	States: []systems.GraphState{

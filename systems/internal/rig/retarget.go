@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/geom"
 )
 
 // boneKey makes "mixamorig:LeftHand" and "left_hand" one name.
@@ -49,8 +50,37 @@ const (
 	maxRetargetKeys = 1 << 21
 )
 
-// retarget turns each of the target's bones as far from rest, in the model's space, as its namesake turns. So the
-// two skeletons may differ in lengths, units and the axes of their bones, but must stand alike at rest. Bones keep
+// alignments returns, for each of the target's bones, the turn in the model's space that makes it point as its namesake does
+// at rest: from an A-pose to a T-pose, say. A bone that has no one child to point at, such as a hand, turns with its parent.
+func alignments(target *assets.Model, match []int, travels []bool, own, theirs []assets.Affine) []geom.Quat {
+	children, child := make([]int, len(match)), make([]int, len(match))
+	for i, n := range target.Nodes {
+		if match[i] >= 0 && n.Parent >= 0 && len(n.Parts) == 0 {
+			children[n.Parent]++
+			child[n.Parent] = i
+		}
+	}
+	turns := make([]geom.Quat, len(match))
+	for i, n := range target.Nodes {
+		turns[i] = geom.Identity()
+		if n.Parent >= 0 {
+			turns[i] = turns[n.Parent]
+		}
+		// A foot stays flat on the ground, however high its ankle is.
+		if strings.Contains(boneKey(n.Name), "foot") {
+			turns[i] = geom.Identity()
+		} else if match[i] >= 0 && children[i] == 1 && !travels[i] {
+			from, to := own[child[i]].Position.Sub(own[i].Position), theirs[match[child[i]]].Position.Sub(theirs[match[i]].Position)
+			if from.Len() > 0 && to.Len() > 0 {
+				turns[i] = geom.RotationBetween(turns[i].Rotate(from).Normalize(), to.Normalize()).Mul(turns[i])
+			}
+		}
+	}
+	return turns
+}
+
+// retarget turns each of the target's bones as far from rest, in the model's space, as its namesake turns. So the two
+// skeletons may differ in lengths, units, the axes of their bones and how their limbs rest, but must face one way. Bones keep
 // their lengths: only the hips and what is above them travel, by the source's distance times the ratio of the hips' heights.
 func retarget(target, source *assets.Model, clip *assets.Clip, renames map[string]string) *assets.Clip {
 	match, targetRest, sourceRest := matchBones(target, source, renames), target.Compose(nil, nil), source.Compose(nil, nil)
@@ -65,6 +95,7 @@ func retarget(target, source *assets.Model, clip *assets.Clip, renames map[strin
 	if own, theirs := targetRest[hips].Position.Y, sourceRest[match[hips]].Position.Y; own > 0 && theirs > 0 {
 		ratio = own / theirs
 	}
+	aligned := alignments(target, match, travels, targetRest, sourceRest)
 	limit := maxRetargetKeys / len(match)
 	times, _ := rowTimes(clip, limit)
 	if times == nil {
@@ -90,7 +121,7 @@ func retarget(target, source *assets.Model, clip *assets.Clip, renames map[strin
 			}
 			if from := match[i]; from >= 0 {
 				turn := theirs[from].Transform().Rotation.Mul(sourceRest[from].Transform().Rotation.Inverse())
-				local.Rotation = parent.Transform().Rotation.Inverse().Mul(turn).Mul(targetRest[i].Transform().Rotation).Normalize()
+				local.Rotation = parent.Transform().Rotation.Inverse().Mul(turn).Mul(aligned[i]).Mul(targetRest[i].Transform().Rotation).Normalize()
 				if back, ok := parent.Inverse(); ok && travels[i] {
 					local.Position = back.Point(targetRest[i].Position.AddScaled(theirs[from].Position.Sub(sourceRest[from].Position), ratio))
 				}

@@ -1,5 +1,19 @@
 package rig
 
+import (
+	"math"
+	"os"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/takt3d/takt/assets"
+	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/gfx/instances"
+	"github.com/takt3d/takt/internal/test/testenv"
+	"github.com/takt3d/takt/systems/internal/rig/layout"
+)
+
 func randomTransform(r *geom.Rand) assets.Transform {
 	return assets.Transform{Position: r.Direction(), Rotation: r.Rotation(), Scale: geom.V(r.Range(0.8, 1.2), r.Range(0.8, 1.2), r.Range(0.8, 1.2))}
 }

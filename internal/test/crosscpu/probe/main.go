@@ -1,5 +1,5 @@
 // Command probe runs a scene with every feature of the physics, one with every feature of navigation,
-// then the sandbox, with the standard flags given, and prints their hashes.
+// one of animation, and then the sandbox, with the standard flags given, and prints their hashes.
 package main
 
 import (
@@ -21,6 +21,7 @@ var files embed.FS
 func main() {
 	run(play("physics.json"), "240")
 	run(play("nav.json", nav.Plugin), "240")
+	run(fighters(), "150")
 	run(sandbox.New(), "20")
 }
 
