@@ -13,10 +13,12 @@ require (
 	github.com/go-gl/mathgl v1.0.0
 	github.com/go-text/typesetting v0.3.5
 	github.com/google/renameio/v2 v2.0.2
-	github.com/gopxl/beep/v2 v2.1.1
+	github.com/hajimehoshi/go-mp3 v0.3.4
 	github.com/klauspost/compress v1.21.0
+	github.com/mewkiz/flac v1.0.14
 	github.com/natefinch/atomic v1.0.1
 	github.com/nicksnyder/go-i18n/v2 v2.7.0
+	github.com/pion/opus v0.1.0
 	github.com/quic-go/quic-go v0.67.0
 	github.com/restic/chunker v0.4.0
 	github.com/zeebo/xxh3 v1.2.1
@@ -29,11 +31,9 @@ require (
 )
 
 require (
-	github.com/hajimehoshi/go-mp3 v0.3.4 // indirect
 	github.com/icza/bitio v1.1.0 // indirect
-	github.com/mewkiz/flac v1.0.12 // indirect
-	github.com/mewkiz/pkg v0.0.0-20230226050401-4010bf0fec14 // indirect
-	github.com/pkg/errors v0.9.1 // indirect
+	github.com/mewkiz/pkg v0.0.0-20250417130911-3f050ff8c56d // indirect
+	github.com/mewpkg/term v0.0.0-20241026122259-37a80af23985 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/crypto v0.61.0 // indirect
 	golang.org/x/mod v0.44.0 // indirect

@@ -146,7 +146,7 @@ func probeImage(data []byte) (size int, decode func() (*Image, error), err error
 	case bytes.HasPrefix(data, []byte("\xff\xd8")):
 		readConfig, read = jpeg.DecodeConfig, jpeg.Decode
 	case bytes.HasPrefix(data, []byte("RIFF")):
-		readConfig, read = webp.DecodeConfig, webp.Decode
+		readConfig, read = webp.DecodeConfig, decodeWebP
 	default:
 		return 0, nil, errors.New("not a PNG, JPEG, WebP or Radiance HDR image")
 	}

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,14 @@ const (
 var supportedExtensions = []string{
 	"KHR_lights_punctual", "KHR_texture_transform", "KHR_materials_unlit", "KHR_materials_emissive_strength",
 	"KHR_mesh_quantization", "KHR_materials_pbrSpecularGlossiness", "EXT_mesh_gpu_instancing", "EXT_texture_webp",
+	"EXT_meshopt_compression",
+}
+
+// remedies gives the command that converts a file with a compression that is not supported.
+var remedies = map[string]string{
+	"KHR_draco_mesh_compression": "convert it with npx @gltf-transform/cli meshopt IN.glb OUT.glb",
+	"KHR_texture_basisu":         "convert it with npx @gltf-transform/cli ktxdecompress IN.glb OUT.glb",
+	"KHR_meshopt_compression":    "pack it with gltfpack -cc -ce ext",
 }
 
 // loader turns one glTF file into a Model. Each part of the file is converted once, when first used.
@@ -102,7 +111,7 @@ func (l *loader) warn(format string, args ...any) {
 func (l *loader) checkExtensions() error {
 	for _, name := range l.ExtensionsRequired {
 		if !slices.Contains(supportedExtensions, name) {
-			return fmt.Errorf("it requires the extension %.80s, which is not supported: export it without", name)
+			return fmt.Errorf("it requires the extension %.80s, which is not supported: %s", name, cmp.Or(remedies[name], "export it without"))
 		}
 	}
 	for _, name := range l.ExtensionsUsed {

@@ -12,8 +12,11 @@ import (
 	"github.com/takt3d/takt/internal/test/testenv"
 )
 
-func TestPublicModelsMatchAnIndependentLoader(t *testing.T) {
-	dir := testenv.Shared(t, "gltf")
+func TestPublicModelsMatchAnIndependentLoader(t *testing.T) { matchTable(t, testenv.Shared(t, "gltf")) }
+
+func TestCompressedModelsMatchOrSayHowToConvertThem(t *testing.T) { matchTable(t, testenv.Shared(t, "codecs")) }
+
+func matchTable(t *testing.T, dir string) {
 	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))
 	if err != nil {
 		t.Fatal(err)
@@ -21,6 +24,12 @@ func TestPublicModelsMatchAnIndependentLoader(t *testing.T) {
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		cells := strings.Split(row, "\t")
 		m, err := LoadModel(os.DirFS(filepath.Join(dir, path.Dir(cells[0]))), path.Base(cells[0]))
+		if strings.Contains(cells[1], "draco") || strings.Contains(cells[1], "basisu") {
+			if err == nil || !strings.Contains(err.Error(), "convert it with") {
+				t.Errorf("%s: %v", cells[0], err)
+			}
+			continue
+		}
 		if err != nil {
 			t.Error(err)
 			continue

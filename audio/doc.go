@@ -1,4 +1,4 @@
-// Package audio plays WAV, MP3 and FLAC files from a game's assets.
+// Package audio plays WAV, MP3, FLAC, Ogg Vorbis and Ogg Opus files from a game's assets.
 //
 //	app.Use(audio.Plugin)
 //
@@ -7,7 +7,8 @@
 //   - Play a sound once: [Play], or [PlayAt] a place
 //   - Attach one to an entity, with live pitch and Doppler: [Source]
 //   - Play music: [PlayMusic]
-//   - Set volumes: [SetVolume], [Group]
+//   - Set volumes: [SetVolume], [Group], [Duck]
+//   - Make a place echo: [ReverbZone]
 //   - Choose where the ears are: [Listener]
 //   - Decode ahead of time: [Load]
 //

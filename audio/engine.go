@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -26,6 +27,9 @@ type engine struct {
 	sought  map[string]bool // the files that a silent game has looked for; nil in a ghost
 	voices  []playing
 	ears    []ear
+	ducks   []ducking
+	echo    mixer.Room
+	zones   []nearZone // scratch
 
 	sources   map[ecs.Entity]*attached
 	frame     uint64
@@ -38,7 +42,9 @@ type playing struct {
 	Sound
 	motion
 	id             mixer.ID
+	source         ecs.Entity
 	placed, paused bool
+	muffled        float64 // from 0 to 1
 	faded, fading  float64 // how far it is faded out, from 0 to 1, and how fast that falls
 }
 
@@ -113,6 +119,7 @@ func (e *engine) play(p playing) Voice {
 		ext.Warnf(e.world, "%w", err)
 		return Voice{}
 	}
+	p.muffled = e.hidden(&p)
 	p.id = e.mixer.Play(clip, e.controls(&p))
 	if p.id != 0 {
 		e.voices = append(e.voices, p)
@@ -147,10 +154,11 @@ func (e *engine) controls(p *playing) mixer.Controls {
 	if p.placed {
 		left, right, shift = hear(e.ears, &p.motion, p.Near)
 	}
-	gain := cmp.Or(p.Volume, 1) * e.volume(p.Group) * e.volume(Master) * (1 - p.faded)
+	gain := cmp.Or(p.Volume, 1) * e.volume(p.Group) * e.volume(Master) * e.ducked(p.Group) * (1 - p.faded) * geom.Lerp(1, muffledGain, p.muffled)
 	return mixer.Controls{
 		Left: float32(within(left*gain, 0, 16)), Right: float32(within(right*gain, 0, 16)),
 		Pitch: within(cmp.Or(p.Pitch, 1)*shift, 1.0/16, 16), Mono: p.placed, Loop: p.Loop, Paused: p.paused,
+		Muffled: p.muffled, LoopStart: p.LoopStart, LoopEnd: p.LoopEnd,
 	}
 }
 
@@ -164,9 +172,13 @@ func (e *engine) update(w *ecs.World) {
 	e.seconds += w.Dt()
 	e.placeEars(w)
 	e.followSources(w)
+	e.updateDucks(w.Dt())
+	e.mixer.SetRoom(e.room(w))
 	kept := e.voices[:0]
 	for _, p := range e.voices {
-		if p.faded = geom.Clamp(p.faded-p.fading*w.Dt(), 0, 1); p.faded == 1 && p.fading < 0 {
+		p.muffled = geom.Lerp(e.hidden(&p), p.muffled, math.Exp(-w.Dt()/muffleTime))
+		p.faded = geom.Clamp(p.faded-p.fading*w.Dt(), 0, 1)
+		if p.faded == 1 && p.fading < 0 {
 			e.mixer.Stop(p.id)
 		}
 		if e.mixer.Set(p.id, e.controls(&p)) {
@@ -211,14 +223,16 @@ func (e *engine) followSources(w *ecs.World) {
 			e.sources[entity] = a
 		}
 		sound := s.Sound
-		if a.hadVolume = s.Volume != 0 || a.hadVolume && a.path == s.Path; a.hadVolume && s.Volume == 0 {
+		a.hadVolume, a.seen = s.Volume != 0 || a.hadVolume && a.path == s.Path, e.frame
+		if a.hadVolume && s.Volume == 0 {
 			sound.Volume = -1
 		}
 		// A loop that lost its voice to louder ones gets another when it can.
-		if a.seen = e.frame; a.path != s.Path || s.Loop && s.Path != "" && e.find(a.voice) == nil {
+		if a.path != s.Path || s.Loop && s.Path != "" && e.find(a.voice) == nil {
 			e.mixer.Stop(a.voice)
-			if a.path, a.voice = s.Path, 0; s.Path != "" {
-				a.voice = e.play(playing{Sound: sound, placed: true, paused: s.Paused, motion: motion{position: at}}).id
+			a.path, a.voice = s.Path, 0
+			if s.Path != "" {
+				a.voice = e.play(playing{Sound: sound, source: entity, placed: true, paused: s.Paused, motion: motion{position: at}}).id
 			}
 		}
 		if p := e.find(a.voice); p != nil {

@@ -18,6 +18,7 @@ const maxCapture = 30 * 60 * mixer.Rate
 
 func init() {
 	form.Component[Source]("audio.source")
+	form.Component[ReverbZone]("audio.reverbZone")
 	form.Component[Listener]("audio.listener")
 }
 

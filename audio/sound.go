@@ -31,6 +31,11 @@ type Sound struct {
 	// Near is the metres within which a sound at a place is at full volume, 5 if zero.
 	// Beyond it, twice as far is half as loud, until it fades out at 40 times Near.
 	Near float64
+	// LoopStart and LoopEnd are the seconds that a Loop repeats between, after playing from the start.
+	// An end of 0 is the file's. If both are 0, the file's own loop points count, if it has any.
+	LoopStart, LoopEnd float64
+	// Muffle makes a sound at a place dull and quiet while a static or kinematic collider hides it from the ears.
+	Muffle bool
 }
 
 // Source is a component that plays a sound from where its entity is drawn. Change

@@ -37,14 +37,19 @@ type ear struct {
 	right geom.Vec3
 }
 
-// hear returns a sound's gains and pitch for the nearest ear.
-func hear(ears []ear, source *motion, near float64) (left, right, pitch float64) {
+func nearest(ears []ear, to geom.Vec3) *ear {
 	e := &ears[0]
 	for i := range ears {
-		if ears[i].position.Dist(source.position) < e.position.Dist(source.position) {
+		if ears[i].position.Dist(to) < e.position.Dist(to) {
 			e = &ears[i]
 		}
 	}
+	return e
+}
+
+// hear returns a sound's gains and pitch for the nearest ear.
+func hear(ears []ear, source *motion, near float64) (left, right, pitch float64) {
+	e := nearest(ears, source.position)
 	offset, near := source.position.Sub(e.position), cmp.Or(max(near, 0), 5)
 	distance, towards := offset.Len(), offset.Normalize()
 	// Inverse distance, tapered to nothing over the second half of its range.

@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"github.com/takt3d/takt/assets/internal/meshopt"
 )
 
 const (
@@ -26,13 +28,14 @@ type File struct {
 	Document
 	binary      []byte
 	buffers     map[int][]byte
+	unpacked    map[int][]byte // compressed buffer views
 	open        func(path string) ([]byte, error)
 	read, spent int64
 }
 
 // Parse reads JSON or GLB. open fetches a file that it refers to, by its decoded relative path.
 func Parse(data []byte, open func(path string) ([]byte, error)) (*File, error) {
-	f := &File{open: open, buffers: map[int][]byte{}, read: int64(len(data))}
+	f := &File{open: open, buffers: map[int][]byte{}, unpacked: map[int][]byte{}, read: int64(len(data))}
 	text := data
 	if bytes.HasPrefix(data, []byte("glTF")) {
 		var err error
@@ -197,11 +200,47 @@ func (f *File) View(index int) (data []byte, stride int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if data, err = f.buffer(v.Buffer); err != nil {
-		return nil, 0, err
+	switch {
+	case v.Extensions.Meshopt == nil:
+		data, err = f.span(v.Span)
+	case f.unpacked[index] == nil:
+		data, err = f.unpack(v)
+		f.unpacked[index] = data
+	default:
+		data = f.unpacked[index]
 	}
-	if v.ByteOffset < 0 || v.ByteLength < 0 || v.ByteOffset > len(data) || v.ByteLength > len(data)-v.ByteOffset {
-		return nil, 0, fmt.Errorf("bufferViews[%d] (offset %d, length %d) lies outside its buffer of %d bytes", index, v.ByteOffset, v.ByteLength, len(data))
+	if err != nil {
+		return nil, 0, fmt.Errorf("bufferViews[%d]: %w", index, err)
 	}
-	return data[v.ByteOffset:][:v.ByteLength], v.ByteStride, nil
+	return data, v.ByteStride, nil
+}
+
+func (f *File) span(s Span) ([]byte, error) {
+	data, err := f.buffer(s.Buffer)
+	if err != nil {
+		return nil, err
+	}
+	if s.ByteOffset < 0 || s.ByteLength < 0 || s.ByteOffset > len(data) || s.ByteLength > len(data)-s.ByteOffset {
+		return nil, fmt.Errorf("with offset %d and length %d it lies outside its buffer of %d bytes", s.ByteOffset, s.ByteLength, len(data))
+	}
+	return data[s.ByteOffset:][:s.ByteLength], nil
+}
+
+func (f *File) unpack(v *BufferView) ([]byte, error) {
+	packed := v.Extensions.Meshopt
+	data, err := f.span(packed.Span)
+	if err != nil {
+		return nil, err
+	}
+	if packed.ByteStride < 1 || packed.ByteStride > 256 {
+		return nil, fmt.Errorf("a compressed byteStride of %d is outside 1 to 256", packed.ByteStride)
+	}
+	if err := f.Spend(packed.Count, packed.ByteStride); err != nil {
+		return nil, err
+	}
+	out := make([]byte, packed.Count*packed.ByteStride)
+	if err := meshopt.Decode(out, data, packed.ByteStride, packed.Mode, packed.Filter); err != nil {
+		return nil, err
+	}
+	return out, nil
 }

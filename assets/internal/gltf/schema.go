@@ -169,4 +169,16 @@ type Accessor struct {
 }
 
 // BufferView is a range of a buffer.
-type BufferView struct{ Buffer, ByteOffset, ByteLength, ByteStride int }
+type BufferView struct {
+	Span
+	Extensions struct {
+		Meshopt *struct {
+			Span
+			Count        int
+			Mode, Filter string
+		} `json:"EXT_meshopt_compression"`
+	}
+}
+
+// Span is a part of a buffer.
+type Span struct{ Buffer, ByteOffset, ByteLength, ByteStride int }

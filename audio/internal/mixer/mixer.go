@@ -1,8 +1,9 @@
-// Package mixer decodes sounds and adds them up. It knows nothing of the world or of the device.
+// Package mixer adds sounds up. It knows nothing of the world or of the device.
 package mixer
 
 import (
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -22,9 +23,13 @@ const (
 type Controls struct {
 	Left, Right float32 // gains
 	Pitch       float64
-	Mono        bool // mixes the clip's channels first, for a sound at a place
+	Mono        bool // mixes the clip's channels first, for a sound at a place, which also echoes
 	Loop        bool
 	Paused      bool
+	// Muffled, from 0 to 1, takes out the high notes.
+	Muffled float64
+	// LoopStart and LoopEnd are in seconds, and read as it starts. If both are 0, the file says.
+	LoopStart, LoopEnd float64
 }
 
 // ID identifies a voice. Zero is none.
@@ -34,11 +39,9 @@ type voice struct {
 	id ID
 	Controls
 	cursor
-	gain     Frame
-	window   [4]Frame // the output lies between the middle two
-	fraction float64
-	drained  int // frames read past the end
-	stopping bool
+	resampler
+	gain, dulled Frame
+	stopping     bool
 }
 
 // Mixer is safe for a game's goroutine and a device's at once.
@@ -46,6 +49,10 @@ type Mixer struct {
 	mu     sync.Mutex
 	voices [MaxVoices]voice
 	count  ID
+	reverb reverb
+	// scratch
+	dry  [block]Frame
+	sent [block]float32
 }
 
 func (m *Mixer) find(id ID) *voice {
@@ -69,8 +76,7 @@ func (v *voice) importance() float32 {
 
 // Play starts a clip. It returns 0 if every voice is louder.
 func (m *Mixer) Play(clip *Clip, c Controls) ID {
-	fresh := voice{id: 1, Controls: c, cursor: cursor{clip: clip}, gain: Frame{c.Left, c.Right}, fraction: 3}
-	fresh.rewind()
+	fresh := voice{id: 1, Controls: c, cursor: newCursor(clip, c.LoopStart, c.LoopEnd), gain: Frame{c.Left, c.Right}}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	slot := 0
@@ -84,6 +90,8 @@ func (m *Mixer) Play(clip *Clip, c Controls) ID {
 	}
 	m.count++
 	fresh.id = m.count*MaxVoices + ID(slot)
+	fresh.window = m.voices[slot].window
+	fresh.reset()
 	m.voices[slot] = fresh
 	return fresh.id
 }
@@ -108,18 +116,32 @@ func (m *Mixer) Stop(id ID) {
 	}
 }
 
+// SetRoom changes the echo.
+func (m *Mixer) SetRoom(r Room) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.reverb.Room = r
+}
+
+// block is the frames that are mixed at a time.
+const block = 256
+
 // Mix fills out with the next frames.
 func (m *Mixer) Mix(out []Frame) {
 	clear(out)
 	m.mu.Lock()
-	for i := range m.voices {
-		if v := &m.voices[i]; v.id != 0 && !v.mix(out) {
-			*v = voice{}
+	defer m.mu.Unlock()
+	for part := range slices.Chunk(out, block) {
+		clear(m.sent[:])
+		for i := range m.voices {
+			if v := &m.voices[i]; v.id != 0 && !v.mix(part, m.dry[:len(part)], m.sent[:]) {
+				*v = voice{resampler: v.resampler}
+			}
 		}
-	}
-	m.mu.Unlock()
-	for i := range out {
-		out[i] = Frame{limit(out[i][0]), limit(out[i][1])}
+		m.reverb.mix(part, m.sent[:])
+		for i := range part {
+			part[i] = Frame{limit(part[i][0]), limit(part[i][1])}
+		}
 	}
 }
 
@@ -131,47 +153,37 @@ func limit(x float32) float32 {
 	return x
 }
 
-// mix adds the voice to out, and reports whether it goes on.
-func (v *voice) mix(out []Frame) bool {
-	target, step := Frame{v.Left, v.Right}, v.Pitch*float64(v.clip.rate)/Rate
+// muffledHz is where a sound that is wholly muffled starts to lose its high notes.
+const muffledHz = 500
+
+// mix adds the voice to out, and to what is sent to the reverb. It reports whether the voice goes on.
+func (v *voice) mix(out, dry []Frame, sent []float32) bool {
+	target := Frame{v.Left, v.Right}
 	if v.stopping || v.Paused {
-		target = Frame{}
-	}
-	for i := range out {
-		if (v.stopping || v.Paused) && v.gain[0]+v.gain[1] < silent {
+		if v.gain[0]+v.gain[1] < silent {
 			return !v.stopping
 		}
-		for ; v.fraction >= 1; v.fraction-- {
-			f, ok := v.next(v.Loop)
-			if v.window = [4]Frame{v.window[1], v.window[2], v.window[3], f}; !ok {
-				v.drained++
-			}
-		}
-		if v.drained >= len(v.window) {
-			return false
-		}
-		s := Frame{v.sample(0), v.sample(1)}
+		target = Frame{}
+	}
+	n := v.fill(dry, &v.cursor, min(v.Pitch*float64(v.clip.file.Rate)/Rate, maxStep), v.Loop)
+	bright := float32(math.Pow(2*math.Pi*muffledHz/Rate, v.Muffled))
+	for i, s := range dry[:n] {
 		if v.Mono {
 			s[0] = (s[0] + s[1]) / 2
 			s[1] = s[0]
+			sent[i] += s[0] * max(v.gain[0], v.gain[1])
 		}
 		for side := range s {
+			v.dulled[side] += (s[side] - v.dulled[side]) * bright
 			v.gain[side] += (target[side] - v.gain[side]) * glide
-			out[i][side] += s[side] * v.gain[side]
-		}
-		v.fraction += step
-	}
-	// A gain that decays for ever would reach the slow, subnormal numbers.
-	for side, gain := range v.gain {
-		if gain < silent/100 {
-			v.gain[side] = 0
+			out[i][side] += v.dulled[side] * v.gain[side]
 		}
 	}
-	return true
-}
-
-// sample interpolates a channel by a Catmull-Rom spline.
-func (v *voice) sample(side int) float32 {
-	a, b, c, d, t := v.window[0][side], v.window[1][side], v.window[2][side], v.window[3][side], float32(v.fraction)
-	return b + t/2*(c-a+t*(2*a-5*b+4*c-d+t*(3*(b-c)+d-a)))
+	// What decays for ever would reach the slow, subnormal numbers.
+	for _, x := range [...]*float32{&v.gain[0], &v.gain[1], &v.dulled[0], &v.dulled[1]} {
+		if max(*x, -*x) < silent/100 {
+			*x = 0
+		}
+	}
+	return n == len(out)
 }
