@@ -27,11 +27,7 @@ type Target struct {
 }
 
 // assetKinds are the endings of the files that travel with a game.
-<<<<<<< HEAD
-var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ttf .otf .takt .txt .nav")
-=======
-var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ogg .oga .opus .ttf .otf .takt .txt")
->>>>>>> b7a7100 (Play Ogg Vorbis, Opus and every usual WAV, MP3 and FLAC, with loop points, reverb, muffling and ducking; read meshopt models)
+var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ogg .oga .opus .ttf .otf .takt .txt .nav")
 
 // Build compiles the game in dir, and writes a folder and a zip file of it, with
 // the assets that it does not embed, under out. It returns the zip file's path,
