@@ -14,7 +14,7 @@ const maxOverlappedObstacles = 8
 
 func (w *World) isCharacter(colliderID int32) bool {
 	c := &w.colliders.Items[colliderID]
-	return c.flags&isMoving != 0 && w.movers.Items[w.bodies.Items[c.body].mover].flags&followsCharacter != 0
+	return c.offset != 0 && w.movers.Items[w.bodies.Items[c.body].mover].flags&followsCharacter != 0
 }
 
 // overlapWith returns the level line from another character to this one, and how far they overlap along it. The depth is

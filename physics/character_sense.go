@@ -13,7 +13,7 @@ func (k *walker) centreAt(feet geom.Vec3) geom.Vec3 {
 // survey makes sure that the vicinity holds all that the capsule could touch on its way from one place to another.
 func (k *walker) survey(from, to geom.Vec3) {
 	low, high := from.Min(to), from.Max(to)
-	if k.surveyed && k.region.Contains(low) && k.region.Contains(high) {
+	if k.surveyed && low.Max(k.region.Min) == low && high.Min(k.region.Max) == high {
 		return
 	}
 	// The rest of the tick is likely to need a stride to any side, a snap down and a step up.
@@ -55,7 +55,7 @@ func (k *walker) castAmong(from, motion geom.Vec3, among func(id int32) bool) (h
 	w, length := k.world, motion.Len()
 	blocks := func(id int32, normal geom.Vec3, separation float64) bool {
 		c := &w.colliders.Items[id]
-		return c.body != k.carrier && k.meets(c, normal, separation) && among(id) && !(k.inCrowd && w.isCharacter(id))
+		return c.body != k.carrier && k.meets(c, normal, separation) && among(id) && (!k.inCrowd || !w.isCharacter(id))
 	}
 	// A long cast goes in legs, so that the vicinity stays small.
 	const maxLegs = 4096

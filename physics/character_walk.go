@@ -183,9 +183,8 @@ func (k *walker) isStair(feet geom.Vec3, edge *Hit) bool {
 	down, inset := geom.Vec3{Y: -1}, k.def.Radius/16
 	rise := float64(inset * (0.5 + math.Sqrt(1-float64(k.walkable*k.walkable))/k.walkable))
 	onTop := edge.Point.AddScaled(flat(edge.Normal).Normalize(), -inset).AddScaled(down, -rise)
-	filter := k.filter
-	filter.Accept = func(p Party) bool { return p.Collider == edge.Collider }
-	if top, ok := k.world.RayCast(geom.Ray{Origin: onTop, Direction: down}, 2*rise, filter); !ok || top.Normal.Y < k.walkable {
+	var top collide.Hit
+	if !k.world.rayAt(k.world.colliderSlot(edge.Collider), onTop, down, 2*rise, &top) || top.Normal.Y < k.walkable {
 		return false
 	}
 	centre := feet.AddScaled(down, -k.def.Radius)

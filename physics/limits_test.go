@@ -47,7 +47,7 @@ func TestPublishedChainsHold(t *testing.T) {
 	for _, test := range []struct {
 		substeps   int
 		ratio, gap float64
-	}{{4, 1, 0.025}, {4, 10, 0.05}, {4, 100, 0.07}, {8, 100, 0.035}, {16, 1000, 0.05}} {
+	}{{4, 1, 0.025}, {4, 10, 0.05}, {4, 100, 0.035}, {8, 100, 0.035}, {16, 1000, 0.05}} {
 		r := newRig(t, withSubsteps(test.substeps), sleepless)
 		var joints []physics.Joint
 		previous := physics.Body(0)

@@ -115,11 +115,17 @@ func (p *probe) giveBack() {
 
 // collidersIn lists in p.found the colliders that pass a filter and may be in a box.
 func (w *World) collidersIn(box geom.AABB, f *Filter, p *probe) []int32 {
-	query := broad.BoxOf(box)
-	if p.found = p.found[:0]; !f.SkipStatic {
-		p.found = w.staticTree.Query(query, p.found)
+	query, found := broad.BoxOf(box), p.found[:0]
+	if !f.SkipStatic {
+		found = w.staticTree.Query(query, found)
 	}
-	p.found = slices.DeleteFunc(w.movingTree.Query(query, p.found), func(id int32) bool { return !w.passes(f, id) })
+	found = w.movingTree.Query(query, found)
+	p.found = found[:0]
+	for _, id := range found {
+		if w.passes(f, id) {
+			p.found = append(p.found, id)
+		}
+	}
 	return p.found
 }
 

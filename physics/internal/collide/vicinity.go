@@ -42,12 +42,12 @@ func (v *Vicinity) Reset(origin geom.Vec3) { v.origin, v.parts = origin, v.parts
 func (v *Vicinity) Add(owner int32, shape *Shape, pose *geom.Pose, box *geom.AABB, s *Scratch) {
 	var f frame
 	f.set(pose.Rotation, pose.Position.Sub(v.origin))
-	region := geom.AABB{Min: box.Min.Sub(v.origin), Max: box.Max.Sub(v.origin)}
+	low, high := box.Min.Sub(v.origin), box.Max.Sub(v.origin)
 	s.parts = append(s.parts[:0], 0)
 	if !shape.isConvex() {
 		var back frame
 		back.setInverse(&f)
-		centre, half := middle(region)
+		centre, half := low.Add(high).Scale(0.5), high.Sub(low).Scale(0.5)
 		s.parts = shape.partsIn(boxAround(back.apply(centre), back.reach(half)), s.parts[:0])
 	}
 	for _, index := range s.parts {
@@ -55,8 +55,9 @@ func (v *Vicinity) Add(owner int32, shape *Shape, pose *geom.Pose, box *geom.AAB
 			v.parts = append(v.parts, nearPart{})[:len(v.parts)]
 		}
 		p := &v.parts[:len(v.parts)+1][len(v.parts)]
+		p.owner = owner
 		p.place(shape, index, &f)
-		if p.owner = owner; p.bounds.Overlaps(region) {
+		if p.isIn(low, high) {
 			v.parts = v.parts[:len(v.parts)+1]
 		}
 	}
@@ -76,6 +77,12 @@ func (p *nearPart) place(shape *Shape, index int32, f *frame) {
 	p.bounds, p.shield, p.bends = triangleBounds(a, b, c), p.face, shape.Data.mesh.bendsOf(index)
 }
 
+// isIn reports whether the part's box overlaps another.
+func (p *nearPart) isIn(low, high vec) bool {
+	b := &p.bounds
+	return b.Min.Y <= high.Y && low.Y <= b.Max.Y && b.Min.X <= high.X && low.X <= b.Max.X && b.Min.Z <= high.Z && low.Z <= b.Max.Z
+}
+
 // clearance is how far the capsule is in front of the part's shield. It is negative if there is none yet.
 func (p *nearPart) clearance(c *convex) float64 {
 	return p.shield.distance(c.frame.origin) - math.Abs(p.shield.normal.Y*c.shape.Size.Y) - c.radius
@@ -87,21 +94,23 @@ func (p *nearPart) learn(w *witness) {
 	}
 }
 
-// placeCapsule returns the capsule's box.
-func (v *Vicinity) placeCapsule(capsule *Shape, centre vec, margin float64) geom.AABB {
+// placeCapsule returns the corners of the capsule's box.
+func (v *Vicinity) placeCapsule(capsule *Shape, centre vec, margin float64) (low, high vec) {
 	c := &v.capsule
 	c.frame.x, c.frame.y, c.frame.z, c.frame.origin = unitX, unitY, unitZ, centre.Sub(v.origin)
 	c.setShape(capsule)
-	return boxAround(c.frame.origin, vec{X: c.radius + margin, Y: c.radius + capsule.Size.Y + margin, Z: c.radius + margin})
+	half := vec{X: c.radius + margin, Y: c.radius + capsule.Size.Y + margin, Z: c.radius + margin}
+	return c.frame.origin.Sub(half), c.frame.origin.Add(half)
 }
 
 // Cast is ShapeCast for the capsule against every part. It returns the owner of the first that blocks it, or 0.
 func (v *Vicinity) Cast(capsule *Shape, centre, motion geom.Vec3, hit *Hit, blocks func(owner int32, normal geom.Vec3, separation float64) bool) (owner int32) {
-	box, limit, w := v.placeCapsule(capsule, centre, castTolerance), 1.0, &v.w
-	box.Min, box.Max = box.Min.Add(motion.Min(vec{})), box.Max.Add(motion.Max(vec{}))
+	low, high := v.placeCapsule(capsule, centre, castTolerance)
+	behind, ahead, limit, w := motion.Min(vec{}), motion.Max(vec{}), 1.0, &v.w
+	from, to := low.Add(behind), high.Add(ahead)
 	for i := range v.parts {
 		p := &v.parts[i]
-		if !p.bounds.Overlaps(box) {
+		if !p.isIn(from, to) {
 			continue
 		}
 		if gap := p.clearance(&v.capsule); gap > castTolerance && gap+float64(limit*p.shield.normal.Dot(motion)) > castTolerance {
@@ -112,7 +121,7 @@ func (v *Vicinity) Cast(capsule *Shape, centre, motion geom.Vec3, hit *Hit, bloc
 		p.learn(w)
 		if met && (owner == 0 || t < limit) && blocks(p.owner, w.normal, w.separation) {
 			hit.Fraction, hit.Point, hit.Normal, hit.Part, hit.Material = t, w.onA.Add(v.origin), w.normal, p.part, p.material
-			owner, limit = p.owner, t
+			owner, limit, from, to = p.owner, t, along(low, behind, t), along(high, ahead, t)
 		}
 	}
 	return owner
@@ -121,11 +130,12 @@ func (v *Vicinity) Cast(capsule *Shape, centre, motion geom.Vec3, hit *Hit, bloc
 // Touches returns where the capsule is within a margin of the parts: for each owner, the deepest place with each
 // normal. As in Collide, a mesh's inner edges give none. The result lasts until the next call.
 func (v *Vicinity) Touches(capsule *Shape, centre geom.Vec3, margin float64, s *Scratch) []Touch {
-	box, w := v.placeCapsule(capsule, centre, margin), &v.w
+	low, high := v.placeCapsule(capsule, centre, margin)
+	w := &v.w
 	v.touches = v.touches[:0]
 	for i := range v.parts {
 		p := &v.parts[i]
-		if !p.bounds.Overlaps(box) || p.clearance(&v.capsule) > margin {
+		if !p.isIn(low, high) || p.clearance(&v.capsule) > margin {
 			continue
 		}
 		if p.shape.Kind != triangleKind {
