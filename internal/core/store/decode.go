@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -26,6 +27,29 @@ var errEntities = errors.New("its entities are inconsistent")
 // Load replaces the simulation by an encoded one. After an error the world is untouched.
 func (w *World) Load(from *Encoded) (Loaded, error) {
 	w.MustBeIdle("loading")
+	s, dropped, err := w.snapshotOf(from)
+	if err != nil {
+		return Loaded{}, err
+	}
+	size := len(from.Values) + len(from.Exact)
+	Collect(size) // the loader's world
+	w.jump.loaded = true
+	w.Jump(func() { w.Restore(s) })
+	Collect(size) // what the restore replaced
+	return Loaded{w.Hash() == from.Hash, dropped}, nil
+}
+
+// Collect runs the collector after work that has left so many bytes of garbage, if that is much. Left to itself
+// it waits until the heap has doubled, so the copies that a large state goes through would all be in memory at once.
+func Collect(bytes int) {
+	const large = 8 << 20 // decoding this much takes far longer than a collection
+	if bytes >= large {
+		runtime.GC()
+	}
+}
+
+func (w *World) snapshotOf(from *Encoded) (s *Snapshot, dropped []string, err error) {
+	Collect(len(from.Values) + len(from.Exact)) // what reading the file left
 	l := loader{target: w, dropped: map[string]bool{}, Decoder: value.Decoder{Bytes: from.Values}}
 	l.Init()
 	l.Spend(0, 0)
@@ -37,14 +61,12 @@ func (w *World) Load(from *Encoded) (Loaded, error) {
 		l.exact()
 	}
 	if l.Err != nil {
-		return Loaded{}, l.Err
+		return nil, nil, l.Err
 	}
 	l.keepNewResources()
-	var s Snapshot
-	l.Save(&s)
-	w.jump.loaded = true
-	w.Jump(func() { w.Restore(&s) })
-	return Loaded{w.Hash() == from.Hash, slices.Sorted(maps.Keys(l.dropped))}, nil
+	s = new(Snapshot)
+	l.Save(s)
+	return s, slices.Sorted(maps.Keys(l.dropped)), nil
 }
 
 // loader builds a world of its own, which no hook observes.

@@ -307,10 +307,16 @@ func (t *timeline) inScratch(state *ecs.Snapshot) *ecs.World {
 
 // saveAt is stateAt as a save.
 func (t *timeline) saveAt(tick uint64) ([]byte, error) {
-	if w := t.stateAt(tick); w != nil {
-		return recording.Marshal(w)
+	w := t.stateAt(tick)
+	if w == nil {
+		return nil, nil
 	}
-	return nil, nil
+	const entitySize = 300 // bytes, about
+	garbage := w.Len() * entitySize
+	save, err := recording.Marshal(w)
+	t.scratch = nil // players join too seldom to keep a second world for
+	store.Collect(garbage)
+	return save, err
 }
 
 // Seat returns this machine's player, or wire.Spectator.
