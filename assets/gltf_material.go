@@ -75,7 +75,8 @@ func (l *loader) texture(t *Texture, info *gltf.TextureInfo) error {
 	}
 	transform := info.Extensions.Transform
 	t.UVSet, t.Offset, t.Rotation = gltf.Or(transform.TexCoord, info.TexCoord), transform.Offset, transform.Rotation
-	if t.Scale = gltf.Or(transform.Scale, [2]float32{1, 1}); t.Scale[0] == 0 && t.Scale[1] == 0 {
+	t.Scale = gltf.Or(transform.Scale, [2]float32{1, 1})
+	if t.Scale[0] == 0 && t.Scale[1] == 0 {
 		t.Scale[0] = 1e-30 // a real zero, not the default
 	}
 	if t.UVSet < 0 || t.UVSet > 1 {
@@ -114,7 +115,8 @@ func (l *loader) image(index int) (*Image, error) {
 	l.images[index], l.decodes = job.into, append(l.decodes, job)
 	var data []byte
 	var size int
-	if data, job.into.Name, job.err = l.imageData(index); job.err == nil {
+	data, job.into.Name, job.err = l.imageData(index)
+	if job.err == nil {
 		size, job.decode, job.err = probeImage(data)
 	}
 	if job.err != nil {
@@ -124,7 +126,8 @@ func (l *loader) image(index int) (*Image, error) {
 }
 
 func (l *loader) spendOnImages(size int) error {
-	if l.imageBytes += int64(size); l.imageBytes > maxModelImageBytes {
+	l.imageBytes += int64(size)
+	if l.imageBytes > maxModelImageBytes {
 		return fmt.Errorf("its images need more than the limit of %d MiB", maxModelImageBytes>>20)
 	}
 	return nil

@@ -59,7 +59,8 @@ func (l *loader) primitive(name string, p *gltf.Primitive) (part Part, err error
 		return part, err
 	}
 	key := geometryKey(p, part.Material)
-	if part.Mesh = l.geometry[key]; part.Mesh != nil {
+	part.Mesh = l.geometry[key]
+	if part.Mesh != nil {
 		return part, nil
 	}
 	if err := l.readAttributes(m, p); err != nil {
@@ -183,7 +184,8 @@ func (l *loader) readAttributes(m *Mesh, p *gltf.Primitive) error {
 		}
 		return Color{v[0], v[1], v[2], v[3]}
 	}, "VEC3", "VEC4")
-	if m.Joints, m.Weights = r.joints("JOINTS_0"), r.vec4("WEIGHTS_0"); len(m.Joints) == 0 || len(m.Weights) == 0 {
+	m.Joints, m.Weights = r.joints("JOINTS_0"), r.vec4("WEIGHTS_0")
+	if len(m.Joints) == 0 || len(m.Weights) == 0 {
 		m.Joints, m.Weights = nil, nil
 	}
 	for set := 1; r.err == nil; set++ {
@@ -273,7 +275,8 @@ func (l *loader) readIndices(m *Mesh, p *gltf.Primitive) (err error) {
 	default:
 		return fmt.Errorf("mode %d is not from 0 to 6", mode)
 	}
-	if m.Indices = list; len(list) == 0 && p.Indices != nil {
+	m.Indices = list
+	if len(list) == 0 && p.Indices != nil {
 		*m = Mesh{} // no indices would mean every vertex
 	}
 	return nil

@@ -330,7 +330,8 @@ func (s *Store) Close() error {
 		e.wait()
 	}
 	err := s.watcher.close()
-	if s.watcher = nil; s.root != nil {
+	s.watcher = nil
+	if s.root != nil {
 		err = errors.Join(err, s.root.Close())
 	}
 	return err

@@ -65,7 +65,8 @@ func (s *Store) gatherChanges(w *watcher) {
 			if err != nil || !event.Has(fsnotify.Write|fsnotify.Create) {
 				continue
 			}
-			if file = filepath.ToSlash(file); !slices.Contains(pending, file) {
+			file = filepath.ToSlash(file)
+			if !slices.Contains(pending, file) {
 				pending = append(pending, file)
 			}
 			settled.Reset(settleTime)

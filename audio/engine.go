@@ -195,7 +195,8 @@ func (e *engine) placeEars(w *ecs.World) {
 		if look, ok := ecs.Try[systems.Look](w, entity); ok {
 			at.Rotation = look.Rotation()
 		}
-		if n++; n > len(e.ears) {
+		n++
+		if n > len(e.ears) {
 			e.ears = append(e.ears, ear{})
 		}
 		e.ears[n-1].moveTo(at.Position, w.Dt())

@@ -87,7 +87,8 @@ func PlayMusic(w *ecs.World, path string, fadeSeconds float64) {
 	if old := e.find(e.music); old != nil {
 		old.fading = -rate
 	}
-	if e.musicPath, e.music = path, 0; path != "" {
+	e.musicPath, e.music = path, 0
+	if path != "" {
 		e.music = e.play(playing{Sound: Sound{Path: path, Loop: true, Group: Music}, faded: 1, fading: rate}).id
 	}
 }

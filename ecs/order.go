@@ -61,7 +61,8 @@ func nameSystems(stage Stage, added []system, sets map[string][]Option) ([]*syst
 			}
 		}
 		members[sys.name] = append(members[sys.name], &sys)
-		if taken[sys.name]++; taken[sys.name] > 1 {
+		taken[sys.name]++
+		if taken[sys.name] > 1 {
 			if sys.explicitName {
 				return nil, nil, fmt.Errorf("two systems are named %q; give one another name with ecs.Named", sys.name)
 			}

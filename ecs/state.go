@@ -126,7 +126,8 @@ func OnExit[S comparable](left S) Option {
 
 func onTransition[S comparable](b band, matches func(transition[S]) bool) Option {
 	condition := func(w *World) bool {
-		if stateOf[S](w); w.s.Phase != store.Tick {
+		stateOf[S](w)
+		if w.s.Phase != store.Tick {
 			for t := range Events[shownTransition[S]](w) {
 				return matches(t.transition)
 			}

@@ -103,7 +103,8 @@ func (d *Devices) LoadBindings(path string) error {
 	}
 	r := jsonc.NewReader(data)
 	deadZone, players := readBindings(r)
-	if r.End(); r.Err != nil {
+	r.End()
+	if r.Err != nil {
 		return fmt.Errorf("%s: %w", path, r.Err)
 	}
 	d.DeadZone = deadZone
@@ -122,7 +123,8 @@ func readBindings(r *jsonc.Reader) (deadZone float64, players [MaxPlayers]map[st
 				r.Failf("version %d needs a newer build of the game, which reads version %d", version, bindingsVersion)
 			}
 		case jsonc.Is(key, "deadZone"):
-			if deadZone = r.Number(); deadZone < 0 || deadZone > maxDeadZone {
+			deadZone = r.Number()
+			if deadZone < 0 || deadZone > maxDeadZone {
 				r.Failf("must be from 0 to %v", maxDeadZone)
 			}
 		case jsonc.Is(key, "players"):

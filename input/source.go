@@ -196,7 +196,8 @@ func (b Binding) binding() Binding { return b }
 func bindings(list []Bindable) []Binding {
 	out := make([]Binding, len(list))
 	for i, b := range list {
-		if out[i] = b.binding(); out[i].Source == 0 || out[i].Source >= sourceCount {
+		out[i] = b.binding()
+		if out[i].Source == 0 || out[i].Source >= sourceCount {
 			panic("input: a binding has no source; use one of the package's constants, such as input.KeySpace")
 		}
 	}

@@ -41,7 +41,8 @@ func (f *flags) define(set *flag.FlagSet, s *Session) {
 	})
 	set.Func("net-mode", "host in `MODE`: rollback, lockstep or server", func(text string) error {
 		i := slices.Index(modeNames, text)
-		if s.Mode = Mode(i); i < 0 {
+		s.Mode = Mode(i)
+		if i < 0 {
 			return errors.New("expected rollback, lockstep or server")
 		}
 		return nil

@@ -54,7 +54,8 @@ func (d *driver) Advance(l *loop.Loop, due int) error {
 			return err
 		}
 		if s.match.Playing() {
-			if s.speed = pace.Speed; pace.Stalled {
+			s.speed = pace.Speed
+			if pace.Stalled {
 				l.Alpha = 1
 			}
 			return nil
@@ -106,7 +107,8 @@ func (s *Session) notify(e match.Event) {
 const maxEvidence = 3
 
 func (s *Session) writeEvidence(e match.Event) error {
-	if s.desyncs++; s.desyncs > maxEvidence || e.Ours == nil {
+	s.desyncs++
+	if s.desyncs > maxEvidence || e.Ours == nil {
 		return e.Err
 	}
 	hosts, ours := fmt.Sprintf("desync-%d-host.takt", e.Tick), fmt.Sprintf("desync-%d-player%d.takt", e.Tick, e.Player)

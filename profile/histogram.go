@@ -42,7 +42,8 @@ func (h *histogram) percentile(percent int64) time.Duration {
 		return h.max
 	}
 	for bucket, n := range h.counts {
-		if rank -= int64(n); rank <= 0 {
+		rank -= int64(n)
+		if rank <= 0 {
 			shift := max(bucket/doubling-1, 0)
 			middle := time.Duration(bucket-shift*doubling)<<shift + time.Duration(1)<<shift/2
 			return min(max(middle, h.min), h.max)

@@ -79,7 +79,8 @@ func (r *Renderer) gatherLights(p *viewPlan) {
 			continue
 		}
 		l.Color = l.Color.Or(assets.White)
-		if l.Direction = l.Direction.Normalize(); !(l.Direction.LenSq() > 0.5) {
+		l.Direction = l.Direction.Normalize()
+		if !(l.Direction.LenSq() > 0.5) {
 			l.Direction = geom.Vec3{Y: -1}
 		}
 		if l.Kind != assets.DirectionalLight {

@@ -43,7 +43,8 @@ func (r *Renderer) updateMaterial(m *assets.Material, g *gpuMaterial) {
 	if g.block.Exists() && now == g.sent {
 		return
 	}
-	if g.sent = now; !g.block.Exists() {
+	g.sent = now
+	if !g.block.Exists() {
 		g.block = r.device.NewBuffer()
 	}
 	m = &g.sent

@@ -173,7 +173,8 @@ func (r *Renderer) endFrame() {
 // chooseQuality fills in the automatic preset, and keeps every field within what works.
 func (r *Renderer) chooseQuality(q draw.Quality) draw.Quality {
 	if q == (draw.Quality{}) {
-		if q = draw.High(); r.device.Software {
+		q = draw.High()
+		if r.device.Software {
 			q = draw.Low()
 		}
 	}

@@ -63,7 +63,8 @@ func (r *Rewind) forgetIfRestored() {
 }
 
 func (r *Rewind) note() {
-	if r.forgetIfRestored(); Watching(r.world) || recording.IsManual(r.world) {
+	r.forgetIfRestored()
+	if Watching(r.world) || recording.IsManual(r.world) {
 		r.Clear()
 		return
 	}
@@ -82,7 +83,8 @@ func (r *Rewind) note() {
 
 // Len returns how many ticks back the world can go.
 func (r *Rewind) Len() int {
-	if r.forgetIfRestored(); r.n == 0 {
+	r.forgetIfRestored()
+	if r.n == 0 {
 		return 0
 	}
 	return (r.n-1)*stride + r.last().ticks

@@ -185,7 +185,8 @@ func agreeOnLevels(w *ecs.World) {
 				return
 			}
 		}
-		if ecs.Remove[levelChange](w.Defer(), e); ecs.Has[Level](w, e) {
+		ecs.Remove[levelChange](w.Defer(), e)
+		if ecs.Has[Level](w, e) {
 			setLevelPath(w, e, change.Path)
 		}
 	})
@@ -211,7 +212,8 @@ func changeLevels(w *ecs.World) {
 // setLevelPath starts the level again if it has that path already.
 func setLevelPath(w *ecs.World, e ecs.Entity, file string) {
 	level := ecs.Mut[Level](w, e)
-	if level.Path = file; file != "" {
+	level.Path = file
+	if file != "" {
 		level.Loaded = ""
 	}
 }
@@ -239,7 +241,8 @@ func loadLevels(w *ecs.World) {
 			level.Loaded = level.Path
 			event := LevelLoaded{Entity: e, Path: level.Path}
 			err := fmt.Errorf("%s: more than %d levels load at once, as when one holds itself", level.Path, maxLevelsAtOnce)
-			if loaded++; loaded <= maxLevelsAtOnce {
+			loaded++
+			if loaded <= maxLevelsAtOnce {
 				err = l.load(w, e, level.Path)
 			}
 			if err != nil {

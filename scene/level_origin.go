@@ -133,7 +133,8 @@ var boolPlan = value.For[bool]()
 
 // UnmarshalBinary implements value.Immutable.
 func (g *given) UnmarshalBinary(data []byte) error {
-	if *g = (given{}); len(data) == 0 {
+	*g = (given{})
+	if len(data) == 0 {
 		return nil
 	}
 	d := value.Decoder{Bytes: data}

@@ -49,7 +49,8 @@ func (s *Scene) outline() error {
 			r.Skip()
 		}
 	}
-	if r.End(); r.Err != nil {
+	r.End()
+	if r.Err != nil {
 		return r.Err
 	}
 	if unknown != nil {
@@ -95,20 +96,23 @@ func (s *Scene) outlineResources(r *jsonc.Reader) {
 func (s *Scene) check() error {
 	r := s.reader(nil)
 	for _, res := range s.resources {
-		if r.resource(res); r.Err != nil {
+		r.resource(res)
+		if r.Err != nil {
 			r.Err.Path = strings.TrimSuffix(res.key+"."+r.Err.Path, ".")
 			return r.Err
 		}
 	}
 	var p codec.Parts
 	for _, name := range slices.Sorted(maps.Keys(s.index.Prefabs)) {
-		if r.readPrefab(s.index.Prefabs[name], &p); r.Err != nil {
+		r.readPrefab(s.index.Prefabs[name], &p)
+		if r.Err != nil {
 			return within(r.Err, fmt.Sprintf("prefab %.60q", name))
 		}
 	}
 	parents, levels := make([]int32, len(s.index.Items)), make([]int32, len(s.index.Items)) // place + 1
 	for i, at := range s.index.Items {
-		if r.readEntity(at, &p); r.Err != nil {
+		r.readEntity(at, &p)
+		if r.Err != nil {
 			return within(r.Err, s.describe(i))
 		}
 		if parent := codec.Part[ecs.Parent](&p); parent != nil {

@@ -39,7 +39,8 @@ func Save(w *ecs.World, name, assetDir string) error {
 		// The first pass finds which entities are referred to, and so need a name.
 		for _, dst := range []io.Writer{io.Discard, file} {
 			out.Writer.Writer = bufio.NewWriter(dst)
-			if out.scene(codec.Components()); out.Err != nil {
+			out.scene(codec.Components())
+			if out.Err != nil {
 				return out.Err
 			}
 		}
@@ -91,7 +92,8 @@ func (w *writer) components(forms []codec.Form, owner string, get func(*store.Ty
 	for _, f := range forms {
 		if p := get(f.Type); p != nil && w.Err == nil {
 			m.Key(f.Key)
-			if w.Value(f.Type.At(p)); w.Err != nil {
+			w.Value(f.Type.At(p))
+			if w.Err != nil {
 				w.Err = fmt.Errorf("%s: %s: %w", owner, f.Key, w.Err)
 			}
 		}

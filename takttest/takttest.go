@@ -44,7 +44,8 @@ func Start(t testing.TB, app *takt.App, flags ...string) *Game {
 	l := loop.Of(app)
 	g := &Game{World: l.World, Input: input.DevicesOf(l.World), t: t, loop: l}
 	rest, err := l.Flags.Parse(flags)
-	if g.must(err); len(rest) > 0 {
+	g.must(err)
+	if len(rest) > 0 {
 		t.Fatalf("takttest: %q is not a flag", rest[0])
 	}
 	l.Flags.Headless, l.Flags.CheckGL, l.Stderr = !l.Flags.Offscreen, true, t.Output()

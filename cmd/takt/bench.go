@@ -140,7 +140,8 @@ func (c *benchCommand) measure(scene *benchscene.Scene, workers int, bar *progre
 	// Restoring slows the next tick, so it has a run of its own.
 	bar.done++
 	rolled, err := timeScene(scene, workers, true, bar)
-	if result.RollbackMs = rolled.RollbackMs; err == nil && rolled.Hash != result.Hash {
+	result.RollbackMs = rolled.RollbackMs
+	if err == nil && rolled.Hash != result.Hash {
 		err = errors.New("restoring snapshots changed the hash")
 	}
 	return result, err
@@ -209,7 +210,8 @@ func spawnScene(w *ecs.World, scene *benchscene.Scene) []ecs.Entity {
 	entities := make([]ecs.Entity, len(scene.Bodies))
 	for i, b := range scene.Bodies {
 		at, collider := systems.At(b.Position.X, b.Position.Y, b.Position.Z), systems.Solid(b.Shape)
-		if collider.Density = b.Density; b.Intangible {
+		collider.Density = b.Density
+		if b.Intangible {
 			collider.Mask = 0
 		}
 		at.Rotation = b.Rotation

@@ -17,7 +17,8 @@ func pathInRoot(file, root string) (dir, name string, err error) {
 	if !inside || refusesLink(dir, name) {
 		target := diskpath.Real(file)
 		dir = cmp.Or(root, filepath.Dir(target))
-		if name, inside = within(dir, target); !inside {
+		name, inside = within(dir, target)
+		if !inside {
 			return "", "", fmt.Errorf("%s is outside the asset root %s; name one that holds %s with --assets", file, dir, target)
 		}
 	}

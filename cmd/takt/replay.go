@@ -89,7 +89,8 @@ func simulate(f *recording.File, step uint64) *store.Encoded {
 		}
 	case len(f.Command) == 3 && f.Command[0] == "run":
 		app = newSceneApp()
-		if loop.Of(app).Flags.Assets = f.Command[2]; addScene(app, f.Command[1]) != nil {
+		loop.Of(app).Flags.Assets = f.Command[2]
+		if addScene(app, f.Command[1]) != nil {
 			return nil
 		}
 	}

@@ -16,7 +16,8 @@ func animatedBounds(m *assets.Model, only string) geom.AABB {
 		for i, n := range m.Nodes {
 			for _, part := range n.Parts {
 				at := nodes[i]
-				if joints = joints[:0]; n.Skin >= 0 && len(part.Mesh.Joints) > 0 {
+				joints = joints[:0]
+				if n.Skin >= 0 && len(part.Mesh.Joints) > 0 {
 					joints, at = m.Skins[n.Skin].Matrices(joints, nodes), assets.IdentityAffine
 				} else if len(n.Weights) == 0 {
 					box = box.Union(at.Box(part.Mesh.Bounds()))
@@ -30,7 +31,8 @@ func animatedBounds(m *assets.Model, only string) geom.AABB {
 		}
 	}
 	m.Rest(&posture)
-	if include(); len(m.Skins) == 0 {
+	include()
+	if len(m.Skins) == 0 {
 		box = box.Union(m.Bounds()) // which knows of copies
 	}
 	together := independent(m.Clips)

@@ -124,7 +124,8 @@ func walkTo(w *ecs.World, hero ecs.Entity, goal geom.Vec3) intent {
 	wants := intent{lookAt: at.AddScaled(way, 12).Add(geom.V(0, 2, 0))}
 	pace := 1.0
 	if c.State.Grounded && !firm(0.9, false) {
-		if wants.jump = firm(4.6, true); !wants.jump {
+		wants.jump = firm(4.6, true)
+		if !wants.jump {
 			return wants
 		}
 	} else if c.State.Momentum.Y <= 0 && firm(0, false) && !firm(0.9+7*w.Dt(), false) {

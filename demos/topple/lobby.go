@@ -19,7 +19,8 @@ func (g *game) followMatch(w *ecs.World) {
 			}
 		case netplay.Ended:
 			m.tell(e.Err)
-			if m.ready = false; m.page != lobbyPage {
+			m.ready = false
+			if m.page != lobbyPage {
 				m.page = mainPage
 				start(w, rules.Title)
 			}
@@ -28,7 +29,8 @@ func (g *game) followMatch(w *ecs.World) {
 }
 
 func (m *menu) tell(err error) {
-	if m.notice = ""; err != nil {
+	m.notice = ""
+	if err != nil {
 		m.notice = err.Error()
 	}
 }

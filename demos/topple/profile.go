@@ -54,7 +54,8 @@ func (p *playerProfile) save() {
 }
 
 func (p *playerProfile) score(level string, points int) {
-	if p.beaten = points > p.Best[level]; p.beaten {
+	p.beaten = points > p.Best[level]
+	if p.beaten {
 		p.Best[level] = points
 		p.save()
 	}

@@ -36,7 +36,8 @@ func (g *game) playSounds(w *ecs.World) {
 	audio.PlayMusic(w, "music.wav", 1)
 	var started [rules.CueKinds]int
 	for cue := range ecs.Events[rules.Cue](w) {
-		if started[cue.Kind]++; started[cue.Kind] > maxAlike {
+		started[cue.Kind]++
+		if started[cue.Kind] > maxAlike {
 			continue
 		}
 		sound := sounds[cue.Kind]

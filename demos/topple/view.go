@@ -65,7 +65,8 @@ func (g *game) placeCameras(w *ecs.World) {
 	}
 	for i, camera := range v.players {
 		lens := ecs.Mut[systems.Camera](w, camera)
-		if lens.Off = i >= n; lens.Off {
+		lens.Off = i >= n
+		if lens.Off {
 			continue
 		}
 		lens.Viewport = viewport(i, n)

@@ -131,7 +131,8 @@ func (ps *playbacks) drive(w *ecs.World, e ecs.Entity, model string) *playback {
 	}
 	k := skeleton.Of(w).Find(store.Entity(e))
 	if k == nil {
-		if k = skeleton.Of(w).Ensure(w, store.Entity(e)); k == nil {
+		k = skeleton.Of(w).Ensure(w, store.Entity(e))
+		if k == nil {
 			return nil
 		}
 	}

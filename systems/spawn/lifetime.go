@@ -20,7 +20,8 @@ var (
 func expireLifetimes(w *ecs.World) {
 	dt := w.Dt()
 	mortal.Each(w, func(e ecs.Entity, life *Lifetime) {
-		if life.Seconds -= dt; life.Seconds < dt/2 { // the nearest tick
+		life.Seconds -= dt
+		if life.Seconds < dt/2 { // the nearest tick
 			w.Defer().Despawn(e)
 		}
 	})
@@ -36,7 +37,8 @@ func expireVisualLifetimes(w *ecs.World) {
 		column := table.Column(lifetimeType)
 		for row, e := range table.Entities() {
 			life := &store.Rows[Lifetime](column)[row]
-			if column.Touch(row, s.Now()); life.Seconds <= 0 {
+			column.Touch(row, s.Now())
+			if life.Seconds <= 0 {
 				w.Defer().Despawn(ecs.Entity(e))
 			}
 			life.Seconds -= w.Dt()

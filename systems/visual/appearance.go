@@ -134,7 +134,8 @@ var (
 func init() {
 	materialType.Mend = func(p unsafe.Pointer) {
 		if m := (*Material)(p); !m.constructed {
-			if m.Color, m.constructed = m.Color.Or(assets.White), true; m.Roughness == 0 {
+			m.Color, m.constructed = m.Color.Or(assets.White), true
+			if m.Roughness == 0 {
 				m.Roughness = matte
 			}
 		}

@@ -80,7 +80,8 @@ func (b *framedBox) look(w *ecs.World, f *renderables) bool {
 	}
 	bottom := b.world.Center().Dot(down) + b.world.Size().Scale(0.5).Dot(down.Abs()) + b.first.Size().Len()
 	f.eachMover(func(e store.Entity, velocity geom.Vec3) {
-		if b.bodies++; b.bodies <= from || b.bodies > b.seen {
+		b.bodies++
+		if b.bodies <= from || b.bodies > b.seen {
 			return
 		}
 		box := geom.EmptyAABB()

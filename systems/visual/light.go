@@ -103,7 +103,8 @@ func (e *Environment) SetDefaults() { *e = DefaultEnvironment() }
 
 func extractEnvironment(w *ecs.World, list *draw.List) {
 	e := ecs.Resource[Environment](w)
-	if list.Environment = e.Environment; e.Image == nil && e.Map != "" {
+	list.Environment = e.Environment
+	if e.Image == nil && e.Map != "" {
 		list.Environment.Image = library.Of(w).Store.Image(e.Map).Get()
 	}
 }

@@ -146,7 +146,8 @@ func wasTeleported(w *ecs.World, e ecs.Entity) bool {
 
 func (ps *plumes) plumeOf(e store.Entity) (p *plume, fresh bool) {
 	slot := ps.byEntity.At(e)
-	if p = *slot; p != nil && p.entity == e && p.seen == ps.frame-1 {
+	p = *slot
+	if p != nil && p.entity == e && p.seen == ps.frame-1 {
 		return p, false
 	}
 	if n := len(ps.spare); n > 0 {

@@ -41,7 +41,8 @@ type style struct {
 // restyle applies e's own components over what it has from the root of its model.
 func (f *renderables) restyle(s style, e store.Entity) style {
 	near, far := s.Near, s.Far
-	if s.Visibility = visibilityOf(f.world, e); s.Near == 0 && s.Far == 0 {
+	s.Visibility = visibilityOf(f.world, e)
+	if s.Near == 0 && s.Far == 0 {
 		s.Near, s.Far = near, far
 	}
 	if m := (*Material)(f.world.Raw(e, materialType)); m != nil {
@@ -84,7 +85,8 @@ func (f *renderables) describe(e store.Entity) (model *assets.Model) {
 	}
 	if m != nil {
 		model = f.library.Model(m.Asset, m.Path)
-		if f.wantModel(e, model, m.Node, span(-1)); model != nil {
+		f.wantModel(e, model, m.Node, span(-1))
+		if model != nil {
 			library.WarnIfNoNode(f.game, model, m.Node, "Model.Node")
 		}
 	}
@@ -178,7 +180,8 @@ func (f *renderables) apply(e store.Entity, g *renderable, model *assets.Model) 
 		f.lit = slices.DeleteFunc(f.lit, func(lit store.Entity) bool { return lit == placed.entity })
 	}
 	sole := len(f.wanted) == 1 && f.wanted[0].model == nil
-	if g.count = len(f.wanted); g.count == 0 && model == nil {
+	g.count = len(f.wanted)
+	if g.count == 0 && model == nil {
 		*placed, g.composite = placedRenderable{}, nil
 		return
 	}
@@ -201,7 +204,8 @@ func (f *renderables) apply(e store.Entity, g *renderable, model *assets.Model) 
 		}
 		moved = f.applyPiece(e, g.piece(i), &f.wanted[i]) || moved
 	}
-	if *placed = (placedRenderable{entity: e}); sole {
+	*placed = (placedRenderable{entity: e})
+	if sole {
 		placed.sole, placed.size = g.first.id, g.first.size.Mgl()
 	}
 	if moved {

@@ -77,7 +77,8 @@ func splitGLB(data []byte) (text, bin []byte, err error) {
 	}
 	for rest := data[12:]; len(rest) >= 8; {
 		size, kind := int64(binary.LittleEndian.Uint32(rest)), string(rest[4:8])
-		if rest = rest[8:]; size > int64(len(rest)) {
+		rest = rest[8:]
+		if size > int64(len(rest)) {
 			return nil, nil, fmt.Errorf("the file is cut short: a chunk of %d bytes has only %d", size, len(rest))
 		}
 		if kind == "JSON" && text == nil {
@@ -183,7 +184,8 @@ func (f *File) buffer(index int) ([]byte, error) {
 		if path, err = Path(b.URI); err == nil {
 			data, err = f.open(path)
 		}
-		if f.read += int64(len(data)); err == nil {
+		f.read += int64(len(data))
+		if err == nil {
 			err = f.Spend(len(data), 1)
 		}
 	}

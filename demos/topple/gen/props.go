@@ -40,7 +40,8 @@ func bevelled(x, y, z, bevel float64) *assets.Mesh {
 	vertex := func(corner, face int) geom.Vec3 {
 		var p [3]float64
 		for axis := range p {
-			if p[axis] = half[axis]; axis != face {
+			p[axis] = half[axis]
+			if axis != face {
 				p[axis] -= bevel
 			}
 			if corner>>axis&1 == 0 {

@@ -76,7 +76,8 @@ func (o *overlay) refresh(r *profile.Recorder) {
 
 func (o *overlay) show(w *ecs.World, u *ui.UI, t *Tools) {
 	m := t.Monitor
-	if o.refreshIn -= w.Dt(); o.refreshIn <= 0 || len(o.rows) == 0 {
+	o.refreshIn -= w.Dt()
+	if o.refreshIn <= 0 || len(o.rows) == 0 {
 		o.refresh(m.Recorder)
 		o.refreshIn = refreshSeconds
 	}
@@ -111,7 +112,8 @@ func countIn(u *ui.UI, cell ui.Rect, value int64) {
 	const digitWidth = 7.5
 	for rest := max(value, -value); ; rest /= 10 {
 		u.TextIn(cell, ui.Style{Align: ui.AlignRight}, "%d", rest%10)
-		if cell.Width -= digitWidth; rest < 10 {
+		cell.Width -= digitWidth
+		if rest < 10 {
 			break
 		}
 	}
@@ -140,7 +142,8 @@ func graph(u *ui.UI, m *perf.Monitor) {
 }
 
 func cell(line ui.Rect, column int) (ui.Rect, ui.Style) {
-	if line.Width -= float64(len(columns)-1) * columnWidth; column == 0 {
+	line.Width -= float64(len(columns)-1) * columnWidth
+	if column == 0 {
 		return line, ui.Style{}
 	}
 	return ui.Rect{X: line.X + line.Width + float64(column-1)*columnWidth, Y: line.Y, Width: columnWidth, Height: line.Height}, ui.Style{Align: ui.AlignRight}
@@ -155,7 +158,8 @@ func (o *overlay) table(u *ui.UI) {
 		if u.Clicked(area) {
 			o.sortBy, o.refreshIn = column, 0
 		}
-		if style.Bold = true; column == o.sortBy {
+		style.Bold = true
+		if column == o.sortBy {
 			style.Color = theme.Accent
 		}
 		u.TextIn(area, style, name)

@@ -64,7 +64,8 @@ func (l *Loop) updateFlightRecorder() {
 		f.spikes++
 		l.writeCapture(len(p.Monitor.Ticks))
 	}
-	if f.spiked = false; f.past.World != nil && !recording.IsManual(l.World) {
+	f.spiked = false
+	if f.past.World != nil && !recording.IsManual(l.World) {
 		f.past.Settle()
 	}
 }
@@ -127,7 +128,8 @@ func (l *Loop) startReproducing() error {
 	}
 	l.World.SetProfiler(nil) // the ticks that lead up to it are not what is measured
 	err = player.Seek(file.Steps - 1)
-	if l.World.SetProfiler(l.Recorder); err != nil {
+	l.World.SetProfiler(l.Recorder)
+	if err != nil {
 		return err
 	}
 	r := &repeater{player: player, tick: l.World.Tick(), started: time.Now()}

@@ -113,7 +113,8 @@ func (g *guard) endFrame() {
 }
 
 func (g *guard) remember() {
-	if g.hash, g.restores = g.world.Hash(), g.world.Restores(); g.explain {
+	g.hash, g.restores = g.world.Hash(), g.world.Restores()
+	if g.explain {
 		g.world.Save(&g.start)
 	}
 }

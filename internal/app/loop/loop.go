@@ -212,7 +212,8 @@ func (l *Loop) Start() error {
 	if err := l.startProfiling(); err != nil {
 		return err
 	}
-	if l.Tools.Monitor = l.Profiling.Monitor; l.Display != nil {
+	l.Tools.Monitor = l.Profiling.Monitor
+	if l.Display != nil {
 		l.Tools.RenderErr = l.Display.Renderer.Err
 	}
 	if err := run(l.OnStart); err != nil {
@@ -302,7 +303,8 @@ func (l *Loop) Frame(elapsed time.Duration) error {
 	err := l.frame(elapsed)
 	span.End()
 	l.endProfiledFrame()
-	if l.Frames++; err != nil {
+	l.Frames++
+	if err != nil {
 		return err
 	}
 	return cmp.Or(run(l.AfterFrame), l.Store().Fatal)

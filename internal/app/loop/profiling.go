@@ -63,7 +63,8 @@ func (l *Loop) startProfiling() error {
 			return err
 		}
 	}
-	if p.probe.Label = p.cpuProfile != ""; p.probe.Label || p.probe.Count {
+	p.probe.Label = p.cpuProfile != ""
+	if p.probe.Label || p.probe.Count {
 		l.Store().Probe = &p.probe
 	}
 	p.collector.Sample(l.Recorder)
@@ -145,7 +146,8 @@ func (l *Loop) overran(o profile.Overrun, news bool) {
 	if len(p.marks) < maxMarks {
 		p.marks = append(p.marks, perf.Mark{At: p.Monitor.Frame(o.Frame).Start, Overrun: o})
 	}
-	if p.flight.spiked = p.capture != ""; p.chosen(o.Budget) || p.flight.spiked {
+	p.flight.spiked = p.capture != ""
+	if p.chosen(o.Budget) || p.flight.spiked {
 		l.Warn(errors.New(o.String()))
 	}
 }

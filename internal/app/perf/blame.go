@@ -37,14 +37,16 @@ func (m *Monitor) kindOf(label profile.Label) kind {
 // blame explains the overrun of m.spans[at].
 func (m *Monitor) blame(o *profile.Overrun, at int, collector time.Duration) {
 	over, culprit := o.Took-o.Limit, at
-	if m.shares = m.shares[:0]; m.kindOf(o.Budget) == container {
+	m.shares = m.shares[:0]
+	if m.kindOf(o.Budget) == container {
 		m.addParts(at)
 		// Time that is in no system, such as a driver's or the collector's between them.
 		rest := o.Took
 		for _, s := range m.shares {
 			rest -= s.Took
 		}
-		if o.Culprit = m.choose(over); rest > 2*o.Culprit.Took {
+		o.Culprit = m.choose(over)
+		if rest > 2*o.Culprit.Took {
 			o.Culprit = profile.Share{Label: o.Budget, Calls: 1, Took: rest, Usual: min(rest, m.Recorder.Stats(o.Budget).P50)}
 		}
 		culprit = m.longest(o.Culprit.Label, at)
@@ -52,7 +54,8 @@ func (m *Monitor) blame(o *profile.Overrun, at int, collector time.Duration) {
 		m.add(m.spans[at])
 		o.Culprit = m.choose(over)
 	}
-	if m.shares = m.shares[:0]; m.kindOf(o.Culprit.Label) != container {
+	m.shares = m.shares[:0]
+	if m.kindOf(o.Culprit.Label) != container {
 		m.addParts(culprit)
 		if inside := m.choose(over); inside.Took > length(m.spans[culprit])/4 {
 			o.Inside = inside

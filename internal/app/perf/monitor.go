@@ -114,7 +114,8 @@ func (m *Monitor) EndFrame(collector time.Duration) {
 			m.Ticks, f.Ticks = append(m.Ticks, length(s)), f.Ticks+length(s)
 		}
 	}
-	if m.tickSum, m.tickCount = m.tickSum+f.Ticks, m.tickCount+len(m.Ticks); m.tickCount >= loadTicks {
+	m.tickSum, m.tickCount = m.tickSum+f.Ticks, m.tickCount+len(m.Ticks)
+	if m.tickCount >= loadTicks {
 		m.MeanTick, m.tickSum, m.tickCount = m.tickSum/time.Duration(m.tickCount), 0, 0
 	}
 	for i := 0; i < len(m.Budgets) && m.Frames >= m.Warmup; i++ {
@@ -127,7 +128,8 @@ func length(s profile.Record) time.Duration { return s.End - s.Start }
 
 // readGPU returns the GPU's time for the latest frame that it has newly reported, or 0.
 func (m *Monitor) readGPU() time.Duration {
-	if m.fresh = m.Recorder.Read(m.fresh[:0], profile.GPUTrack, &m.gpu); len(m.fresh) == 0 {
+	m.fresh = m.Recorder.Read(m.fresh[:0], profile.GPUTrack, &m.gpu)
+	if len(m.fresh) == 0 {
 		return 0
 	}
 	m.passes = m.passes[:0]
@@ -170,11 +172,13 @@ func (m *Monitor) check(b Budget, f *Frame, collector time.Duration) {
 		i, m.Offences = len(m.Offences), append(m.Offences, Offence{})
 	}
 	e := &m.Offences[i]
-	if e.Count++; o.Took > e.Worst.Took {
+	e.Count++
+	if o.Took > e.Worst.Took {
 		e.Worst = o
 	}
 	news := o.Took > e.noted+e.noted/2
-	if m.Latest = o; news {
+	m.Latest = o
+	if news {
 		e.noted = o.Took
 	}
 	if m.OnOverrun != nil {

@@ -88,7 +88,8 @@ func (p *Probe) Enter(label profile.Label) {
 		s = &probed{label: func() { pprof.SetGoroutineLabels(labels) }}
 		p.systems[label] = s
 	}
-	if p.running = append(p.running, running{probed: s}); p.Label {
+	p.running = append(p.running, running{probed: s})
+	if p.Label {
 		applyLabel(&s.label)
 	}
 	if top := &p.running[len(p.running)-1]; p.Count {
@@ -100,7 +101,8 @@ func (p *Probe) Enter(label profile.Label) {
 // Exit is called as it ends.
 func (p *Probe) Exit(profile.Label) {
 	s := p.running[len(p.running)-1]
-	if p.running = p.running[:len(p.running)-1]; p.Count {
+	p.running = p.running[:len(p.running)-1]
+	if p.Count {
 		runtime.ReadMemStats(&p.stats)
 		s.Calls, s.Objects, s.Bytes = s.Calls+1, s.Objects+p.stats.Mallocs-s.objects, s.Bytes+p.stats.TotalAlloc-s.bytes
 	}

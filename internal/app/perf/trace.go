@@ -58,7 +58,8 @@ func appendMicroseconds(out []byte, d time.Duration) []byte {
 func (t *Trace) Update() {
 	for track := range t.cursors {
 		first := t.cursors[track] == 0
-		if t.spans = t.monitor.Recorder.Read(t.spans[:0], track, &t.cursors[track]); first && len(t.spans) > 0 {
+		t.spans = t.monitor.Recorder.Read(t.spans[:0], track, &t.cursors[track])
+		if first && len(t.spans) > 0 {
 			t.nameTrack(track)
 		}
 		for _, s := range t.spans {

@@ -104,7 +104,8 @@ func Read(from io.Reader) (*Trace, error) {
 	slices.SortStableFunc(t.Spans, func(a, b Span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.Length, a.Length)) })
 	for _, s := range t.Spans {
 		l := &t.Labels[s.Label]
-		if l.Lengths = append(l.Lengths, s.Length); l.Category == "loop" && l.Name == "frame" {
+		l.Lengths = append(l.Lengths, s.Length)
+		if l.Category == "loop" && l.Name == "frame" {
 			t.Frames = append(t.Frames, s)
 		}
 	}

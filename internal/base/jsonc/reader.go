@@ -136,7 +136,8 @@ func (r *Reader) Peek() byte {
 
 // Expected fails because something else is here.
 func (r *Reader) Expected(what string) {
-	if r.Peek(); r.at >= len(r.data) {
+	r.Peek()
+	if r.at >= len(r.data) {
 		r.Failf("expected %s, but the file ends", what)
 		return
 	}
@@ -149,7 +150,8 @@ func (r *Reader) Expected(what string) {
 
 // End fails if anything but space is left.
 func (r *Reader) End() {
-	if r.Peek(); r.at < len(r.data) {
+	r.Peek()
+	if r.at < len(r.data) {
 		r.Expected("the end of the file")
 	}
 }
@@ -221,7 +223,8 @@ func (r *Reader) members(visit func(key string) bool) {
 	for first := true; (!first || r.open('{', "an object in { }")) && r.more('}', first); first = false {
 		r.path = append(r.path, step{r.key(), -1})
 		ok := r.Err == nil && visit(r.path[depth].key)
-		if r.path = r.path[:min(depth, len(r.path))]; !ok {
+		r.path = r.path[:min(depth, len(r.path))]
+		if !ok {
 			return
 		}
 	}
@@ -246,7 +249,8 @@ func (r *Reader) Array() iter.Seq[int] {
 		for i := 0; (i > 0 || r.open('[', "a list in [ ]")) && r.more(']', i == 0); i++ {
 			r.path = append(r.path, step{index: i})
 			ok := yield(i)
-			if r.path = r.path[:min(depth, len(r.path))]; !ok {
+			r.path = r.path[:min(depth, len(r.path))]
+			if !ok {
 				return
 			}
 		}

@@ -189,7 +189,8 @@ func (s *Saved[T]) Hash() uint64 {
 
 func (s *Slice[T]) layout() *value.Plan {
 	if s.plan == nil {
-		if s.plan = value.For[T](); !s.plan.Flat {
+		s.plan = value.For[T]()
+		if !s.plan.Flat {
 			panic("paged: " + s.plan.Type.String() + " holds pointers; join items by index")
 		}
 	}

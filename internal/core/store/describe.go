@@ -52,7 +52,8 @@ func (enc *Encoded) Contents() (*Contents, error) {
 					d.Spend(1, len(path)+len(text))
 					c.Entities[entities[i]] = append(c.Entities[entities[i]], Field{path, text})
 				}
-				if d.Walk(s.schema, s.name, add); s.schema.MinEncodedSize() == 0 {
+				d.Walk(s.schema, s.name, add)
+				if s.schema.MinEncodedSize() == 0 {
 					add(s.name, "present")
 				}
 			}

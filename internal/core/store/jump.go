@@ -29,7 +29,8 @@ type suspect struct {
 func (w *World) Jump(travel func()) {
 	w.jump.depth++
 	defer func() { w.jump.depth-- }()
-	if travel(); w.jump.depth == 1 {
+	travel()
+	if w.jump.depth == 1 {
 		w.finishJump()
 	}
 }
@@ -123,7 +124,8 @@ func (w *World) finishJump() {
 	w.Lock()
 	for i := range j.suspects {
 		t := &j.suspects[i]
-		if t.lost = !w.isBack(t); t.lost {
+		t.lost = !w.isBack(t)
+		if t.lost {
 			w.strip(t.entity)
 		}
 	}

@@ -68,7 +68,8 @@ func (l *sideTable) add(e Entity, now uint64) {
 func (w *World) sideSlot(e Entity, typ *Type) (ptr unsafe.Pointer, added bool) {
 	l := w.sideTable(typ)
 	// Whether it is there is presentation, so a tick must not be able to tell by a panic.
-	if added = l.row(e) < 0; added && w.locks > 0 && w.Phase != Tick {
+	added = l.row(e) < 0
+	if added && w.locks > 0 && w.Phase != Tick {
 		w.mustBeUnlocked("adding " + typ.Name)
 	}
 	if added {

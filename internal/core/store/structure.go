@@ -228,7 +228,8 @@ func (w *World) removeRow(t *Table, row int) {
 	for i := range columns {
 		c := &columns[i]
 		dst, src := c.At(row), c.At(last)
-		if c.n = last; c.flat {
+		c.n = last
+		if c.flat {
 			copyBytes(dst, src, c.size)
 		} else {
 			c.Type.Move(dst, src, 1)

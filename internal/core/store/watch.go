@@ -115,7 +115,8 @@ func (w *World) scanColumn(o *observer, c *Column, entities []Entity, since uint
 		for row, hi := c.chunkRows(chunk); row < hi; row++ {
 			e := entities[row]
 			if now := (sighting{e, w.hasher.Hash(o.typ.Plan, c.At(row), 1)}); now != *o.watch.seen.At(e) {
-				if w.see(o, e, now); log {
+				w.see(o, e, now)
+				if log {
 					w.logChange(o.typ, Changed, e)
 				}
 			}
@@ -127,7 +128,8 @@ func (w *World) logChange(typ *Type, topic Topic, e Entity) {
 	c, simulated := w.channel(typ, topic), !typ.Visual && !e.Visual()
 	s := w.tickStamp()
 	jumping := w.jump.depth > 0
-	if s.published = jumping || w.Phase != Tick || !simulated; s.published && !jumping {
+	s.published = jumping || w.Phase != Tick || !simulated
+	if s.published && !jumping {
 		*(*Entity)(w.pushToFrames(&c.frames)) = e
 	}
 	if simulated {

@@ -90,7 +90,8 @@ const (
 // past the budget, which follows from the bytes that are left at the first call.
 func (d *Decoder) Spend(n, size int) {
 	d.budget = max(d.budget, baseBudget+maxExpansion*len(d.Bytes))
-	if d.spent += n * size; d.spent > d.budget {
+	d.spent += n * size
+	if d.spent > d.budget {
 		d.Fail(errors.New("the data asks for far more memory than its size can justify"))
 	}
 }

@@ -16,7 +16,8 @@ func (p *Plan) Diff(a, b unsafe.Pointer) (path, inA, inB string, differs bool) {
 	switch p.Kind {
 	case Struct:
 		for _, f := range p.Fields {
-			if path, inA, inB, differs = f.Plan.Diff(unsafe.Add(a, f.Offset), unsafe.Add(b, f.Offset)); differs {
+			path, inA, inB, differs = f.Plan.Diff(unsafe.Add(a, f.Offset), unsafe.Add(b, f.Offset))
+			if differs {
 				return "." + f.Name + path, inA, inB, true
 			}
 		}
@@ -32,7 +33,8 @@ func (p *Plan) Diff(a, b unsafe.Pointer) (path, inA, inB string, differs bool) {
 
 func (p *Plan) diffElements(a, b unsafe.Pointer, n int) (path, inA, inB string, differs bool) {
 	for i := range n {
-		if path, inA, inB, differs = p.Diff(p.Index(a, i), p.Index(b, i)); differs {
+		path, inA, inB, differs = p.Diff(p.Index(a, i), p.Index(b, i))
+		if differs {
 			return fmt.Sprintf("[%d]%s", i, path), inA, inB, true
 		}
 	}

@@ -165,7 +165,8 @@ func (m *wordMasks) copyWithoutPadding(dst, src []byte) {
 	word := 0
 	for ; len(src) >= 8; dst, src = dst[8:], src[8:] {
 		binary.LittleEndian.PutUint64(dst, binary.LittleEndian.Uint64(src)&m.pattern[word].keep)
-		if word++; word == len(m.pattern) {
+		word++
+		if word == len(m.pattern) {
 			word = 0
 		}
 	}

@@ -140,7 +140,8 @@ func (r *schemaReader) read() *Schema {
 	case Bool:
 		s.Size = 1
 	case Int, Uint, Float:
-		if s.Size = int(min(r.Uint(), 9)); s.Size != 8 && s.Size != 4 && (s.Kind == Float || s.Size != 2 && s.Size != 1) {
+		s.Size = int(min(r.Uint(), 9))
+		if s.Size != 8 && s.Size != 4 && (s.Kind == Float || s.Size != 2 && s.Size != 1) {
 			r.Fail(errSchema)
 		}
 	case Struct:
@@ -182,7 +183,8 @@ func (r *schemaReader) measure(s *Schema, open map[*Schema]bool) int {
 	if s.minSize > maxValueSize {
 		r.Fail(errSchema)
 	}
-	if delete(open, s); r.measured == nil {
+	delete(open, s)
+	if r.measured == nil {
 		r.measured = map[*Schema]bool{}
 	}
 	r.measured[s] = true

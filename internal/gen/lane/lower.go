@@ -215,7 +215,8 @@ func (a *allocator) take(value int, keep []int) int {
 
 // used retires one use of value, and frees its places after the last.
 func (a *allocator) used(value int) {
-	if a.uses[value] = a.uses[value][1:]; len(a.uses[value]) > 0 {
+	a.uses[value] = a.uses[value][1:]
+	if len(a.uses[value]) > 0 {
 		return
 	}
 	if register := slices.Index(a.holder, value); register >= 0 {

@@ -101,7 +101,8 @@ func (w *Window) listen() {
 }
 
 func (w *Window) feed(e input.Event) {
-	if w.damaged = true; w.devices != nil {
+	w.damaged = true
+	if w.devices != nil {
 		w.devices.Feed(e)
 	}
 }

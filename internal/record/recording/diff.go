@@ -93,7 +93,8 @@ func (f *File) findTick(tick uint64) (step, hash uint64, found bool, err error) 
 			return 0, 0, false, err
 		}
 		to := f.Steps
-		if i = f.keyframeBefore(from) + 1; i < len(f.keyframes) {
+		i = f.keyframeBefore(from) + 1
+		if i < len(f.keyframes) {
 			to = f.keyframes[i].step
 		}
 		switch ahead := tick - state.Tick; {

@@ -54,7 +54,8 @@ func (p *Player) Load(step uint64) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.File.Name, err)
 	}
-	if p.Step = p.File.keyframes[p.File.keyframeBefore(step)].step; !loaded.Exact && p.Inexact == nil {
+	p.Step = p.File.keyframes[p.File.keyframeBefore(step)].step
+	if !loaded.Exact && p.Inexact == nil {
 		p.Inexact = errors.New("the game's components or resources have changed since")
 	}
 	return nil

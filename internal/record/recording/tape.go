@@ -48,7 +48,8 @@ func (t *Tape) open(step uint64) error {
 	if err != nil {
 		return fmt.Errorf("%s: the input of tick %d is damaged: %w", t.File.Name, step, err)
 	}
-	if t.decoder, t.next, t.end = (value.Decoder{Bytes: data}), 0, blocks[i].step; i > 0 {
+	t.decoder, t.next, t.end = (value.Decoder{Bytes: data}), 0, blocks[i].step
+	if i > 0 {
 		t.next = blocks[i-1].step
 	}
 	return nil

@@ -59,7 +59,8 @@ func Start(w *ecs.World, to io.Writer) *Writer {
 
 	s := store.Of(w)
 	all := store.Local[recorders](s)
-	if all.list = append(all.list, r); !all.hooked {
+	all.list = append(all.list, r)
+	if !all.hooked {
 		all.hooked = true
 		s.BeforeTick = append(s.BeforeTick, func() { BeginTick(w) })
 		s.AfterTick = append(s.AfterTick, func() {
@@ -159,7 +160,8 @@ func (r *Writer) flush() {
 		return
 	}
 	r.jobs <- job{kind: chunkTicks, step: r.step, ticks: r.block}
-	if r.block, r.inBlock = nil, 0; len(r.spare) > 0 {
+	r.block, r.inBlock = nil, 0
+	if len(r.spare) > 0 {
 		r.block = <-r.spare
 	}
 }

@@ -43,7 +43,8 @@ type timerForm struct {
 
 func readTimer(r *Reader, t *ecs.Timer) {
 	var form timerForm
-	if Read(r, &form); form.Ticks == 0 {
+	Read(r, &form)
+	if form.Ticks == 0 {
 		*t = ecs.Timer{}
 		return
 	}

@@ -193,7 +193,8 @@ func (r *Reader) list(v reflect.Value) {
 			v.SetLen(i + 1)
 			SetDefaults(v.Index(i))
 		}
-		if n++; i < v.Len() {
+		n++
+		if i < v.Len() {
 			r.Value(v.Index(i))
 		} else {
 			r.Skip()
@@ -226,7 +227,8 @@ func (r *Reader) mapOf(v reflect.Value) {
 		key, elem := entry()
 		n := 0
 		for range r.Array() {
-			if n++; n == 1 {
+			n++
+			if n == 1 {
 				r.Value(key)
 			} else {
 				r.Value(elem)

@@ -20,7 +20,8 @@ func FieldsOf(dir, name string) (fields []string, loaded replay.Loaded, err erro
 	if strings.HasSuffix(name, ".json") {
 		app.Setup(func(w *ecs.World) {
 			file, err := scene.Open(path, dir)
-			if app.Fail(err); err == nil {
+			app.Fail(err)
+			if err == nil {
 				file.Spawn(w)
 			}
 		})

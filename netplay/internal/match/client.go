@@ -52,7 +52,8 @@ func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
 	if why := c.receive(now); why != nil {
 		return pace, c.lose(why)
 	}
-	if c.sayReady(now); !c.playing {
+	c.sayReady(now)
+	if !c.playing {
 		return pace, nil
 	}
 	var jump int
@@ -223,7 +224,8 @@ func (c *Client) finish(why error, reason string) {
 	if c.ended {
 		return
 	}
-	if c.ended = true; c.desync != nil {
+	c.ended = true
+	if c.desync != nil {
 		c.Notify(*c.desync)
 	}
 	c.link.Close(reason)

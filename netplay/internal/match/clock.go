@@ -29,7 +29,8 @@ func (s *clockSync) observe(now time.Duration, ack uint64, lead int64) {
 	if head := int64(ack) - lead; head >= s.hostHead {
 		s.hostHead, s.reportedAt = head, now
 	}
-	if s.heard = true; now >= s.ignoreUntil {
+	s.heard = true
+	if now >= s.ignoreUntil {
 		if s.samples == 0 || lead < s.lowest {
 			s.lowest = max(min(lead, history), -history)
 		}

@@ -17,7 +17,8 @@ func (c *Client) compareHashes(now time.Duration) error {
 		if theirs.tick != tick {
 			continue
 		}
-		if c.checked = tick; uint32(theirs.hash) != uint32(c.hashes[tick%history]) {
+		c.checked = tick
+		if uint32(theirs.hash) != uint32(c.hashes[tick%history]) {
 			ours, err := c.saveAt(tick)
 			c.desync, c.desyncedAt = &Event{Kind: Desynced, Player: c.seat, Tick: tick, Err: desyncError(tick), Ours: ours}, now
 			c.link.SendReliable(wire.Control{Desync: &tick}.Encode())
@@ -37,7 +38,8 @@ func (c *Client) mend() (err error) {
 	c.World.Snapshot(&c.before[was%kept])
 	var refused error
 	store.Of(c.World).Correct(func() {
-		if refused = c.load(c.remedy); refused != nil {
+		refused = c.load(c.remedy)
+		if refused != nil {
 			c.World.Restore(&c.before[was%kept])
 			return
 		}

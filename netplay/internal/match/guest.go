@@ -65,7 +65,8 @@ func (h *Host) serve(g *guest, now time.Duration) error {
 		if message == nil {
 			break
 		}
-		if g.heard, g.allowance = now, g.allowance-float64(len(message)+messageCost); g.allowance < 0 {
+		g.heard, g.allowance = now, g.allowance-float64(len(message)+messageCost)
+		if g.allowance < 0 {
 			return errors.New("they sent too much")
 		}
 		var err error
@@ -135,7 +136,8 @@ func (h *Host) input(g *guest, message []byte, now time.Duration) error {
 			return errors.New("they sent input for another player")
 		}
 	}
-	if g.outbox.acknowledge(now, p.Ack); g.seat == wire.Spectator {
+	g.outbox.acknowledge(now, p.Ack)
+	if g.seat == wire.Spectator {
 		return nil
 	}
 	if p.First > h.head+history/4 {
@@ -150,7 +152,8 @@ func (h *Host) input(g *guest, message []byte, now time.Duration) error {
 // contribute fills in the guest's input for a tick, and reports whether they are in it.
 func (g *guest) contribute(tick uint64, out *inputframe.Frame) bool {
 	// A latecomer is seated once their input arrives in time, so that nobody waits for them.
-	if g.playing = g.playing || g.next > tick; !g.playing {
+	g.playing = g.playing || g.next > tick
+	if !g.playing {
 		return false
 	}
 	// Late input is not lost: its presses and commands go into the next tick that is open.

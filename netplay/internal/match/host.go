@@ -74,7 +74,8 @@ func (h *Host) Advance(now time.Duration, due int) (pace Pace, err error) {
 			h.drop(g, err)
 		}
 	}
-	if h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool { return g.gone }); !h.started && h.allReady() {
+	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool { return g.gone })
+	if !h.started && h.allReady() {
 		h.started = true
 		h.begin()
 		h.Notify(Event{Kind: Started, Player: h.seat, Tick: h.start})
@@ -109,7 +110,8 @@ func (h *Host) allReady() bool {
 	players := 0
 	for _, p := range h.Roster() {
 		if p.Seat != wire.Spectator {
-			if players++; !p.Ready {
+			players++
+			if !p.Ready {
 				return false
 			}
 		}
@@ -221,7 +223,8 @@ func (h *Host) sendStates(now time.Duration) (err error) {
 			}
 		}
 		g.link.SendReliable(wire.Control{State: &wire.State{Save: save, Evidence: g.evidence}}.Encode())
-		if g.wantsState, g.evidence = false, nil; !g.loaded {
+		g.wantsState, g.evidence = false, nil
+		if !g.loaded {
 			g.outbox.start(g.link, h.verified)
 			g.next, g.used, g.progressed, g.playing = h.verified, h.verified, now, g.founder
 		}
@@ -235,7 +238,8 @@ func (h *Host) confirm(now time.Duration) {
 		tick, waiting := h.confirmed, false
 		for _, g := range h.guests {
 			if g.playing && !g.gone && g.next <= tick && h.mode != Server {
-				if waiting = true; now-g.progressed > Timeout {
+				waiting = true
+				if now-g.progressed > Timeout {
 					h.drop(g, errors.New("their input stopped"))
 				}
 			} else {

@@ -72,7 +72,8 @@ func (t *timeline) end() {
 	if !t.playing {
 		return
 	}
-	if t.playing = false; t.World.Tick() > t.verified {
+	t.playing = false
+	if t.World.Tick() > t.verified {
 		t.World.Restore(&t.before[t.verified%kept])
 	}
 	store.Of(t.World).CancelEffects(t.verified)
@@ -99,7 +100,8 @@ func (t *timeline) gatherInput(n int) {
 	}
 	for ; t.head < end; t.head++ {
 		own := t.own.put(t.head)
-		if own.Present = 1; t.head >= t.confirmed {
+		own.Present = 1
+		if t.head >= t.confirmed {
 			inputframe.Gather(t.World, &t.gather)
 			own.Players[0].CopyFrom(&t.gather.Players[0])
 			wire.Coarsen(&own.Players[0])
@@ -216,7 +218,8 @@ func (t *timeline) step(fresh bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if t.reached = max(t.reached, tick+1); tick < t.confirmed && tick == t.verified {
+	t.reached = max(t.reached, tick+1)
+	if tick < t.confirmed && tick == t.verified {
 		t.verify()
 	}
 	return nil
@@ -275,7 +278,8 @@ func (t *timeline) verify() {
 	for seat := 0; tick >= t.reported && in.Present != t.present; seat++ {
 		if bit := uint8(1) << seat; in.Present&bit != t.present&bit {
 			kind := PlayerJoined
-			if t.present ^= bit; t.present&bit == 0 {
+			t.present ^= bit
+			if t.present&bit == 0 {
 				kind = PlayerLeft
 			}
 			t.Notify(Event{Kind: kind, Player: seat, Tick: tick})

@@ -108,7 +108,8 @@ func (e *Endpoint) admit(conn *quic.Conn, key []byte) error {
 	if err == nil {
 		err = prove(conn, stream, key, "host")
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	if len(simulates) > 0 {
@@ -178,7 +179,8 @@ func (e *Endpoint) connect(l *link, host *net.UDPAddr, secret string) error {
 	if err == nil {
 		err = verify(conn, stream, key, "host")
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		_ = conn.CloseWithError(0, "")
 		return explain(err)
 	}

@@ -94,7 +94,8 @@ func (l *link) serve(conn *quic.Conn, stream *quic.Stream, maxMessage int) {
 		}
 		return err
 	})
-	if <-l.ctx.Done(); l.reason() == "" {
+	<-l.ctx.Done()
+	if l.reason() == "" {
 		select {
 		case <-peerGone:
 		case <-time.After(farewellTimeout):

@@ -60,7 +60,8 @@ func (s *socket) spare(peer net.Addr) (undo func()) {
 func (s *socket) impair(queue chan packet, data []byte, peer net.Addr) {
 	p := packet{slices.Clone(data), peer, time.Now()}
 	if _, spared := s.spared.Load(peer.String()); !spared {
-		if p.due = p.due.Add(s.faults.RoundTrip / 2); rand.Float64() < s.faults.Loss {
+		p.due = p.due.Add(s.faults.RoundTrip / 2)
+		if rand.Float64() < s.faults.Loss {
 			return
 		}
 	}
@@ -105,7 +106,8 @@ func (s *socket) ReadFrom(buffer []byte) (int, net.Addr, error) {
 }
 
 func (s *socket) WriteTo(data []byte, peer net.Addr) (int, error) {
-	if s.sent.Add(int64(len(data) + headerBytes)); s.outgoing == nil {
+	s.sent.Add(int64(len(data) + headerBytes))
+	if s.outgoing == nil {
 		return s.PacketConn.WriteTo(data, peer)
 	}
 	s.impair(s.outgoing, data, peer)

@@ -55,7 +55,8 @@ type Packet struct {
 // AppendHead appends all of p but its ticks, which [AppendTick] then adds.
 func (p *Packet) AppendHead(b []byte) []byte {
 	b = binary.AppendVarint(binary.AppendUvarint(append(b, KindPacket), p.Ack), p.Lead)
-	if b = binary.AppendUvarint(b, uint64(len(p.Hashes))); len(p.Hashes) > 0 {
+	b = binary.AppendUvarint(b, uint64(len(p.Hashes)))
+	if len(p.Hashes) > 0 {
 		b = binary.AppendUvarint(b, p.FirstHash)
 	}
 	for _, hash := range p.Hashes {
@@ -116,11 +117,13 @@ func changedValues(now, old []inputframe.Control) (mask uint64, alike bool) {
 	}
 	for i, c := range now {
 		if c.Value != old[i].Value {
-			if mask |= 1 << i; math.Float32bits(c.Value)&0xffff != 0 {
+			mask |= 1 << i
+			if math.Float32bits(c.Value)&0xffff != 0 {
 				return 0, false
 			}
 		}
-		if c.Value = old[i].Value; c != old[i] {
+		c.Value = old[i].Value
+		if c != old[i] {
 			return 0, false
 		}
 	}
@@ -146,7 +149,8 @@ func (p *Packet) Decode(message []byte) error {
 	}
 	for p.First = d.Uint(); len(d.Bytes) > 0 && len(p.Ticks) < MaxTicks; {
 		n, previous := len(p.Ticks), &noInput
-		if p.Ticks = slices.Grow(p.Ticks, 1)[:n+1]; n > 0 {
+		p.Ticks = slices.Grow(p.Ticks, 1)[:n+1]
+		if n > 0 {
 			previous = &p.Ticks[n-1]
 		}
 		decodeTick(&d, &p.Ticks[n], previous)
@@ -165,7 +169,8 @@ func decodeTick(d *value.Decoder, t, previous *inputframe.Tick) {
 		case formWhole:
 			f.Decode(d)
 		case formRepeat, formNewValues:
-			if f.Controls = append(f.Controls, previous.Players[player].Controls...); form == formNewValues {
+			f.Controls = append(f.Controls, previous.Players[player].Controls...)
+			if form == formNewValues {
 				decodeValues(d, f.Controls)
 			}
 		default:
@@ -184,7 +189,8 @@ func decodeValues(d *value.Decoder, controls []inputframe.Control) {
 			d.Fail(ErrMalformed)
 			return
 		}
-		if controls[i].Value = math.Float32frombits(uint32(binary.LittleEndian.Uint16(word)) << 16); controls[i].Value == 0 {
+		controls[i].Value = math.Float32frombits(uint32(binary.LittleEndian.Uint16(word)) << 16)
+		if controls[i].Value == 0 {
 			controls[i].Value = 0 // and not -0, which would not be passed on
 		} else if !geom.IsFinite(float64(controls[i].Value)) {
 			d.Fail(ErrMalformed)

@@ -209,7 +209,8 @@ func blankFunction(text string, start int) string {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[:start] + blank(text[start:i+1]) + text[i+1:]
 			}
 		}

@@ -114,12 +114,14 @@ func (v *verb) value(out []byte, arg reflect.Value) []byte {
 func (v *verb) pad(out []byte, start int) []byte {
 	missing, fill := v.width-utf8.RuneCount(out[start:]), byte(' ')
 	if v.zero && !v.left {
-		if fill = '0'; start < len(out) && (out[start] == '-' || out[start] == '+') {
+		fill = '0'
+		if start < len(out) && (out[start] == '-' || out[start] == '+') {
 			start++
 		}
 	}
 	for range missing {
-		if out = append(out, fill); !v.left {
+		out = append(out, fill)
+		if !v.left {
 			copy(out[start+1:], out[start:])
 			out[start] = fill
 		}

@@ -106,7 +106,8 @@ func Examine(out io.Writer, m Machine) error {
 		{"OpenGL", m.openGL}, {"display", m.display}, {"sound", m.sound},
 	} {
 		f := check.run()
-		if fmt.Fprintf(out, "%-5s  %-10s  %s\n", f.verdict, check.name, f.detail); f.mend != "" {
+		fmt.Fprintf(out, "%-5s  %-10s  %s\n", f.verdict, check.name, f.detail)
+		if f.mend != "" {
 			fmt.Fprintf(out, "%19s%s\n", "", f.mend)
 		}
 		if f.verdict == fault {

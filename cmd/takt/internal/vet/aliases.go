@@ -99,7 +99,8 @@ func elementOf(t types.Type) types.Type {
 }
 
 func isFunctionList(t types.Type) bool {
-	if t = elementOf(t); t == nil {
+	t = elementOf(t)
+	if t == nil {
 		return false
 	}
 	_, ok := t.Underlying().(*types.Signature)
