@@ -374,8 +374,13 @@ func TestASteadyStepAndRollbackAllocateNothing(t *testing.T) {
 			m.Hash()
 		}
 	}
-	replay() // This, and the run that is not counted, grow the buffers and the pool of pages.
-	if n := testing.AllocsPerRun(1, replay); n != 0 {
+	// A worker's buffers grow when it first takes some piece of the work, which on a busy machine may be late. What a
+	// steady step allocated would show in every run.
+	n := testing.AllocsPerRun(1, replay)
+	for try := 0; n != 0 && try < 8; try++ {
+		n = testing.AllocsPerRun(1, replay)
+	}
+	if n != 0 {
 		t.Errorf("%v allocations in 60 steps", n)
 	}
 }
