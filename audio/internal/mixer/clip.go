@@ -78,10 +78,13 @@ func (p *pass) skipTo(frame int) {
 
 // cursor reads a clip, round its loop. A stream cannot seek, so a second pass works its
 // way to the start of the loop while the first plays, and the seam costs no more than any other moment.
+// A loop that is too short for that is kept as it first plays.
 type cursor struct {
 	clip       *Clip
 	now, next  pass
 	start, end int // of the loop; an end of 0 is the clip's
+	kept       []Frame
+	inKept     bool // now reads kept, and next waits at the loop's end
 }
 
 func newCursor(c *Clip, loopStart, loopEnd float64) cursor {
@@ -101,9 +104,24 @@ func newCursor(c *Clip, loopStart, loopEnd float64) cursor {
 // seekAhead is how many frames the second pass goes for each that is played.
 const seekAhead = 8
 
+// maxKept is the seconds of the longest loop that is kept.
+const maxKept = 30
+
+// keep takes the frames that were just read, if they carry on from those that it has.
+func (c *cursor) keep(frames []Frame) {
+	most, from := min(c.start/seekAhead, maxKept*c.clip.file.Rate), c.start+len(c.kept)-(c.now.at-len(frames))
+	if c.now.stream != nil && c.end-c.start <= most && len(c.kept) <= most && from >= 0 && from < len(frames) {
+		c.kept = append(c.kept, frames[from:]...)
+	}
+}
+
 // read returns up to n frames, and none at the end.
 func (c *cursor) read(n int, loop bool) []Frame {
 	if !loop {
+		if c.inKept && len(c.now.left) == 0 {
+			c.now, c.next, c.inKept = c.next, pass{}, false
+			c.next.restart(c.clip)
+		}
 		return c.now.take(n)
 	}
 	c.next.skipTo(min(c.start, c.next.at+seekAhead*n))
@@ -113,7 +131,15 @@ func (c *cursor) read(n int, loop bool) []Frame {
 			most = max(min(n, c.end-c.now.at), 0)
 		}
 		if frames := c.now.take(most); len(frames) > 0 {
+			c.keep(frames)
 			return frames
+		}
+		if len(c.kept) > 0 && c.start+len(c.kept) == c.now.at {
+			if !c.inKept {
+				c.next, c.inKept = c.now, true
+			}
+			c.now = pass{left: c.kept, at: c.start}
+			continue
 		}
 		if c.now.at <= c.start { // the loop would start past the end, so all of it repeats
 			c.start, c.end = 0, 0

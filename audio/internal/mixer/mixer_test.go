@@ -78,6 +78,41 @@ func TestALoopRepeatsBetweenItsPointsWithNoFrameLostOrAdded(t *testing.T) {
 	}
 }
 
+func TestAShortLoopLateInAStreamIsNotDecodedAgain(t *testing.T) {
+	const n, start, end = (streamBeyond + 1) * Rate, streamBeyond * Rate, streamBeyond*Rate + 4800
+	value := func(i int) float64 { return float64(i*7%9973) / 20000 }
+	c, at := newCursor(clipOf(t, Rate, n, value), float64(start)/Rate, float64(end)/Rate), 0
+	read := func(loop bool) int {
+		frames := c.read(700, loop)
+		for _, f := range frames {
+			if loop && at == end {
+				at = start
+			}
+			if math.Abs(float64(f[0])-value(at)) > 1e-4 {
+				t.Fatalf("it does not give frame %d", at)
+			}
+			at++
+		}
+		return len(frames)
+	}
+	for played := 0; played < end+100; {
+		played += read(true)
+	}
+	// A new pass through the file would allocate.
+	if allocs := testing.AllocsPerRun(1, func() {
+		for range 30 {
+			read(true)
+		}
+	}); allocs > 0 {
+		t.Errorf("going round allocates %v times", allocs)
+	}
+	for read(false) > 0 {
+	}
+	if at != n {
+		t.Errorf("out of its loop it ends at frame %d of %d", at, n)
+	}
+}
+
 func TestAnEchoDiesAwayInItsTime(t *testing.T) {
 	m, out := new(Mixer), make([]Frame, 2*Rate)
 	m.SetRoom(Room{Seconds: 2, Wet: 1})
