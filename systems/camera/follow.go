@@ -58,6 +58,8 @@ func (c *FollowCamera) Hiders() iter.Seq[ecs.Entity] {
 const (
 	// lensRadius, in metres, covers the corners of the default lens's near plane.
 	lensRadius = 0.2
+	// shoulderRadius is larger. An arm that started against a wall would lose all its length at the slightest turn towards it.
+	shoulderRadius = 0.4
 	// lockTime is the seconds in which the camera makes most of its turn to a LockOn, or back.
 	lockTime = 0.15
 	// lockPitch tilts a locked view down, in radians, so that the target does not hide its foe.
@@ -87,9 +89,9 @@ func (c *FollowCamera) move(w *ecs.World, t *transform.Transform) {
 	t.Rotation = c.lock(w, view, drawn.Position)
 
 	side := t.Right().Scale(math.Copysign(1, c.Shoulder))
-	c.extend(w, &c.sidestep, c.focus, side, math.Abs(c.Shoulder))
+	c.extend(w, &c.sidestep, c.focus, side, math.Abs(c.Shoulder), shoulderRadius)
 	pivot, back := c.focus.AddScaled(side, c.sidestep), t.Forward().Neg()
-	c.extend(w, &c.reach, pivot, back, distance)
+	c.extend(w, &c.reach, pivot, back, distance, lensRadius)
 	t.Position, c.started = pivot.AddScaled(back, c.reach), true
 	c.findHiders(w, t.Position)
 	t.Rotation = c.shake(w, t.Rotation)
@@ -123,10 +125,10 @@ func (c *FollowCamera) lock(w *ecs.World, free geom.Quat, from geom.Vec3) geom.Q
 }
 
 // extend lengthens an arm of the rig to as far as the scenery allows: inwards at once, and outwards slowly.
-func (c *FollowCamera) extend(w *ecs.World, arm *float64, from, direction geom.Vec3, wanted float64) {
+func (c *FollowCamera) extend(w *ecs.World, arm *float64, from, direction geom.Vec3, wanted, radius float64) {
 	if wanted > 0 && body.HasPhysics(w) {
 		filter := body.Filter{Skip: c.Target, SkipDynamic: true, SkipLayers: c.SkipLayers, Accept: func(e ecs.Entity) bool { return characterOf(w, e) == 0 }}
-		if hit, ok := body.ShapeCast(w, physics.Sphere(lensRadius), geom.PoseAt(from), direction.Scale(wanted), filter); ok {
+		if hit, ok := body.ShapeCast(w, physics.Sphere(radius), geom.PoseAt(from), direction.Scale(wanted), filter); ok {
 			wanted = hit.Distance
 		}
 	}

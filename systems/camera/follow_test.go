@@ -82,3 +82,14 @@ func TestLockOnAndShakeTurnOnlyTheCamera(t *testing.T) {
 		t.Errorf("it faces %v in the shake, and %v after", shaken, s.view().Forward())
 	}
 }
+
+func TestASlightTurnBesideAWallDoesNotPullAShoulderCameraIn(t *testing.T) {
+	s := follow(t, systems.FollowCamera{Shoulder: 0.8})
+	s.World.Spawn(systems.At(0.9, 2, 0), systems.Box(0.2, 4, 30))
+	for _, yaw := range []float64{-0.02, 0, 0.02} {
+		ecs.Mut[systems.Look](s.World, s.hero).Yaw = yaw
+		if s.Ticks(2); s.view().Position.Z < 5.9 || s.view().Position.X > 0.61 {
+			t.Errorf("at a yaw of %v it is at %v", yaw, s.view().Position)
+		}
+	}
+}
