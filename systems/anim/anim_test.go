@@ -494,3 +494,52 @@ func TestACrowdAllocatesNothingAndItsUnseenArePosedLess(t *testing.T) {
 		t.Errorf("%v allocations; poses by place: %v", allocs, posed)
 	}
 }
+
+func TestAGraphIsNotChangedByEditsToWhatItWasMadeFrom(t *testing.T) {
+	blend := slices.Clone(locomotion.Blend)
+	g := systems.AnimationGraph{
+		States: []systems.GraphState{{Name: "move", X: "speed", Blend: blend}},
+		Layers: []systems.GraphLayer{{States: []systems.GraphState{{Clip: "Strike"}}, Transitions: []systems.Transition{{To: "Strike", When: "a"}}}},
+	}
+	made := systems.NewGraph(g)
+	blend[0].Clip, g.States[0].X, g.Layers[0].Mask, g.Layers[0].States[0].Once, g.Layers[0].Transitions[0].Fade = "Circle", "pace", "spine", true, 1
+	if systems.NewGraph(*made.Get()).ContentHash() != made.ContentHash() {
+		t.Errorf("it has become %+v", *made.Get())
+	}
+}
+
+func TestARagdollStrikesNobody(t *testing.T) {
+	s, hits := newStudio(t), 0
+	e := s.figure(playing("Strike"), ecs.Child{systems.At(0, 0, 0), systems.Bone{Node: "sword"}, systems.HitBox{Shape: physics.Sphere(3), Clip: "Strike"}})
+	s.onTick = func() {
+		for range ecs.Events[systems.Struck](s.World) {
+			hits++
+		}
+	}
+	s.run(10)
+	ecs.Set(s.World, e, systems.Ragdoll{})
+	standing := hits
+	s.run(80)
+	fallen := hits - standing
+	ecs.Mut[systems.Ragdoll](s.World, e).Recover = 0.1
+	if s.run(40); standing != 1 || fallen != 0 || hits == standing {
+		t.Errorf("it struck the floor %d times standing, %d fallen, and %d in all", standing, fallen, hits)
+	}
+}
+
+func TestWhatCouldNeverActIsReported(t *testing.T) {
+	box := systems.HitBox{Shape: physics.Sphere(0.1), Clip: "strike"}
+	for want, components := range map[string]ecs.Prefab{
+		`no clip "strike"`:        {playing("Strike"), ecs.Child{systems.At(0, 0, 0), systems.Bone{Node: "sword"}, box}},
+		`no clip "walk"`:          {controlled(systems.AnimationGraph{States: []systems.GraphState{{Clip: "Walk"}}, Markers: []systems.Marker{{Clip: "walk"}}})},
+		"HitBox, which needs":     {playing("Strike"), box},
+		"RootMotion, which needs": {systems.Play("Circle"), systems.RootMotion{Node: "root"}},
+		`"sword" is no limb`:      {playing("Idle"), systems.Ragdoll{Bones: []string{"hips", "sword"}}},
+	} {
+		s := newStudio(t)
+		s.figure(components)
+		if s.run(3); len(s.warnings) != 1 || !strings.Contains(s.warnings[0], want) {
+			t.Errorf("want a warning with %s, got %q", want, s.warnings)
+		}
+	}
+}

@@ -24,6 +24,7 @@ type Bone struct {
 
 // HitBox goes beside a [Bone], and sends [Struck] for each thing that it meets, once in a swing. It is swept from
 // one tick to the next, so a fast blade misses nothing. It needs no collider, and never hits its own animator's entity.
+// It hits nothing while that is a [Ragdoll] that has not begun to recover.
 type HitBox struct {
 	Shape physics.Shape // a convex one, at the Bone
 	// It is live while this clip plays, from From to To seconds. An empty Clip is any, and a zero To is the clip's end.
@@ -128,7 +129,7 @@ func (s *stage) sweep(w *ecs.World, a *actor, b *bonePlace, h *HitBox) {
 	if now != h.swing {
 		h.swing, h.struck = now, h.struck[:0]
 	}
-	if !live || !body.HasPhysics(w) {
+	if !live || !body.HasPhysics(w) || isLimp(w, a.entity) {
 		return
 	}
 	size, offset := h.Shape.Size(), b.offset.Mul(place.Scale)

@@ -182,6 +182,9 @@ func (c *AnimationController) restart(p *program) {
 func (ps *programs) advance(c *AnimationController, p *program, clips *clipSet, dt float64, passed func(clip, marker string)) {
 	if !c.fits(p) {
 		c.restart(p)
+		for _, marker := range c.Graph.Get().Markers {
+			clips.findOrWarn(marker.Clip)
+		}
 	}
 	eased, used := 1-geom.Exp(-dt/easing), uint64(0)
 	for i := range c.layers {

@@ -75,12 +75,26 @@ const (
 	maxBlendClips  = 32
 )
 
-// NewGraph returns a graph for any number of controllers to share. It panics if the graph is not valid.
+// NewGraph returns a copy of a graph, for any number of controllers to share. It panics if the graph is not valid.
 func NewGraph(g AnimationGraph) ext.Shared[AnimationGraph] {
 	if _, err := compile(&g); err != nil {
 		panic("anim: the graph is not valid: " + err.Error())
 	}
+	g.States, g.Transitions = cloneStates(g.States), slices.Clone(g.Transitions)
+	g.Layers, g.Markers = slices.Clone(g.Layers), slices.Clone(g.Markers)
+	for i := range g.Layers {
+		l := &g.Layers[i]
+		l.States, l.Transitions = cloneStates(l.States), slices.Clone(l.Transitions)
+	}
 	return ext.Share(&g)
+}
+
+func cloneStates(states []GraphState) []GraphState {
+	states = slices.Clone(states)
+	for i := range states {
+		states[i].Blend = slices.Clone(states[i].Blend)
+	}
+	return states
 }
 
 // program is a graph with its names resolved.
@@ -163,7 +177,7 @@ func (s *GraphState) validate() error {
 	case len(s.Blend) > maxBlendClips:
 		return fmt.Errorf("a blend may have %d clips", maxBlendClips)
 	case !(s.Speed >= 0 && geom.IsFinite(s.Speed)):
-		return errors.New("its speed cannot be negative; use speedBy to play backwards")
+		return errors.New("its speed cannot be negative; use speedBy to play a loop backwards")
 	}
 	for i, point := range s.Blend {
 		if !geom.V(point.X, point.Y, point.Offset).IsFinite() || slices.ContainsFunc(s.Blend[:i], func(b BlendClip) bool { return b.X == point.X && b.Y == point.Y }) {

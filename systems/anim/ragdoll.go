@@ -63,6 +63,12 @@ var (
 	allLimbs    = ecs.NewQuery1(ecs.Read[Limb]())
 )
 
+// isLimp reports whether physics has an entity's pose. Its clips play on, unseen.
+func isLimp(w *ecs.World, e ecs.Entity) bool {
+	r := (*Ragdoll)(store.Of(w).Raw(store.Entity(e), ragdollType))
+	return r != nil && len(r.limbs) > 0
+}
+
 // dropOrphans despawns the limbs of ragdolls that have gone, or been replaced.
 func dropOrphans(w *ecs.World) {
 	allLimbs.Each(w, func(e ecs.Entity, l *Limb) {
@@ -150,10 +156,13 @@ func trail(w *ecs.World, e ecs.Entity, point geom.Vec3) {
 // fall spawns the limbs.
 func (s *stage) fall(w *ecs.World, a *actor, p *Pose) {
 	r, place := ecs.Get[Ragdoll](w, a.entity), transform.WorldTransform(w, a.entity)
-	for _, name := range r.Bones {
-		s.clips.node(name, "a ragdoll")
-	}
 	shapes := ext.Cache[fits](w).of(a.rig, r.Bones)
+	for _, name := range r.Bones {
+		isNamed := func(l limbShape) bool { return a.rig.Model.Nodes[l.node].Name == name }
+		if s.clips.node(name, "a ragdoll") >= 0 && !slices.ContainsFunc(shapes, isNamed) {
+			ext.Warnf(w, "%s: the bone %q is no limb of its ragdoll, which takes up to %d that move a mesh", ext.Label(w, a.entity), name, maxLimbs)
+		}
+	}
 	if len(shapes) == 0 || !place.IsFinite() {
 		ext.Warnf(w, "%s cannot be a ragdoll: it needs a finite place, and bones that move a mesh", ext.Label(w, a.entity))
 		ecs.Remove[Ragdoll](w, a.entity)

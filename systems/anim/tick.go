@@ -50,6 +50,8 @@ var (
 	tickAnimators = ecs.NewQuery2(ecs.Write[TickAnimator](), ecs.Write[transform.Transform](), ecs.Without[AnimationController]())
 	controllers   = ecs.NewQuery2(ecs.Write[AnimationController](), ecs.Write[transform.Transform]())
 	idleRagdolls  = ecs.NewQuery(ecs.With[Ragdoll](), ecs.Without[TickAnimator](), ecs.Without[AnimationController]())
+	idleRoots     = ecs.NewQuery(ecs.With[RootMotion](), ecs.Without[TickAnimator](), ecs.Without[AnimationController]())
+	idleHitBoxes  = ecs.NewQuery(ecs.With[HitBox](), ecs.Without[Bone]())
 	doubled       = ecs.NewQuery(ecs.With[TickAnimator](), ecs.With[AnimationController]())
 
 	boneType   = store.TypeOf[Bone]()
@@ -104,6 +106,12 @@ func warnOfMisfits(w *ecs.World) {
 	if e, ok := idleRagdolls.First(w); ok {
 		ext.Warnf(w, "%s has a Ragdoll, which needs a TickAnimator or an AnimationController", ext.Label(w, e))
 	}
+	if e, ok := idleRoots.First(w); ok {
+		ext.Warnf(w, "%s has a RootMotion, which needs a TickAnimator or an AnimationController", ext.Label(w, e))
+	}
+	if e, ok := idleHitBoxes.First(w); ok {
+		ext.Warnf(w, "%s has a HitBox, which needs a Bone", ext.Label(w, e))
+	}
 	if e, ok := doubled.First(w); ok {
 		ext.Warnf(w, "%s has an AnimationController, so its TickAnimator is not played", ext.Label(w, e))
 	}
@@ -149,6 +157,9 @@ func (s *stage) finish(w *ecs.World, a *actor, t *transform.Transform, rootNode 
 		if node < 0 {
 			endGame(w, child, fmt.Errorf("bone.node: %s has no node %q", a.rig.Model.Name, bone.Node))
 			continue
+		}
+		if h := (*HitBox)(world.Raw(store.Entity(child), hitBoxType)); h != nil {
+			s.clips.findOrWarn(h.Clip)
 		}
 		a.bones, s.nodes = append(a.bones, bonePlace{entity: child, node: node, offset: bone.Offset}), append(s.nodes, node)
 	}
