@@ -626,6 +626,7 @@ type Bone = anim.Bone
 
 // HitBox goes beside a [Bone], and sends [Struck] for each thing that it meets, once in a swing. It is swept from
 // one tick to the next, so a fast blade misses nothing. It needs no collider, and never hits its own animator's entity.
+// It hits nothing while that is a [Ragdoll] that has not begun to recover.
 type HitBox = anim.HitBox
 
 // Struck is sent in fixedUpdate when a [HitBox] meets something.
@@ -670,7 +671,7 @@ type Transition = anim.Transition
 // Conditions is a list of tests on parameters, joined by commas: "attack, grounded, speed < 2".
 type Conditions = anim.Conditions
 
-// NewGraph returns a graph for any number of controllers to share. It panics if the graph is not valid.
+// NewGraph returns a copy of a graph, for any number of controllers to share. It panics if the graph is not valid.
 func NewGraph(g AnimationGraph) ext.Shared[AnimationGraph] { return anim.NewGraph(g) }
 
 // IK bends an animated entity's pose to meet the world, after its clips: feet first, then Look and Reach.
