@@ -143,13 +143,14 @@ func (p *Pager) release(page *Page) {
 // take returns a page with room for n items, held by a copy and by the pager.
 func (p *Pager) take(plan *value.Plan, n int) (page *Page) {
 	p.mutex.Lock()
-	for page == nil && len(p.spare) > 0 {
-		last := len(p.spare) - 1
-		if p.spare[last].capacity >= int32(n) {
-			page = p.spare[last]
+	// A spare that is too small stays, or an array that shrinks and grows would need a new one each time.
+	for i, last := len(p.spare)-1, len(p.spare)-1; page == nil && i >= 0; i-- {
+		if p.spare[i].capacity >= int32(n) {
+			page = p.spare[i]
+			p.spare[i] = p.spare[last]
+			p.spare[last] = nil
+			p.spare = p.spare[:last]
 		}
-		p.spare[last] = nil
-		p.spare = p.spare[:last]
 	}
 	p.mutex.Unlock()
 	if page == nil {
