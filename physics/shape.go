@@ -165,12 +165,13 @@ func (s Shape) Validate() error { return s.geo.Validate() }
 func (s Shape) ContentHash() uint64 { return s.geo.ContentHash() }
 
 // MarshalBinary encodes the shape exactly, in a form that is the same on every CPU.
-func (s Shape) MarshalBinary() ([]byte, error) { return s.geo.Append(nil), nil }
+func (s Shape) MarshalBinary() ([]byte, error) { return s.geo.AppendAsMade(nil), nil }
 
 // UnmarshalBinary decodes what MarshalBinary wrote. The data need not be trusted: it passes the constructors' checks
-// and limits, and after an error the shape is unchanged.
+// and limits, and after an error the shape is unchanged. A sphere, capsule, box or cylinder that
+// was made out of range comes back as it was, for a world to refuse.
 func (s *Shape) UnmarshalBinary(data []byte) error {
-	geo, err := collide.Decode(data)
+	geo, err := collide.DecodeAsMade(data)
 	if err == nil {
 		s.geo = geo
 	}

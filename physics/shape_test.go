@@ -133,3 +133,13 @@ func TestBadShapesAreRefusedByField(t *testing.T) {
 		}
 	}
 }
+
+func TestAShapeThatIsOutOfRangeSurvivesEncodingToBeRefused(t *testing.T) {
+	for _, s := range []physics.Shape{physics.Sphere(-1), physics.Box(1, 0, 1), physics.Capsule(1e9, 1), physics.Cylinder(1, 1e30)} {
+		data, _ := s.MarshalBinary()
+		var got physics.Shape
+		if err := got.UnmarshalBinary(data); err != nil || got != s || got.Validate() == nil {
+			t.Errorf("%v of %v: %v", s.Kind(), s.Size(), err)
+		}
+	}
+}

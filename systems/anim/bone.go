@@ -96,6 +96,9 @@ func (h *HitBox) window(m *mix) (in swing, start, end float64, live bool) {
 			}
 			loops, to := splitTime(t.clip, t.once, t.time)
 			from, last := to-(t.time-t.from), cmp.Or(h.To, t.clip.Duration)
+			if from < 0 && to < h.From && !t.once { // the loop has wrapped, so only the end of the last pass can be in the window
+				loops, from, to = loops-1, from+t.clip.Duration, to+t.clip.Duration
+			}
 			switch {
 			case max(from, to) < h.From || min(from, to) > last || from == to && t.once && to == t.clip.Duration:
 			case from == to:

@@ -168,11 +168,17 @@ func limbTip(clips *clipSet, name string) int {
 }
 
 func (ik *IK) plantFeet(g *goals, clips *clipSet, p *Pose, fraction float64) {
-	hips, sink := -1, 0.0
+	hips, sink, first := -1, 0.0, true // the hips are the lowest node that is above every leg
 	for i, foot := range ik.Feet {
-		if tip, to := limbTip(clips, foot), g.at(i, fraction); tip >= 0 {
-			hips, sink = p.rig.Parent(p.rig.Parent(p.rig.Parent(tip))), min(sink, to.height*to.weight)
+		tip, to := limbTip(clips, foot), g.at(i, fraction)
+		if tip < 0 {
+			continue
 		}
+		above := p.rig.Parent(p.rig.Parent(p.rig.Parent(tip)))
+		for !first && above != hips {
+			above, hips = min(above, hips), p.rig.Parent(max(above, hips)) // a parent comes before its children
+		}
+		hips, sink, first = above, min(sink, to.height*to.weight), false
 	}
 	if hips < 0 {
 		sink = 0

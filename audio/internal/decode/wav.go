@@ -61,6 +61,9 @@ func openWAV(file []byte) (*File, error) {
 		f.LoopStart, f.LoopEnd = int(little.Uint32(smpl[44:])%(1<<30)), int(little.Uint32(smpl[48:])%(1<<30))+1 // its end is the last frame
 	}
 	gains, width := gainsOf(waveSpeakers[channels]), (int(little.Uint16(format[14:]))+7)/8
+	if tag == wavPCM && align == 4*channels && width == 3 {
+		width = 4 // 24 bits at the top of 32
+	}
 	switch sample := sampleReader(tag, width); {
 	case tag == wavMP3:
 		return openMP3(withoutID3(data))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -32,6 +33,7 @@ func init() {
 				*oneOf(t, &b.Velocity.Y, &b.AngularVelocity.X, &b.Mass, &b.GravityScale) = t.notFinite()
 			}),
 			change(func(t turn, c *systems.Collider) { *oneOf(t, &c.Density, &c.Friction) = oneOf(t, -1, t.notFinite()) }),
+			change(func(t turn, c *systems.Collider) { c.Shape = physics.Sphere(oneOf(t, -1, 1e9, t.notFinite())) }),
 			change(func(t turn, j *systems.Joint) {
 				*oneOf(t, &j.Anchor.X, &j.Frames[0].Position.Y, &j.Stiffness) = t.notFinite()
 			}),

@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -112,6 +113,32 @@ func Decode(b []byte) (Shape, error) {
 		return Shape{}, err
 	case len(d.rest) > 0:
 		return Shape{}, fmt.Errorf("shape data has %d bytes too many", len(d.rest))
+	}
+	return s, nil
+}
+
+// refusedMark starts a primitive whose size is out of range. A component may hold one, and its save must still load.
+const refusedMark = "\xffrefused"
+
+// AppendAsMade is Append for a shape that need not be valid.
+func (s *Shape) AppendAsMade(b []byte) []byte {
+	if s.Kind >= Sphere && s.Kind < Hull && s.Validate() != nil {
+		b = append(b, refusedMark...)
+	}
+	return s.Append(b)
+}
+
+// DecodeAsMade reads what AppendAsMade wrote.
+func DecodeAsMade(b []byte) (Shape, error) {
+	const primitiveSize = 1 + 3*8
+	rest, isRefused := bytes.CutPrefix(b, []byte(refusedMark))
+	if !isRefused || len(rest) != primitiveSize || Kind(rest[0]) < Sphere || Kind(rest[0]) >= Hull {
+		return Decode(b)
+	}
+	d := decoder{rest: rest[1:]}
+	s := Shape{Kind: Kind(rest[0]), Size: d.vec()}
+	if s.Validate() == nil {
+		return Decode(rest)
 	}
 	return s, nil
 }

@@ -59,7 +59,7 @@ func (h *Poses) drawnLocal(e store.Entity) (local transform.Transform, parent st
 func (h *Poses) blend(e, parent store.Entity, pose, scratch *transform.Transform) *transform.Transform {
 	pose = h.betweenTicks(e, parent, pose, scratch)
 	if fix := h.corrections.of(e); fix != nil {
-		*scratch = transform.Transform{pose.Position.Add(fix.position), fix.rotation.Mul(pose.Rotation), pose.Scale}
+		*scratch = transform.Transform{Position: pose.Position.Add(fix.position), Rotation: fix.rotation.Mul(pose.Rotation), Scale: pose.Scale}
 		return scratch
 	}
 	return pose
