@@ -14,7 +14,9 @@ import (
 
 func TestPublicModelsMatchAnIndependentLoader(t *testing.T) { matchTable(t, testenv.Shared(t, "gltf")) }
 
-func TestCompressedModelsMatchOrSayHowToConvertThem(t *testing.T) { matchTable(t, testenv.Shared(t, "codecs")) }
+func TestCompressedModelsMatchOrSayHowToConvertThem(t *testing.T) {
+	matchTable(t, testenv.Shared(t, "codecs"))
+}
 
 func matchTable(t *testing.T, dir string) {
 	table, err := os.ReadFile(filepath.Join(dir, "expected.tsv"))

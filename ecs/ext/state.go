@@ -63,7 +63,9 @@ func (m *managed[T, P]) SaveState(reuse store.Saved) store.Saved {
 	return saved
 }
 
-func (m *managed[T, P]) LoadState(saved store.Saved) { P(&m.state).CopyFrom(&saved.(*managed[T, P]).state) }
+func (m *managed[T, P]) LoadState(saved store.Saved) {
+	P(&m.state).CopyFrom(&saved.(*managed[T, P]).state)
+}
 
 func (m *managed[T, P]) HashState() uint64 { return P(&m.state).Hash() }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
-	"github.com/takt3d/takt/internal/core/store"
 )
 
 // TickAnimator plays clips in the simulation, where the pose matters to the game: it moves the
@@ -42,8 +41,6 @@ type TickAnimationEvent struct {
 	Entity       ecs.Entity
 	Clip, Marker string
 }
-
-var tickAnimatorType = store.TypeOf[TickAnimator]()
 
 // advance plays one tick into a mix.
 func (a *TickAnimator) advance(e ecs.Entity, clips *clipSet, m *mix) {

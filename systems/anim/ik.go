@@ -98,7 +98,7 @@ func (ik *IK) seek(g *goals, w *ecs.World, e ecs.Entity, p *Pose, placeOf placer
 	}
 	aim := func(a Aim) {
 		now := &g.now[i]
-		if w.Alive(a.Entity) && !(a.Entity.IsVisual() && ext.InTick(w)) {
+		if w.Alive(a.Entity) && (!a.Entity.IsVisual() || !ext.InTick(w)) {
 			a.Point = a.Point.Add(placeOf(w, a.Entity).Position)
 		} else if a.Entity != 0 {
 			a.Weight = 0

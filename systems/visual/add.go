@@ -9,7 +9,6 @@ import (
 	"github.com/takt3d/takt/scene/form"
 	"github.com/takt3d/takt/systems/body"
 	"github.com/takt3d/takt/systems/camera"
-	"github.com/takt3d/takt/systems/transform"
 )
 
 // Add adds the systems that draw. In render, "extract" runs early and fills the draw list.
@@ -30,7 +29,6 @@ var (
 	unitScale = geom.V(1, 1, 1)
 	worldUp   = geom.V(0, 1, 0)
 
-	transformType = store.TypeOf[transform.Transform]()
 	parentType    = store.TypeOf[ecs.Parent]()
 	bodyType      = store.TypeOf[body.Body]()
 	colliderType  = store.TypeOf[body.Collider]()

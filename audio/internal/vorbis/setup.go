@@ -90,7 +90,8 @@ func NewSetup(identification, setup []byte) (*Setup, error) {
 	s.mappings = list(p, 6, p.mapping)
 	s.modes = list(p, 6, func() mode {
 		block := p.bit()
-		p.require(p.read(16) == 0 && p.read(16) == 0)
+		window, transform := p.read(16), p.read(16)
+		p.require(window == 0 && transform == 0)
 		return mode{block, p.index(8, len(s.mappings))}
 	})
 	switch {

@@ -204,7 +204,7 @@ func (w *World) mustAllow(q *Query) {
 func (c *Cursor) Seek(w *World, q *Query, e Entity) bool {
 	w.mustAllow(q)
 	c.world, c.query = w, q
-	return w.Alive(e) && !(e.Visual() && w.Phase == Tick) && c.loadEntity(e)
+	return w.Alive(e) && (!e.Visual() || w.Phase != Tick) && c.loadEntity(e)
 }
 
 // Next moves to the next run. At the end it unlocks the world.

@@ -45,7 +45,8 @@ func DeclareSetting(key string, typ *store.Type) { declare(&settings, key, typ) 
 func declare(list *[]Form, key string, typ *store.Type) {
 	typ.MustBeState()
 	prefix, name, _ := strings.Cut(key, ".")
-	if (prefix == "" || name == "") && !(slices.Contains(plainKeys, key) && strings.HasPrefix(typ.Type.PkgPath(), enginePath)) {
+	isPlain := slices.Contains(plainKeys, key) && strings.HasPrefix(typ.Type.PkgPath(), enginePath)
+	if (prefix == "" || name == "") && !isPlain {
 		panic(fmt.Sprintf("form: the key %q of %s needs its package as a prefix, as in \"nav.agent\", so that it takes no key from a game", key, typ.Name))
 	}
 	for _, f := range *list {

@@ -9,7 +9,7 @@ import (
 	"github.com/takt3d/takt/systems/transform"
 )
 
-// JumpSpeed, in metres a second, is the change of speed in one tick beyond which
+// JumpSpeed is the change of speed in one tick, in metres a second, beyond which
 // a move is taken for a teleport even though nobody said so.
 const JumpSpeed = 600
 

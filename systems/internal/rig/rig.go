@@ -12,10 +12,12 @@ import (
 
 //go:generate go run ./kernelgen
 
-// The records of the kernels.
 type (
-	Joint  = layout.Joint
+	// Joint is a node's place in its parent's space.
+	Joint = layout.Joint
+	// Matrix is a node's place in the model's space.
 	Matrix = layout.Matrix
+	// Weight says how much of a joint an operation changes.
 	Weight = layout.Weight
 )
 
