@@ -26,8 +26,8 @@ func main() {
 	app.Setup(func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Level{Path: "yard.json"}) })
 	app.FixedUpdate(func(w *ecs.World) {
 		if comet, ok := w.Find("comet"); ok {
-			angle := math.Pi * w.Time()
-			ecs.Set(w, comet, systems.At(3*geom.Sin(angle), 2.6+geom.Sin(2*angle)/2, 2*geom.Cos(angle)))
+			angle := float64(math.Pi * w.Time())
+			ecs.Set(w, comet, systems.At(3*geom.Sin(angle), 2.6+float64(geom.Sin(2*angle)/2), 2*geom.Cos(angle)))
 		}
 		if target, ok := w.Find("target"); ok && w.Tick()%60 == 0 {
 			ecs.Send(w, Hit{target})
