@@ -193,18 +193,18 @@ func (ps *playbacks) period(w *ecs.World, p *playback, screen *display.Screen) u
 	}
 	place := transform.WorldTransform(w, p.entity)
 	// Twice the reach of the bones allows for the flesh, a clip's travel and a turn of the camera.
-	radius, period := 2*p.skeleton.Rig.Radius*longest(place.Scale.Abs()), uint64(unseenPeriod)
+	radius, period := float64(2*p.skeleton.Rig.Radius*longest(place.Scale.Abs())), uint64(unseenPeriod)
 	for i := range ps.views {
 		v := &ps.views[i]
 		at, slope := v.Rotation.Unrotate(place.Position.Sub(v.Position)), math.Tan(cmp.Or(v.Lens.FOV, math.Pi/3)/2)
-		half, wide := (radius-at.Z)*slope, max(screen.Width/screen.Height, 1) // half of the view's height there
+		half, wide := float64((radius-at.Z)*slope), max(screen.Width/screen.Height, 1) // half of the view's height there
 		if v.Lens.Height > 0 {
-			half = v.Lens.Height / 2
+			half = float64(v.Lens.Height / 2)
 		}
 		switch pixels := radius / 2 / half * float64(screen.PixelHeight); {
 		case radius == 0 || v.Target != nil || v.Viewport != (draw.Rect{}) && at.Z <= radius:
 			return 1
-		case at.Z > radius || math.Abs(at.Y) > half+radius || math.Abs(at.X) > half*wide+radius:
+		case at.Z > radius || math.Abs(at.Y) > half+radius || math.Abs(at.X) > float64(half*wide)+radius:
 		case pixels < tinyHeight:
 			period = min(period, 4)
 		case pixels < smallHeight:

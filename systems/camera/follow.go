@@ -121,7 +121,7 @@ func (c *FollowCamera) lock(w *ecs.World, free geom.Quat, from geom.Vec3) geom.Q
 	}
 	// By angles, since a blend of the two rotations would roll the horizon.
 	a, b := lookAlong(free.Rotate(geom.V(0, 0, -1))), lookAlong(c.lockedView.Rotate(geom.V(0, 0, -1)))
-	return geom.Euler(b.Yaw+geom.WrapAngle(a.Yaw-b.Yaw)*(1-c.locked), geom.Lerp(a.Pitch, b.Pitch, c.locked), 0)
+	return geom.Euler(b.Yaw+float64(geom.WrapAngle(a.Yaw-b.Yaw)*(1-c.locked)), geom.Lerp(a.Pitch, b.Pitch, c.locked), 0)
 }
 
 // extend lengthens an arm of the rig to as far as the scenery allows: inwards at once, and outwards slowly.
@@ -172,7 +172,7 @@ func (c *FollowCamera) shake(w *ecs.World, view geom.Quat) geom.Quat {
 		c.Shake, c.clock = 0, 0
 		return view
 	}
-	c.Shake, c.clock = max(min(c.Shake, 1)-shakeDecay*w.Dt(), 0), c.clock+w.Dt()
+	c.Shake, c.clock = max(min(c.Shake, 1)-float64(shakeDecay*w.Dt()), 0), c.clock+w.Dt()
 	// Two waves whose frequencies, in radians a second, share no factor, so the shake never seems to repeat.
 	wave := func(slow, fast float64) float64 {
 		return shakeAngle * c.Shake * c.Shake * (math.Sin(slow*c.clock) + math.Sin(fast*c.clock)) / 2

@@ -39,7 +39,7 @@ func fadeHiders(w *ecs.World) {
 		}
 	})
 	hiders.Each(w, func(e ecs.Entity, h *hiding, fade *Fade) {
-		switch step := hiderRate * w.Dt(); {
+		switch step := float64(hiderRate * w.Dt()); {
 		case fade != nil && h.frame == frame:
 			fade.Amount = min(fade.Amount+step, hiderFade)
 		case fade != nil && fade.Amount > step:

@@ -18,8 +18,8 @@ import (
 var altitudes = strings.Fields(`
 	geom profile internal/base internal/gen internal/core ecs ecs/ext physics assets shaders internal/gfx
 	internal/record/inputframe input internal/platform render ui prefs internal/stock scene/form
-	systems/transform systems/internal/history systems/display systems/internal/library systems/spawn systems/body
-	systems/camera systems/visual systems/anim systems ui/options
+	systems/transform systems/internal/history systems/display systems/internal/library systems/internal/rig
+	systems/internal/skeleton systems/spawn systems/body systems/camera systems/visual systems/anim systems ui/options
 	scene internal/record replay internal/app . takttest audio nav netplay editor demos examples internal/test docs cmd`)
 
 // helpers may be imported from anywhere that Go allows.
