@@ -26,6 +26,7 @@ type Handle[T any] struct {
 	version  int
 	files    []string // that the last attempt read
 	inFlight *attempt[T]
+	bytes    int64 // of value; 0 until it is measured
 }
 
 type attempt[T any] struct {
@@ -73,6 +74,8 @@ type entry interface {
 	reads(file string) bool
 	watched() []string
 	unload()
+	isLoading() bool
+	size() int64
 }
 
 func (h *Handle[T]) start() {
@@ -121,7 +124,7 @@ func (h *Handle[T]) poll() bool {
 		if h.value != nil {
 			a.value = h.replace(h.value, a.value)
 		}
-		h.value = a.value
+		h.value, h.bytes = a.value, 0
 		h.version++
 		if m, ok := any(h.value).(*Model); ok {
 			for _, w := range m.Warnings {
@@ -176,6 +179,7 @@ type Store struct {
 	loading  []entry
 	running  chan struct{}
 	revision uint64
+	claims   map[string]func(path string) entry // by extension
 
 	requested, finished int
 

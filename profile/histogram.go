@@ -52,6 +52,41 @@ func (h *histogram) percentile(percent int64) time.Duration {
 	return h.max
 }
 
+func (h *histogram) merge(other *histogram) {
+	if other == nil || other.count == 0 {
+		return
+	}
+	for i, n := range &other.counts {
+		h.counts[i] += n
+	}
+	h.count, h.sum, h.min, h.max = h.count+other.count, h.sum+other.sum, min(h.min, other.min), max(h.max, other.max)
+}
+
+// histograms are by Label.
+type histograms []*histogram
+
+func (all histograms) find(label Label) *histogram {
+	if int(label) < len(all) {
+		return all[label]
+	}
+	return nil
+}
+
+func (all *histograms) of(label Label) *histogram {
+	if int(label) >= len(*all) || (*all)[label] == nil {
+		all.grow(label)
+	}
+	return (*all)[label]
+}
+
+func (all *histograms) grow(label Label) {
+	*all = append(*all, make(histograms, max(int(label)+1-len(*all), 0))...)
+	(*all)[label] = new(histogram)
+}
+
 func (h *histogram) stats() Stats {
+	if h == nil || h.count == 0 {
+		return Stats{}
+	}
 	return Stats{h.count, h.sum / time.Duration(h.count), h.percentile(50), h.percentile(99), h.max}
 }

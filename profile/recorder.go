@@ -8,7 +8,10 @@ package profile
 
 import (
 	"iter"
+	"sync/atomic"
 	"time"
+
+	"github.com/takt3d/takt/internal/base/clock"
 )
 
 const (
@@ -18,19 +21,27 @@ const (
 	// GPUTrack is the track of [Recorder.AddGPU]. Those below it are the workers', from the main goroutine's 0.
 	GPUTrack = MaxWorkers
 
+	// Tracks is how many tracks there are. Those above [GPUTrack] have the spans of all other goroutines.
+	Tracks = GPUTrack + 1 + backgroundTracks
+
 	trackSize = 1 << 14 // spans kept on each track
 )
 
 // Recorder keeps the latest spans, and statistics for the whole run, in bounded
-// memory. Every method does nothing on a nil Recorder. Apart from BeginOn, they
-// are for the main goroutine.
+// memory. Every method does nothing on a nil Recorder. Spans may begin and end on any goroutine.
+// The rest is for the main one: the first to end a span, or the last to call [Recorder.Adopt].
 type Recorder struct {
-	now    func() time.Duration
+	clock  func() time.Duration // nil for the real one
+	main   atomic.Uintptr
 	tracks [MaxWorkers + 1]*track
-	stats  []*histogram // by Label, for the main and GPU tracks
-	counts []int64      // by Counter
+	stats  histograms // of the main and GPU tracks
+	counts []int64    // by Counter
 	scopes map[string]Label
-	gpuEnd time.Duration
+
+	gpuEnd           time.Duration
+	gpuOff, gpuAsked bool
+
+	background background
 }
 
 // track is a ring of finished spans that one goroutine writes.
@@ -39,19 +50,47 @@ type track struct {
 	next  uint64
 }
 
+func (t *track) add(span Record) {
+	t.spans[t.next%trackSize] = span
+	t.next++
+}
+
+func (t *track) read(dst []Record, cursor *uint64) []Record {
+	if t == nil {
+		return dst
+	}
+	for i := max(*cursor, t.next-min(t.next, trackSize)); i < t.next; i++ {
+		dst = append(dst, t.spans[i%trackSize])
+	}
+	*cursor = t.next
+	return dst
+}
+
 // Record is a finished span, in the time of its recorder's clock.
 type Record struct {
 	Label      Label
 	Start, End time.Duration
 }
 
-// NewRecorder returns a recorder that reads a clock; nil means the real one.
-func NewRecorder(clock func() time.Duration) *Recorder {
-	if clock == nil {
-		epoch := time.Now()
-		clock = func() time.Duration { return time.Since(epoch) }
+// NewRecorder returns a recorder that reads a clock. Nil means the real one: the CPU's counter
+// where that is steady, and otherwise the system's finest clock.
+func NewRecorder(now func() time.Duration) *Recorder {
+	clock.Start()
+	return &Recorder{clock: now, scopes: map[string]Label{}}
+}
+
+// Adopt makes the calling goroutine the main one. An App calls it before each frame.
+func (r *Recorder) Adopt() {
+	if r != nil {
+		r.main.Store(clock.Goroutine())
 	}
-	return &Recorder{now: clock, scopes: map[string]Label{}}
+}
+
+func (r *Recorder) now() (time.Duration, uintptr) {
+	if r.clock != nil {
+		return r.clock(), clock.Goroutine()
+	}
+	return clock.NowAndGoroutine()
 }
 
 // Span is a stretch of time being measured.
@@ -71,6 +110,9 @@ func (r *Recorder) Scope(name string) Span {
 	if r == nil {
 		return Span{}
 	}
+	if r.main.Load() != clock.Goroutine() {
+		return r.Begin(NewLabel("game", name))
+	}
 	label, ok := r.scopes[name]
 	if !ok {
 		label = NewLabel("game", name)
@@ -85,59 +127,81 @@ func (r *Recorder) BeginOn(worker int, label Label) Span {
 	if r == nil || uint(worker) >= MaxWorkers {
 		return Span{}
 	}
-	return Span{r, r.now(), label, uint32(worker)}
+	if r.clock != nil {
+		return Span{r, r.clock(), label, uint32(worker)}
+	}
+	start, _ := clock.NowAndGoroutine()
+	return Span{r, start, label, uint32(worker)}
 }
 
 // End finishes the span.
 func (s Span) End() {
-	if r := s.recorder; r != nil {
-		r.add(s.track, Record{s.label, s.start, r.now()})
+	r := s.recorder
+	if r == nil {
+		return
 	}
+	var goroutine uintptr
+	span := Record{Label: s.label, Start: s.start}
+	if r.clock == nil { // as now does, which is too long to be inlined
+		span.End, goroutine = clock.NowAndGoroutine()
+	} else {
+		span.End, goroutine = r.now()
+	}
+	switch {
+	case s.track != 0:
+		r.track(s.track).add(span)
+	case r.main.Load() == goroutine || r.main.CompareAndSwap(0, goroutine):
+		r.track(0).add(span)
+		r.stats.of(s.label).add(span.End - span.Start)
+	default:
+		r.background.add(goroutine, span)
+	}
+}
+
+func (r *Recorder) track(n uint32) *track {
+	if r.tracks[n] == nil {
+		r.tracks[n] = new(track)
+	}
+	return r.tracks[n]
 }
 
 // AddGPU records time that the GPU spent, which is known some frames later.
 func (r *Recorder) AddGPU(label Label, took time.Duration) {
-	if r != nil {
-		start := max(r.now()-took, r.gpuEnd) // passes follow one another
-		r.gpuEnd = start + took
-		r.add(GPUTrack, Record{label, start, r.gpuEnd})
-	}
-}
-
-func (r *Recorder) add(on uint32, span Record) {
-	t := r.tracks[on]
-	if t == nil {
-		t = new(track)
-		r.tracks[on] = t
-	}
-	t.spans[t.next%trackSize] = span
-	t.next++
-	if on != 0 && on != GPUTrack {
-		return
-	}
-	r.Reserve(span.Label)
-	r.stats[span.Label].add(span.End - span.Start)
-}
-
-// Reserve allocates now the 9 kB that a label's first span otherwise would.
-func (r *Recorder) Reserve(label Label) {
 	if r == nil {
 		return
 	}
-	for int(label) >= len(r.stats) {
-		r.stats = append(r.stats, nil)
-	}
-	if r.stats[label] == nil {
-		r.stats[label] = new(histogram)
+	now, _ := r.now()
+	start := max(now-took, r.gpuEnd) // passes follow one another
+	r.gpuEnd = start + took
+	r.track(GPUTrack).add(Record{label, start, r.gpuEnd})
+	r.stats.of(label).add(took)
+}
+
+// SetGPUTiming says whether anything reads the GPU's times, which are not free to take. It is on at first.
+// An App turns it off until a flag, a budget or the overlay needs them.
+func (r *Recorder) SetGPUTiming(on bool) {
+	if r != nil {
+		r.gpuOff = !on
 	}
 }
 
-// Stats summarises every span with a label on the main goroutine or the GPU.
+// GPUTiming reports whether the GPU is to be timed. Asking for the Stats of a "gpu" label turns it on for good.
+func (r *Recorder) GPUTiming() bool { return r != nil && (!r.gpuOff || r.gpuAsked) }
+
+// Reserve allocates now the 9 kB that a label's first span otherwise would.
+func (r *Recorder) Reserve(label Label) {
+	if r != nil {
+		r.stats.of(label)
+	}
+}
+
+// Stats summarises every span with a label, but for those of workers.
 func (r *Recorder) Stats(label Label) Stats {
-	if r == nil || int(label) >= len(r.stats) || r.stats[label] == nil || r.stats[label].count == 0 {
+	if r == nil {
 		return Stats{}
 	}
-	return r.stats[label].stats()
+	r.gpuAsked = r.gpuAsked || r.gpuOff && label.Category() == "gpu"
+	return r.background.statsWith(r.stats.find(label), label)
 }
 
 // Set gives a counter its current value.
@@ -170,13 +234,11 @@ func (r *Recorder) Counters() iter.Seq2[Counter, int64] {
 // Read appends a track's spans to dst in the order that they ended, and moves a cursor past
 // them. A cursor of 0 reads all that are kept: the last 16,384. No worker may be running.
 func (r *Recorder) Read(dst []Record, track int, cursor *uint64) []Record {
-	if r == nil || r.tracks[track] == nil {
+	switch {
+	case r == nil:
 		return dst
+	case track > GPUTrack:
+		return r.background.read(dst, track-GPUTrack-1, cursor)
 	}
-	t := r.tracks[track]
-	for i := max(*cursor, t.next-min(t.next, trackSize)); i < t.next; i++ {
-		dst = append(dst, t.spans[i%trackSize])
-	}
-	*cursor = t.next
-	return dst
+	return r.tracks[track].read(dst, cursor)
 }

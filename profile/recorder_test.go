@@ -3,6 +3,8 @@ package profile_test
 import (
 	"fmt"
 	"math"
+	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -59,6 +61,65 @@ func TestSpansDoNotAllocate(t *testing.T) {
 	if n := testing.AllocsPerRun(50000, func() { r.Scope("a").End(); r.BeginOn(3, work).End() }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
+}
+
+func TestSpansOfOtherGoroutinesAreAllKeptAndApart(t *testing.T) {
+	const goroutines, each = 40, 200
+	r, label := profile.NewRecorder(nil), profile.NewLabel("game", "anywhere")
+	r.Adopt()
+	var group sync.WaitGroup
+	for range goroutines {
+		group.Go(func() {
+			for range each {
+				r.Scope("anywhere").End()
+			}
+		})
+	}
+	for range each {
+		r.Scope("anywhere").End()
+		r.Stats(label)
+	}
+	handedOver := r.Begin(label)
+	group.Go(handedOver.End)
+	group.Wait()
+	var others []profile.Record
+	for track := profile.GPUTrack + 1; track < profile.Tracks; track++ {
+		others = r.Read(others, track, new(uint64))
+	}
+	if main := r.Read(nil, 0, new(uint64)); len(main) != each || len(others) != goroutines*each+1 || r.Stats(label).Count != int64(len(main)+len(others)) {
+		t.Errorf("%d spans on the main track, %d on the others, and %+v", len(main), len(others), r.Stats(label))
+	}
+}
+
+func TestAskingForGPUTimesTurnsThemOn(t *testing.T) {
+	r := profile.NewRecorder(nil)
+	r.SetGPUTiming(false)
+	r.Stats(work)
+	before := r.GPUTiming()
+	r.Stats(profile.NewLabel("gpu", "opaque"))
+	if before || !r.GPUTiming() {
+		t.Errorf("%v, then %v", before, r.GPUTiming())
+	}
+}
+
+// BenchmarkSpanAgainstClock gives the median ratio of a span to two readings of Go's clock, in short turns.
+func BenchmarkSpanAgainstClock(b *testing.B) {
+	const turn = 2000
+	r, epoch := profile.NewRecorder(nil), time.Now()
+	var ratios []float64
+	for b.Loop() {
+		start := time.Now()
+		for range turn {
+			r.Begin(work).End()
+		}
+		middle := time.Now()
+		for range turn {
+			_, _ = time.Since(epoch), time.Since(epoch)
+		}
+		ratios = append(ratios, float64(middle.Sub(start))/float64(time.Since(middle)))
+	}
+	slices.Sort(ratios)
+	b.ReportMetric(ratios[len(ratios)/2], "ratio")
 }
 
 func BenchmarkSpan(b *testing.B) {
