@@ -24,6 +24,7 @@ type commands struct {
 	Replay  replayCommand  `cmd:"" help:"Look into saves and recordings."`
 	Profile profileCommand `cmd:"" help:"Summarise and compare traces."`
 	New     newCommand     `cmd:"" help:"Make a small game to start from."`
+	Dev     devCommand     `cmd:"" help:"Run a game, and carry its world into a new build whenever its code is saved."`
 	Build   buildCommand   `cmd:"" help:"Package a game with its assets."`
 	Doctor  doctorCommand  `cmd:"" help:"Check the compiler, the libraries, OpenGL and sound."`
 	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`

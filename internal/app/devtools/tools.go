@@ -4,6 +4,8 @@ package devtools
 
 import (
 	"errors"
+	"strings"
+
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
@@ -34,6 +36,9 @@ type Tools struct {
 	Monitor *perf.Monitor
 	// RenderErr returns what is wrong with the shaders. It is nil when nothing is drawn.
 	RenderErr func() error
+
+	// Problem is what takt dev has to show: a headline, and lines of detail.
+	Problem string
 
 	ShowOverlay, ShowInspector bool
 	// Stepped asks the loop to show ticks as they are, and WantsCapture to write out the last seconds.
@@ -78,7 +83,7 @@ func (t *Tools) take(e input.Event) bool {
 func (t *Tools) show(w *ecs.World) {
 	t.inspector.holdCursor(input.DevicesOf(w), t.ShowInspector)
 	err := errors.Join(t.RenderErr(), systems.Assets(w).Err())
-	if !t.ShowOverlay && !t.ShowInspector && t.noteLeft <= 0 && err == nil {
+	if !t.ShowOverlay && !t.ShowInspector && t.noteLeft <= 0 && err == nil && t.Problem == "" {
 		return
 	}
 	u := systems.UI(w)
@@ -94,6 +99,11 @@ func (t *Tools) show(w *ecs.World) {
 	if t.noteLeft > 0 {
 		t.noteLeft -= w.Dt()
 		u.Panel("takt note", bottom, func() { u.Text(t.note) })
+	} else if headline, detail, _ := strings.Cut(t.Problem, "\n"); headline != "" {
+		u.Panel("takt error", bottom, func() {
+			u.Styled(ui.Style{Bold: true, Color: red}, "%s", headline)
+			u.Text("%s", detail)
+		})
 	} else if err != nil {
 		u.Panel("takt error", bottom, func() {
 			text := err.Error()

@@ -90,6 +90,7 @@ type Loop struct {
 	// Alpha is this frame's place between the last two ticks. A driver that holds ticks back may change it.
 	Alpha float64
 
+	live    *liveCode // nil unless takt dev runs the game
 	guard   guard
 	allocs  allocSamples
 	damage  error // of the --replay file, to fail with once it has played
@@ -175,6 +176,9 @@ func (l *Loop) Start() error {
 		panic("takt: an App runs once; make another with takt.New")
 	}
 	l.started = true
+	if err := l.attachLiveCode(); err != nil {
+		return err
+	}
 	if err := l.Schedule.Build(); err != nil {
 		return err
 	}
@@ -207,6 +211,9 @@ func (l *Loop) Start() error {
 		l.GuardFrames(l.Fail)
 	}
 	if err := l.startFiles(); err != nil {
+		return err
+	}
+	if err := l.startLiveCode(); err != nil {
 		return err
 	}
 	if err := l.startProfiling(); err != nil {

@@ -40,3 +40,9 @@ func (*Window) Swap() {}
 
 // Close is never called.
 func (*Window) Close() {}
+
+// Place is never called.
+func (*Window) Place() Place { return Place{} }
+
+// MoveTo is never called.
+func (*Window) MoveTo(Place) {}

@@ -171,6 +171,18 @@ func (f *File) keyframeBefore(step uint64) int {
 	return sort.Search(len(f.keyframes), func(i int) bool { return f.keyframes[i].step > step }) - 1
 }
 
+// StateStep returns the step of the state that [File.State] gives.
+func (f *File) StateStep(step uint64) uint64 { return f.keyframes[f.keyframeBefore(step)].step }
+
+// JumpStep returns the last step, at or before one, whose state does not follow from the ticks before it.
+func (f *File) JumpStep(step uint64) uint64 {
+	i := f.keyframeBefore(step)
+	for i > 0 && f.keyframes[i].kind != chunkJump {
+		i--
+	}
+	return f.keyframes[i].step
+}
+
 // State returns the last stored state at or before a step.
 func (f *File) State(step uint64) (*store.Encoded, error) {
 	i := f.keyframeBefore(step)

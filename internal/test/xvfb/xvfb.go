@@ -4,7 +4,6 @@ package xvfb
 
 import (
 	"bufio"
-	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,7 +28,7 @@ type Game struct {
 	display string
 	pulse   string // a file that grows by a byte a frame
 	cmd     *exec.Cmd
-	output  bytes.Buffer
+	output  testenv.Output
 	exited  chan error
 }
 
@@ -78,14 +77,24 @@ func Start(t testing.TB, title, program string, args ...string) *Game {
 	}
 	go func() { g.exited <- g.cmd.Wait() }()
 	t.Cleanup(func() { _ = g.cmd.Process.Kill() })
+	g.Focus(title)
+	g.Do("windowmove", g.Window, "0", "0")
+	return g
+}
+
+// Focus waits for a window whose title matches a pattern, and gives it the focus.
+func (g *Game) Focus(title string) {
+	g.t.Helper()
 	g.Until("a window opens", func() bool {
 		found, _ := g.xdotool("search", "--onlyvisible", "--name", title)
 		g.Window, _, _ = strings.Cut(found, "\n")
 		return g.Window != ""
 	})
-	g.Do("windowmove", g.Window, "0", "0", "windowfocus", "--sync", g.Window)
-	return g
+	g.Do("windowfocus", "--sync", g.Window)
 }
+
+// Output returns what the program has printed so far.
+func (g *Game) Output() string { return g.output.String() }
 
 func (g *Game) xdotool(args ...string) (string, error) {
 	cmd := exec.Command("xdotool", args...)
@@ -94,12 +103,14 @@ func (g *Game) xdotool(args ...string) (string, error) {
 	return string(out), err
 }
 
-// Do runs xdotool commands, such as "key", "space".
-func (g *Game) Do(args ...string) {
+// Do runs xdotool commands, such as "key", "space", and returns what they print.
+func (g *Game) Do(args ...string) string {
 	g.t.Helper()
-	if _, err := g.xdotool(args...); err != nil {
+	out, err := g.xdotool(args...)
+	if err != nil {
 		g.t.Fatalf("xdotool %q: %v", args, err)
 	}
+	return out
 }
 
 // Until waits for a condition, and fails if the game exits first.
@@ -110,7 +121,7 @@ func (g *Game) Until(what string, condition func() bool) {
 			g.t.Fatalf("the game exited (%v) before %s:\n%s", <-g.exited, what, &g.output)
 		}
 		if time.Now().After(deadline) {
-			g.t.Fatalf("gave up waiting until %s", what)
+			g.t.Fatalf("gave up waiting until %s:\n%s", what, &g.output)
 		}
 	}
 }
