@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo || takt_web
 
 package render
 
@@ -73,6 +73,17 @@ func (r *Renderer) drawLines(p *viewPlan, features glsl.Features) {
 	r.lineArray.Bind()
 	r.device.Draw(gpu.Lines, 0, len(r.lines), 1)
 	r.stats.DrawCalls++
+}
+
+// encodeScreen makes the screen a target of plain bytes. The overlay blends those, and the window
+// is given them; on an sRGB target, drivers differ in what they convert for either.
+func (r *Renderer) encodeScreen() {
+	if r.device.RawSRGB {
+		return
+	}
+	r.timer.Switch(passPost)
+	r.device.Ensure(&r.encoded, gpu.TargetSpec{Width: r.screen.Width, Height: r.screen.Height, Color: gpu.RGBA8})
+	r.screen = r.filter(r.use(glsl.Encode, 0), r.screen, &r.encoded)
 }
 
 func (r *Renderer) drawOverlay(o *draw.Overlay) {

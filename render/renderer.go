@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo || takt_web
 
 package render
 
@@ -73,8 +73,9 @@ type Renderer struct {
 	particles
 	decals
 
-	screen    *gpu.Target // the finished picture: a view's own, or composite
+	screen    *gpu.Target // the finished picture: a view's own, composite or encoded
 	composite gpu.Target
+	encoded   gpu.Target
 	targets   []*viewTargets // one set for each view that is not stacked
 	group     []viewPlan     // a view, and those stacked on it
 	view      *viewBlock
@@ -89,11 +90,20 @@ type Renderer struct {
 // New prepares to draw with the current context, which must be OpenGL 4.1 core or later. getProcAddr
 // is that context's function loader, such as glfw.GetProcAddress.
 func New(getProcAddr func(name string) unsafe.Pointer, options Options) (*Renderer, error) {
-	device, err := gpu.Open(getProcAddr)
-	if err != nil {
+	r := &Renderer{options: options}
+	if err := r.open(getProcAddr); err != nil {
 		return nil, err
 	}
-	r := &Renderer{options: options, device: device, view: new(viewBlock), params: new([4][4]float32)}
+	return r, nil
+}
+
+// open starts afresh on the current context.
+func (r *Renderer) open(getProcAddr func(name string) unsafe.Pointer) error {
+	device, err := gpu.Open(getProcAddr)
+	if err != nil {
+		return err
+	}
+	*r = Renderer{options: r.options, device: device, view: new(viewBlock), params: new([4][4]float32)}
 	r.timer = device.NewTimer(passCount)
 	r.viewUBO, r.noVertex = device.NewBuffer(), device.NewVertexArray()
 	r.pass, r.passUBO = new(passBlock), device.NewBuffer()
@@ -107,9 +117,9 @@ func New(getProcAddr func(name string) unsafe.Pointer, options Options) (*Render
 	r.stats.Driver = device.Name
 	if err := device.Err(); err != nil {
 		r.Close()
-		return nil, err
+		return err
 	}
-	return r, nil
+	return nil
 }
 
 // Draw draws a list on a framebuffer of the given size in pixels, and does nothing if that is empty,
@@ -121,12 +131,19 @@ func (r *Renderer) Draw(list *draw.List, width, height int) error {
 	if width < 1 || height < 1 {
 		return nil
 	}
+	// A browser may take the context away. Everything on the GPU is a copy, made again as it is needed.
+	if r.device.Lost() {
+		if err := r.open(nil); err != nil {
+			return pick(errors.Is(err, gpu.ErrLost), nil, err)
+		}
+	}
 	if max(width, height) > r.device.MaxTextureSide {
 		return fmt.Errorf("cannot draw %dx%d pixels: this GPU's limit is %d a side", width, height, r.device.MaxTextureSide)
 	}
 	uploaded := r.device.Uploaded
 	r.beginFrame(list)
 	r.drawViews(width, height)
+	r.encodeScreen()
 	r.drawOverlay(&list.Underlay)
 	r.drawOverlay(&list.Overlay)
 	if r.device.HasWindow {
@@ -255,6 +272,7 @@ func (r *Renderer) Close() {
 	r.closeDecals()
 	r.trimTargets(0)
 	r.composite.Delete()
+	r.encoded.Delete()
 	r.screen = nil
 	r.viewUBO.Delete()
 	r.passUBO.Delete()

@@ -21,6 +21,6 @@ void main() {
     vec4 color = texture(source, uv);
     if (params[0].z > 0.5) color.rgb = encodeSRGB(color.rgb);
     color *= tint;
-    fragment = vec4(asEncoded(color.rgb), 1.0) * color.a;
+    fragment = vec4(color.rgb, 1.0) * color.a;
 }
 #endif

@@ -23,6 +23,7 @@ const (
 	Decal         Program = "decal"
 	Outline       Program = "outline"
 	Overlay       Program = "overlay"
+	Encode        Program = "encode"
 	Prefilter     Program = "prefilter"
 	Occlusion     Program = "occlusion"
 	OcclusionBlur Program = "occlusion_blur"
@@ -137,7 +138,7 @@ func (v Variant) Canonical() Variant {
 // Variants returns every canonical variant of every program.
 func Variants() []Variant {
 	var all []Variant
-	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post, Pass, Decal, Outline} {
+	for _, p := range []Program{Mesh, Matte, Sky, CoarseSky, Particles, Lines, Overlay, Encode, Prefilter, Occlusion, OcclusionBlur, BloomDown, BloomUp, ToneMap, FXAA, Post, Pass, Decal, Outline} {
 		for f := range Features(1 << len(featureNames)) {
 			if v := (Variant{p, f}); v == v.Canonical() {
 				all = append(all, v)

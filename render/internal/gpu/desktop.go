@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"os"
 	"strings"
 	"unsafe"
 
@@ -16,6 +17,9 @@ import (
 
 // Dialect is the GLSL that this back end compiles.
 const Dialect = glsl.Desktop
+
+// PortableVariable is the environment variable that makes llvmpipe take the paths that other drivers do, for tests.
+const PortableVariable = "TAKT_PORTABLE_GL"
 
 // The formats.
 var (
@@ -64,6 +68,9 @@ func (d *Device) open(getProcAddr func(name string) unsafe.Pointer) error {
 	gl.Enable(gl.TEXTURE_CUBE_MAP_SEAMLESS)
 	gl.Disable(gl.DITHER)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+	// Mesa copies the bytes of an sRGB target as they are. That saves a pass, which matters only in software.
+	d.RawSRGB = strings.Contains(d.Name, "llvmpipe") && os.Getenv(PortableVariable) == ""
+	d.HasTimers = true
 	d.HasWindow = gl.CheckFramebufferStatus(gl.FRAMEBUFFER) != gl.FRAMEBUFFER_UNDEFINED
 	return nil
 }
@@ -76,7 +83,10 @@ func integer(name uint32) int {
 
 // SetEncodeSRGB says whether the programs that follow write linear light to an sRGB target, or
 // values that they have encoded themselves. WebGL always encodes, so its dialect decodes those first.
-func (d *Device) SetEncodeSRGB(on bool) { glEnable(gl.FRAMEBUFFER_SRGB, on) }
+func (d *Device) SetEncodeSRGB(on bool) {
+	d.encoding = on
+	glEnable(gl.FRAMEBUFFER_SRGB, on)
+}
 
 // SetDepthClamp flattens what is nearer than the near plane onto it. WebGL's dialect does so in the shader.
 func (d *Device) SetDepthClamp(on bool) { glEnable(gl.DEPTH_CLAMP, on) }
@@ -84,11 +94,8 @@ func (d *Device) SetDepthClamp(on bool) { glEnable(gl.DEPTH_CLAMP, on) }
 // SetPointSize sets the width of points, in pixels. WebGL's dialect does so in the shader.
 func (d *Device) SetPointSize(pixels int) { gl.PointSize(float32(pixels)) }
 
-// Present shows a finished sRGB picture in the window.
-func (d *Device) Present(picture *Target) {
-	picture.CopyColor(&Target{}, picture.Whole())
-	d.bindFramebuffer(0)
-}
+// Lost reports whether the context has gone, with all its objects. OpenGL's does not.
+func (d *Device) Lost() bool { return false }
 
 func glCreate(k kind) uint32 {
 	if k == kindProgram {

@@ -1,8 +1,9 @@
-//go:build cgo
+//go:build cgo || takt_web
 
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -11,11 +12,17 @@ import (
 // scratchUnit is where textures are bound to be filled, so that no unit in use is disturbed.
 const scratchUnit = 31
 
+// ErrLost is why a device cannot be opened while a browser has taken its context away.
+var ErrLost = errors.New("the browser has taken the graphics context away")
+
 // Device is the current context.
 type Device struct {
 	Name      string // of the driver and GPU
 	Software  bool
 	HasWindow bool
+	HasTimers bool
+	// RawSRGB says that an sRGB target can be blended into, and copied from, as plain bytes.
+	RawSRGB bool
 
 	MaxTextureSide, MaxSamples, MaxAnisotropy int
 
@@ -25,6 +32,7 @@ type Device struct {
 
 	driver      *driver
 	framebuffer uint32 // being drawn into
+	encoding    bool   // as SetEncodeSRGB left it
 }
 
 // Open prepares the current context.
@@ -42,7 +50,7 @@ func Open(getProcAddr func(name string) unsafe.Pointer) (*Device, error) {
 // Err returns, and clears, the driver's first error since the last call.
 func (d *Device) Err() error {
 	first := glGetError()
-	if first == 0 {
+	if first == 0 || d.Lost() {
 		return nil
 	}
 	for range 16 { // a driver may hold one of each kind
@@ -53,6 +61,12 @@ func (d *Device) Err() error {
 		glInvalidFramebufferOperation: "incomplete framebuffer", glOutOfMemory: "out of GPU memory",
 	}
 	return fmt.Errorf("OpenGL error %#x (%s)", first, names[first])
+}
+
+// Present shows a finished picture in the window. Its format is RGBA8, or SRGBA8 with RawSRGB.
+func (d *Device) Present(picture *Target) {
+	picture.CopyColor(&Target{}, picture.Whole())
+	d.bindFramebuffer(0)
 }
 
 // Finish waits until all that was asked for has been drawn.

@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo || takt_web
 
 package gpu
 
@@ -72,8 +72,15 @@ func (t *Target) Bind() {
 func (t *Target) Whole() image.Rectangle { return image.Rect(0, 0, t.Width, t.Height) }
 
 // CopyColor copies the whole picture, resolving samples, to an area of another target, counted from
-// its bottom left. An area with Min.Y above Max.Y flips.
-func (t *Target) CopyColor(to *Target, area image.Rectangle) { t.copy(to, area, glColorBufferBit) }
+// its bottom left. An area with Min.Y above Max.Y flips. Both must be sRGB, or neither.
+func (t *Target) CopyColor(to *Target, area image.Rectangle) {
+	// With encoding off, some versions of OpenGL decode what they read and do not encode it again.
+	// With it on, each does both or neither.
+	d := t.framebuffer.device
+	defer d.SetEncodeSRGB(d.encoding)
+	d.SetEncodeSRGB(t.Color.Format == SRGBA8 && !d.RawSRGB)
+	t.copy(to, area, glColorBufferBit)
+}
 
 // CopyDepth copies the depth to a target of the same size.
 func (t *Target) CopyDepth(to *Target) { t.copy(to, t.Whole(), glDepthBufferBit) }

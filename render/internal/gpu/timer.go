@@ -1,4 +1,4 @@
-//go:build cgo
+//go:build cgo || takt_web
 
 package gpu
 
@@ -49,7 +49,7 @@ func (t *Timer) BeginFrame(report func(pass int, took time.Duration)) {
 		}
 		f.passes, t.oldest = f.passes[:0], (t.oldest+1)%framesInFlight
 	}
-	t.timing = t.pending < framesInFlight
+	t.timing = t.pending < framesInFlight && t.device.HasTimers
 }
 
 func (t *Timer) ready(f *timedFrame) bool {
