@@ -7,5 +7,5 @@ import "embed"
 // it by name, and the linker leaves it out of every other program.
 //
 //go:embed *.go go.mod go.sum LICENSE docs/*.md
-//go:embed assets audio ecs geom input internal nav netplay physics prefs profile render replay scene shaders systems takttest ui
+//go:embed assets audio ecs editor geom input internal nav netplay physics prefs profile render replay scene shaders systems takttest ui
 var source embed.FS //nolint:unused // cmd/takt links to it

@@ -28,6 +28,7 @@ type Devices struct {
 	edges         [sourceCount]struct{ pressed, released bool }
 	cursor        geom.Vec2
 	captured      bool
+	tools         tools
 	players       []localPlayer
 	seats         []int // the players of the match that the local ones are
 	seated        bool
@@ -100,7 +101,7 @@ func (d *Devices) Cursor() geom.Vec2 { return d.cursor }
 // it go. Losing focus lets it go too.
 func (d *Devices) CaptureCursor(capture bool) { d.captured = capture }
 
-// CursorCaptured reports whether the cursor is captured.
+// CursorCaptured reports whether the game has captured the cursor. A tool that borrows it does not change that.
 func (d *Devices) CursorCaptured() bool { return d.captured }
 
 // level reads a source on the pads of a local player, or on all of them for -1.
@@ -153,7 +154,7 @@ func (d *Devices) poll(dt float64) {
 }
 
 func (d *Devices) filtered(e Event) (Event, bool) {
-	taken := false
+	taken := d.tools.take(e)
 	for i := len(d.filters) - 1; i >= 0; i-- {
 		// Every filter hears of a release, whichever took the press.
 		if !taken || e.Kind == Changed && e.Value == 0 || e.Kind >= PadConnected {

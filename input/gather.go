@@ -150,7 +150,7 @@ func (d *Devices) endControls(dt float64) {
 				v := float64(d.level(b.Source, local) * b.Scale)
 				if !b.Source.isMovement() {
 					amount += float64(v * dt)
-				} else if d.captured || b.Source >= WheelX {
+				} else if d.CursorLocked() || b.Source >= WheelX {
 					amount += v
 				}
 			}

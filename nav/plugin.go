@@ -19,4 +19,10 @@ func Plugin(app *takt.App) {
 	app.FixedUpdate(bake, ecs.Named("nav.bake"), ecs.Late(), ecs.Before("nav"))
 	app.FixedUpdate(steer, ecs.Named("nav"), ecs.Late(), ecs.Before("physics"))
 	app.Render(draw, ecs.Named("nav.debug"))
+	app.AddPreview(takt.Preview{Name: "Navigation mesh", Setup: setUpPreview, Changed: bake, Draw: draw})
+}
+
+func setUpPreview(w *ecs.World) {
+	watchRemovals(w)
+	ecs.SetResource(w, Debug{Show: DebugMeshes})
 }

@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/takt3d/takt/ecs"
@@ -14,43 +13,74 @@ import (
 // reader reads whole entities.
 type reader struct {
 	codec.Reader
-	scene    *Scene
-	inPrefab bool
+	scene  *Scene
+	item   int         // that is being read, or noItem
+	outer  codec.Scope // if set, it has the names in place of the file
+	layers []jsonc.Position
+	// tolerate, if set, is given the fault of a component, which is then left out.
+	tolerate func(*jsonc.Error)
 }
 
 var transformType = store.TypeOf[systems.Transform]()
 
-// readEntity reads an entity over its prefab, if it names one. Every entity has a Transform.
-func (r *reader) readEntity(at jsonc.Position, p *codec.Parts) {
-	p.List = p.List[:0]
-	r.Add(p, transformType)
-	if len(r.File.Prefabs) > 0 {
-		r.MoveTo(at)
-		base := jsonc.Position(-1)
-		for key := range r.Object() {
-			if jsonc.Is(key, "prefab") {
-				base = r.Prefab(r.Text())
-			} else {
-				r.Skip()
-			}
-		}
-		if base >= 0 && r.Err == nil {
-			r.readComponents(base, p)
-		}
+// readEntity reads an item over its prefabs. Every entity has a Transform.
+func (r *reader) readEntity(item int, p *codec.Parts) {
+	s, at := r.scene, r.scene.index.Items[item]
+	r.item = item
+	if s.nests == nil {
+		r.layers = r.layersOf(r.layers[:0], at)
+	} else {
+		r.layers = append(r.layers[:0], s.nests[item].layers...)
 	}
-	if r.Err == nil {
-		r.readComponents(at, p)
+	r.readLayers(r.layers, p)
+	if s.isChild(item) {
+		r.adopt(item, p)
 	}
 	r.CheckEntity(at, p)
+	r.item = noItem
 }
 
-func (r *reader) readPrefab(at jsonc.Position, p *codec.Parts) {
+// adopt gives a child its name and its parent, and takes its joint from its holder's space to the file's.
+func (r *reader) adopt(item int, p *codec.Parts) {
+	n := &r.scene.nests[item]
+	r.Add(p, nameType).SetString(n.name)
+	if codec.Part[ecs.Parent](p) == nil {
+		holder := ecs.Entity(n.holder + 1)
+		if r.Entities != nil {
+			holder = r.Entities[n.holder]
+		}
+		r.Add(p, parentType)
+		*codec.Part[ecs.Parent](p) = ecs.ChildOf(holder)
+	}
+	if joint := codec.Part[systems.Joint](p); joint != nil {
+		placeJoint(joint, r.scene.placeOf(n.holder, r.outer))
+	}
+}
+
+// placeOf returns where an item stands in the file's space.
+func (s *Scene) placeOf(item int, outer codec.Scope) systems.Transform {
+	r, place := s.reader(nil), systems.At(0, 0, 0)
+	r.outer, r.tolerate = outer, func(*jsonc.Error) {} // each is reported with its own entity
+	var p codec.Parts
+	for depth := 0; item != noItem && item < len(s.nests) && depth < MaxAncestors; depth++ {
+		r.item = item
+		r.readLayers(s.nests[item].layers, &p)
+		place, item = codec.Part[systems.Transform](&p).Mul(place), s.nests[item].holder
+		if parent := codec.Part[ecs.Parent](&p); parent != nil {
+			item = int(parent.Target()) - 1
+		}
+	}
+	return place
+}
+
+func (r *reader) readLayers(layers []jsonc.Position, p *codec.Parts) {
 	p.List = p.List[:0]
 	r.Add(p, transformType)
-	r.inPrefab = true
-	r.readComponents(at, p)
-	r.inPrefab = false
-	r.CheckEntity(at, p)
+	for _, at := range layers {
+		if r.Err == nil {
+			r.readComponents(at, p)
+		}
+	}
 }
 
 func (r *reader) readComponents(at jsonc.Position, p *codec.Parts) {
@@ -59,26 +89,30 @@ func (r *reader) readComponents(at jsonc.Position, p *codec.Parts) {
 		switch typ := codec.Find(r.scene.forms, key); {
 		case typ != nil && r.Null():
 		case typ != nil:
-			r.Component(r.Add(p, typ))
-		case !jsonc.Is(key, "prefab"):
-			r.UnknownKey(key, codec.Keys(r.scene.forms, "prefab")...)
-		case r.inPrefab:
-			r.Failf("a prefab cannot be based on another")
-		default:
+			r.readComponent(typ, p)
+		case jsonc.Is(key, "prefab"):
 			r.Prefab(r.Text())
+		case jsonc.Is(key, ChildrenKey):
+			r.Skip()
+		default:
+			r.UnknownKey(key, codec.Keys(r.scene.forms, "prefab", ChildrenKey)...)
 		}
 	}
 }
 
-// readPrefabs returns the file's prefabs, given the ids of its entities. Their timers count from tick 0.
-func (s *Scene) readPrefabs(entities []ecs.Entity) map[string]ecs.Prefab {
-	r, prefabs := s.reader(entities), make(map[string]ecs.Prefab, len(s.index.Prefabs))
-	var p codec.Parts
-	for _, name := range slices.Sorted(maps.Keys(s.index.Prefabs)) {
-		r.readPrefab(s.index.Prefabs[name], &p)
-		for _, c := range p.List {
-			prefabs[name] = append(prefabs[name], c.Type.At(c.Value).Interface())
-		}
+func (r *reader) readComponent(typ *store.Type, p *codec.Parts) {
+	item, before := r.item, *r.Reader.Reader
+	if typ == parentType && item != noItem && !r.scene.isChild(item) {
+		r.item = noItem // its own child may have its parent's name
 	}
-	return prefabs
+	r.Component(r.Add(p, typ))
+	r.item = item
+	if r.Err == nil || r.tolerate == nil {
+		return
+	}
+	r.tolerate(r.Err)
+	*r.Reader.Reader = before
+	r.Skip()
+	p.List = slices.DeleteFunc(p.List, func(c store.Component) bool { return c.Type == typ })
+	r.Add(p, transformType)
 }

@@ -82,7 +82,8 @@ func init() {
 // levelLoader is no part of the state.
 type levelLoader struct {
 	root     fs.FS
-	requests []levelRequest // waiting for their files
+	standIns map[string]*Scene // an editor's texts, by the files that they stand in for
+	requests []levelRequest    // waiting for their files
 	due      []ecs.Entity
 	answered map[ecs.Entity]uint64 // the Since, plus 1, of the last change that was answered
 

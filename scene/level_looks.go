@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"path"
 	"slices"
 	"unsafe"
 
@@ -80,7 +79,7 @@ func (l *levelLoader) listHeld(w *ecs.World) {
 
 func (l *levelLoader) looksOf(file string) []look {
 	if _, known := l.looks[file]; !known {
-		s, _ := Read(l.root, path.Clean(file)) // a fault was reported when the level was loaded
+		s, _ := l.readScene(file) // a fault was reported when the level was loaded
 		l.looks[file] = s.looks()
 	}
 	return l.looks[file]

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"path"
-
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
 	"github.com/takt3d/takt/internal/stock/codec"
@@ -29,7 +27,7 @@ func adoptLevels(w *ecs.World) {
 		if isModel(file) {
 			return
 		}
-		if s, err := Read(store.Local[levelLoader](store.Of(w)).root, path.Clean(file)); err == nil {
+		if s, err := store.Local[levelLoader](store.Of(w)).readScene(file); err == nil {
 			prefab.DefineInState(w, e, s.readPrefabs(s.namedIn(w, e)))
 		} else if warn := store.Of(w).Warn; warn != nil {
 			warn(err)

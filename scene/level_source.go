@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/takt3d/takt/ecs"
@@ -27,7 +26,7 @@ func (l *levelLoader) readSource(w *ecs.World, level ecs.Entity, file string) (*
 	if isModel(file) {
 		s.Scene, s.parents, err = l.readModel(w, file)
 	} else {
-		s.Scene, err = Read(l.root, path.Clean(file))
+		s.Scene, err = l.readScene(file)
 		if err == nil {
 			l.looks[file] = s.looks()
 		}
@@ -64,8 +63,8 @@ func (s *levelSource) each(entities []ecs.Entity, visit func(item int, e ecs.Ent
 	r.Tick = s.tick
 	visit(0, 0, s.stateResources(r))
 	var p codec.Parts
-	for i, at := range s.index.Items {
-		r.readEntity(at, &p)
+	for i := range s.index.Items {
+		r.readEntity(i, &p)
 		s.complete(r, i, &p)
 		visit(1+i, entities[i], &p)
 	}
@@ -109,10 +108,13 @@ func placeInWorld(p *codec.Parts, place systems.Transform) {
 	if body := codec.Part[systems.Body](p); body != nil {
 		body.Velocity, body.AngularVelocity = turn(body.Velocity), turn(body.AngularVelocity)
 	}
-	joint := codec.Part[systems.Joint](p)
-	if joint == nil {
-		return
+	if joint := codec.Part[systems.Joint](p); joint != nil {
+		placeJoint(joint, place)
 	}
+}
+
+func placeJoint(joint *systems.Joint, place systems.Transform) {
+	turn := place.Rotation.Rotate
 	joint.Anchor, joint.OtherAnchor = place.Apply(joint.Anchor), place.Apply(joint.OtherAnchor)
 	joint.Direction = turn(cmp.Or(joint.Direction, geom.V(1, 0, 0)))
 	for side, body := range [2]ecs.Entity{joint.A, joint.B} {

@@ -66,6 +66,7 @@ func (s *Scene) outlineEntities(r *jsonc.Reader) {
 		}
 		s.index.Items = append(s.index.Items, r.Position())
 		for key := range r.Object() {
+			s.anyChildren = s.anyChildren || jsonc.Is(key, ChildrenKey)
 			if !jsonc.Is(key, "name") || r.Peek() != '"' {
 				r.Skip()
 				continue
@@ -86,6 +87,7 @@ func (s *Scene) outlineResources(r *jsonc.Reader) {
 		typ := codec.Find(game, key)
 		if typ == nil {
 			r.UnknownKey(key, codec.Keys(game)...)
+			continue
 		}
 		s.resources = append(s.resources, resourceAt{"resources." + key, typ, r.Position()})
 		r.Skip()
@@ -102,16 +104,16 @@ func (s *Scene) check() error {
 			return r.Err
 		}
 	}
-	var p codec.Parts
+	prefabs := s.prefabReader(nil)
 	for _, name := range slices.Sorted(maps.Keys(s.index.Prefabs)) {
-		r.readPrefab(s.index.Prefabs[name], &p)
-		if r.Err != nil {
-			return within(r.Err, fmt.Sprintf("prefab %.60q", name))
+		if _, err := prefabs.prefab(name); err != nil {
+			return within(err, fmt.Sprintf("prefab %.60q", name))
 		}
 	}
+	var p codec.Parts
 	parents, levels := make([]int32, len(s.index.Items)), make([]int32, len(s.index.Items)) // place + 1
-	for i, at := range s.index.Items {
-		r.readEntity(at, &p)
+	for i := range s.index.Items {
+		r.readEntity(i, &p)
 		if r.Err != nil {
 			return within(r.Err, s.describe(i))
 		}
@@ -148,6 +150,9 @@ func within(err *jsonc.Error, owner string) error {
 
 // describe names an entity, or else gives its place in the list.
 func (s *Scene) describe(i int) string {
+	if s.isChild(i) {
+		return fmt.Sprintf("%s: child %.60q", s.describe(s.nests[i].holder), s.nests[i].name)
+	}
 	r := s.text.From(s.index.Items[i])
 	for key := range r.Object() {
 		if jsonc.Is(key, "name") && r.Peek() == '"' {

@@ -37,6 +37,8 @@ type Scene struct {
 	forms []codec.Form
 	index *codec.File
 
+	nesting
+
 	tickRate  int
 	resources []resourceAt
 }
@@ -103,17 +105,23 @@ func parse(file fs.File, name string, root codec.AssetRoot) (*Scene, error) {
 
 func parseText(data []byte, name string, root codec.AssetRoot, shapes nodeShapes) (*Scene, error) {
 	s := &Scene{file: name, text: jsonc.NewReader(data), forms: codec.Components(), index: codec.NewFile(root, shapes)}
-	if err := s.outline(); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if err := s.check(); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if err := s.load(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
+func (s *Scene) load() error {
+	for _, step := range []func() error{s.outline, s.nest, s.check} {
+		if err := step(); err != nil {
+			return fmt.Errorf("%s: %w", s.file, err)
+		}
+	}
+	return nil
+}
+
 // Spawn adds the scene's entities to a world, and returns them in the file's
-// order. It also sets the resources and prefabs that the file gives, and, in
+// order, followed by the children that their prefabs give. It also sets the resources and prefabs that the file gives, and, in
 // setup, the tick rate. To swap one file's entities for another's during play, or
 // to have saves follow a later version of the file, use a [Level].
 func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
@@ -126,6 +134,7 @@ func (s *Scene) Spawn(w *ecs.World) []ecs.Entity {
 		prefab.DefineInState(w, 0, prefabs)
 	}
 	s.fill(w, r, func(int, *codec.Parts) {})
+	noteSpawned(w, s.file, r.Entities)
 	return r.Entities
 }
 
@@ -156,8 +165,8 @@ func (s *Scene) fill(w *ecs.World, r *reader, adjust func(i int, p *codec.Parts)
 	const largeTable = 1024
 	world := store.Of(w)
 	var p codec.Parts
-	for i, at := range s.index.Items {
-		r.readEntity(at, &p)
+	for i := range s.index.Items {
+		r.readEntity(i, &p)
 		if r.Err != nil {
 			panic(fmt.Sprintf("scene: %s was valid when it was read, and now is not: %v", s.file, r.Err))
 		}
@@ -171,7 +180,9 @@ func (s *Scene) fill(w *ecs.World, r *reader, adjust func(i int, p *codec.Parts)
 }
 
 func (s *Scene) reader(entities []ecs.Entity) *reader {
-	return &reader{Reader: codec.Reader{Reader: s.text.From(0), File: s.index, Entities: entities}, scene: s}
+	r := &reader{Reader: codec.Reader{Reader: s.text.From(0), File: s.index, Entities: entities}, scene: s, item: noItem}
+	r.Scope = r
+	return r
 }
 
 func (r *reader) resource(res resourceAt) reflect.Value {

@@ -43,6 +43,7 @@ func As[T, Spelled any](parse func(Spelled) (T, error), spell func(T) Spelled) {
 		}
 		return parsed
 	}
+	codec.SpelledAs[T, Spelled]()
 	shared := value.For[T]().Kind == value.Shared
 	codec.Define(func(r *codec.Reader, dst *T) {
 		if shared {
@@ -60,6 +61,7 @@ type Place struct {
 }
 
 func init() {
+	codec.Describe[Place](func() *codec.Schema { return &codec.Schema{Kind: codec.PlaceKind} })
 	codec.Define(func(r *codec.Reader, p *Place) {
 		*p = Place{}
 		if r.Peek() == '"' {

@@ -29,6 +29,7 @@ func init() {
 	codec.Define(func(r *codec.Reader, j *Joint) { r.Struct(reflect.ValueOf(j).Elem(), nil) }, writeJoint)
 	codec.Define(readWheels, writeWheels)
 
+	describeForms()
 	form.Setting[PhysicsSettings]("physics")
 	form.Component[Body]("body")
 	form.Component[Balance]("balance")
@@ -142,8 +143,8 @@ func checkPhysics(r *codec.Reader, p *codec.Parts) {
 			r.Failf("joint: %v", err)
 		}
 		for side, end := range [2]ecs.Entity{j.A, j.B} {
-			if end != 0 && !r.HasKey(r.File.Items[end-1], "body", "collider", "prefab") &&
-				(j.Type != physics.FilterJoint || !r.HasKey(r.File.Items[end-1], "character")) {
+			if end != 0 && !r.Scope.Has(int(end-1), "body", "collider", "prefab") &&
+				(j.Type != physics.FilterJoint || !r.Scope.Has(int(end-1), "character")) {
 				r.Failf("joint: %c names an entity that has no body or collider", 'a'+side)
 			}
 		}

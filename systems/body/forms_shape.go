@@ -166,7 +166,9 @@ func readModelShape(r *codec.Reader, typed modelForm) (physics.Shape, error) {
 	if *made == nil {
 		*made = map[modelForm]physics.Shape{}
 	}
-	(*made)[typed] = collider.Shape
+	if err == nil {
+		(*made)[typed] = collider.Shape
+	}
 	return collider.Shape, err
 }
 

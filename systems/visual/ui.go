@@ -51,7 +51,7 @@ func (h *screenUI) beginFrame(w *ecs.World) {
 		h.redraws, screen.Redraw = h.redraws-1, true
 	}
 	cursor := h.devices.Cursor()
-	if h.devices.CursorCaptured() {
+	if h.devices.CursorLocked() {
 		cursor = geom.Vec2{X: -1, Y: -1}
 	}
 	h.ui.Take(input.Event{Kind: input.CursorMoved, Cursor: cursor})
@@ -80,7 +80,7 @@ func finishUI(w *ecs.World) {
 
 func (h *screenUI) take(e input.Event) bool {
 	mouse := e.Kind == input.CursorMoved || e.Source >= input.MouseLeft && !e.Source.IsPad()
-	if h.ends != h.world.Frames || mouse && h.devices.CursorCaptured() && (e.Kind != input.Changed || e.Value != 0) {
+	if h.ends != h.world.Frames || mouse && h.devices.CursorLocked() && (e.Kind != input.Changed || e.Value != 0) {
 		return false
 	}
 	taken := h.ui.Take(e)

@@ -27,18 +27,6 @@ type inspector struct {
 	listed   []store.Entity
 	listedAt [2]int // the numbers of entities then
 	listIn   float64
-	// recapture says that the game had captured the cursor before the inspector took it.
-	recapture bool
-}
-
-func (in *inspector) holdCursor(d *input.Devices, open bool) {
-	if open {
-		in.recapture = in.recapture || d.CursorCaptured()
-		d.CaptureCursor(false)
-	} else if in.recapture {
-		in.recapture = false
-		d.CaptureCursor(true)
-	}
 }
 
 func (in *inspector) show(w *ecs.World, u *ui.UI, t *Tools) {

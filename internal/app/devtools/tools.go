@@ -81,7 +81,7 @@ func (t *Tools) take(e input.Event) bool {
 }
 
 func (t *Tools) show(w *ecs.World) {
-	t.inspector.holdCursor(input.DevicesOf(w), t.ShowInspector)
+	input.DevicesOf(w).BorrowCursor("inspector", t.ShowInspector)
 	err := errors.Join(t.RenderErr(), systems.Assets(w).Err())
 	if !t.ShowOverlay && !t.ShowInspector && t.noteLeft <= 0 && err == nil && t.Problem == "" {
 		return

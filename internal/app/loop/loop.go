@@ -82,6 +82,10 @@ type Loop struct {
 	// AfterTick runs after each tick of the Local driver, with that tick's input.
 	AfterTick []func(in *inputframe.Tick) error
 
+	// Cover, if set, may show a tool's world in place of the game's: see App.Cover.
+	Cover    func(dt float64) *ecs.World
+	Previews []Preview
+
 	Profiling Profiling
 	Tools     devtools.Tools
 
@@ -340,6 +344,9 @@ func (l *Loop) frame(elapsed time.Duration) error {
 	systems.Assets(w).Update()
 	systems.DrawList(w).Reset()
 	l.ticks, l.drawn, l.Alpha = 0, false, alpha
+	if shown := l.cover(dt); shown != nil {
+		return l.drawCover(shown)
+	}
 	if err := l.Driver.Advance(l, due); err != nil {
 		return err
 	}

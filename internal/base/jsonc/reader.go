@@ -39,6 +39,8 @@ func (e *Error) Error() string {
 // Reader walks a text. After the first fault it reads only zeros.
 type Reader struct {
 	Err *Error
+	// Lenient passes over unknown keys, where they would be faults.
+	Lenient bool
 
 	data []byte
 	at   int
@@ -62,8 +64,11 @@ func (r *Reader) Position() Position {
 	return Position(r.at)
 }
 
+// Offset returns where the reader is, which after a value is its end.
+func (r *Reader) Offset() int { return r.at }
+
 // From returns a new reader of the value at a position.
-func (r *Reader) From(p Position) *Reader { return &Reader{data: r.data, at: int(p)} }
+func (r *Reader) From(p Position) *Reader { return &Reader{Lenient: r.Lenient, data: r.data, at: int(p)} }
 
 // MoveTo moves to a position.
 func (r *Reader) MoveTo(p Position) { r.at = int(p) }
@@ -93,8 +98,12 @@ func (r *Reader) FailAt(p Position, format string, args ...any) {
 	r.at = len(r.data)
 }
 
-// UnknownKey fails on the key that was just read, naming the nearest known one.
+// UnknownKey fails on the key that was just read, naming the nearest known one. A lenient reader skips its value.
 func (r *Reader) UnknownKey(key string, known ...string) {
+	if r.Lenient {
+		r.Skip()
+		return
+	}
 	path := r.path
 	r.path = path[:len(path)-1]
 	if nearest := suggest.Nearest(key, known); nearest != "" {

@@ -156,7 +156,7 @@ func (w *Window) Poll(d *input.Devices) (closed bool) {
 		d.UseClipboard(glfw.GetClipboardString, glfw.SetClipboardString)
 	}
 	w.devices, w.damaged = d, false
-	if capture := d.CursorCaptured(); capture != w.captured {
+	if capture := d.CursorLocked(); capture != w.captured {
 		mode := glfw.CursorNormal
 		if capture {
 			mode = glfw.CursorDisabled

@@ -67,6 +67,19 @@ func (a AssetRoot) resolve(name string) (string, bool) {
 	return "", false
 }
 
+// Spelling turns a path from the root into one from the file.
+func (a AssetRoot) Spelling(asset string) string {
+	from, to := a.Dir, asset
+	if a.absolute != nil {
+		from, to = path.Join(a.absolute[0], from), path.Join(a.absolute[0], to)
+	}
+	rel, err := filepath.Rel(filepath.FromSlash(from), filepath.FromSlash(to))
+	if asset == "" || err != nil {
+		return asset
+	}
+	return filepath.ToSlash(rel)
+}
+
 // path reads the path of an asset, and returns it as seen from the asset root.
 func (r *Reader) path() string {
 	at, name := r.Position(), r.Text()
@@ -77,10 +90,11 @@ func (r *Reader) path() string {
 	if !inside {
 		r.FailAt(at, "%.200q is outside the asset root; move it inside, or name a wider root with --assets", name)
 	} else if _, checked := r.File.Paths[full]; !checked && r.Entities == nil {
-		r.File.Paths[full] = struct{}{}
 		if _, err := fs.Stat(r.File.Assets.FS, full); err != nil {
 			r.FailAt(at, "%v", OpenError(name, err))
+			return full
 		}
+		r.File.Paths[full] = struct{}{}
 	}
 	return full
 }

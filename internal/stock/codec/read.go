@@ -22,9 +22,22 @@ type File struct {
 	Made map[string]Made
 	// Paths are the assets that it names.
 	Paths map[string]struct{}
+	// Lasting, unless it is 0, is where the text starts that an editor replaces between reads.
+	Lasting jsonc.Position
 
 	built map[jsonc.Position]any
 	memos map[any]any
+}
+
+// Lasts reports whether what stands at a position will still be there for later reads.
+func (f *File) Lasts(at jsonc.Position) bool { return f.Lasting == 0 || at < f.Lasting }
+
+// Scope is the entities that the one being read can name.
+type Scope interface {
+	// Find returns an entity's place, which may be Ambiguous.
+	Find(name string) (place int, found bool)
+	// Has reports whether the entity at a place has any of some keys.
+	Has(place int, keys ...string) bool
 }
 
 // Made is a value, or why it could not be made.
@@ -58,8 +71,9 @@ func Memo[T any](f *File) *T {
 type Reader struct {
 	*jsonc.Reader
 	File     *File
-	Entities []ecs.Entity    // by place in the file; nil while checking
-	Tick     uint64          // on which they are spawned
+	Entities []ecs.Entity // by place in the file; nil while checking
+	Tick     uint64       // on which they are spawned
+	Scope    Scope
 	scratch  []reflect.Value // by Type.ID: where a component is read into
 }
 
@@ -72,7 +86,7 @@ func Cached[T any](r *Reader, build func() T) T {
 		return made.(T)
 	}
 	made := build()
-	if r.Entities == nil {
+	if r.Entities == nil && r.Err == nil && r.File.Lasts(at) {
 		r.File.built[at] = made
 	}
 	return made

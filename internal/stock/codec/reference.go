@@ -35,7 +35,7 @@ func (r *Reader) entity() ecs.Entity {
 		r.Expected("the name of an entity, in double quotes")
 	}
 	at, name := r.Position(), r.Text()
-	switch i, ok := r.File.Names[name]; {
+	switch i, ok := r.Scope.Find(name); {
 	case r.Err != nil:
 	case !ok:
 		r.FailAt(at, "no entity is named %.60q%s", name, nearest(name, slices.Sorted(maps.Keys(r.File.Names))))
