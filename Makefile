@@ -4,7 +4,7 @@ GOLANGCI_LINT := bin/golangci-lint-v2.15.0
 VERSION ?= $(shell git describe --tags --always 2>/dev/null || echo dev)
 RELEASE = takt-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 
-.PHONY: run test lint generated build dist
+.PHONY: run web test lint generated build dist
 
 # Opens the default demo, or DEMO=name. With no display, it draws a few seconds offscreen.
 run: build
@@ -14,6 +14,10 @@ run: build
 		echo "There is no display, so this draws offscreen."; \
 		bin/takt demo $(DEMO) --offscreen --bot --ticks 300 --timings --screenshot out/demo.png && echo "Wrote out/demo.png"; \
 	fi
+
+# Serves Topple to a browser on this machine.
+web: build
+	bin/takt dev --web demos/topple/cmd/topple
 
 build:
 	@scripts/install-packages run

@@ -29,6 +29,7 @@ type Devices struct {
 	cursor        geom.Vec2
 	captured      bool
 	tools         tools
+	typing        bool
 	players       []localPlayer
 	seats         []int // the players of the match that the local ones are
 	seated        bool

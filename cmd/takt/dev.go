@@ -12,6 +12,8 @@ import (
 )
 
 type devCommand struct {
+	Web  bool     `help:"Serve the game as a web page on this machine, and reload it on a change."`
+	Port int      `help:"With --web, the port; 7480, or any free one, unless given."`
 	Args []string `arg:"" optional:"" passthrough:"partial" name:"dir" help:"The game's folder, and after --, its flags."`
 }
 
@@ -25,5 +27,8 @@ func (c *devCommand) Run() error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	if c.Web {
+		return dev.Serve(ctx, dir, c.Port, flags[min(len(flags), 1):])
+	}
 	return dev.Run(ctx, dir, flags[min(len(flags), 1):])
 }

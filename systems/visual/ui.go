@@ -14,6 +14,7 @@ type screenUI struct {
 	ui      *ui.UI
 	world   *store.World
 	devices *input.Devices
+	typing  bool
 	redraws int    // frames still to draw: what a widget changes shows in the one after
 	ends    uint64 // the count of finished frames, once the frame that it was last used in is over
 }
@@ -73,8 +74,15 @@ func uiBusy(s *store.World) bool {
 }
 
 func finishUI(w *ecs.World) {
-	if u := usedUI(store.Of(w)); u != nil {
+	s := store.Of(w)
+	u := usedUI(s)
+	if u != nil {
 		u.EndFrame()
+	}
+	// Only a change is passed on, so that a game's own text fields can use the flag too.
+	if h, typing := store.Local[screenUI](s), u != nil && u.Typing(); typing != h.typing {
+		h.typing = typing
+		h.devices.SetTyping(typing)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/app/perf"
 	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/profile"
@@ -88,6 +89,11 @@ func (l *Loop) writeCapture(ticks int) {
 	}
 	if err != nil {
 		note = "cannot capture: " + err.Error()
+	}
+	for _, path := range []string{base + ".json", base + ".takt"} {
+		if exists(path) {
+			page.Offer(path)
+		}
 	}
 	fmt.Fprintln(l.Stderr, note)
 	l.Tools.Notify(note)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/internal/core/store"
+	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/internal/record/recording"
 )
 
@@ -37,7 +38,7 @@ type secondProcess struct {
 
 // startSecondProcess records the run for it, or returns nil if there is to be none.
 func (l *Loop) startSecondProcess(firstRun bool) (*secondProcess, error) {
-	if !l.Flags.Check || !firstRun || testing.Testing() || l.Profiling.reproduce != "" {
+	if !l.Flags.Check || !firstRun || page.Present || testing.Testing() || l.Profiling.reproduce != "" {
 		return nil, nil
 	}
 	file, err := atomicfile.NewScratch()

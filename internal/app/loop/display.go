@@ -13,6 +13,7 @@ import (
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/internal/platform/offscreen"
+	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/internal/platform/window"
 	"github.com/takt3d/takt/render"
 	"github.com/takt3d/takt/systems"
@@ -42,7 +43,7 @@ func (l *Loop) openDisplay() error {
 	d, screen := &Display{Period: time.Second / defaultRefresh}, ecs.Resource[systems.Screen](l.World)
 	var procAddress func(string) unsafe.Pointer
 	var closeContext func()
-	if l.Flags.Offscreen {
+	if l.Flags.Offscreen && !page.Present {
 		context, err := offscreen.New()
 		if err != nil {
 			return err
@@ -70,7 +71,7 @@ func (l *Loop) openDisplay() error {
 	if l.Flags.Quality.set {
 		systems.DrawList(l.World).Quality = l.Flags.Quality.Quality
 	}
-	if d.window != nil && l.AssetDir() != "" {
+	if d.window != nil && l.AssetDir() != "" && !page.Present {
 		if err := systems.Assets(l.World).Watch(); err != nil {
 			l.Warn(fmt.Errorf("edited assets will not be reloaded: %w", err))
 		}
@@ -86,6 +87,7 @@ func (d *Display) poll(w *ecs.World) (closed bool) {
 	screen := ecs.Resource[systems.Screen](w)
 	d.window.SetFullscreen(screen.Fullscreen)
 	closed = d.window.Poll(input.DevicesOf(w))
+	screen.Fullscreen = screen.Fullscreen && !d.window.LeftFullscreen()
 	size := d.window.Size()
 	screen.Width, screen.Height, screen.Scale = size.Width, size.Height, size.Scale
 	screen.PixelWidth, screen.PixelHeight = size.PixelWidth, size.PixelHeight

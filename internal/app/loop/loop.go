@@ -234,6 +234,7 @@ func (l *Loop) Start() error {
 	if err := l.startRecording(); err != nil {
 		return err
 	}
+	l.offerOutputs()
 	l.running = true
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/scene"
 	"github.com/takt3d/takt/systems"
@@ -71,7 +72,7 @@ func (l *Loop) prepareFrame() bool {
 	if l.Done() && (l.Frames > 0 || l.Flags.Screenshot == "") {
 		return false
 	}
-	if l.Flags.Report != "" {
+	if l.Flags.Report != "" || page.Present {
 		l.allocs.beforeFrame(l.Frames)
 	}
 	if l.Display == nil {
@@ -97,6 +98,9 @@ func (l *Loop) Step(elapsed time.Duration) (bool, error) {
 	}
 	if l.drawn && l.Display.window != nil {
 		l.Display.window.Swap()
+	}
+	if page.Present { // where that is what shows a frame
+		l.waitInPage()
 	}
 	return true, nil
 }
@@ -129,6 +133,10 @@ func (l *Loop) period() time.Duration {
 
 // wait shows the frame and lets the time pass until the next.
 func (l *Loop) wait(pace *limiter, start time.Time) {
+	if page.Present {
+		l.waitInPage()
+		return
+	}
 	windowed := l.Display != nil && l.Display.window != nil
 	if !windowed && !l.Realtime && (l.Flags.Headless || len(l.Flags.FrameTimes) > 0) {
 		return
@@ -144,7 +152,7 @@ func (l *Loop) wait(pace *limiter, start time.Time) {
 }
 
 func (l *Loop) writeResults() error {
-	errs := []error{l.damage}
+	errs := []error{l.damage, l.reportToPage()}
 	if path := l.Flags.Report; path != "" {
 		errs = append(errs, l.writeReport(path))
 	}

@@ -33,6 +33,7 @@ type Watcher struct {
 
 	mutex    sync.Mutex
 	embedded map[string]bool
+	alsoCode func(path string) bool // if set, names more files that count
 }
 
 // Watch starts watching the game in a folder. Call Refresh after each build, and Close at the end.
@@ -94,7 +95,7 @@ func (w *Watcher) isCode(path string) bool {
 	name := filepath.Base(path)
 	// The go command ignores these, which include editors' lock files.
 	ignored := name[0] == '.' || name[0] == '_' || strings.HasSuffix(name, "_test.go")
-	return w.embedded[path] || name == "go.mod" || name == "go.sum" || name == "go.work" ||
+	return w.embedded[path] || w.alsoCode != nil && w.alsoCode(path) || name == "go.mod" || name == "go.sum" || name == "go.work" ||
 		!ignored && slices.Contains([]string{".go", ".s", ".c", ".h", ".cpp"}, filepath.Ext(name))
 }
 
