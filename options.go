@@ -40,3 +40,7 @@ func WithoutPhysics() Option { return Option{func(c *loop.Config) { c.NoPhysics 
 // RedrawOnDemand draws only frames in which there was input, something is
 // animating, or a system set the Screen resource's Redraw. Systems still run.
 func RedrawOnDemand() Option { return Option{func(c *loop.Config) { c.OnDemand = true }} }
+
+// Governor lowers the resolution and effects while frames are over their budget, and raises them again when
+// there is room. It never touches the simulation. --governor does the same, and --governor=false overrides it.
+func Governor() Option { return Option{func(c *loop.Config) { c.Governor = true }} }

@@ -23,6 +23,7 @@ type engine struct {
 	world   *ecs.World
 	mixer   mixer.Mixer
 	on      bool // sounds are mixed, for a device or a file
+	live    bool // a device plays them, so no frame waits for a file
 	volumes map[Group]float64
 	sought  map[string]bool // the files that a silent game has looked for; nil in a ghost
 	voices  []playing
@@ -43,6 +44,7 @@ type playing struct {
 	motion
 	id             mixer.ID
 	source         ecs.Entity
+	loading        *assets.Handle[mixer.Clip] // until the voice has its clip
 	placed, paused bool
 	muffled        float64 // from 0 to 1
 	faded, fading  float64 // how far it is faded out, from 0 to 1, and how fast that falls
@@ -75,6 +77,9 @@ var clips = assets.NewKind(func(root fs.FS, path string) (*mixer.Clip, error) {
 	}
 	return clip, nil
 })
+
+// extensions are those of the files that a level's preparation decodes.
+var extensions = []string{".wav", ".ogg", ".oga", ".opus", ".flac", ".mp3"}
 
 func (e *engine) clip(path string) (*mixer.Clip, error) {
 	return clips.Load(systems.Assets(e.world), path).Wait()
@@ -114,7 +119,13 @@ func (e *engine) play(p playing) Voice {
 		e.seek(p.Path)
 		return Voice{}
 	}
-	clip, err := e.clip(p.Path)
+	h := clips.Load(systems.Assets(e.world), p.Path)
+	clip, err := h.Get(), error(nil)
+	if e.live && clip == nil && h.Err() == nil {
+		p.loading = h
+	} else {
+		clip, err = h.Wait()
+	}
 	if err != nil {
 		ext.Warnf(e.world, "%w", err)
 		return Voice{}
@@ -125,6 +136,19 @@ func (e *engine) play(p playing) Voice {
 		e.voices = append(e.voices, p)
 	}
 	return Voice{e, p.id}
+}
+
+// supply starts a voice whose file has been decoded since it was played.
+func (e *engine) supply(p *playing) {
+	switch h := p.loading; {
+	case h == nil:
+	case h.Get() != nil:
+		e.mixer.Supply(p.id, h.Get(), e.controls(p))
+		p.loading = nil
+	case h.Err() != nil: // which the store has reported
+		e.mixer.Stop(p.id)
+		p.loading = nil
+	}
 }
 
 func (e *engine) find(id mixer.ID) *playing {
@@ -176,6 +200,7 @@ func (e *engine) update(w *ecs.World) {
 	e.mixer.SetRoom(e.room(w))
 	kept := e.voices[:0]
 	for _, p := range e.voices {
+		e.supply(&p)
 		p.muffled = geom.Lerp(e.hidden(&p), p.muffled, math.Exp(-w.Dt()/muffleTime))
 		p.faded = geom.Clamp(p.faded-p.fading*w.Dt(), 0, 1)
 		if p.faded == 1 && p.fading < 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/base/wavfile"
 	"github.com/takt3d/takt/scene/form"
+	"github.com/takt3d/takt/systems"
 )
 
 // maxCapture bounds --audio-out, in frames: half an hour.
@@ -40,6 +41,9 @@ func Plugin(app *takt.App) {
 		case !*mute && !mode.Headless && !mode.Offscreen:
 			openDevice(app, e)
 		}
+		if e.on {
+			clips.Claim(systems.Assets(w), extensions...)
+		}
 	}, ecs.Named("audio"), ecs.Early())
 	app.Update(func(w *ecs.World) {
 		if e := engineOf(w); e.on {
@@ -60,7 +64,7 @@ func openDevice(app *takt.App, e *engine) {
 		ext.Warnf(e.world, "there is no sound device, so the game is silent; takt doctor says more")
 		return
 	}
-	e.on = true
+	e.on, e.live = true, true
 	app.OnStop(func() error {
 		stop()
 		return nil

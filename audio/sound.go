@@ -58,7 +58,8 @@ type Voice struct {
 }
 
 // Play plays a sound that comes from nowhere in particular, such as a click in a menu.
-// A file that cannot be played is a warning, once.
+// A file that has not been loaded is decoded in the background, and starts some frames late: see [Load].
+// One that cannot be played is a warning, once.
 func Play(w *ecs.World, s Sound) Voice { return engineOf(w).play(playing{Sound: s}) }
 
 // PlayAt plays a sound at a place in the world.

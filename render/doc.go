@@ -5,6 +5,7 @@
 //   - Draw a frame: [Renderer.Draw]. It culls, sorts and instances by itself.
 //   - Read the picture back: [Renderer.Screenshot].
 //   - See what a frame cost: [Renderer.Stats], and [Options.Profiler] for time by pass.
+//   - See what each mesh and light costs: [Renderer.Survey].
 //   - Fail on any OpenGL error: [Options.CheckErrors].
 //
 // Without cgo the package still builds, and New returns an error.
@@ -35,6 +36,7 @@ type Stats struct {
 	DrawCalls int
 	Triangles int // in all passes
 	Instances int // drawn, in the views' main passes
+	Compiled  int // shaders
 
 	UploadedBytes         int64 // everything sent to the GPU
 	UploadedInstanceBytes int64 // of which, instances that changed

@@ -197,7 +197,11 @@ func (r *Renderer) drawMeshes(span instances.Span, pass glsl.Features, bothSides
 			r.drawInstances(d.Mesh, mesh, d.Count)
 			r.device.SetCulling(gpu.CullBack)
 		}
-		r.drawInstances(d.Mesh, mesh, d.Count)
+		if r.survey != nil {
+			r.surveyDraw(d, mesh)
+		} else {
+			r.drawInstances(d.Mesh, mesh, d.Count)
+		}
 		if pass&glsl.DepthOnly == 0 {
 			r.stats.Instances += d.Count
 		}
@@ -238,10 +242,11 @@ func (r *Renderer) drawInstances(m *assets.Mesh, mesh *gpuMesh, count int) {
 	default:
 		r.stats.Triangles += mesh.count / 3 * count
 	}
+	vertices := pick(r.rehearsal != nil, min(mesh.count, 6), mesh.count)
 	if mesh.indexed {
-		r.device.DrawIndexed(primitive, 0, mesh.count, count)
+		r.device.DrawIndexed(primitive, 0, vertices, count)
 	} else {
-		r.device.Draw(primitive, 0, mesh.count, count)
+		r.device.Draw(primitive, 0, vertices, count)
 	}
 	r.stats.DrawCalls++
 }

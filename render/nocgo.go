@@ -21,6 +21,9 @@ func New(func(name string) unsafe.Pointer, Options) (*Renderer, error) { return 
 // Draw reports that this build cannot draw.
 func (*Renderer) Draw(*draw.List, int, int) error { return errNoCgo }
 
+// Survey reports that this build cannot draw.
+func (*Renderer) Survey(*draw.List, int, int) (Costs, error) { return Costs{}, errNoCgo }
+
 // Screenshot reports that this build cannot draw.
 func (*Renderer) Screenshot() (*image.NRGBA, error) { return nil, errNoCgo }
 

@@ -92,7 +92,9 @@ func (r *Renderer) closePrograms() {
 }
 
 func (r *Renderer) compile(v glsl.Variant, custom string) (*gpu.Program, error) {
+	defer r.options.Profiler.Begin(compileLabel).End()
 	r.inUse = nil
+	r.stats.Compiled++
 	return r.device.NewProgram(v.Source(gpu.Dialect, glsl.Vertex, custom), v.Source(gpu.Dialect, glsl.Fragment, custom), samplerNames, blockNames)
 }
 
@@ -100,6 +102,9 @@ func (r *Renderer) compile(v glsl.Variant, custom string) (*gpu.Program, error) 
 func (r *Renderer) use(program glsl.Program, features glsl.Features) *gpu.Program {
 	v := glsl.Variant{Program: program, Features: features}.Canonical()
 	p, ok := r.builtin[v]
+	if !ok && program != glsl.Prefilter && r.putsOffCompiling() { // what that one draws is kept
+		return nil
+	}
 	if !ok {
 		var err error
 		if p, err = r.compile(v, ""); err != nil {
@@ -126,6 +131,9 @@ func (r *Renderer) useCustom(s *assets.Shader, c *customShader, program glsl.Pro
 	v := glsl.Variant{Program: program, Features: features}.Canonical()
 	if c.variants == nil {
 		c.variants = map[glsl.Variant]*gpu.Program{}
+	}
+	if _, known := c.variants[v]; !known && r.putsOffCompiling() {
+		return nil
 	}
 	if c.revision != s.Revision()+1 {
 		c.revision, c.err = s.Revision()+1, nil

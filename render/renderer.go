@@ -28,6 +28,7 @@ const (
 	passBloom
 	passPost
 	passOverlay
+	passRehearsal
 	passCount
 )
 
@@ -36,16 +37,18 @@ var (
 		profile.NewLabel("gpu", "shadows"), profile.NewLabel("gpu", "ambient occlusion"), profile.NewLabel("gpu", "opaque"),
 		profile.NewLabel("gpu", "decals"), profile.NewLabel("gpu", "outlines"),
 		profile.NewLabel("gpu", "transparent"), profile.NewLabel("gpu", "plugin passes"), profile.NewLabel("gpu", "bloom"),
-		profile.NewLabel("gpu", "post"), profile.NewLabel("gpu", "overlay"),
+		profile.NewLabel("gpu", "post"), profile.NewLabel("gpu", "overlay"), profile.NewLabel("gpu", "rehearsal"),
 	}
-	uploadLabel = profile.NewLabel("render", "upload")
-	cullLabel   = profile.NewLabel("render", "cull")
-	submitLabel = profile.NewLabel("render", "submit")
-	waitLabel   = profile.NewLabel("render", "wait for GPU")
+	uploadLabel  = profile.NewLabel("render", "upload")
+	cullLabel    = profile.NewLabel("render", "cull")
+	submitLabel  = profile.NewLabel("render", "submit")
+	compileLabel = profile.NewLabel("render", "compile shader")
+	waitLabel    = profile.NewLabel("render", "wait for GPU")
 
 	drawCallCounter = profile.NewCounter("draw calls")
 	triangleCounter = profile.NewCounter("triangles")
 	memoryCounter   = profile.NewCounter("GPU memory")
+	compileCounter  = profile.NewCounter("shaders compiled")
 	objectCounter   = profile.NewCounter("GL objects")
 )
 
@@ -72,6 +75,8 @@ type Renderer struct {
 	effects
 	particles
 	decals
+	rehearsals
+	survey *survey // while one runs
 
 	screen    *gpu.Target // the finished picture: a view's own, composite or encoded
 	composite gpu.Target
@@ -103,6 +108,15 @@ func (r *Renderer) open(getProcAddr func(name string) unsafe.Pointer) error {
 	if err != nil {
 		return err
 	}
+	r.init(device)
+	if err := device.Err(); err != nil {
+		r.Close()
+		return err
+	}
+	return nil
+}
+
+func (r *Renderer) init(device *gpu.Device) {
 	*r = Renderer{options: r.options, device: device, view: new(viewBlock), params: new([4][4]float32)}
 	r.timer = device.NewTimer(passCount)
 	r.viewUBO, r.noVertex = device.NewBuffer(), device.NewVertexArray()
@@ -115,18 +129,13 @@ func (r *Renderer) open(getProcAddr func(name string) unsafe.Pointer) error {
 	r.initParticles()
 	r.initDecals()
 	r.stats.Driver = device.Name
-	if err := device.Err(); err != nil {
-		r.Close()
-		return err
-	}
-	return nil
 }
 
 // Draw draws a list on a framebuffer of the given size in pixels, and does nothing if that is empty,
 // as it is while a window is minimised. In a window, swap buffers afterwards. Offscreen, where no
 // swap holds frames back, Draw waits for the GPU to finish.
 func (r *Renderer) Draw(list *draw.List, width, height int) error {
-	r.stats.DrawCalls, r.stats.Triangles, r.stats.Instances = 0, 0, 0
+	r.stats.DrawCalls, r.stats.Triangles, r.stats.Instances, r.stats.Compiled = 0, 0, 0, 0
 	r.stats.UploadedBytes, r.stats.UploadedInstanceBytes = 0, 0
 	if width < 1 || height < 1 {
 		return nil
@@ -146,6 +155,7 @@ func (r *Renderer) Draw(list *draw.List, width, height int) error {
 	r.encodeScreen()
 	r.drawOverlay(&list.Underlay)
 	r.drawOverlay(&list.Overlay)
+	r.rehearse()
 	if r.device.HasWindow {
 		r.device.Present(r.screen)
 	}
@@ -163,11 +173,12 @@ func (r *Renderer) beginFrame(list *draw.List) {
 	r.list, r.table, r.fault = list, (*instances.Table)(&list.Instances), nil
 	r.quality = r.chooseQuality(list.Quality)
 	r.stats.Quality = r.quality
-	if p := r.options.Profiler; p != nil {
+	if p := r.options.Profiler; p.GPUTiming() {
 		r.timer.BeginFrame(func(pass int, took time.Duration) { p.AddGPU(passLabels[pass], took) })
 	}
 	r.sweep()
 	r.uploadInstances()
+	r.adoptEnvironment(list.Environment.Image)
 	r.prepareEnvironment()
 }
 
@@ -184,6 +195,7 @@ func (r *Renderer) endFrame() {
 	p.Set(drawCallCounter, int64(r.stats.DrawCalls))
 	p.Set(triangleCounter, int64(r.stats.Triangles))
 	p.Set(memoryCounter, r.stats.MemoryBytes)
+	p.Set(compileCounter, int64(r.stats.Compiled))
 	p.Set(objectCounter, int64(r.stats.Objects))
 }
 
@@ -261,6 +273,7 @@ func (r *Renderer) Err() error {
 
 // Close frees everything that the renderer holds on the GPU. The context must still be current.
 func (r *Renderer) Close() {
+	r.closeRehearsals()
 	r.closeResources()
 	r.closePrograms()
 	r.closeGeometry()

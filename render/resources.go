@@ -31,6 +31,8 @@ type imageTexture struct {
 	gpu.Texture
 	revision  uint64 // one more than the image's; 0 before the first upload
 	mipmapped bool
+	rows      int    // that rehearsals have sent, before the first upload is whole
+	rowsOf    uint64 // the image's revision
 }
 
 type samplerKey struct {
@@ -104,6 +106,9 @@ func (r *Renderer) upload(m *assets.Image, copies *gpuImage, srgb, mipmaps bool)
 		format, pixels = gpu.RGB32F, gpu.Bytes(m.Floats)
 	case srgb:
 		t, format = &copies.srgb, gpu.SRGBA8
+	}
+	if r.uploadRows(m, t, format, pixels) {
+		return &r.white
 	}
 	if t.revision != m.Revision()+1 {
 		area := m.ChangedSince(t.revision - 1)

@@ -138,6 +138,7 @@ func (r *Renderer) drawShadows(v *draw.View) {
 	for i := range r.shadowPasses {
 		pass := &r.shadowPasses[i]
 		side := pass.maps.Width
+		r.surveyShadow(pass)
 		r.shadowFramebuffer.BindDepthLayer(pass.maps, pass.layer)
 		r.device.ClearDepth()
 		r.device.SetDepthClamp(pass.camera.orthographic)
@@ -148,6 +149,7 @@ func (r *Renderer) drawShadows(v *draw.View) {
 	}
 	r.device.SetDepthClamp(false)
 	r.device.SetDepthBias(0, 0)
+	r.surveyShadow(nil)
 }
 
 // describeShadows binds the maps, and fills in their part of the Lighting block.

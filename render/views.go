@@ -50,8 +50,8 @@ func (r *Renderer) drawToScreen(views []draw.View, width, height int) {
 	if area.Empty() {
 		return
 	}
-	picture := r.drawGroup(views, area.Size())
-	if area == image.Rect(0, 0, width, height) {
+	picture := r.drawGroup(views, r.scaled(area.Size()))
+	if area == image.Rect(0, 0, width, height) && area == picture.Whole() {
 		r.screen = picture // which saves a copy
 		return
 	}

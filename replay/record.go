@@ -14,6 +14,9 @@ type Recorder struct{ writer *recording.Writer }
 // or a bytes.Buffer. Another goroutine does the writing: leave to alone until Close.
 func Record(w *ecs.World, to io.Writer) *Recorder { return &Recorder{recording.Start(w, to)} }
 
+// Keyframe stores the whole state before the next tick, as is done every ten seconds anyway. A seek to there runs no ticks.
+func (r *Recorder) Keyframe() { r.writer.WantKeyframe() }
+
 // Close ends the recording, and returns the first error that writing it met.
 func (r *Recorder) Close() error { return r.writer.Close() }
 
@@ -39,6 +42,16 @@ func (r *Recording) Close() { r.file.Close() }
 
 // Len returns the number of ticks in the recording.
 func (r *Recording) Len() int { return int(r.file.Steps) }
+
+// KeyframeBefore returns the last position, up to the given one, that a seek reaches without running ticks.
+func (r *Recording) KeyframeBefore(position int) (keyframe int) {
+	for _, step := range r.file.Keyframes() {
+		if int(step) <= position {
+			keyframe = int(step)
+		}
+	}
+	return keyframe
+}
 
 // Damage returns why the recording ends early, or nil if it is whole.
 func (r *Recording) Damage() error { return r.file.Damage }

@@ -3,7 +3,7 @@
 //   - Read a file and check all of it: [Read], [Open]
 //   - Put it in a world: [Scene.Spawn]
 //   - Write a world: [Save]
-//   - Load and unload levels, from scene files or Blender: [Level], [RequestLevel]
+//   - Load and unload levels, from scene files or Blender: [Level], [RequestLevel], [PrepareLevel]
 //
 // A game's own component is a key of an entity, named after its type, once the
 // type is known: see ecs.Register. Its exported fields are the keys of its object.

@@ -85,6 +85,7 @@ type levelLoader struct {
 	standIns map[string]*Scene // an editor's texts, by the files that they stand in for
 	requests []levelRequest    // waiting for their files
 	due      []ecs.Entity
+	prepared []*preparedLevel
 	answered map[ecs.Entity]uint64 // the Since, plus 1, of the last change that was answered
 
 	held, shown []heldLevel       // now, and on the last frame
@@ -109,7 +110,7 @@ func AddLevels(s *ecs.Schedule) {
 	s.Add(ecs.Update, sendLevelRequests, ecs.Named("level requests"), ecs.Late())
 }
 
-// RequestLevel is for update: it loads a file in the background and then sets the Path of an entity's
+// RequestLevel is for update: it gets a level ready, as [PrepareLevel] does, and then sets the Path of an entity's
 // [Level] by an input command. So the game does not stall, and the change is on a recorded tick:
 // in a network match, the one on which the last player has the file. If one lacks it, [LevelLoaded]
 // says so and the level stays. An empty path unloads the level.
@@ -124,6 +125,7 @@ func RequestLevel(w *ecs.World, level ecs.Entity, path string) {
 
 func sendLevelRequests(w *ecs.World) {
 	l := store.Local[levelLoader](store.Of(w))
+	l.advancePrepared(w)
 	if changing.Count(w) == 0 {
 		clear(l.answered)
 	}
@@ -143,6 +145,9 @@ func sendLevelRequests(w *ecs.World) {
 		} else if r.Path != "" {
 			_, err = fs.Stat(l.root, path.Clean(r.Path))
 			r.Missing = err != nil
+		}
+		if !r.Missing && !isReady(w, r) {
+			return false
 		}
 		for _, player := range input.DevicesOf(w).Players() {
 			if errors.Is(levelCommand.Of(player).Send(w, r), input.ErrQueueFull) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"reflect"
@@ -27,16 +28,28 @@ var colliderName = regexp.MustCompile(`(?i)^(.*)-(conv)?col(only)?(\.\d+)?$`)
 // object is a JSON object on its way to being read as an entity.
 type object map[string]any
 
-// readModel rewrites a model as a scene file, so that extras are read and checked as components are
-// everywhere else. It also returns each entity's parent, or -1.
+// readModel returns a model as a scene, and each entity's parent, or -1.
 func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error) {
 	m, err := systems.SimulationModel(w, file)
 	if err != nil {
 		return nil, nil, err
 	}
+	p := l.takePrepared(w, file, m)
+	if p == nil {
+		p = &preparedLevel{file: file, model: m}
+		err = p.rewriteModel(l.root)
+	}
+	if warn := store.Of(w).Warn; warn != nil && p.ignored != nil {
+		warn(p.ignored)
+	}
+	return p.scene, p.parents, err
+}
+
+// rewriteModel rewrites a model as a scene file, so that extras are read and checked as components are everywhere else.
+func (p *preparedLevel) rewriteModel(root fs.FS) error {
+	m, file := p.model, p.file
 	known, world := codec.Components(), m.Compose(nil, nil)
 	var entities []object
-	var parents []int
 	ignored, shapes := map[string]bool{}, nodeShapes{}
 	for i := range m.Nodes {
 		n := &m.Nodes[i]
@@ -47,21 +60,21 @@ func (l *levelLoader) readModel(w *ecs.World, file string) (*Scene, []int, error
 		q := transform.Rotation
 		entity["transform"] = object{"position": triple(transform.Position), "rotation": [4]float64{q.X, q.Y, q.Z, q.W}, "scale": triple(transform.Scale)}
 		describeNode(entity, m, i, path.Base(file), shapes)
-		entities, parents = append(entities, entity), append(parents, parent)
+		entities, p.parents = append(entities, entity), append(p.parents, parent)
 	}
-	if warn := store.Of(w).Warn; warn != nil && len(ignored) > 0 {
-		warn(fmt.Errorf("%s: these extras name no component, and are ignored: %.400s; ecs.Register makes a game's own component known",
-			file, strings.Join(slices.Sorted(maps.Keys(ignored)), ", ")))
+	if len(ignored) > 0 {
+		p.ignored = fmt.Errorf("%s: these extras name no component, and are ignored: %.400s; ecs.Register makes a game's own component known",
+			file, strings.Join(slices.Sorted(maps.Keys(ignored)), ", "))
 	}
 	text, err := json.Marshal(object{"version": 1, "entities": entities})
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", file, err)
+		return fmt.Errorf("%s: %w", file, err)
 	}
-	scene, err := parseText(text, file, codec.AssetRoot{FS: l.root, Dir: path.Dir(file)}, shapes)
+	p.scene, err = parseText(text, file, codec.AssetRoot{FS: root, Dir: path.Dir(file)}, shapes)
 	if err != nil { // the line is of text that nobody wrote
-		return nil, nil, errors.New(strings.Replace(err.Error(), "line 1: ", "", 1))
+		return errors.New(strings.Replace(err.Error(), "line 1: ", "", 1))
 	}
-	return scene, parents, nil
+	return nil
 }
 
 // extrasOf returns a node's extras that name components, by the components' keys.

@@ -25,6 +25,8 @@ func (l *levelLoader) readSource(w *ecs.World, level ecs.Entity, file string) (*
 	var err error
 	if isModel(file) {
 		s.Scene, s.parents, err = l.readModel(w, file)
+	} else if prepared := l.takePrepared(w, file, nil); prepared != nil {
+		s.Scene, l.looks[file] = prepared.scene, prepared.scene.looks()
 	} else {
 		s.Scene, err = l.readScene(file)
 		if err == nil {

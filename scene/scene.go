@@ -41,6 +41,7 @@ type Scene struct {
 
 	tickRate  int
 	resources []resourceAt
+	decoded   [][]store.Component // by item, if it has been read ahead
 }
 
 type resourceAt struct {
@@ -166,7 +167,7 @@ func (s *Scene) fill(w *ecs.World, r *reader, adjust func(i int, p *codec.Parts)
 	world := store.Of(w)
 	var p codec.Parts
 	for i := range s.index.Items {
-		r.readEntity(i, &p)
+		r.recallEntity(i, &p)
 		if r.Err != nil {
 			panic(fmt.Sprintf("scene: %s was valid when it was read, and now is not: %v", s.file, r.Err))
 		}

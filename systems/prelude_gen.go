@@ -557,6 +557,15 @@ func PickCollider(w *ecs.World, at geom.Vec2, filter Filter) (Hit, bool) {
 	return visual.PickCollider(w, at, filter)
 }
 
+// Preparation is the work of getting some things ready to be drawn.
+type Preparation = visual.Preparation
+
+// Prepare gets ready to draw what some prefabs will, so that their first frame is like any other. It loads their
+// files in the background, then sends them to the GPU and compiles their shaders, a little in each frame. What
+// is asked for before the first frame is ready by its end. A Light or an Environment in any prefab is taken to
+// light them all. It is for setup and update; for a level, use scene.PrepareLevel.
+func Prepare(w *ecs.World, prefabs ...ecs.Prefab) *Preparation { return visual.Prepare(w, prefabs...) }
+
 // FindNode returns the node of an entity's [Model] with a name, as a visual entity in the model's
 // hierarchy. It waits for the model to load, and is for setup and update.
 //

@@ -12,8 +12,9 @@ import (
 )
 
 type profileCommand struct {
-	Show profileShowCommand `cmd:"" default:"withargs" help:"Summarise a trace, and write it as a web page. The word show may be left out."`
-	Diff profileDiffCommand `cmd:"" help:"Show what changed between two traces, and whether it is beyond noise."`
+	Show    profileShowCommand    `cmd:"" default:"withargs" help:"Summarise a trace, and write it as a web page. The word show may be left out."`
+	Diff    profileDiffCommand    `cmd:"" help:"Show what changed between two traces, and whether it is beyond noise."`
+	Compare profileCompareCommand `cmd:"" help:"Run two builds on one recording, in turns; exit 3 if a system is slower beyond noise."`
 }
 
 type profileShowCommand struct {

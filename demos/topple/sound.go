@@ -30,6 +30,7 @@ func (g *game) loadSounds(w *ecs.World) {
 	for _, sound := range sounds {
 		g.app.Fail(audio.Load(w, sound.Path))
 	}
+	g.app.Fail(audio.Load(w, "motor.wav"))
 }
 
 func (g *game) playSounds(w *ecs.World) {

@@ -14,7 +14,9 @@ import (
 const (
 	rewindSeconds = 10
 	cheerSeconds  = 2.5 // between the end of a round and its replay
-	replaySeconds = 7
+	replaySeconds = 6
+	// The replay starts on a keyframe, since seeking further would run hundreds of ticks in one frame.
+	keyframeSeconds = 2
 )
 
 // rewindSpeed is how much faster time runs backwards than forwards.
@@ -29,6 +31,7 @@ type timeline struct {
 	owed      float64 // ticks to go back
 	tape      bytes.Buffer
 	recorder  *replay.Recorder
+	period    uint64 // of keyframeSeconds, in which the last keyframe was asked for
 	player    *replay.Player
 	twins     twins   // online only
 	playhead  float64 // ticks
@@ -39,6 +42,7 @@ func (g *game) spectating(w *ecs.World) bool { return replay.Watching(w) && g.ti
 
 func (g *game) followRound(w *ecs.World) {
 	t, round := &g.time, *roundOf(w)
+	t.keepKeyframes(w)
 	switch {
 	case g.spectating(w):
 	case round.Number != t.round:
@@ -67,6 +71,13 @@ func (g *game) followRound(w *ecs.World) {
 	}
 }
 
+func (t *timeline) keepKeyframes(w *ecs.World) {
+	if period := w.Tick() / uint64(keyframeSeconds*w.TickRate()); t.recorder != nil && period != t.period {
+		t.period = period
+		t.recorder.Keyframe()
+	}
+}
+
 // closeTape stops recording, and reports whether there was a recording.
 func (g *game) closeTape() bool {
 	recorder := g.time.recorder
@@ -92,7 +103,7 @@ func (g *game) beginReplay(w *ecs.World) error {
 	if err != nil {
 		return err
 	}
-	t.playhead = float64(max(recording.Len()-replaySeconds*w.TickRate(), 0))
+	t.playhead = float64(recording.KeyframeBefore(recording.Len() - replaySeconds*w.TickRate()))
 	return t.player.Seek(geom.ToInt(t.playhead))
 }
 

@@ -52,6 +52,7 @@ func newGame() *game {
 	app.Setup(g.setUp)
 	app.Update(g.followRound)
 	app.Update(g.bot.play, ecs.RunIf(func(w *ecs.World) bool { return g.botOn && g.time.player == nil && !replay.Watching(w) }))
+	app.Update(g.prepareLevels)
 	app.Update(g.rewind)
 	app.Update(g.showMenus)
 	app.Update(g.placeCameras)
@@ -90,6 +91,8 @@ func (g *game) setUp(w *ecs.World) {
 	g.time.past = replay.NewRewind(w, g.app.Schedule(), rewindSeconds)
 	g.view.setUp(w)
 	g.loadSounds(w)
+	prepareActors(w)
+	g.prepareLevels(w)
 	g.menu.listen, g.menu.address = ":7477", "127.0.0.1"
 }
 

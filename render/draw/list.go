@@ -11,7 +11,8 @@
 //   - Mark things: [Instances.SetEffect], [List.Decals].
 //   - Draw with your own GLSL, which can read the scene's depth: append a [Pass] to [List.Passes].
 //   - Draw in 2D, over everything: [Overlay].
-//   - Trade looks for speed: [List.Quality].
+//   - Trade looks for speed: [List.Quality], [List.Scale].
+//   - Get something ready before it shows: [Rehearsal].
 //   - Find what is under the cursor: [View.Ray], then [Instances.RayCast].
 package draw
 
@@ -29,6 +30,9 @@ type List struct {
 	Environment Environment
 	Quality     Quality
 	Time        float64 // seconds, for shaders
+	// Scale draws the screen's views with that share of their pixels a side, from [MinScale] to 1, and stretches
+	// them. The overlay stays sharp. Zero is 1.
+	Scale float64
 
 	// These are emptied by Reset.
 	Views          []View
@@ -44,7 +48,11 @@ type List struct {
 	SpriteGroups   []SpriteGroup
 	RibbonPoints   []RibbonPoint
 	Ribbons        []SpriteGroup
+	Rehearsals     []*Rehearsal
 }
+
+// MinScale is the least [List.Scale].
+const MinScale = 0.25
 
 // NewList returns an empty list under the default sky.
 func NewList() *List { return &List{Environment: DefaultEnvironment()} }
@@ -61,6 +69,8 @@ func (l *List) Reset() {
 	clear(l.Decals)
 	clear(l.SpriteGroups)
 	clear(l.Ribbons)
+	clear(l.Rehearsals)
+	l.Rehearsals = l.Rehearsals[:0]
 	l.Passes, l.Decals = l.Passes[:0], l.Decals[:0]
 	l.Sprites, l.SpriteGroups, l.RibbonPoints, l.Ribbons = l.Sprites[:0], l.SpriteGroups[:0], l.RibbonPoints[:0], l.Ribbons[:0]
 }

@@ -108,7 +108,9 @@ func SyncPhysics(w *ecs.World) {
 // loadPhysics gives physics what setup has spawned, and has it indexed before the first tick.
 func loadPhysics(w *ecs.World) {
 	SyncPhysics(w)
-	bridgeOf(w).world.Optimize()
+	b := bridgeOf(w)
+	b.world.Optimize()
+	b.stepMark = b.syncMark // so that the first step does not look at every entity again
 }
 
 func stepPhysics(w *ecs.World) {

@@ -132,12 +132,14 @@ var (
 )
 
 func init() {
-	materialType.Mend = func(p unsafe.Pointer) {
-		if m := (*Material)(p); !m.constructed {
-			m.Color, m.constructed = m.Color.Or(assets.White), true
-			if m.Roughness == 0 {
-				m.Roughness = matte
-			}
+	materialType.Mend = func(p unsafe.Pointer) { mendMaterial((*Material)(p)) }
+}
+
+func mendMaterial(m *Material) {
+	if !m.constructed {
+		m.Color, m.constructed = m.Color.Or(assets.White), true
+		if m.Roughness == 0 {
+			m.Roughness = matte
 		}
 	}
 }

@@ -27,7 +27,9 @@ func extract(w *ecs.World) {
 	f, list := renderablesOf(w), DrawList(w)
 	list.Time = w.Time()
 	ageFlashes(w)
+	first := f.instances == nil
 	f.update(w)
+	rehearsePreparations(w, f, first)
 	extractEnvironment(w, list)
 	shadowDistance := frameScene(w, f)
 	list.Views = camera.AppendViews(w, list.Views)

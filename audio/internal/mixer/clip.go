@@ -22,6 +22,7 @@ type Clip struct {
 	file     *decode.File
 	frames   []Frame // if it is short
 	streamed bool
+	fileSize int
 }
 
 // Decode reads a sound file, and keeps its bytes.
@@ -30,7 +31,7 @@ func Decode(data []byte) (*Clip, error) {
 	if err != nil {
 		return nil, err
 	}
-	clip, stream := &Clip{file: file}, file.Stream()
+	clip, stream := &Clip{file: file, fileSize: len(data)}, file.Stream()
 	for len(clip.frames) <= streamBeyond*file.Rate {
 		n := len(clip.frames)
 		if clip.frames, err = stream.Read(clip.frames); err != nil {
@@ -43,8 +44,11 @@ func Decode(data []byte) (*Clip, error) {
 			return clip, nil
 		}
 	}
-	return &Clip{file: file, streamed: true}, nil
+	return &Clip{file: file, streamed: true, fileSize: len(data)}, nil
 }
+
+// MemorySize returns the bytes that it holds.
+func (c *Clip) MemorySize() int64 { return int64(c.fileSize) + 8*int64(cap(c.frames)) }
 
 // A pass is a place in a clip.
 type pass struct {

@@ -74,9 +74,12 @@ func (v *voice) importance() float32 {
 	return v.Left + v.Right
 }
 
-// Play starts a clip. It returns 0 if every voice is louder.
+// Play starts a clip. It returns 0 if every voice is louder. With a nil clip, the voice waits for [Mixer.Supply].
 func (m *Mixer) Play(clip *Clip, c Controls) ID {
-	fresh := voice{id: 1, Controls: c, cursor: newCursor(clip, c.LoopStart, c.LoopEnd), gain: Frame{c.Left, c.Right}}
+	fresh := voice{id: 1, Controls: c, gain: Frame{c.Left, c.Right}}
+	if clip != nil {
+		fresh.cursor = newCursor(clip, c.LoopStart, c.LoopEnd)
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	slot := 0
@@ -94,6 +97,16 @@ func (m *Mixer) Play(clip *Clip, c Controls) ID {
 	fresh.reset()
 	m.voices[slot] = fresh
 	return fresh.id
+}
+
+// Supply starts a voice that has been waiting for its clip.
+func (m *Mixer) Supply(id ID, clip *Clip, c Controls) {
+	start := newCursor(clip, c.LoopStart, c.LoopEnd)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if v := m.find(id); v != nil {
+		v.cursor, v.Controls, v.gain = start, c, Frame{c.Left, c.Right}
+	}
 }
 
 // Set changes a voice, and reports whether it is still playing.
@@ -158,6 +171,9 @@ const muffledHz = 500
 
 // mix adds the voice to out, and to what is sent to the reverb. It reports whether the voice goes on.
 func (v *voice) mix(out, dry []Frame, sent []float32) bool {
+	if v.clip == nil {
+		return !v.stopping
+	}
 	target := Frame{v.Left, v.Right}
 	if v.stopping || v.Paused {
 		if v.gain[0]+v.gain[1] < silent {

@@ -137,3 +137,18 @@ func BenchmarkASecondOfEveryVoice(b *testing.B) {
 		m.Mix(out)
 	}
 }
+
+func TestAVoiceWaitsInSilenceForItsClip(t *testing.T) {
+	m, out, clip, c := new(Mixer), make([]Frame, 800), tone(t, Rate, 440), Controls{Left: 1, Right: 1, Pitch: 1}
+	id, abandoned := m.Play(nil, c), m.Play(nil, c)
+	m.Stop(abandoned)
+	m.Mix(out)
+	if !slices.Equal(out, make([]Frame, len(out))) || !m.Set(id, c) || m.Set(abandoned, c) {
+		t.Fatal("a waiting voice was heard or lost, or a stopped one kept")
+	}
+	m.Supply(id, clip, c)
+	m.Mix(out)
+	if !slices.Equal(out, play(clip, c, len(out))) {
+		t.Error("it did not play from its start")
+	}
+}

@@ -2,13 +2,14 @@ package devtools
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/app/perf"
-	"github.com/takt3d/takt/profile"
+	"github.com/takt3d/takt/internal/app/ranking"
 	"github.com/takt3d/takt/ui"
 )
 
@@ -19,92 +20,154 @@ const (
 	rowHeight      = 16
 	columnWidth    = 58
 	refreshSeconds = 0.5
-	lengthBits     = 40 // of a packed span; 18 minutes
+	costRows       = 5 // of each table
 )
 
 var columns = [...]string{"system", "p50", "p99", "max"}
 
 type overlay struct {
-	rows      []row
-	frame     row
+	recent    perf.Recent
 	sortBy    int // a column
 	refreshIn float64
-	spans     []profile.Record
-	packed    []uint64
-}
-
-// row is the times of one label over the last seconds.
-type row struct {
-	name, category string
-	times          [3]time.Duration // p50, p99 and max
+	graph     graph
+	showCosts bool
 }
 
 func ms(d time.Duration) float64 { return d.Seconds() * 1e3 }
 
-func (o *overlay) refresh(r *profile.Recorder) {
-	if o.spans == nil {
-		const kept = 2 << 14
-		o.spans, o.packed, o.rows, o.sortBy = make([]profile.Record, 0, kept), make([]uint64, 0, kept), make([]row, 0, 256), 2
-	}
-	var main, gpu uint64
-	o.spans, o.packed, o.rows = r.Read(r.Read(o.spans[:0], 0, &main), profile.GPUTrack, &gpu), o.packed[:0], o.rows[:0]
-	for _, s := range o.spans {
-		o.packed = append(o.packed, uint64(s.Label)<<lengthBits|uint64(min(s.End-s.Start, 1<<lengthBits-1)))
-	}
-	slices.Sort(o.packed)
-	for rest := o.packed; len(rest) > 0; {
-		label := profile.Label(rest[0] >> lengthBits)
-		n, _ := slices.BinarySearch(rest, uint64(label+1)<<lengthBits)
-		next := row{name: label.Name(), category: label.Category()}
-		for i, percent := range [...]int{50, 99, 100} {
-			next.times[i] = time.Duration(rest[(n*percent+99)/100-1] & (1<<lengthBits - 1))
-		}
-		switch rest = rest[n:]; {
-		case label == perf.FrameLabel:
-			o.frame = next
-		case next.category != "loop" && next.category != "stage" && next.category != "setup" && next.category != "physics worker":
-			o.rows = append(o.rows, next)
-		}
-	}
-	slices.SortStableFunc(o.rows, func(a, b row) int {
+func (o *overlay) sort() {
+	slices.SortStableFunc(o.recent.Work, func(a, b perf.Times) int {
 		if o.sortBy == 0 {
-			return strings.Compare(a.name, b.name)
+			return strings.Compare(a.Name, b.Name)
 		}
-		return cmp.Compare(b.times[o.sortBy-1], a.times[o.sortBy-1])
+		return cmp.Compare(b.Lengths[o.sortBy-1], a.Lengths[o.sortBy-1])
 	})
+}
+
+// refresh fills the table: with the last seconds, or with the frame that the graph is paused on.
+func (o *overlay) refresh(m *perf.Monitor) {
+	if o.recent.Work == nil {
+		o.sortBy = 2
+	}
+	if o.graph.paused {
+		f := o.graph.chosenFrame()
+		o.recent.Select(f.Start, f.Start+f.Took)
+	} else {
+		o.recent.Read(m.Recorder, 0, math.MaxInt64)
+	}
+	o.sort()
+	o.refreshIn = refreshSeconds
 }
 
 func (o *overlay) show(w *ecs.World, u *ui.UI, t *Tools) {
 	m := t.Monitor
 	o.refreshIn -= w.Dt()
-	if o.refreshIn <= 0 || len(o.rows) == 0 {
-		o.refresh(m.Recorder)
-		o.refreshIn = refreshSeconds
+	if o.refreshIn <= 0 || len(o.recent.Work) == 0 && !o.graph.paused {
+		o.refresh(m)
 	}
 	u.Panel("takt overlay", ui.Box{Anchor: ui.TopRight, Width: overlayWidth}, func() {
-		line := u.Reserve(rowHeight + 4)
-		u.TextIn(line, heading, "Frame")
-		u.TextIn(line, ui.Style{Align: ui.AlignRight}, "p50 %.2f    p99 %.2f    max %.2f ms",
-			ms(o.frame.times[0]), ms(o.frame.times[1]), ms(o.frame.times[2]))
-		graph(u, m)
+		o.headline(u)
+		wasPaused := o.graph.paused
+		if o.graph.show(u, m) {
+			if !wasPaused {
+				o.recent.Read(m.Recorder, 0, 0) // before the recorder drops the frame's spans
+			}
+			o.refreshIn = 0
+		}
 		if last := &m.Latest; last.Took > 0 {
 			u.Styled(ui.Style{Color: red}, "Frame %d: %s took %.1f ms, bound by %s. %s took %.1f ms, usually %.1f.",
 				last.Frame, last.Budget.Name(), ms(last.Took), string(last.Bound), last.Culprit.Label.Name(), ms(last.Culprit.Took), ms(last.Culprit.Usual))
 		}
-		o.table(u)
-		u.Space(2)
-		u.Columns(2, func() {
-			for counter, value := range m.Recorder.Counters() {
-				cell := u.Reserve(rowHeight - 3)
-				cell.Width -= 8
-				u.TextIn(cell, faint, counter.Name())
-				countIn(u, cell, value)
+		if o.showCosts {
+			showCosts(u, t.Costs)
+		} else {
+			o.table(u)
+			u.Space(2)
+			o.counters(u, m)
+		}
+		o.buttons(u, t)
+	})
+}
+
+func (o *overlay) headline(u *ui.UI) {
+	line, right := u.Reserve(rowHeight+4), ui.Style{Align: ui.AlignRight}
+	if g := &o.graph; g.paused {
+		u.TextIn(line, heading, "Frame %d", g.first+g.chosen)
+		u.TextIn(line, right, "%.2f ms, of which ticks %.2f", ms(g.chosenFrame().Took), ms(g.chosenFrame().Ticks))
+		return
+	}
+	times := o.recent.Frame.Lengths
+	u.TextIn(line, heading, "Frame")
+	u.TextIn(line, right, "p50 %.2f    p99 %.2f    max %.2f ms", ms(times[0]), ms(times[1]), ms(times[2]))
+}
+
+func (o *overlay) counters(u *ui.UI, m *perf.Monitor) {
+	u.Columns(2, func() {
+		for counter, value := range m.Recorder.Counters() {
+			if o.graph.paused {
+				value = o.graph.chosenFrame().Count(counter)
 			}
-		})
-		if u.Button("Capture the last seconds (F4)") {
+			cell := u.Reserve(rowHeight - 3)
+			cell.Width -= 8
+			u.TextIn(cell, faint, counter.Name())
+			countIn(u, cell, value)
+		}
+	})
+}
+
+func (o *overlay) buttons(u *ui.UI, t *Tools) {
+	pause, costs := "Pause on worst", "Measure costs"
+	if o.graph.paused {
+		pause = "Resume"
+	}
+	if o.showCosts {
+		costs = "Show times"
+	}
+	u.Columns(3, func() {
+		if u.Button(pause) {
+			o.recent.Read(t.Monitor.Recorder, 0, 0)
+			o.graph.toggle()
+			o.refreshIn = 0
+		}
+		if u.Button(costs) {
+			o.showCosts = !o.showCosts
+			t.WantsCosts = o.showCosts
+		}
+		if u.Button("Capture (F4)") {
 			t.WantsCapture = true
 		}
 	})
+}
+
+func showCosts(u *ui.UI, tables []ranking.Table) {
+	const otherParts, valueWidth, longestName = 260, 64, 30
+	row := func(style ui.Style, name string, n int, value func(int) string) {
+		line := u.Reserve(rowHeight)
+		u.TextIn(line, style, "%s", shortened(name, longestName+(3-n)*10))
+		style.Align = ui.AlignRight
+		for i := n - 1; i >= 0; i-- {
+			u.TextIn(line, style, "%s", value(i))
+			line.Width -= valueWidth
+		}
+	}
+	u.Scroll("costs", max(u.Screen().Height-otherParts, 3*rowHeight), func() {
+		for _, t := range tables {
+			if len(t.Rows) > 0 {
+				row(ui.Style{Size: 12, Bold: true, Color: theme.Accent}, t.Title, len(t.Columns), func(i int) string { return t.Columns[i] })
+			}
+			for _, r := range t.Rows[:min(len(t.Rows), costRows)] {
+				row(ui.Style{Size: 12}, r.Name, len(r.Values), func(i int) string { return ranking.Figure(r.Values[i]) })
+			}
+		}
+	})
+}
+
+// shortened keeps the end of a name, where an entity's or a file's is.
+func shortened(name string, most int) string {
+	if runes := []rune(name); len(runes) > most {
+		return "…" + string(runes[len(runes)-most+1:])
+	}
+	return name
 }
 
 // countIn draws a digit at a time, so that a number of a new length is not shaped, which would allocate.
@@ -122,25 +185,6 @@ func countIn(u *ui.UI, cell ui.Rect, value int64) {
 	}
 }
 
-func graph(u *ui.UI, m *perf.Monitor) {
-	area, budget := u.Reserve(graphHeight), m.Budgets[0].Limit
-	height := func(d time.Duration) float64 { return min(area.Height*float64(d)/float64(2*budget), area.Height) }
-	u.Fill(area, theme.Control.WithAlpha(0.5), 4)
-	for n, width := max(m.Frames-graphFrames, 0), area.Width/graphFrames; n < m.Frames; n++ {
-		f, x, color := m.Frame(n), area.X+area.Width-float64(m.Frames-n)*width, green
-		if f.Took > budget {
-			color = red
-		}
-		whole, ticks := max(height(f.Took), 1), height(f.Ticks)
-		u.Fill(ui.Rect{X: x, Y: area.Y + area.Height - whole, Width: width, Height: whole}, color, 0)
-		if f.Took <= budget {
-			u.Fill(ui.Rect{X: x, Y: area.Y + area.Height - ticks, Width: width, Height: ticks}, blue, 0)
-		}
-	}
-	u.Fill(ui.Rect{X: area.X, Y: area.Y + area.Height/2, Width: area.Width, Height: 1}, theme.Accent, 0)
-	u.TextIn(ui.Rect{X: area.X + 4, Y: area.Y + area.Height/2 - 9}, ui.Style{Size: 11, Color: theme.Accent, Shadow: true}, "budget %.1f ms", ms(budget))
-}
-
 func cell(line ui.Rect, column int) (ui.Rect, ui.Style) {
 	line.Width -= float64(len(columns)-1) * columnWidth
 	if column == 0 {
@@ -150,7 +194,7 @@ func cell(line ui.Rect, column int) (ui.Rect, ui.Style) {
 }
 
 func (o *overlay) table(u *ui.UI) {
-	const scrollBar, otherParts = 12, 380
+	const scrollBar, otherParts = 12, 420
 	header := u.Reserve(rowHeight + 4)
 	header.Width -= scrollBar
 	for column, name := range columns {
@@ -165,13 +209,13 @@ func (o *overlay) table(u *ui.UI) {
 		u.TextIn(area, style, name)
 	}
 	u.Scroll("systems", min(max(u.Screen().Height-otherParts, 3*rowHeight), 12*(rowHeight+theme.Gap)), func() {
-		for _, r := range o.rows {
+		for _, r := range o.recent.Work {
 			line := u.Reserve(rowHeight)
 			line.Width = header.Width
 			area, style := cell(line, 0)
-			u.TextIn(area, ui.Style{Size: 11, Color: theme.Faint, Align: ui.AlignRight}, r.category)
-			u.TextIn(area, style, r.name)
-			for i, took := range r.times {
+			u.TextIn(area, ui.Style{Size: 11, Color: theme.Faint, Align: ui.AlignRight}, r.Category)
+			u.TextIn(area, style, r.Name)
+			for i, took := range r.Lengths {
 				area, style = cell(line, i+1)
 				u.TextIn(area, style, "%.2f", ms(took))
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/app/perf"
+	"github.com/takt3d/takt/internal/app/ranking"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/ui"
 )
@@ -43,6 +44,9 @@ type Tools struct {
 	ShowOverlay, ShowInspector bool
 	// Stepped asks the loop to show ticks as they are, and WantsCapture to write out the last seconds.
 	Stepped, WantsCapture bool
+	// WantsCosts asks the loop to measure Costs.
+	WantsCosts bool
+	Costs      []ranking.Table
 
 	overlay   overlay
 	inspector inspector

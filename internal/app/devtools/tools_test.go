@@ -6,12 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/app/loop"
+	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
 )
@@ -109,4 +111,39 @@ func TestTheOverlaySortsByAColumnAndLeavesTheGameAlone(t *testing.T) {
 	if plain.Ticks(int(g.World.Tick())); plain.World.Hash() != g.World.Hash() {
 		t.Error(takttest.Diff(plain.World, g.World))
 	}
+}
+
+func TestTheGraphPausesOnAFrameWhileTheGameGoesOn(t *testing.T) {
+	app := newGame()
+	var now time.Duration
+	recorder := profile.NewRecorder(func() time.Duration { return now })
+	loop.Of(app).Recorder = recorder
+	app.World().SetProfiler(recorder)
+	app.FixedUpdate(func(w *ecs.World) {
+		if w.Tick() == 3 {
+			defer recorder.Scope("spike").End()
+			now += 70 * time.Millisecond
+		}
+	})
+	g := start(t, app, "--overlay", "--quality", "lowest")
+	shows := func(texts ...string) {
+		t.Helper()
+		g.Ticks(2)
+		for _, text := range texts {
+			if _, shown := systems.UI(g.World).Find(text); !shown {
+				t.Errorf("%q is not shown", text)
+			}
+		}
+	}
+	g.Ticks(2)
+	shows("100.0 ms; budget 16.7 ms")
+	g.Click("Pause on worst")
+	shows("Frame 3", "spike", "70.00 ms, of which ticks 70.00")
+	scale, _ := systems.UI(g.World).Find("100.0 ms; budget 16.7 ms")
+	g.Input.Feed(input.Event{Kind: input.CursorMoved, Cursor: geom.Vec2{X: scale.X + 20, Y: scale.Y + 40}})
+	tap(g, input.MouseLeft)
+	shows("Frame 2", "0.00 ms, of which ticks 0.00")
+	g.Click("Resume")
+	g.Click("Measure costs")
+	shows("Frame", "models", "components")
 }

@@ -28,9 +28,18 @@ func (p *Profiling) parseBudget(text string) error {
 		if i := strings.LastIndexByte(item, '='); i >= 0 {
 			name, limit = strings.TrimSpace(item[:i]), item[i+1:]
 		}
-		d, err := time.ParseDuration(strings.TrimSpace(limit))
+		limit = strings.TrimSpace(limit)
+		d, err := time.ParseDuration(limit)
+		if _, counted := limitKinds[name]; counted && name != gpuBudget && (err != nil || d == 0) { // a system may have such a name too
+			n, err := parseLimit(name, limit)
+			if err != nil {
+				return err
+			}
+			p.flagLimits = append(p.flagLimits, n)
+			continue
+		}
 		if err != nil || d <= 0 {
-			return errors.New("expected a time above 0 with its unit, as 16.7ms, tick=4ms or physics=2ms")
+			return fmt.Errorf("expected a time above 0 with its unit, as 16.7ms, tick=4ms or physics=2ms; amounts are for %s", countedNames())
 		}
 		p.flagBudgets = append(p.flagBudgets, NamedBudget{name, d})
 	}
@@ -52,6 +61,9 @@ func (l *Loop) setBudgets() error {
 		known[stage.String()] = []profile.Label{profile.NewLabel("stage", stage.String())}
 	}
 	known["frame"], known["tick"] = []profile.Label{FrameLabel}, []profile.Label{TickLabel}
+	if known[gpuBudget] == nil {
+		known[gpuBudget] = []profile.Label{perf.GPULabel}
+	}
 	for i, b := range slices.Concat(p.Budgets, p.flagBudgets) {
 		if known[b.Name] == nil {
 			var names []string
@@ -69,6 +81,9 @@ func (l *Loop) setBudgets() error {
 		for _, label := range known[b.Name] {
 			p.Monitor.SetBudget(label, b.Limit)
 			p.frameBudgeted = p.frameBudgeted || label == FrameLabel
+			if label == perf.GPULabel {
+				p.setLimit(NamedLimit{Name: gpuBudget, Most: b.Limit.Microseconds()})
+			}
 		}
 	}
 	return nil
@@ -92,27 +107,31 @@ func (l *Loop) offences() []perf.Offence {
 // gate fails a run with --budget if the 99th percentile of anything is over its budget.
 func (l *Loop) gate() error {
 	p := &l.Profiling
-	var errs []error
+	errs := l.gateLimits()
 	for _, b := range p.Monitor.Budgets {
 		stats := l.Recorder.Stats(b.Label)
-		if len(p.flagBudgets) > 0 && p.chosen(b.Label) && stats.Count == 0 {
+		if p.gated() && p.chosen(b.Label) && b.Label != perf.GPULabel && stats.Count == 0 {
 			l.Warn(fmt.Errorf("%s never ran, so its budget was not tried", b.Label.Name()))
 		}
 		p99 := stats.P99
-		if len(p.flagBudgets) == 0 || !p.chosen(b.Label) || p99 <= b.Limit {
+		if !p.gated() || !p.chosen(b.Label) || p99 <= b.Limit {
 			continue
 		}
 		text := fmt.Sprintf("over budget: the 99th percentile of %s is %.3f ms, and its budget is %.4g ms", b.Label.Name(), ms(p99), ms(b.Limit))
-		offences := slices.DeleteFunc(l.offences(), func(o perf.Offence) bool { return o.Worst.Budget != b.Label })
-		for _, o := range offences[:min(len(offences), 3)] {
-			text += fmt.Sprintf("\n  %d of %d frames, at worst %s", o.Count, l.Frames, o.Worst)
-		}
-		errs = append(errs, errors.New(text))
+		errs = append(errs, errors.New(text+l.describeOffences(b.Label)))
 	}
 	if len(errs) == 0 {
 		return nil
 	}
 	return &StatusError{ExitOverBudget, errors.Join(errs...)}
+}
+
+func (l *Loop) describeOffences(budget profile.Label) (text string) {
+	offences := slices.DeleteFunc(l.offences(), func(o perf.Offence) bool { return o.Worst.Budget != budget })
+	for _, o := range offences[:min(len(offences), 3)] {
+		text += fmt.Sprintf("\n  %d of %d frames, at worst %s", o.Count, l.Frames, o.Worst)
+	}
+	return text
 }
 
 // OverrunReport is the overruns of one budget that had the same culprit, with the figures of the worst.

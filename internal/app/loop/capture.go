@@ -13,7 +13,6 @@ import (
 	"github.com/takt3d/takt/internal/app/perf"
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/internal/platform/page"
-	"github.com/takt3d/takt/internal/record/inputframe"
 	"github.com/takt3d/takt/internal/record/recording"
 	"github.com/takt3d/takt/profile"
 )
@@ -36,22 +35,15 @@ func (l *Loop) startFlightRecorder() error {
 	if p.capture == "" {
 		return nil
 	}
-	past := &p.flight.past
-	past.World = l.World
-	l.BeforeFrame = append(l.BeforeFrame, func() error { // after the keys of --replay, which may seek
-		if !recording.IsManual(l.World) {
-			past.Settle()
-		}
-		return nil
-	})
-	l.AfterTick = append(l.AfterTick, func(in *inputframe.Tick) error {
-		if !recording.IsManual(l.World) {
-			past.Note(in)
-		}
-		return nil
-	})
-	past.Settle()
+	l.keepPast()
 	return os.MkdirAll(p.capture, 0o755)
+}
+
+// keepPast has Tick keep the last seconds of input, and the state before them.
+func (l *Loop) keepPast() {
+	past := &l.Profiling.flight.past
+	past.World = l.World
+	past.Settle()
 }
 
 func (l *Loop) updateFlightRecorder() {
@@ -66,7 +58,7 @@ func (l *Loop) updateFlightRecorder() {
 		l.writeCapture(len(p.Monitor.Ticks))
 	}
 	f.spiked = false
-	if f.past.World != nil && !recording.IsManual(l.World) {
+	if f.past.World != nil {
 		f.past.Settle()
 	}
 }
@@ -81,9 +73,11 @@ func (l *Loop) writeCapture(ticks int) {
 	}
 	note, err := "wrote "+base+".json, for takt profile", os.MkdirAll(dir, 0o755)
 	if err == nil {
-		err = atomicfile.Write(base+".json", func(w io.Writer) error { return perf.NewTrace(p.Monitor, l.Config.Title, w).Close(p.marks) })
+		err = atomicfile.Write(base+".json", func(w io.Writer) error {
+			return perf.NewTrace(p.Monitor, l.Config.Title, w).Close(p.marks, l.Tools.Costs...)
+		})
 	}
-	if err == nil && p.flight.past.Len() > 0 && !recording.IsManual(l.World) {
+	if err == nil && p.flight.past.Len() > 0 {
 		note += ", and " + base + ".takt, for --reproduce"
 		err = atomicfile.Write(base+".takt", func(w io.Writer) error { return p.flight.past.Write(w, ticks) })
 	}

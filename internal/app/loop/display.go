@@ -16,6 +16,7 @@ import (
 	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/internal/platform/window"
 	"github.com/takt3d/takt/render"
+	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -28,7 +29,8 @@ type Display struct {
 	// Period is the time between the display's frames.
 	Period time.Duration
 
-	window *window.Window // nil offscreen
+	window   *window.Window // nil offscreen
+	governor governed
 }
 
 func (l *Loop) firstScreen() systems.Screen {
@@ -62,7 +64,7 @@ func (l *Loop) openDisplay() error {
 		closeContext()
 		return err
 	}
-	d.Renderer, l.Display = renderer, d
+	d.Renderer, d.governor.on, l.Display = renderer, l.Config.Governor, d
 	l.OnStop = append([]func() error{func() error {
 		renderer.Close()
 		closeContext()
@@ -96,8 +98,14 @@ func (d *Display) poll(w *ecs.World) (closed bool) {
 }
 
 func (d *Display) draw(w *ecs.World) error {
-	screen := ecs.Resource[systems.Screen](w)
-	return d.Renderer.Draw(systems.DrawList(w), screen.PixelWidth, screen.PixelHeight)
+	screen, list := ecs.Resource[systems.Screen](w), systems.DrawList(w)
+	quality, scale := d.governor.lower(list)
+	err := d.Renderer.Draw(list, screen.PixelWidth, screen.PixelHeight)
+	list.Quality, list.Scale = quality, scale
+	if d.governor.Notch == 0 && quality == (draw.Quality{}) {
+		d.governor.automatic = d.Renderer.Stats().Quality
+	}
+	return err
 }
 
 func (d *Display) screenshot(path string) error {

@@ -19,14 +19,21 @@ const (
 
 // delay returns how long to sleep at the end of a frame. Synced says that a swap was asked to wait.
 func (l *limiter) delay(now, period time.Duration, synced bool) time.Duration {
-	if now-l.last < period*9/10 {
+	switch {
+	case !synced: // such a frame says nothing of vsync
+	case now-l.last < period*9/10:
 		l.early = min(l.early+1, earlyCap)
-	} else {
+	default:
 		l.early = max(l.early-1, 0)
 	}
 	wait := time.Duration(0)
 	if !synced || l.early > earlyLimit {
 		wait = max(l.next-now, 0)
+	}
+	if synced {
+		// A sleep shortens the next swap's wait, and so makes that frame look early too. By running a
+		// little fast the sleep dwindles wherever vsync works, until the swap does all the waiting again.
+		period -= period / 100
 	}
 	// Deadlines follow each other, so that oversleeping does not lower the rate.
 	l.last, l.next = now+wait, max(min(l.next, now+wait)+period, now)

@@ -30,3 +30,26 @@ func TestTheLimiterStaysOutOfTheWayOfVsync(t *testing.T) {
 		t.Errorf("600 frames took %v, of which it slept %v", total, slept)
 	}
 }
+
+func TestTheLimiterLetsGoOnceVsyncWorksAgain(t *testing.T) {
+	for _, minimised := range []bool{true, false} { // or else hidden, where a swap returns at once
+		for phase := range time.Duration(16) {
+			var l limiter
+			now, slept := phase*time.Millisecond, time.Duration(0)
+			for frame := range 600 {
+				now += time.Millisecond
+				if frame >= 100 {
+					now = (now/period + 1) * period
+				}
+				wait := l.delay(now, period, frame >= 100 || !minimised)
+				now += wait
+				if frame >= 300 {
+					slept += wait
+				}
+			}
+			if slept > 0 || l.early > 0 {
+				t.Errorf("minimised %v, phase %d: it still slept %v, and counts %d early frames", minimised, phase, slept, l.early)
+			}
+		}
+	}
+}

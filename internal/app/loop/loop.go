@@ -46,6 +46,7 @@ type Config struct {
 	Revision      int
 	NoPhysics     bool
 	OnDemand      bool
+	Governor      bool
 }
 
 // Driver decides which ticks a frame runs, and with what input.
@@ -120,6 +121,7 @@ func New(config Config) *Loop {
 	}
 	l.Flags.define()
 	l.Profiling.define(l.Flags.Set)
+	l.Flags.Set.BoolVar(&l.Config.Governor, "governor", config.Governor, "lower the resolution and effects while frames are over budget")
 	l.Flags.Set.BoolVar(&l.Tools.ShowOverlay, "overlay", false, "start with the profiler's overlay open, as F3 does")
 	l.Flags.Set.BoolVar(&l.Tools.ShowInspector, "inspector", false, "start with the inspector open, as F2 does")
 	l.World.SetTickRate(config.TickRate)
@@ -180,6 +182,7 @@ func (l *Loop) Start() error {
 		panic("takt: an App runs once; make another with takt.New")
 	}
 	l.started = true
+	l.Recorder.Adopt()
 	if err := l.attachLiveCode(); err != nil {
 		return err
 	}
@@ -283,7 +286,18 @@ func (l *Loop) Stop() error {
 }
 
 // Tick runs one tick with some input.
-func (l *Loop) Tick(in *inputframe.Tick) (err error) {
+func (l *Loop) Tick(in *inputframe.Tick) error {
+	past := &l.Profiling.flight.past
+	if past.World == nil {
+		return l.timedTick(in)
+	}
+	past.Settle()
+	err := l.timedTick(in)
+	past.Note(in)
+	return err
+}
+
+func (l *Loop) timedTick(in *inputframe.Tick) (err error) {
 	span := l.Recorder.Begin(TickLabel)
 	defer span.End()
 	l.ticks++
@@ -311,6 +325,7 @@ const OneTick time.Duration = -1
 
 // Frame runs one frame that follows the previous by elapsed.
 func (l *Loop) Frame(elapsed time.Duration) error {
+	l.beginProfiledFrame()
 	span := l.Recorder.Begin(FrameLabel)
 	err := l.frame(elapsed)
 	span.End()

@@ -11,8 +11,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/takt3d/takt/internal/app/costs"
 	"github.com/takt3d/takt/internal/app/perf"
 	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/base/clock"
 	"github.com/takt3d/takt/profile"
 )
 
@@ -26,27 +28,34 @@ const (
 // Profiling is a game's budgets, and what its flags ask of the profiler.
 type Profiling struct {
 	Budgets   []NamedBudget // set in code
+	Limits    []NamedLimit
 	OnOverrun []func(profile.Overrun)
 	Monitor   *perf.Monitor // nil until Start
 
 	flagBudgets                                      []NamedBudget
 	trace, cpuProfile, execTrace, capture, reproduce string
 
-	frameBudgeted bool
-	overloaded    bool
-	collector     perf.Collector
-	probe         perf.Probe
-	marks         []perf.Mark
-	stream        *perf.Trace
-	flight        flightRecorder
+	flagLimits, limits []NamedLimit // of --budget, and all that hold
+	allocs, costs      bool
+	ledger             costs.Ledger
+	follower           follower
+	frameBudgeted      bool
+	overloaded         bool
+	collector          perf.Collector
+	probe              perf.Probe
+	marks              []perf.Mark
+	stream             *perf.Trace
+	flight             flightRecorder
 }
 
 func (p *Profiling) define(s *flag.FlagSet) {
-	s.Func("budget", "exit 3 if the 99th percentile is over a budget: `16.7ms` for the frame, or tick=4ms, update=2ms, SYSTEM=1ms", p.parseBudget)
+	s.Func("budget", "exit 3 if the 99th percentile is over a budget: `16.7ms` for the frame, or tick=4ms, SYSTEM=1ms, gpu=8ms, draws=500, allocs=0, memory=256MB", p.parseBudget)
 	s.StringVar(&p.trace, "trace", "", "write every span to `F.json`, for takt profile or Perfetto")
 	s.StringVar(&p.cpuProfile, "cpuprofile", "", "write a CPU profile, labelled by system, to `F`")
 	s.StringVar(&p.execTrace, "exectrace", "", "write an execution trace, for go tool trace, to `F`")
-	s.BoolVar(&p.probe.Count, "allocs", false, "count each system's heap allocations exactly; slows every system")
+	p.follower.define(s)
+	s.BoolVar(&p.costs, "costs", false, "print what each model, material, light, body, asset and component costs; stalls every 120th frame")
+	s.BoolVar(&p.allocs, "allocs", false, "count each system's heap allocations exactly; slows every system")
 	s.StringVar(&p.capture, "capture", "", "on a spike or F4, write the last seconds and the state before them into `DIR`")
 	s.StringVar(&p.reproduce, "reproduce", "", "run the slow tick of the capture `F` again and again, under the CPU profiler")
 }
@@ -58,6 +67,7 @@ func (l *Loop) startProfiling() error {
 	if err := l.setBudgets(); err != nil {
 		return err
 	}
+	l.setLimits()
 	if p.reproduce != "" {
 		if err := l.startReproducing(); err != nil {
 			return err
@@ -70,10 +80,13 @@ func (l *Loop) startProfiling() error {
 	p.collector.Sample(l.Recorder)
 	return cmp.Or(
 		l.startFlightRecorder(),
+		l.startFollower(),
 		l.stream(p.trace, func(to io.Writer) error {
 			p.stream = perf.NewTrace(p.Monitor, l.Config.Title, to)
 			return nil
-		}, func() error { return p.stream.Close(p.marks) }),
+		}, func() error {
+			return p.stream.Close(p.marks, append(slices.Clip(l.Tools.Costs), l.allocationTable())...)
+		}),
 		l.stream(p.cpuProfile, pprof.StartCPUProfile, func() error { pprof.StopCPUProfile(); return nil }),
 		l.stream(p.execTrace, trace.Start, func() error { trace.Stop(); return nil }),
 	)
@@ -117,6 +130,21 @@ func (l *Loop) stream(path string, start func(io.Writer) error, stop func() erro
 	return nil
 }
 
+func (l *Loop) beginProfiledFrame() {
+	p := &l.Profiling
+	clock.Sync()
+	l.Recorder.Adopt()
+	l.Recorder.SetGPUTiming(l.Display != nil && l.readsGPUTimes())
+	p.collector.BeginFrame()
+}
+
+// readsGPUTimes reports whether timer queries would be of use to anyone.
+func (l *Loop) readsGPUTimes() bool {
+	p := &l.Profiling
+	return l.Tools.ShowOverlay || l.Display.governor.on || p.follower.isOpen(l.Frames) || l.Flags.Timings || l.Flags.Report != "" ||
+		p.trace != "" || p.capture != "" || p.frameBudgeted || p.limited(perf.GPUCounter) || len(p.OnOverrun) > 0
+}
+
 // endProfiledFrame runs between frames, so that what it costs is in none.
 func (l *Loop) endProfiledFrame() {
 	p := &l.Profiling
@@ -124,11 +152,14 @@ func (l *Loop) endProfiledFrame() {
 	if p.stream != nil {
 		p.stream.Update()
 	}
+	l.warnOfLimits()
+	l.govern()
+	l.updateCosts()
 	l.updateFlightRecorder()
 	switch load := p.Monitor.MeanTick.Seconds() * float64(l.World.TickRate()); {
 	case load < lightLoad:
 		p.overloaded = false
-	case load > heavyLoad && !p.overloaded && (l.Realtime || l.Display != nil || len(p.flagBudgets) > 0):
+	case load > heavyLoad && !p.overloaded && (l.Realtime || l.Display != nil || p.gated()):
 		p.overloaded = true
 		l.Warn(fmt.Errorf("ticks take %.2f ms, which is %.0f%% of real time; past 100%% the loop cannot catch up, and the game slows down",
 			ms(p.Monitor.MeanTick), 100*load))
@@ -165,6 +196,6 @@ func (l *Loop) printAllocations(w io.Writer) {
 
 var waitCounter = profile.NewCounter("wait µs")
 
-func (l *Loop) countWait(since time.Time) {
-	l.Recorder.Set(waitCounter, time.Since(since).Microseconds())
+func (l *Loop) countWait(since time.Duration) {
+	l.Recorder.Set(waitCounter, (clock.Now() - since).Microseconds())
 }

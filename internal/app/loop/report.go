@@ -11,6 +11,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/app/perf"
+	"github.com/takt3d/takt/internal/app/ranking"
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/profile"
 )
@@ -27,6 +28,9 @@ type Report struct {
 	DrawCalls      int             `json:"draw_calls"`
 	Systems        []SystemReport  `json:"systems"`
 	Overruns       []OverrunReport `json:"overruns"`
+	// Counters has the mean, the greatest and the last value of each.
+	Counters []ranking.Row   `json:"counters"`
+	Costs    []ranking.Table `json:"costs,omitempty"`
 }
 
 // SystemReport is the time of one system.
@@ -58,6 +62,9 @@ func (l *Loop) Report() Report {
 		Ticks: l.Driver.Ticks(l), Frames: l.Frames, Hash: fmt.Sprintf("%016x", l.World.Hash()),
 		TickMs: l.timeOf(TickLabel), FrameMs: l.timeOf(FrameLabel), DroppedMs: ms(l.Clock().Dropped()),
 		AllocsPerFrame: l.allocs.perFrame, Overruns: l.overrunReports(),
+	}
+	if m := l.Profiling.Monitor; m != nil {
+		r.Counters, r.Costs = m.Counters().Rows, l.Tools.Costs
 	}
 	if l.Display != nil {
 		r.DrawCalls = l.Display.Renderer.Stats().DrawCalls
@@ -97,6 +104,8 @@ func (l *Loop) printTimings(w io.Writer) {
 			row("  "+s.Stage+" "+s.Name, s.Ms)
 		}
 	}
+	counters := l.Profiling.Monitor.Counters()
+	counters.Print(w, len(counters.Rows))
 }
 
 // allocSamples counts allocations over the second half of a run whose length is

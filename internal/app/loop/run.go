@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/takt3d/takt/internal/base/clock"
 	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/replay"
 	"github.com/takt3d/takt/scene"
@@ -51,9 +52,9 @@ func (l *Loop) Run() (err error) {
 
 func (l *Loop) frames(interrupts *interrupts) error {
 	var pace limiter
-	start, last := time.Now(), time.Duration(0)
+	start, last := clock.Sync(), time.Duration(0)
 	for !interrupts.asked.Load() && l.prepareFrame() {
-		now := time.Since(start)
+		now := clock.Sync() - start
 		if l.Frames < 2 {
 			last = max(last, now-l.period()) // loading and compiling shaders are no time to make up for
 		}
@@ -108,6 +109,7 @@ func (l *Loop) Step(elapsed time.Duration) (bool, error) {
 // Finish writes what the flags ask for, after the last frame.
 func (l *Loop) Finish() error {
 	l.allocs.finish(l.Frames)
+	l.finishCosts()
 	for _, hook := range l.BeforeResults {
 		hook()
 	}
@@ -132,7 +134,7 @@ func (l *Loop) period() time.Duration {
 }
 
 // wait shows the frame and lets the time pass until the next.
-func (l *Loop) wait(pace *limiter, start time.Time) {
+func (l *Loop) wait(pace *limiter, start time.Duration) {
 	if page.Present {
 		l.waitInPage()
 		return
@@ -141,13 +143,13 @@ func (l *Loop) wait(pace *limiter, start time.Time) {
 	if !windowed && !l.Realtime && (l.Flags.Headless || len(l.Flags.FrameTimes) > 0) {
 		return
 	}
-	defer l.countWait(time.Now())
+	defer l.countWait(clock.Now())
 	span := l.Recorder.Begin(waitLabel)
 	synced := windowed && l.drawn
 	if synced {
 		l.Display.window.Swap()
 	}
-	time.Sleep(pace.delay(time.Since(start), l.period(), synced))
+	time.Sleep(pace.delay(clock.Now()-start, l.period(), synced))
 	span.End()
 }
 
@@ -168,7 +170,10 @@ func (l *Loop) writeResults() error {
 	if l.Flags.Timings {
 		l.printTimings(os.Stdout)
 	}
-	if l.Profiling.probe.Count {
+	if l.Profiling.costs {
+		l.printCosts(os.Stdout)
+	}
+	if l.Profiling.allocs {
 		l.printAllocations(os.Stdout)
 	}
 	if r, reproducing := l.Driver.(*repeater); reproducing {

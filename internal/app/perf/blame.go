@@ -75,7 +75,7 @@ func (m *Monitor) blame(o *profile.Overrun, at int, collector time.Duration) {
 	}
 }
 
-var gpuWaitLabel = profile.NewLabel("render", "wait for GPU")
+var gpuWaitLabel, submitLabel = profile.NewLabel("render", "wait for GPU"), profile.NewLabel("render", "submit")
 
 func (m *Monitor) blameGPU(o *profile.Overrun) {
 	m.shares = m.shares[:0]

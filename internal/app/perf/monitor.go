@@ -13,6 +13,8 @@ import (
 var (
 	FrameLabel = profile.NewLabel("loop", "frame") // all work, without the wait for the display
 	TickLabel  = profile.NewLabel("loop", "tick")
+	// GPULabel has no spans. It names the budget for all of a frame's passes.
+	GPULabel = profile.NewLabel("loop", "the GPU")
 )
 
 const (
@@ -33,8 +35,17 @@ type Budget struct {
 type Frame struct {
 	Start, Took time.Duration
 	Ticks, GPU  time.Duration
+	Submit      time.Duration // spent in the driver, or waiting for it
 	counters    [maxCounters]int64
 	counted     int
+}
+
+// Count returns a counter's value in the frame.
+func (f *Frame) Count(c profile.Counter) int64 {
+	if int(c) >= f.counted {
+		return 0
+	}
+	return f.counters[c]
 }
 
 // Offence is the overruns of one budget that had the same culprit.
@@ -68,7 +79,8 @@ type Monitor struct {
 	spans, fresh []profile.Record
 	passes       []profile.Record // of the latest frame that the GPU has finished
 	shares       []profile.Share
-	kinds        []kind // by label
+	kinds        []kind  // by label
+	tallies      []Tally // by counter
 	tickSum      time.Duration
 	tickCount    int
 }
@@ -80,6 +92,7 @@ func NewMonitor(r *profile.Recorder, frame time.Duration) *Monitor {
 		Recorder: r, Budgets: []Budget{{FrameLabel, frame}}, Ticks: make([]time.Duration, 0, room),
 		Offences: make([]Offence, 0, 32), spans: make([]profile.Record, 0, 4*room), fresh: make([]profile.Record, 0, room),
 		passes: make([]profile.Record, 0, 16), shares: make([]profile.Share, 0, room), kinds: make([]kind, 0, 4*room),
+		tallies: make([]Tally, 0, maxCounters),
 	}
 }
 
@@ -103,7 +116,14 @@ func (m *Monitor) EndFrame(collector time.Duration) {
 	}
 	whole, f := m.spans[len(m.spans)-1], m.Frame(m.Frames)
 	f.Start, f.Took, f.Ticks, f.GPU, f.counted = whole.Start, length(whole), 0, m.readGPU(), 0
+	f.Submit = 0
+	if f.GPU > 0 {
+		m.Recorder.Set(GPUCounter, max(f.GPU.Microseconds(), 1))
+	}
 	for c, value := range m.Recorder.Counters() {
+		if m.Frames >= m.Warmup && (c != GPUCounter || f.GPU > 0 && m.Frames > m.Warmup) { // the GPU reports a frame late
+			m.tally(c, value)
+		}
 		if c < maxCounters {
 			f.counters[c], f.counted = value, int(c)+1
 		}
@@ -112,6 +132,8 @@ func (m *Monitor) EndFrame(collector time.Duration) {
 	for _, s := range m.spans {
 		if s.Label == TickLabel && s.Start >= whole.Start {
 			m.Ticks, f.Ticks = append(m.Ticks, length(s)), f.Ticks+length(s)
+		} else if s.Label == submitLabel || s.Label == gpuWaitLabel {
+			f.Submit += length(s)
 		}
 	}
 	m.tickSum, m.tickCount = m.tickSum+f.Ticks, m.tickCount+len(m.Ticks)
@@ -159,7 +181,7 @@ func (m *Monitor) check(b Budget, f *Frame, collector time.Duration) {
 	switch {
 	case worst >= 0:
 		m.blame(&o, worst, collector)
-	case b.Label == FrameLabel && f.GPU > b.Limit: // in a window the CPU waits for it outside the frame
+	case (b.Label == FrameLabel || b.Label == GPULabel && m.Frames > m.Warmup) && f.GPU > b.Limit: // in a window the CPU waits for it outside the frame
 		o.Took = f.GPU
 		m.blameGPU(&o)
 	default:

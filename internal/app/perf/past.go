@@ -22,6 +22,7 @@ type Past struct {
 
 type segment struct {
 	start ecs.Snapshot
+	hash  uint64     // of start
 	ticks []pastTick // those beyond count keep their memory
 	count int
 }
@@ -32,19 +33,39 @@ type pastTick struct {
 	took  time.Duration
 }
 
-// Settle takes a snapshot if one is due, or the world has changed outside a tick. Call it between frames.
+// Settle follows the world to its present state, and takes a snapshot if one is due. Call it between
+// frames and before each tick. After a rollback it forgets the ticks that were undone, so what it keeps
+// in a match is what last ran, predictions included.
 func (p *Past) Settle() {
 	hash := p.World.Hash()
 	if p.newer == nil {
 		p.older, p.newer = new(segment), new(segment)
-	} else if hash != p.hash {
+	} else if hash != p.hash && !p.goBackTo(hash) {
 		p.newer.count = 0
 	} else if p.newer.count < segmentTicks {
 		return
 	}
 	p.older, p.newer, p.hash = p.newer, p.older, hash
 	p.World.Snapshot(&p.newer.start)
-	p.newer.count = 0
+	p.newer.count, p.newer.hash = 0, hash
+}
+
+// goBackTo drops the ticks after a state, if it has that state.
+func (p *Past) goBackTo(hash uint64) bool {
+	for _, s := range [2]*segment{p.newer, p.older} {
+		for count := s.count; count >= 0 && (s == p.newer || s.count > 0); count-- {
+			if count == 0 && s.hash != hash || count > 0 && s.ticks[count-1].hash != hash {
+				continue
+			}
+			if s == p.older {
+				p.older, p.newer = p.newer, p.older
+				p.older.count = 0
+			}
+			s.count, p.hash = count, hash
+			return true
+		}
+	}
+	return false
 }
 
 // Note keeps the tick that has just run.
@@ -91,6 +112,13 @@ func (p *Past) Write(to io.Writer, among int) error {
 			last = i
 		}
 	}
+	return p.write(to, last+1, nil)
+}
+
+// WritePanic makes a recording of all that is kept, and then of a tick that panicked, if in is not nil.
+func (p *Past) WritePanic(to io.Writer, in *inputframe.Tick) error { return p.write(to, p.Len(), in) }
+
+func (p *Past) write(to io.Writer, ticks int, panicked *inputframe.Tick) error {
 	from := p.older
 	if from.count == 0 {
 		from = p.newer
@@ -100,8 +128,11 @@ func (p *Past) Write(to io.Writer, among int) error {
 	*recording.Identity(w) = *recording.Identity(p.World)
 	recording.Manual(w, true)
 	writer := recording.Start(w, to)
-	for i := range last + 1 {
+	for i := range ticks {
 		recording.NoteTick(w, &p.tick(i).input, p.tick(i).hash)
+	}
+	if panicked != nil {
+		recording.NotePanic(w, panicked)
 	}
 	return writer.Close()
 }

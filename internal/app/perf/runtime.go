@@ -12,16 +12,27 @@ import (
 )
 
 var (
-	allocsCounter = profile.NewCounter("allocations")
 	pauseCounter  = profile.NewCounter("collector pause µs")
 	assistCounter = profile.NewCounter("collector assist µs")
 )
 
 // Collector samples the garbage collector once a frame, without stopping the world.
 type Collector struct {
-	samples       [4]metrics.Sample
-	allocs        uint64
+	// Exact counts each allocation from BeginFrame on, which stops the world twice a frame.
+	Exact bool
+
+	samples       [6]metrics.Sample
+	allocs, bytes uint64
 	pause, assist float64
+	stats         runtime.MemStats
+}
+
+// BeginFrame leaves what has been allocated between frames out of an exact count.
+func (c *Collector) BeginFrame() {
+	if c.Exact {
+		runtime.ReadMemStats(&c.stats)
+		c.allocs, c.bytes = c.stats.Mallocs, c.stats.TotalAlloc
+	}
 }
 
 // Sample sets the counters, and returns the time that the collector has taken from the program since the
@@ -31,16 +42,24 @@ func (c *Collector) Sample(r *profile.Recorder) time.Duration {
 		c.samples = [...]metrics.Sample{
 			{Name: "/gc/heap/allocs:objects"}, {Name: "/cpu/classes/gc/pause:cpu-seconds"},
 			{Name: "/cpu/classes/gc/mark/assist:cpu-seconds"}, {Name: "/sched/gomaxprocs:threads"},
+			{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/live:bytes"},
 		}
 	}
 	metrics.Read(c.samples[:])
 	allocs, pause, assist := c.samples[0].Value.Uint64(), c.samples[1].Value.Float64(), c.samples[2].Value.Float64()
 	paused := time.Duration((pause - c.pause) * 1e9 / float64(c.samples[3].Value.Uint64()))
 	assisted := time.Duration((assist - c.assist) * 1e9)
-	r.Set(allocsCounter, int64(allocs-c.allocs))
+	bytes := c.samples[4].Value.Uint64()
+	if c.Exact {
+		runtime.ReadMemStats(&c.stats)
+		allocs, bytes = c.stats.Mallocs, c.stats.TotalAlloc
+	}
+	r.Set(AllocsCounter, int64(allocs-c.allocs))
+	r.Set(AllocatedCounter, int64(bytes-c.bytes))
+	r.Set(MemoryCounter, int64(c.samples[5].Value.Uint64()))
 	r.Set(pauseCounter, paused.Microseconds())
 	r.Set(assistCounter, assisted.Microseconds())
-	c.allocs, c.pause, c.assist = allocs, pause, assist
+	c.allocs, c.bytes, c.pause, c.assist = allocs, bytes, pause, assist
 	return paused + assisted
 }
 
@@ -111,6 +130,13 @@ func (p *Probe) Exit(profile.Label) {
 			outer = &p.running[n-1].label
 		}
 		applyLabel(outer)
+	}
+}
+
+// Restart forgets what has been counted.
+func (p *Probe) Restart() {
+	for _, s := range p.systems {
+		s.Allocations = Allocations{}
 	}
 }
 

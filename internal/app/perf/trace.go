@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/takt3d/takt/internal/app/ranking"
 	"github.com/takt3d/takt/profile"
 )
 
@@ -16,7 +17,7 @@ type Trace struct {
 	monitor *Monitor
 	out     *bufio.Writer
 	from    time.Duration // spans that start earlier are left out
-	cursors [profile.GPUTrack + 1]uint64
+	cursors [profile.Tracks]uint64
 	frames  int // written
 
 	heads    map[profile.Label][]byte
@@ -75,10 +76,12 @@ func (t *Trace) Update() {
 
 func (t *Trace) nameTrack(track int) {
 	name := "worker " + strconv.Itoa(track)
-	switch track {
-	case 0:
+	switch {
+	case track == 0:
 		name = "main"
-	case profile.GPUTrack:
+	case track > profile.GPUTrack:
+		name = "background " + strconv.Itoa(track-profile.GPUTrack)
+	case track == profile.GPUTrack:
 		name = "GPU (as reported, frames late)"
 	}
 	fmt.Fprintf(t.out, ",\n"+`{"ph":"M","pid":1,"tid":%d,"name":"thread_name","args":{"name":%q}}`, track+1, name)
@@ -109,9 +112,15 @@ func (t *Trace) writeCounters(f *Frame) {
 	}
 }
 
-// Close writes the rest, and some marks.
-func (t *Trace) Close(marks []Mark) error {
+// Close writes the rest, and some marks and tables.
+func (t *Trace) Close(marks []Mark, tables ...ranking.Table) error {
 	t.Update()
+	for _, table := range tables {
+		if text, err := json.Marshal(table); err == nil && len(table.Rows) > 0 {
+			fmt.Fprintf(t.out, ",\n"+`{"ph":"i","s":"g","pid":1,"tid":1,"cat":"costs","name":%s,"ts":%s,"args":{"takt_table":%s}}`,
+				quote(table.Title), appendMicroseconds(nil, t.from), text)
+		}
+	}
 	for _, mark := range marks {
 		if mark.At >= t.from {
 			fmt.Fprintf(t.out, ",\n"+`{"ph":"i","s":"t","pid":1,"tid":1,"cat":"budget","name":"overrun","ts":%s,"args":{"text":%s}}`,

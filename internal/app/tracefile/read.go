@@ -10,6 +10,8 @@ import (
 	"math"
 	"os"
 	"slices"
+
+	"github.com/takt3d/takt/internal/app/ranking"
 )
 
 // MaxBytes is the size of the largest trace that is read.
@@ -25,6 +27,8 @@ type Trace struct {
 	Frames     []Span
 	Tracks     map[int]string
 	Notes      []string // on overruns
+	Counters   []Counter
+	Tables     []ranking.Table // of allocations and costs
 }
 
 // Label is a kind of span, with the lengths of all its spans in the order that they began.
@@ -45,8 +49,10 @@ type event struct {
 	Ts, Dur       float64
 	Args          struct {
 		Name, Text string
-		BudgetMs   float64 `json:"budget_ms"`
-		FirstFrame int     `json:"first_frame"`
+		Value      json.RawMessage
+		Table      *ranking.Table `json:"takt_table"`
+		BudgetMs   float64        `json:"budget_ms"`
+		FirstFrame int            `json:"first_frame"`
 	}
 }
 
@@ -74,6 +80,7 @@ func Read(from io.Reader) (*Trace, error) {
 		return nil, err
 	}
 	t, labels := &Trace{Tracks: map[int]string{}}, map[[2]string]int{}
+	counters := map[string]int{}
 	for d.More() {
 		var e event
 		if err := d.Decode(&e); err != nil {
@@ -89,6 +96,15 @@ func Read(from io.Reader) (*Trace, error) {
 				labels[[2]string{e.Cat, e.Name}] = label
 			}
 			t.Spans = append(t.Spans, Span{label, e.Tid, e.Ts / 1e3, e.Dur / 1e3})
+		case e.Ph == "C":
+			if _, known := counters[e.Name]; !known {
+				counters[e.Name], t.Counters = len(t.Counters), append(t.Counters, Counter{Name: e.Name})
+			}
+			if c, value := &t.Counters[counters[e.Name]], 0.0; json.Unmarshal(e.Args.Value, &value) == nil {
+				c.Samples = append(c.Samples, Sample{e.Ts / 1e3, value})
+			}
+		case e.Args.Table != nil:
+			t.Tables = append(t.Tables, *e.Args.Table)
 		case e.Ph == "M" && e.Name == "thread_name":
 			t.Tracks[e.Tid] = e.Args.Name
 		case e.Ph == "M" && e.Name == "process_name":

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-	"unicode"
+
+	"github.com/takt3d/takt/internal/app/ranking"
 )
 
 const worstFrames, summaryRows = 10, 20
@@ -78,22 +78,12 @@ func (t *Trace) Worst(rows []Row) []Slow {
 	return worst
 }
 
-// printable keeps a name from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func (r Row) title() string { return ranking.Printable(r.Category + " " + r.Name) }
 
-func (r Row) title() string { return printable(r.Category + " " + r.Name) }
-
-// Summarize writes the busiest labels and the worst frames as text.
+// Summarize writes the busiest labels, the counters, any costs, and the worst frames as text.
 func (t *Trace) Summarize(w io.Writer) {
 	rows, over := t.Rows(), 0
-	fmt.Fprintf(w, "%s: %d frames", printable(t.Title), len(t.Frames))
+	fmt.Fprintf(w, "%s: %d frames", ranking.Printable(t.Title), len(t.Frames))
 	for _, f := range t.Frames {
 		if f.Length > t.Budget {
 			over++
@@ -107,6 +97,11 @@ func (t *Trace) Summarize(w io.Writer) {
 	slices.SortStableFunc(busiest, func(a, b Row) int { return cmp.Compare(b.Mean*float64(b.Calls), a.Mean*float64(a.Calls)) })
 	for _, r := range busiest[:min(len(busiest), summaryRows)] {
 		fmt.Fprintf(w, "%-36s %8d %8.3f %8.3f %8.3f %8.3f\n", r.title(), r.Calls, r.Mean, r.P50, r.P99, r.Max)
+	}
+	counters := t.counterTable()
+	counters.Print(w, 2*summaryRows)
+	for _, table := range t.Tables {
+		table.Print(w, summaryRows/4)
 	}
 	fmt.Fprintln(w, "\nworst frames")
 	for _, s := range t.Worst(rows)[:min(len(t.Frames), worstFrames/2)] {

@@ -243,7 +243,11 @@ func glNoColor() {
 }
 
 func glBlit(width, height int, to image.Rectangle, buffers uint32) {
-	gl.BlitFramebuffer(0, 0, int32(width), int32(height), int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), buffers, gl.NEAREST)
+	filter := uint32(gl.NEAREST)
+	if to.Dx() != width {
+		filter = gl.LINEAR
+	}
+	gl.BlitFramebuffer(0, 0, int32(width), int32(height), int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), buffers, filter)
 }
 
 func glReadPixels(width, height int, rgba []byte) {

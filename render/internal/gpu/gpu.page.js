@@ -129,7 +129,7 @@ takt.provide("gpu", () => {
       gl.readBuffer(gl.NONE);
     },
     blit: (width, height, left, bottom, right, top, buffers) =>
-      gl.blitFramebuffer(0, 0, width, height, left, bottom, right, top, buffers, gl.NEAREST),
+      gl.blitFramebuffer(0, 0, width, height, left, bottom, right, top, buffers, right - left === width ? gl.NEAREST : gl.LINEAR),
     readPixels: (width, height, rgba) => gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, memory.u8, rgba >>> 0),
 
     beginTimer: (id) => objects[id] && gl.beginQuery(timer.TIME_ELAPSED_EXT, objects[id]),
