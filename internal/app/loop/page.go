@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/takt3d/takt/internal/base/clock"
+
 	"github.com/takt3d/takt/internal/platform/page"
 )
 
@@ -15,7 +17,7 @@ func (l *Loop) waitInPage() {
 		page.Yield()
 		return
 	}
-	defer l.countWait(time.Now())
+	defer l.countWait(clock.Now())
 	defer l.Recorder.Begin(waitLabel).End()
 	var pulse time.Duration
 	if l.Realtime {
