@@ -26,6 +26,7 @@ type commands struct {
 	New     newCommand     `cmd:"" help:"Make a small game to start from."`
 	Dev     devCommand     `cmd:"" help:"Run a game, and carry its world into a new build whenever its code is saved."`
 	Build   buildCommand   `cmd:"" help:"Package a game with its assets."`
+	Relay   relayCommand   `cmd:"" help:"Introduce players to each other, and carry their packets where they cannot meet."`
 	Doctor  doctorCommand  `cmd:"" help:"Check the compiler, the libraries, OpenGL and sound."`
 	Vet     vetCommand     `cmd:"" help:"Report what would make simulation code differ between runs or CPUs."`
 }

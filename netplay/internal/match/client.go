@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/takt3d/takt/internal/core/store"
@@ -17,7 +18,11 @@ type Client struct {
 	// Token, once welcomed, gets this seat back in a later [wire.Hello].
 	Token uint64
 
-	link     Link
+	link     Link // nil at times while adrift
+	spectate bool
+	seats    int
+	// adrift is why it lost its host, until it has a world from one again.
+	adrift   error
 	roster   []wire.Peer
 	welcomed bool
 	ended    bool
@@ -39,8 +44,23 @@ type Client struct {
 
 // NewClient asks to join over a link.
 func NewClient(game Game, link Link, spectate bool, token uint64) *Client {
-	link.SendReliable(wire.Control{Hello: &wire.Hello{Build: game.Build, Spectate: spectate, Token: token}}.Encode())
-	return &Client{timeline: timeline{Game: game, seat: wire.Spectator}, link: link, desyncedAt: -time.Hour}
+	c := &Client{timeline: timeline{Game: game, seat: wire.Spectator}, Token: token, spectate: spectate, desyncedAt: -time.Hour}
+	c.Connect(link)
+	return c
+}
+
+// Connect asks to join over a link, in place of any that it had.
+func (c *Client) Connect(link Link) {
+	c.hangUp(errHostSilent.Error())
+	c.link, c.welcomed, c.saidReady, c.clock = link, false, false, clockSync{}
+	link.SendReliable(wire.Control{Hello: &wire.Hello{Build: c.Build, Spectate: c.spectate, Token: c.Token, Name: c.Name}}.Encode())
+}
+
+func (c *Client) hangUp(reason string) {
+	if c.link != nil {
+		c.link.Close(reason)
+	}
+	c.link, c.welcomed = nil, false
 }
 
 // Advance implements [Match].
@@ -49,12 +69,15 @@ func (c *Client) Advance(now time.Duration, due int) (pace Pace, err error) {
 	if c.ended {
 		return pace, nil
 	}
+	if c.link == nil {
+		return Pace{Speed: 1, Stalled: true}, nil
+	}
 	if why := c.receive(now); why != nil {
-		return pace, c.lose(why)
+		return Pace{Speed: 1, Stalled: true}, c.Lose(why)
 	}
 	c.sayReady(now)
-	if !c.playing {
-		return pace, nil
+	if !c.playing || c.adrift != nil {
+		return Pace{Speed: 1, Stalled: c.playing}, nil
 	}
 	var jump int
 	switch {
@@ -110,7 +133,7 @@ func (c *Client) receive(now time.Duration) error {
 	}
 	// Until its first packet, the host may be waiting for someone else to load.
 	if c.clock.heard && now-c.heard > Timeout {
-		return errors.New("the host stopped answering")
+		return errHostSilent
 	}
 	return c.link.Err()
 }
@@ -125,14 +148,34 @@ func (c *Client) control(message []byte, now time.Duration) error {
 			return wire.ErrMalformed
 		}
 		c.welcomed, c.seat, c.Token, c.mode = true, m.Welcome.Seat, m.Welcome.Token, Mode(m.Welcome.Mode)
-		c.Notify(Event{Kind: Connected, Player: c.seat})
+		c.seats = m.Welcome.Seats
+		if !c.playing {
+			c.Notify(Event{Kind: Connected, Player: c.seat})
+		}
 	case m.Roster != nil:
-		c.roster = *m.Roster
-		c.Notify(Event{Kind: RosterChanged})
-	case m.State != nil && c.welcomed && (!c.playing || c.desync != nil):
+		return c.takeRoster(*m.Roster)
+	case m.State != nil && c.welcomed && (!c.playing || c.adrift != nil || c.desync != nil):
 		return c.takeState(m.State, now)
 	default:
 		return wire.ErrMalformed
+	}
+	return nil
+}
+
+func (c *Client) takeRoster(roster []wire.Peer) error {
+	for i, p := range roster {
+		if p.Seat < wire.Spectator || p.Seat >= inputframe.MaxPlayers {
+			return wire.ErrMalformed
+		}
+		roster[i].Name = wire.PlayerName(p.Name)
+	}
+	onlyPings := slices.EqualFunc(c.roster, roster, func(a, b wire.Peer) bool {
+		a.Ping = b.Ping
+		return a == b
+	})
+	c.roster = roster
+	if !onlyPings {
+		c.Notify(Event{Kind: RosterChanged})
 	}
 	return nil
 }
@@ -148,7 +191,7 @@ func (c *Client) takeState(state *wire.State, now time.Duration) error {
 	if err != nil {
 		return err
 	}
-	if c.playing {
+	if c.playing && c.adrift == nil {
 		if c.confirmed > encoded.Tick+history/2 {
 			return wire.ErrMalformed
 		}
@@ -158,12 +201,19 @@ func (c *Client) takeState(state *wire.State, now time.Duration) error {
 	if err := c.load(encoded); err != nil {
 		return err
 	}
-	c.begin()
-	c.checked = c.start
+	kind := Started
+	if c.playing {
+		kind = Resumed
+		c.resume()
+	} else {
+		c.begin()
+	}
+	c.checked, c.adrift = c.start, nil
+	clear(c.theirs[:])
 	c.outbox.start(c.link, c.start)
 	c.outbox.nextSend = now + 1 // not in this frame, or loading would count as part of a round trip
 	c.link.SendReliable(wire.Control{Loaded: &c.start}.Encode())
-	c.Notify(Event{Kind: Started, Player: c.seat, Tick: c.start})
+	c.Notify(Event{Kind: kind, Player: c.seat, Tick: c.start})
 	return nil
 }
 
@@ -180,7 +230,7 @@ func (c *Client) load(state *store.Encoded) error {
 
 func (c *Client) ticks(message []byte, now time.Duration) error {
 	p := &c.packet
-	if err := p.Decode(message); err != nil || !c.playing {
+	if err := p.Decode(message); err != nil || !c.playing || c.adrift != nil {
 		return err
 	}
 	if p.First < c.verified+history/2 {
@@ -195,28 +245,6 @@ func (c *Client) ticks(message []byte, now time.Duration) error {
 	return nil
 }
 
-// lose ends a match that the host has left or refused, after running what it confirmed.
-func (c *Client) lose(why error) (err error) {
-	if c.playing {
-		c.head = max(c.head, c.confirmed)
-		for c.LastTick = int64(c.limit(c.confirmed)); err == nil && c.verified < uint64(c.LastTick) && c.head > c.verified; {
-			c.head = uint64(c.LastTick)
-			_, err = c.run(maxCatchUp)
-		}
-	}
-	closed, byHost := errors.AsType[*Closed](why)
-	switch {
-	case byHost && closed.Reason == "":
-		why = ErrHostLeft
-	case byHost && !c.welcomed:
-		why = fmt.Errorf("the host refused: %w", why)
-	case byHost:
-		why = fmt.Errorf("the host dropped this player: %w", why)
-	}
-	c.finish(why, why.Error())
-	return err
-}
-
 // ErrHostLeft is why a match ends when its host leaves in good order.
 var ErrHostLeft = errors.New("the host left")
 
@@ -228,7 +256,7 @@ func (c *Client) finish(why error, reason string) {
 	if c.desync != nil {
 		c.Notify(*c.desync)
 	}
-	c.link.Close(reason)
+	c.hangUp(reason)
 	c.end()
 	c.Notify(Event{Kind: Ended, Tick: c.verified, Err: why})
 }
@@ -258,5 +286,8 @@ func (c *Client) Ended() bool { return c.ended }
 func (c *Client) Stats() Stats {
 	stats := c.stats
 	stats.RoundTrip = c.outbox.roundTrip
+	if c.link != nil {
+		stats.Link = c.link.Quality()
+	}
 	return stats
 }

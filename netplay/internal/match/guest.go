@@ -13,6 +13,7 @@ import (
 type guest struct {
 	link Link
 	seat int
+	name string
 
 	welcomed, ready bool
 	founder         bool // was in the lobby, and so plays from the first tick
@@ -86,7 +87,7 @@ func (h *Host) serve(g *guest, now time.Duration) error {
 	case err != nil:
 		return err
 	case (g.loaded || !g.welcomed) && now-g.heard > Timeout:
-		return errors.New("they stopped answering")
+		return errSilent
 	case g.welcomed && h.started && !g.loaded && !g.wantsState && now-g.progressed > loadTimeout:
 		return errors.New("they took too long to load the world")
 	case g.welcomed && h.started && !g.wantsState && h.confirmed-g.outbox.acked > history/2:

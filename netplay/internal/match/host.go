@@ -1,8 +1,6 @@
 package match
 
 import (
-	"errors"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -20,6 +18,8 @@ type HostConfig struct {
 	Players, MaxPlayers int
 	// Dedicated hosts without playing.
 	Dedicated bool
+	// Inheritable lets a player take over if this host goes.
+	Inheritable bool
 	// Accept returns a peer who has just connected, or nil.
 	Accept func() Link
 }
@@ -29,13 +29,23 @@ type Host struct {
 	timeline
 	config  HostConfig
 	guests  []*guest
-	tokens  [inputframe.MaxPlayers]uint64 // of the last to have had each seat
+	token   uint64                        // of its own seat
+	keys    [inputframe.MaxPlayers]uint64 // of the token of the last to have had each seat
+	kicked  []uint64                      // keys
 	drops   int
 	dropped [inputframe.MaxPlayers]int // for a seat that awaits its player, which drop that was, from 1
 	ready   bool
 	started bool
 	ended   bool
 	packet  wire.Packet
+	// Locked refuses newcomers.
+	Locked bool
+
+	now, nextPings time.Duration
+	announced      []wire.Peer
+	// awaited has a bit for each player who is expected to connect again. No tick is confirmed until they have, or until graceEnds.
+	awaited   uint8
+	graceEnds time.Duration
 }
 
 // NewHost opens a lobby.
@@ -43,14 +53,18 @@ func NewHost(game Game, config HostConfig) *Host {
 	h := &Host{timeline: timeline{Game: game, mode: config.Mode}, config: config}
 	if config.Dedicated {
 		h.seat = wire.Spectator
+	} else {
+		h.token = h.newToken(h.seat)
 	}
-	h.early = func(seat int, tick uint64) *inputframe.Frame {
-		if g := h.guestIn(seat); g != nil && g.inbox.get(tick) != nil {
-			return &g.inbox.get(tick).Players[0]
-		}
-		return nil
-	}
+	h.early = h.earlyInput
 	return h
+}
+
+func (h *Host) earlyInput(seat int, tick uint64) *inputframe.Frame {
+	if g := h.guestIn(seat); g != nil && g.inbox.get(tick) != nil {
+		return &g.inbox.get(tick).Players[0]
+	}
+	return nil
 }
 
 func (h *Host) guestIn(seat int) *guest {
@@ -66,6 +80,7 @@ func (h *Host) Advance(now time.Duration, due int) (pace Pace, err error) {
 	if h.ended {
 		return pace, nil
 	}
+	h.noteTime(now)
 	for link := h.config.Accept(); link != nil; link = h.config.Accept() {
 		h.guests = append(h.guests, &guest{link: link, seat: wire.Spectator, heard: now, progressed: now, allowance: fullAllowance})
 	}
@@ -75,6 +90,7 @@ func (h *Host) Advance(now time.Duration, due int) (pace Pace, err error) {
 		}
 	}
 	h.guests = slices.DeleteFunc(h.guests, func(g *guest) bool { return g.gone })
+	h.sharePings()
 	if !h.started && h.allReady() {
 		h.started = true
 		h.begin()
@@ -83,11 +99,13 @@ func (h *Host) Advance(now time.Duration, due int) (pace Pace, err error) {
 	if !h.started {
 		return pace, nil
 	}
-	if err := h.sendStates(now); err != nil {
-		return pace, err
+	if h.awaited == 0 {
+		if err := h.sendStates(now); err != nil {
+			return pace, err
+		}
 	}
 	// The first tick waits until all who were in the lobby have the world.
-	if !slices.ContainsFunc(h.guests, func(g *guest) bool { return g.founder && !g.loaded }) {
+	if h.awaited == 0 && !slices.ContainsFunc(h.guests, func(g *guest) bool { return g.founder && !g.loaded }) {
 		h.gatherInput(due)
 		h.confirm(now)
 	}
@@ -101,7 +119,7 @@ func (h *Host) Advance(now time.Duration, due int) (pace Pace, err error) {
 	}
 	// At the last tick it stays until the others have all that they need.
 	if h.verified == h.limit(h.verified+1) && !slices.ContainsFunc(h.guests, func(g *guest) bool { return g.welcomed && !g.finished(h, now) }) {
-		h.Leave()
+		h.close(h.config.Inheritable)
 	}
 	return pace, nil
 }
@@ -117,98 +135,6 @@ func (h *Host) allReady() bool {
 		}
 	}
 	return players >= h.config.Players
-}
-
-// Roster implements [Match].
-func (h *Host) Roster() []wire.Peer {
-	roster := []wire.Peer{}
-	if !h.config.Dedicated {
-		roster = append(roster, wire.Peer{Seat: h.seat, Ready: h.ready})
-	}
-	for _, g := range h.guests {
-		if g.welcomed && !g.gone {
-			roster = append(roster, wire.Peer{Seat: g.seat, Ready: g.ready})
-		}
-	}
-	slices.SortStableFunc(roster, func(a, b wire.Peer) int { return int(uint8(a.Seat)) - int(uint8(b.Seat)) })
-	return roster
-}
-
-func (h *Host) announce(why error) {
-	message := wire.Control{Roster: new(h.Roster())}.Encode()
-	for _, g := range h.guests {
-		if g.welcomed && !g.gone {
-			g.link.SendReliable(message)
-		}
-	}
-	h.Notify(Event{Kind: RosterChanged, Err: why})
-}
-
-// SetReady implements [Match].
-func (h *Host) SetReady(ready bool) {
-	if h.ready != ready {
-		h.ready = ready
-		h.announce(nil)
-	}
-}
-
-// seatFor returns a guest's own earlier seat, or else the first that is free. The seats
-// of those who were dropped go last, starting with the one that has waited longest.
-func (h *Host) seatFor(token uint64) int {
-	if seat := slices.Index(h.tokens[:], token); token != 0 && seat >= 0 {
-		if old := h.guestIn(seat); old != nil {
-			h.drop(old, errors.New("they have connected again"))
-		}
-		return seat
-	}
-	best := wire.Spectator
-	for seat := range h.config.MaxPlayers {
-		if seat != h.seat && h.guestIn(seat) == nil && (best == wire.Spectator || h.dropped[seat] < h.dropped[best]) {
-			best = seat
-		}
-	}
-	return best
-}
-
-func (h *Host) welcome(g *guest, hello *wire.Hello) error {
-	if reason := h.Build.Mismatch(hello.Build); reason != "" {
-		return errors.New(reason)
-	}
-	var token uint64
-	if hello.Spectate {
-		if len(slices.DeleteFunc(h.Roster(), func(p wire.Peer) bool { return p.Seat != wire.Spectator })) >= MaxSpectators {
-			return errors.New("the match has all the spectators that it can take")
-		}
-	} else if g.seat = h.seatFor(hello.Token); g.seat == wire.Spectator {
-		return errors.New("the match is full")
-	} else {
-		token = rand.Uint64() | 1
-		h.tokens[g.seat], h.dropped[g.seat] = token, 0
-	}
-	g.welcomed, g.founder, g.wantsState = true, !h.started && !hello.Spectate, true
-	g.link.SendReliable(wire.Control{Welcome: &wire.Welcome{Seat: g.seat, Token: token, Mode: int(h.mode)}}.Encode())
-	h.announce(nil)
-	return nil
-}
-
-func (h *Host) drop(g *guest, why error) {
-	if g.gone {
-		return
-	}
-	g.gone = true
-	g.link.Close(why.Error())
-	if closed, ok := errors.AsType[*Closed](why); ok && closed.Reason == "" {
-		why = nil
-	} else {
-		why = g.blame(why)
-	}
-	if why != nil && h.started && g.seat != wire.Spectator {
-		h.drops++
-		h.dropped[g.seat] = h.drops
-	}
-	if g.welcomed || why != nil {
-		h.announce(why)
-	}
 }
 
 func (h *Host) sendStates(now time.Duration) (err error) {
@@ -240,7 +166,7 @@ func (h *Host) confirm(now time.Duration) {
 			if g.playing && !g.gone && g.next <= tick && h.mode != Server {
 				waiting = true
 				if now-g.progressed > Timeout {
-					h.drop(g, errors.New("their input stopped"))
+					h.drop(g, errNoInput)
 				}
 			} else {
 				g.progressed = now
@@ -280,6 +206,9 @@ func (h *Host) Stats() Stats {
 	stats := h.stats
 	for _, g := range h.guests {
 		stats.RoundTrip = max(stats.RoundTrip, g.outbox.roundTrip)
+		if quality := g.link.Quality(); quality.Ping >= stats.Link.Ping {
+			stats.Link = quality
+		}
 	}
 	return stats
 }
@@ -288,12 +217,19 @@ func (h *Host) Stats() Stats {
 func (h *Host) Ended() bool { return h.ended }
 
 // Leave implements [Match].
-func (h *Host) Leave() {
+func (h *Host) Leave() { h.close(false) }
+
+// close ends the match here, and if forAll, tells the guests that none is to take it over.
+func (h *Host) close(forAll bool) {
 	if h.ended {
 		return
 	}
+	reason := ""
+	if forAll {
+		reason = matchOver
+	}
 	for _, g := range h.guests {
-		g.link.Close("")
+		g.link.Close(reason)
 	}
 	h.guests, h.ended = nil, true
 	h.end()

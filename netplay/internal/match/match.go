@@ -38,6 +38,15 @@ type Link interface {
 	Err() error
 	// Close ends the link, telling the peer why: "" for a friendly end.
 	Close(reason string)
+	// Quality returns the latest figures.
+	Quality() Quality
+}
+
+// Quality is how good a link is.
+type Quality struct {
+	Ping  time.Duration // a round trip, without the waits for a frame
+	Loss  float64       // of the packets sent lately
+	Route string
 }
 
 // Closed is the error of a link that the peer closed.
@@ -62,6 +71,10 @@ type Game struct {
 	InputDelay int
 	// LastTick, unless negative, is the confirmed tick to stop on.
 	LastTick int64
+	// Name is this machine's player's.
+	Name string
+	// Resumes leaves a client that loses its host adrift, for the caller to find it one. Otherwise its match ends.
+	Resumes bool
 }
 
 // EventKind says what an [Event] reports.
@@ -76,6 +89,8 @@ const (
 	PlayerLeft
 	Desynced
 	Ended
+	Interrupted
+	Resumed
 )
 
 // Event is something that happened in a match.
@@ -119,6 +134,8 @@ type Stats struct {
 	RoundTrip        time.Duration
 	Predicted, Delay int // ticks
 	Rollbacks        int
+	RollbackDepth    int     // ticks, of the latest
+	Link             Quality // to the host; on the host, to the farthest peer
 }
 
 const (

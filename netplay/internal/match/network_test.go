@@ -68,6 +68,7 @@ func (e *end) deliver(d delivery) {
 func (e *end) Send(datagram []byte)        { e.deliver(delivery{message: slices.Clone(datagram)}) }
 func (e *end) SendReliable(message []byte) { e.deliver(delivery{message: message, reliable: true}) }
 func (e *end) Close(reason string)         { e.deliver(delivery{reliable: true, closed: &Closed{reason}}) }
+func (e *end) Quality() Quality            { return Quality{} }
 func (e *end) Err() error                  { return e.err }
 
 func (e *end) Receive() ([]byte, bool) {

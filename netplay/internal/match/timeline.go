@@ -54,11 +54,15 @@ func (t *timeline) begin() {
 	t.confirmed, t.head, t.playing = t.start, t.start, true
 	store.Of(w).RememberEffects(kept)
 	recording.Manual(w, true)
+	t.takeSeat()
+}
+
+func (t *timeline) takeSeat() {
 	seats := []int{}
 	if t.seat != wire.Spectator {
 		seats = append(seats, t.seat)
 	}
-	inputframe.Seat(w, seats)
+	inputframe.Seat(t.World, seats)
 }
 
 // restart accepts the world as it now is as verified.
@@ -73,14 +77,18 @@ func (t *timeline) end() {
 		return
 	}
 	t.playing = false
-	if t.World.Tick() > t.verified {
-		t.World.Restore(&t.before[t.verified%kept])
-	}
-	store.Of(t.World).CancelEffects(t.verified)
+	t.dropPredictions()
 	store.Of(t.World).RememberEffects(0)
 	recording.Manual(t.World, false)
 	inputframe.Seat(t.World, nil)
 	store.Local[inputframe.Delayed](store.Of(t.World))[0] = nil
+}
+
+func (t *timeline) dropPredictions() {
+	if t.World.Tick() > t.verified {
+		t.World.Restore(&t.before[t.verified%kept])
+	}
+	store.Of(t.World).CancelEffects(t.verified)
 }
 
 func (t *timeline) limit(tick uint64) uint64 {
@@ -169,6 +177,7 @@ func (t *timeline) rollBack(to uint64) (err error) {
 	t.stats.Rollbacks++
 	// A machine that is holding back does not run again what it should not have predicted.
 	to = min(to, t.confirmed+maxPrediction-uint64(t.holdBack+0.5))
+	t.stats.RollbackDepth = int(to - min(t.verified, to))
 	store.Of(t.World).Correct(func() {
 		t.World.Restore(&t.before[t.verified%kept])
 		err = t.runAgain(to, false)

@@ -2,8 +2,12 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
+	"net/url"
+	"path"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,6 +16,7 @@ import (
 	"github.com/quic-go/quic-go"
 
 	"github.com/takt3d/takt/netplay/internal/match"
+	"github.com/takt3d/takt/netplay/internal/room"
 	"github.com/takt3d/takt/netplay/internal/wire"
 )
 
@@ -24,12 +29,18 @@ const (
 	maxConnections = 64
 )
 
-// Endpoint is a UDP socket with its links.
+// Endpoint is a UDP socket or a relay's room, with its links.
 type Endpoint struct {
+	// Room is nil for a UDP socket.
+	Room *room.Room
+
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	socket   *socket
 	quic     *quic.Transport
+	key      func() []byte
+	host     net.Addr // that a UDP socket joins
+	listens  bool
 	accepted chan match.Link
 	running  sync.WaitGroup
 }
@@ -44,36 +55,65 @@ func withPort(address string) string {
 	return net.JoinHostPort(strings.Trim(address, "[]"), strconv.Itoa(DefaultPort))
 }
 
-func open(address string, faults Faults) (*Endpoint, error) {
+// keyOf puts off the slow work until a goroutine of the network needs it.
+func keyOf(secret string) func() []byte {
+	return sync.OnceValue(func() []byte { return stretch(secret) })
+}
+
+func newEndpoint(conn net.PacketConn, key func() []byte, faults Faults) *Endpoint {
+	e := &Endpoint{socket: newSocket(conn, faults), key: key, accepted: make(chan match.Link, maxConnections)}
+	e.quic = &quic.Transport{Conn: e.socket}
+	e.ctx, e.cancel = context.WithCancelCause(context.Background())
+	return e
+}
+
+func open(address, secret string, faults Faults) (*Endpoint, error) {
+	if runtime.GOOS == "js" {
+		return nil, errors.New("a page can play only through a relay, such as wss://example.com/room")
+	}
 	conn, err := net.ListenPacket("udp", address)
 	if err != nil {
 		return nil, err
 	}
-	e := &Endpoint{socket: newSocket(conn, faults), accepted: make(chan match.Link, maxConnections)}
-	e.quic = &quic.Transport{Conn: e.socket}
-	e.ctx, e.cancel = context.WithCancelCause(context.Background())
+	return newEndpoint(conn, keyOf(secret), faults), nil
+}
+
+// Enter starts to make or join the room at a relay's URL. Host or Join must follow.
+func Enter(at *url.URL, secret string, create bool, faults Faults) *Endpoint {
+	key := keyOf(secret)
+	r := room.Enter(at, func() []byte { return ticket(key(), path.Base(at.Path)) }, create)
+	e := newEndpoint(r, key, faults)
+	e.Room = r
+	return e
+}
+
+// Listen hosts on a UDP address.
+func Listen(address, secret string, faults Faults) (*Endpoint, error) {
+	e, err := open(withPort(address), secret, faults)
+	if err != nil {
+		return nil, fmt.Errorf("cannot host: %w", err)
+	}
+	if err := e.Host(); err != nil {
+		e.Close()
+		return nil, err
+	}
 	return e, nil
 }
 
-// Listen hosts on an address.
-func Listen(address, secret string, faults Faults) (*Endpoint, error) {
-	key, err := stretch(secret)
-	if err != nil {
-		return nil, err
+// Host starts taking in peers for Accept, unless it has already.
+func (e *Endpoint) Host() error {
+	if e.listens {
+		return nil
 	}
 	config, err := hostTLS()
 	if err != nil {
-		return nil, err
-	}
-	e, err := open(withPort(address), faults)
-	if err != nil {
-		return nil, fmt.Errorf("cannot host: %w", err)
+		return err
 	}
 	listener, err := e.quic.Listen(config, quicConfig())
 	if err != nil {
-		e.Close()
-		return nil, fmt.Errorf("cannot host: %w", err)
+		return fmt.Errorf("cannot host: %w", err)
 	}
+	e.listens = true
 	e.running.Go(func() {
 		slots := make(chan struct{}, maxConnections)
 		for conn, err := listener.Accept(e.ctx); err == nil; conn, err = listener.Accept(e.ctx) {
@@ -83,17 +123,18 @@ func Listen(address, secret string, faults Faults) (*Endpoint, error) {
 			}
 			slots <- struct{}{}
 			e.running.Go(func() {
-				if err := e.admit(conn, key); err != nil {
+				if err := e.admit(conn); err != nil {
 					_ = conn.CloseWithError(0, err.Error())
 				}
 				<-slots
 			})
 		}
 	})
-	return e, nil
+	return nil
 }
 
-func (e *Endpoint) admit(conn *quic.Conn, key []byte) error {
+func (e *Endpoint) admit(conn *quic.Conn) error {
+	key := e.key()
 	ctx, cancel := context.WithTimeout(e.ctx, connectTimeout)
 	defer cancel()
 	stop := context.AfterFunc(ctx, func() { _ = conn.CloseWithError(0, "the secret was not given in time") })
@@ -120,8 +161,27 @@ func (e *Endpoint) admit(conn *quic.Conn, key []byte) error {
 	case e.accepted <- l:
 	case <-e.ctx.Done():
 	}
+	e.attend(l, conn, false)
 	l.serve(conn, stream, wire.MaxFromClient)
 	return nil
+}
+
+// attend starts what runs beside a link whose peer has proved the secret: its figures, and the search for a better route.
+func (e *Endpoint) attend(l *link, conn *quic.Conn, guest bool) {
+	if e.Room == nil {
+		e.running.Go(func() { l.measure(conn, func() string { return room.RouteDirect }) })
+		return
+	}
+	e.running.Go(func() { l.measure(conn, func() string { return e.Room.Route(conn.RemoteAddr()) }) })
+	e.running.Go(func() {
+		open := conn.AcceptStream
+		if guest {
+			open = conn.OpenStreamSync
+		}
+		if signals, err := open(l.ctx); err == nil {
+			e.Room.Meet(conn.Context(), conn.RemoteAddr(), signals, guest)
+		}
+	})
 }
 
 // Accept returns a peer who has proved the secret, or nil.
@@ -145,25 +205,35 @@ func Dial(address, secret string, faults Faults) (*Endpoint, match.Link, error) 
 	if host.IP.IsLoopback() {
 		local = net.JoinHostPort(host.IP.String(), "0")
 	}
-	e, err := open(local, faults)
+	e, err := open(local, secret, faults)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot join %s: %w", address, err)
 	}
-	l := newLink(e.ctx)
-	e.running.Go(func() { l.cancel(e.connect(l, host, secret)) })
-	return e, l, nil
+	e.host = host
+	return e, e.Join(), nil
 }
 
-func (e *Endpoint) connect(l *link, host *net.UDPAddr, secret string) error {
-	key, err := stretch(secret)
-	if err != nil {
-		return err
+// Join starts a new link to the host: the one that was dialled, or whoever leads the room.
+func (e *Endpoint) Join() match.Link {
+	l := newLink(e.ctx)
+	e.running.Go(func() { l.cancel(e.connect(l)) })
+	return l
+}
+
+func (e *Endpoint) connect(l *link) error {
+	key, host := e.key(), e.host
+	silent := fmt.Errorf("no host answers at %s; check the address, and that its UDP port is open", host)
+	if e.Room != nil {
+		if err := e.Room.AwaitEntry(l.ctx); err != nil {
+			return err
+		}
+		host, silent = e.Room.Lead().Host, errors.New("the room's host does not answer")
 	}
 	ctx, cancel := context.WithTimeout(l.ctx, connectTimeout)
 	defer cancel()
 	conn, err := e.quic.Dial(ctx, host, clientTLS(), quicConfig())
 	if err != nil {
-		return fmt.Errorf("no host answers at %s; check the address, and that its UDP port is open", host)
+		return silent
 	}
 	stop := context.AfterFunc(ctx, func() { _ = conn.CloseWithError(0, "") })
 	stream, err := conn.OpenStreamSync(ctx)
@@ -184,6 +254,7 @@ func (e *Endpoint) connect(l *link, host *net.UDPAddr, secret string) error {
 		_ = conn.CloseWithError(0, "")
 		return explain(err)
 	}
+	e.attend(l, conn, true)
 	l.serve(conn, stream, wire.MaxFromHost)
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -36,6 +37,7 @@ type link struct {
 
 	datagramsIn, datagramsOut chan []byte
 	reliableIn, reliableOut   chan []byte
+	quality                   atomic.Pointer[match.Quality]
 }
 
 // closing is the cause of a link that this side closed.
@@ -49,6 +51,7 @@ func newLink(parent context.Context) *link {
 		reliableIn: make(chan []byte, reliableIn), reliableOut: make(chan []byte, reliableOut),
 	}
 	l.ctx, l.cancel = context.WithCancelCause(parent)
+	l.quality.Store(new(match.Quality))
 	return l
 }
 
@@ -105,6 +108,27 @@ func (l *link) serve(conn *quic.Conn, stream *quic.Stream, maxMessage int) {
 	l.done.Wait()
 }
 
+// measure keeps the link's quality up to date until it ends.
+func (l *link) measure(conn *quic.Conn, route func() string) {
+	const interval, memory = time.Second / 2, 0.8 // so loss is that of about the last three seconds
+	var sent, lost float64
+	var before quic.ConnectionStats
+	for {
+		now := conn.ConnectionStats()
+		// The count of lost packets falls when one turns out only to have been late.
+		sent, lost = sent*memory+float64(now.PacketsSent-before.PacketsSent), max(lost*memory+float64(now.PacketsLost)-float64(before.PacketsLost), 0)
+		before = now
+		l.quality.Store(&match.Quality{Ping: now.SmoothedRTT, Loss: min(lost/max(sent, 1), 1), Route: route()})
+		select {
+		case <-time.After(interval):
+		case <-l.ctx.Done():
+			return
+		}
+	}
+}
+
+func (l *link) Quality() match.Quality { return *l.quality.Load() }
+
 // reason is what the peer is told of a link that has ended.
 func (l *link) reason() string {
 	if c, ok := errors.AsType[*closing](context.Cause(l.ctx)); ok {
@@ -149,7 +173,7 @@ func explain(err error) error {
 		return &match.Closed{Reason: app.ErrorMessage}
 	}
 	if _, ok := errors.AsType[*quic.IdleTimeoutError](err); ok {
-		return errors.New("the connection timed out")
+		return match.ErrTimedOut
 	}
 	return err
 }
@@ -191,6 +215,6 @@ func quicConfig() *quic.Config {
 	return &quic.Config{
 		EnableDatagrams: true, DisablePathMTUDiscovery: true, InitialPacketSize: 1200,
 		HandshakeIdleTimeout: connectTimeout, MaxIdleTimeout: match.Timeout, KeepAlivePeriod: time.Second / 2,
-		MaxIncomingStreams: 1, MaxIncomingUniStreams: -1,
+		MaxIncomingStreams: 2, MaxIncomingUniStreams: -1,
 	}
 }

@@ -22,15 +22,26 @@ import (
 
 const protocol = "takt"
 
-// NewSecret returns a secret of 80 random bits that is easy to read out.
+// NewSecret returns a secret of 100 random bits that is easy to read out.
 func NewSecret() string {
 	text := strings.ToLower(rand.Text())
-	return text[:4] + "-" + text[4:8] + "-" + text[8:12] + "-" + text[12:16]
+	return text[:4] + "-" + text[4:8] + "-" + text[8:12] + "-" + text[12:16] + "-" + text[16:20]
 }
 
 // stretch slows down the guessing of a weak secret from a proof that a false host was given.
-func stretch(secret string) ([]byte, error) {
-	return pbkdf2.Key(sha256.New, strings.TrimSpace(secret), []byte("takt netplay secret"), 20_000, sha256.Size)
+func stretch(secret string) []byte {
+	key, err := pbkdf2.Key(sha256.New, strings.TrimSpace(secret), []byte("takt netplay secret"), 20_000, sha256.Size)
+	if err != nil {
+		panic(err) // these lengths are valid, even in FIPS mode
+	}
+	return key
+}
+
+// ticket is what a relay knows a room's members by. Neither the secret nor the key can be worked out from it.
+func ticket(key []byte, room string) []byte {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte("takt relay ticket " + room))
+	return mac.Sum(nil)
 }
 
 func proof(conn *quic.Conn, key []byte, role string) ([]byte, error) {

@@ -1,12 +1,14 @@
 package transport
 
 import (
+	"errors"
 	"math/rand/v2"
 	"net"
 	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -71,9 +73,20 @@ func (s *socket) impair(queue chan packet, data []byte, peer net.Addr) {
 	}
 }
 
+// read passes over the errors by which a system reports a packet that was lost or too large, as Windows does.
+func (s *socket) read(buffer []byte) (int, net.Addr, error) {
+	for {
+		n, peer, err := s.PacketConn.ReadFrom(buffer)
+		if _, ofOnePacket := errors.AsType[syscall.Errno](err); !ofOnePacket {
+			return n, peer, err
+		}
+		time.Sleep(time.Millisecond) // in case it lasts
+	}
+}
+
 func (s *socket) receive() {
 	buffer := make([]byte, 2048)
-	for n, peer, err := s.PacketConn.ReadFrom(buffer); err == nil; n, peer, err = s.PacketConn.ReadFrom(buffer) {
+	for n, peer, err := s.read(buffer); err == nil; n, peer, err = s.read(buffer) {
 		s.impair(s.incoming, buffer[:n], peer)
 	}
 }
@@ -92,7 +105,7 @@ func (s *socket) transmit() {
 
 func (s *socket) ReadFrom(buffer []byte) (int, net.Addr, error) {
 	if s.incoming == nil {
-		return s.PacketConn.ReadFrom(buffer)
+		return s.read(buffer)
 	}
 	select {
 	case p := <-s.incoming:
@@ -108,9 +121,11 @@ func (s *socket) ReadFrom(buffer []byte) (int, net.Addr, error) {
 func (s *socket) WriteTo(data []byte, peer net.Addr) (int, error) {
 	s.sent.Add(int64(len(data) + headerBytes))
 	if s.outgoing == nil {
-		return s.PacketConn.WriteTo(data, peer)
+		// A failure, as while a laptop changes networks, is a lost packet. To QUIC it would be the end.
+		_, _ = s.PacketConn.WriteTo(data, peer)
+	} else {
+		s.impair(s.outgoing, data, peer)
 	}
-	s.impair(s.outgoing, data, peer)
 	return len(data), nil
 }
 

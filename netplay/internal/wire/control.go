@@ -27,6 +27,7 @@ type Hello struct {
 	Build    Build  `cbor:"build"`
 	Spectate bool   `cbor:"spectate,omitempty"`
 	Token    uint64 `cbor:"token,omitempty"` // of an earlier Welcome, to get that seat back
+	Name     string `cbor:"name,omitempty"`
 }
 
 // Build is what peers must have in common. An empty Source or Assets is not compared.
@@ -69,12 +70,19 @@ type Welcome struct {
 	Seat  int    `cbor:"seat"`
 	Token uint64 `cbor:"token"`
 	Mode  int    `cbor:"mode"`
+	Seats int    `cbor:"seats,omitempty"` // how many players the match takes
 }
 
 // Peer is a line of the roster.
 type Peer struct {
-	Seat  int  `cbor:"seat"`
-	Ready bool `cbor:"ready"`
+	Seat  int    `cbor:"seat"`
+	Ready bool   `cbor:"ready"`
+	Name  string `cbor:"name,omitempty"`
+	Ping  int    `cbor:"ping,omitempty"` // milliseconds, to the host and back
+	// Key is the hash of the seat's token, by which the next host knows its player.
+	Key uint64 `cbor:"key,omitempty"`
+	// Host marks the host's own seat, if another player may take over from it.
+	Host bool `cbor:"host,omitempty"`
 }
 
 // State starts a client off, or puts it right.
@@ -110,3 +118,6 @@ func Printable(text string) string {
 		return '?'
 	}, text))
 }
+
+// PlayerName makes a name safe to show, and at most 24 characters long.
+func PlayerName(name string) string { return fmt.Sprintf("%.24s", Printable(strings.TrimSpace(name))) }
