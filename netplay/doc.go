@@ -5,10 +5,12 @@
 //
 // That adds --host, --join, --secret, --players and --net-sim.
 //
-//   - Start a match from a menu: [SessionOf], [Session.Host], [Session.Join], [Session.SetReady], [Session.Leave]
+//   - Show the stock lobby: [Menu]
+//   - Make your own: [SessionOf], [Session.Host], [Session.Link], [Session.Join], [Session.SetReady], [Session.Leave]
 //   - Follow what happens: [Event], [Session.Status], [Session.Peers], [Session.Stats]
 //   - Give each player something to play: input.Players, and the Of method of controls
 //   - Choose how delay is hidden: [Mode]
 //
-// The host's UDP port, 7477 unless given, must be open. docs/netplay.md is the guide.
+// Players meet through a relay, which takt relay runs, or at a UDP port that the host has opened.
+// docs/netplay.md is the guide.
 package netplay

@@ -24,6 +24,10 @@ const (
 	Desynced = EventKind(match.Desynced)
 	// Ended: the match is over here, and the world is this machine's own again. Err is nil after Leave.
 	Ended = EventKind(match.Ended)
+	// Interrupted: this machine has lost the host, as Err says, and stands on Tick while it looks for one. Resumed or Ended follows.
+	Interrupted = EventKind(match.Interrupted)
+	// Resumed: the match goes on from Tick, under the same host or another, which may be this machine.
+	Resumed = EventKind(match.Resumed)
 )
 
 // Event is what update systems receive, through ecs.Events, as a match goes on.

@@ -16,10 +16,11 @@ import (
 )
 
 type flags struct {
-	host, join, secret  string
-	players             int
-	dedicated, spectate bool
-	faults              transport.Faults
+	host, join, secret          string
+	relay, name                 string
+	players                     int
+	dedicated, spectate, public bool
+	faults                      transport.Faults
 }
 
 func (f *flags) active() bool { return f.host != "" || f.join != "" }
@@ -27,8 +28,12 @@ func (f *flags) active() bool { return f.host != "" || f.join != "" }
 var modeNames = []string{Rollback: "rollback", Lockstep: "lockstep", Server: "server"}
 
 func (f *flags) define(set *flag.FlagSet, s *Session) {
-	set.StringVar(&f.host, "host", "", "host a match on `ADDR`, such as :7477")
-	set.StringVar(&f.join, "join", "", "join the match at `ADDR`")
+	set.StringVar(&f.host, "host", "", "host a match on `ADDR`: a relay's room, such as wss://example.com/room, or a UDP port, such as :7477")
+	set.StringVar(&f.join, "join", "", "join the match at `ADDR`: a link, a code, a relay's room or a UDP address")
+	set.StringVar(&f.relay, "net-relay", "", "use the relay at `URL` for menus, codes and public matches")
+	set.StringVar(&f.name, "net-name", "", "the `name` that other players see")
+	set.BoolVar(&f.public, "net-public", false, "put the match in the relay's list, for anyone to join")
+	set.BoolVar(&s.Overlay, "net-overlay", false, "show the route, ping, loss and rollbacks")
 	set.StringVar(&f.secret, "secret", "", "the match's secret `S`; a host makes one up if it is not given")
 	set.IntVar(&f.players, "players", 2, "start the match once `N` players are there")
 	set.BoolVar(&f.dedicated, "dedicated", false, "host without playing")
@@ -67,7 +72,7 @@ func (s *Session) warnOfIdleFlags() {
 	f := &s.flags
 	needs := map[string]string{}
 	if f.host == "" {
-		needs["players"], needs["dedicated"] = "--host", "--host"
+		needs["players"], needs["dedicated"], needs["net-public"] = "--host", "--host", "--host"
 	}
 	if f.join == "" {
 		needs["spectate"] = "--join"
@@ -89,6 +94,7 @@ func tooLate(start uint64, ticks int64) error {
 func (s *Session) startFromFlags() (err error) {
 	s.warnOfIdleFlags()
 	start, ticks := s.loop.World.Tick(), s.loop.Flags.Ticks
+	joining, wrong := parseDestination(s.flags.join, s.flags.secret, s.relay())
 	switch f := &s.flags; {
 	case f.host != "" && f.join != "":
 		return loop.Usagef("--host and --join do not go together")
@@ -96,25 +102,36 @@ func (s *Session) startFromFlags() (err error) {
 		return loop.Usagef("--replay does not go with --host or --join")
 	case f.players < 1 || f.players > input.MaxPlayers:
 		return loop.Usagef("--players is from 1 to %d", input.MaxPlayers)
-	case f.join != "" && f.secret == "":
+	case wrong != nil:
+		return loop.Usagef("--join: %v", wrong)
+	case f.join != "" && joining.secret == "":
 		return loop.Usagef("--join needs --secret, which the host prints")
 	case f.host != "" && start > 0 && ticks >= 0 && int64(start) >= ticks:
 		return tooLate(start, ticks)
 	case f.join != "":
 		err = s.Join(JoinOptions{f.join, f.secret, f.spectate})
 	case f.host != "":
-		if err = s.Host(HostOptions{Address: f.host, Secret: f.secret, Players: f.players, Dedicated: f.dedicated}); err == nil {
-			fmt.Fprintf(s.loop.Stderr, "hosting on %s with --secret %s; waiting for %d players\n", s.Address(), s.secret, f.players)
-		}
+		err = s.Host(HostOptions{Address: f.host, Secret: f.secret, Players: f.players, Dedicated: f.dedicated, Public: f.public})
 	}
 	s.SetReady(true)
 	return err
 }
 
+// sayHosting tells the terminal how to join a match that --host began.
+func (s *Session) sayHosting() {
+	if s.flags.host == "" {
+		return
+	}
+	fmt.Fprintf(s.loop.Stderr, "hosting on %s with --secret %s; waiting for %d players\n", s.Address(), s.Secret(), s.flags.players)
+	if link := s.Link(); link != "" {
+		fmt.Fprintln(s.loop.Stderr, "the link is", link)
+	}
+}
+
 // narrate tells the terminal of a match that flags began, and ends the run if it went wrong.
 func (s *Session) narrate(e match.Event) {
 	l := s.loop
-	_, hosting := s.match.(*match.Host)
+	hosting := s.Hosting() && s.failure == nil
 	switch {
 	case e.Kind == match.Started && l.Flags.Ticks >= 0 && int64(e.Tick) > l.Flags.Ticks:
 		l.Fail(tooLate(e.Tick, l.Flags.Ticks))
@@ -122,6 +139,12 @@ func (s *Session) narrate(e match.Event) {
 		fmt.Fprintf(l.Stderr, "player %d joins on tick %d\n", e.Player, e.Tick)
 	case e.Kind == match.PlayerLeft:
 		fmt.Fprintf(l.Stderr, "player %d leaves on tick %d\n", e.Player, e.Tick)
+	case e.Kind == match.Interrupted:
+		fmt.Fprintf(l.Stderr, "interrupted on tick %d: %v\n", e.Tick, e.Err)
+	case e.Kind == match.Resumed && s.endpoint.Room != nil && s.endpoint.Room.Lead().Host == s.endpoint.Room.Self():
+		fmt.Fprintf(l.Stderr, "taking over as the host on tick %d\n", e.Tick)
+	case e.Kind == match.Resumed:
+		fmt.Fprintf(l.Stderr, "resuming on tick %d\n", e.Tick)
 	case e.Err == nil || e.Kind == match.Ended && l.Flags.Ticks >= 0 && int64(e.Tick) >= l.Flags.Ticks:
 	case hosting || errors.Is(e.Err, ErrHostLeft) && l.Flags.Ticks < 0:
 		l.Warn(e.Err)

@@ -6,7 +6,7 @@ var (
 	statusNames = []string{Offline: "offline", Connecting: "connecting", Lobby: "lobby", Playing: "playing"}
 	eventNames  = []string{
 		Connected: "connected", RosterChanged: "roster changed", Started: "started", PlayerJoined: "player joined",
-		PlayerLeft: "player left", Desynced: "desynced", Ended: "ended",
+		PlayerLeft: "player left", Desynced: "desynced", Ended: "ended", Interrupted: "interrupted", Resumed: "resumed",
 	}
 )
 

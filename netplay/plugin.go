@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -21,6 +22,7 @@ func Plugin(mode Mode) takt.Plugin {
 		s.Mode, s.loop, s.local, s.epoch, s.tokens = mode, l, l.Driver, time.Now(), map[string]uint64{}
 		s.flags.define(app.Flags(), s)
 		l.Driver = (*driver)(s)
+		app.Render(s.showOverlay, ecs.Named("network overlay"), ecs.Before("extract"), ecs.Early())
 		l.InMatch = func() bool { return s.Status() == Playing }
 		l.OnStart = append(l.OnStart, s.startFromFlags)
 		l.BeforeFrame = append(l.BeforeFrame, s.holdClock)
@@ -49,7 +51,11 @@ type driver Session
 func (d *driver) Advance(l *loop.Loop, due int) error {
 	s := (*Session)(d)
 	if s.match != nil {
-		pace, err := s.match.Advance(time.Since(s.epoch), due)
+		now := time.Since(s.epoch)
+		if err := s.stay(now); err != nil {
+			return err
+		}
+		pace, err := s.match.Advance(now, due)
 		if err != nil {
 			return err
 		}
@@ -91,9 +97,11 @@ func (d *driver) Done(l *loop.Loop) bool {
 func (s *Session) notify(e match.Event) {
 	switch e.Kind {
 	case match.Connected:
-		s.connected, s.tokens[s.joined] = true, s.match.(*match.Client).Token
+		s.connected, s.tokens[s.place.String()] = true, s.match.(*match.Client).Token
 	case match.Desynced:
 		e.Err = s.writeEvidence(e)
+	case match.Ended:
+		e.Err = cmp.Or(s.failure, e.Err)
 	}
 	ecs.Send(s.loop.World, Event{Kind: EventKind(e.Kind), Player: e.Player, Tick: e.Tick, Err: e.Err})
 	if s.flags.active() {
@@ -112,7 +120,7 @@ func (s *Session) writeEvidence(e match.Event) error {
 		return e.Err
 	}
 	hosts, ours := fmt.Sprintf("desync-%d-host.takt", e.Tick), fmt.Sprintf("desync-%d-player%d.takt", e.Tick, e.Player)
-	if _, hosting := s.match.(*match.Host); hosting {
+	if s.Hosting() {
 		return errors.Join(fmt.Errorf("%w; the host's state is in %s", e.Err, hosts), atomicfile.WriteBytes(hosts, e.Ours))
 	}
 	if e.Theirs == nil {

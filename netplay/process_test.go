@@ -26,12 +26,27 @@ import (
 // A match runs in real time, so the default is short. The full test is -match-ticks 10000.
 var matchTicks = flag.Int("match-ticks", 600, "the length of the matches between real processes")
 
+// programs holds the builds, which tests share.
+var programs string
+
+func TestMain(m *testing.M) {
+	var err error
+	if programs, err = os.MkdirTemp("", "takt-netplay-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(programs)
+	m.Run()
+}
+
 func build(t testing.TB, env ...string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("real processes are tested without -short")
 	}
-	program := filepath.Join(t.TempDir(), "game")
+	program := filepath.Join(programs, strings.Join(env, ","), "game")
+	if _, err := os.Stat(program); err == nil {
+		return program
+	}
 	cmd := exec.Command("go", "build", "-o", program, "./testdata/game")
 	cmd.Env = slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"}, env)
 	if out, err := cmd.CombinedOutput(); err != nil {
@@ -50,7 +65,6 @@ type process struct {
 // start runs a headless game, which is killed if it outlasts the longest match.
 func start(t testing.TB, command string, flags ...string) *process {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute+time.Duration(*matchTicks)*time.Second/15)
-	t.Cleanup(cancel)
 	args := slices.Concat(strings.Fields(command), []string{"--headless", "--workers", "1", "--report", "report.json"}, flags)
 	p := &process{t: t, cmd: exec.CommandContext(ctx, args[0], args[1:]...)}
 	pipe, err := p.cmd.StdoutPipe()
@@ -60,6 +74,10 @@ func start(t testing.TB, command string, flags ...string) *process {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(func() {
+		cancel()
+		_ = p.cmd.Wait() // it may have been waited for
+	})
 	return p
 }
 

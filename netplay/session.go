@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -42,33 +43,33 @@ type Status uint8
 // The statuses.
 const (
 	Offline    Status = iota
-	Connecting        // after Join, until Connected
+	Connecting        // after Join, until Connected; after Host, until the relay answers
 	Lobby             // until enough players are ready; the world still runs by itself
 	Playing
 )
 
-// HostOptions configures [Session.Host]. The zero value hosts two players on port 7477.
+// HostOptions configures [Session.Host]. The zero value hosts two players, on the
+// [Session.Relay] if there is one, and otherwise on UDP port 7477.
 type HostOptions struct {
-	Address string // such as ":7477", or "127.0.0.1:0" for this machine only
+	// Address is a relay's room, such as "wss://example.com/room"; a relay, ending in a slash, for a room with a
+	// made-up name; or a UDP address, such as ":7477", or "127.0.0.1:0" for this machine only.
+	Address string
 	Secret  string // made up if empty: see [Session.Secret]
 	// Players must be there and ready for the match to start: 2 if zero. More may
 	// join later, up to MaxPlayers: 8 if zero.
 	Players, MaxPlayers int
 	// Dedicated hosts without playing.
 	Dedicated bool
+	// Public puts the match, with its secret, in the relay's list: see [Session.PublicRooms].
+	Public bool
 }
 
 // JoinOptions configures [Session.Join].
 type JoinOptions struct {
-	Address  string // such as "192.0.2.7", with ":port" unless it is 7477
-	Secret   string
+	// Address is a [Session.Link], a [Session.Code], a relay's room, or a UDP address such as "192.0.2.7", with ":port" unless it is 7477.
+	Address  string
+	Secret   string // unless Address holds it
 	Spectate bool
-}
-
-// Peer is someone in a match.
-type Peer struct {
-	Player int // from 0, or Spectator
-	Ready  bool
 }
 
 // Stats describes how a match is going.
@@ -79,6 +80,13 @@ type Stats struct {
 	Predicted, Delay int
 	Rollbacks        int
 	BytesSent        int64 // with the headers of QUIC, UDP and IPv4
+
+	RollbackDepth int // ticks, of the latest
+	// Ping is the network's own share of RoundTrip, which also has the waits for frames.
+	Ping time.Duration
+	Loss float64 // the share of packets sent in the last few seconds
+	// Route is "direct", "TURN" or "WebSocket"; or "WebRTC" for either of the first two, in a browser that does not say.
+	Route string
 }
 
 // Session is a game's connection to others. Use it from setup and update.
@@ -87,6 +95,16 @@ type Session struct {
 	// tick or two of delay makes rollbacks shorter.
 	Mode       Mode
 	InputDelay int
+	// Name is what others see this machine's player as, from the next Host or Join: up to 24 characters.
+	Name string
+	// Relay is where takt relay runs for this game, such as "wss://relay.example.com". --net-relay overrides it.
+	Relay string
+	// Page is where the game's web build is published, for [Session.Link]. A page knows its own.
+	Page string
+	// Locked, on the host, refuses newcomers. A player who was dropped may still return.
+	Locked bool
+	// Overlay shows the route, ping, loss and rollbacks, as F3 does.
+	Overlay bool
 
 	loop      *loop.Loop
 	local     loop.Driver
@@ -97,10 +115,14 @@ type Session struct {
 	endpoint  *transport.Endpoint
 	closing   sync.WaitGroup
 	build     *wire.Build
-	secret    string
+	place     destination
+	hosted    HostOptions
+	failure   error // why hosting ended
+	term      int   // of the room's host, as of the last frame
+	search    *search
+	rooms     roomList
 	connected bool
 	tokens    map[string]uint64 // by address, to get a seat back
-	joined    string
 	desyncs   int
 	lastSeat  int // of a match that flags began, once it has ended
 }
@@ -136,12 +158,14 @@ func (s *Session) game() (match.Game, error) {
 	return match.Game{
 		World: s.loop.World, Build: *s.build, Tick: s.loop.Tick, Notify: s.notify,
 		InputDelay: min(max(s.InputDelay, 0), maxInputDelay), LastTick: last,
+		Name: wire.PlayerName(cmp.Or(s.flags.name, s.Name)), Resumes: true,
 	}, nil
 }
 
 const maxInputDelay = 30
 
 // Host opens a lobby. When the match starts, everyone gets this machine's world as it then is.
+// Through a relay it returns at once, and the status is Connecting until the room is open, or Ended says why not.
 func (s *Session) Host(o HostOptions) error {
 	o.Players, o.MaxPlayers = cmp.Or(o.Players, 2), cmp.Or(o.MaxPlayers, input.MaxPlayers)
 	if o.Players < 1 || o.Players > o.MaxPlayers || o.MaxPlayers > input.MaxPlayers {
@@ -151,16 +175,39 @@ func (s *Session) Host(o HostOptions) error {
 	if err != nil {
 		return err
 	}
-	s.closing.Wait() // for the port
-	s.secret = cmp.Or(o.Secret, transport.NewSecret())
-	if s.endpoint, err = transport.Listen(o.Address, s.secret, s.flags.faults); err != nil {
+	place, err := s.placeToHost(o)
+	if err != nil {
 		return err
 	}
-	s.begin(match.NewHost(game, match.HostConfig{
-		Mode: match.Mode(s.Mode), Players: o.Players, MaxPlayers: o.MaxPlayers, Dedicated: o.Dedicated, Accept: s.endpoint.Accept,
+	endpoint, err := s.listen(place)
+	if err != nil {
+		return err
+	}
+	s.begin(endpoint, place, match.NewHost(game, match.HostConfig{
+		Mode: match.Mode(s.Mode), Players: o.Players, MaxPlayers: o.MaxPlayers, Dedicated: o.Dedicated,
+		Inheritable: place.room != nil, Accept: endpoint.Accept,
 	}))
-	s.connected = true
+	s.hosted, s.connected = o, place.room == nil
+	if s.connected {
+		s.sayHosting()
+	}
 	return nil
+}
+
+func (s *Session) listen(place destination) (*transport.Endpoint, error) {
+	// The port or the room must be free again. A page cannot wait within a frame, and has no port.
+	if runtime.GOOS != "js" {
+		s.closing.Wait()
+	}
+	if place.room == nil {
+		return transport.Listen(place.direct, place.secret, s.flags.faults)
+	}
+	endpoint := transport.Enter(place.room, place.secret, true, s.flags.faults)
+	if err := endpoint.Host(); err != nil {
+		s.closing.Go(endpoint.Close)
+		return nil, err
+	}
+	return endpoint, nil
 }
 
 // Join starts connecting, and returns at once: Connected or Ended follows. It also
@@ -171,17 +218,28 @@ func (s *Session) Join(o JoinOptions) error {
 	if err != nil {
 		return err
 	}
-	endpoint, link, err := transport.Dial(o.Address, o.Secret, s.flags.faults)
-	if err != nil {
-		return err
+	place, err := parseDestination(o.Address, o.Secret, s.relay())
+	var endpoint *transport.Endpoint
+	var link match.Link
+	switch {
+	case err != nil:
+	case place.room == nil:
+		endpoint, link, err = transport.Dial(place.direct, place.secret, s.flags.faults)
+	case place.roomName() == "":
+		err = fmt.Errorf("%s names a relay, but no room on it; use the host's link", place)
+	default:
+		endpoint = transport.Enter(place.room, place.secret, false, s.flags.faults)
+		link = endpoint.Join()
 	}
-	s.endpoint, s.secret, s.joined = endpoint, o.Secret, o.Address
-	s.begin(match.NewClient(game, link, o.Spectate, s.tokens[o.Address]))
-	return nil
+	if err == nil {
+		s.begin(endpoint, place, match.NewClient(game, link, o.Spectate, s.tokens[place.String()]))
+	}
+	return err
 }
 
-func (s *Session) begin(m match.Match) {
-	s.match, s.connected, s.loop.Realtime = m, false, true
+func (s *Session) begin(endpoint *transport.Endpoint, place destination, m match.Match) {
+	s.endpoint, s.place, s.match, s.connected, s.loop.Realtime = endpoint, place, m, false, true
+	s.hosted, s.failure, s.term, s.search = HostOptions{}, nil, 0, nil
 	s.loop.GuardFrames(s.loop.Warn)
 }
 
@@ -193,7 +251,8 @@ func (s *Session) SetReady(ready bool) {
 	}
 }
 
-// Leave leaves the match, or ends it for all if this is the host. The world stays on the last confirmed tick.
+// Leave leaves the match, with the world on its last confirmed tick. If this is the host, a match
+// that has started through a relay goes on under another player, and any other ends for all.
 func (s *Session) Leave() {
 	if s.match != nil {
 		s.match.Leave()
@@ -232,23 +291,16 @@ func (s *Session) Player() int {
 	return s.match.Seat()
 }
 
-// Peers returns everyone in the match, this machine too: players in order, then spectators.
-func (s *Session) Peers() (peers []Peer) {
-	if s.match != nil {
-		for _, p := range s.match.Roster() {
-			peers = append(peers, Peer{p.Seat, p.Ready})
-		}
-	}
-	return peers
-}
-
 // Secret returns what others need to join.
-func (s *Session) Secret() string { return s.secret }
+func (s *Session) Secret() string { return s.place.secret }
 
-// Address returns this machine's socket, with its port; "" when offline.
+// Address returns the relay's room, or else this machine's socket, with its port; "" when offline.
 func (s *Session) Address() string {
 	if s.endpoint == nil {
 		return ""
+	}
+	if s.place.room != nil {
+		return s.place.String()
 	}
 	return s.endpoint.Address()
 }
@@ -259,5 +311,5 @@ func (s *Session) Stats() Stats {
 		return Stats{}
 	}
 	m := s.match.Stats()
-	return Stats{m.RoundTrip, m.Predicted, m.Delay, m.Rollbacks, s.endpoint.BytesSent()}
+	return Stats{m.RoundTrip, m.Predicted, m.Delay, m.Rollbacks, s.endpoint.BytesSent(), m.RollbackDepth, m.Link.Ping, m.Link.Loss, m.Link.Route}
 }

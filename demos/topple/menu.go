@@ -20,12 +20,12 @@ const (
 )
 
 type menu struct {
-	page, behind            page
-	level, players          int // as chosen on the title, from 0
-	listen, address, secret string
-	ready, captured         bool
-	paused                  bool
-	notice                  string // why the last match ended, or did not begin
+	page, behind   page
+	level, players int // as chosen on the title, from 0
+	lobby          netplay.Menu
+	captured       bool
+	paused         bool
+	notice         string // why the last match ended, or did not begin
 }
 
 var (
@@ -41,6 +41,7 @@ func (g *game) showMenus(w *ecs.World) {
 	if g.spectating(w) {
 		return
 	}
+	g.menu.lobby.Update(w)
 	g.followMatch(w)
 	m, d, waiting := &g.menu, input.DevicesOf(w), roundOf(w).Phase == rules.Waiting
 	switch {
@@ -50,7 +51,9 @@ func (g *game) showMenus(w *ecs.World) {
 			m.page = m.behind
 		}
 	case m.page == lobbyPage:
-		g.showLobby(w)
+		if !m.lobby.Open {
+			m.page = mainPage
+		}
 	case m.page == pausePage:
 		g.showPause(w)
 	case waiting:
@@ -83,7 +86,7 @@ func (g *game) showTitle(w *ecs.World) {
 		u.Choice("Players", &m.players, "One", "Two")
 		if u.Button("Play online") {
 			input.DevicesOf(w).SetPlayers(1)
-			m.page, m.notice = lobbyPage, ""
+			m.page, m.notice, m.lobby.Open = lobbyPage, "", true
 		}
 		if u.Button("Options") {
 			m.page, m.behind = optionsPage, mainPage
@@ -110,6 +113,9 @@ func (g *game) showPause(w *ecs.World) {
 		u.Title("Paused")
 		if online(w) {
 			u.Text("The match goes on.")
+		}
+		if online(w) && u.Button("Players") {
+			m.page, m.lobby.Open = lobbyPage, true
 		}
 		if u.Button("Resume") || goesBack(w) {
 			m.page = mainPage

@@ -9,7 +9,7 @@ import (
 
 	"github.com/takt3d/takt/demos/topple/rules"
 	"github.com/takt3d/takt/input"
-	"github.com/takt3d/takt/netplay"
+	"github.com/takt3d/takt/internal/net/relay"
 	"github.com/takt3d/takt/systems"
 	"github.com/takt3d/takt/takttest"
 )
@@ -131,11 +131,19 @@ func TestTwoMeetInALobbyWinSeeTheReplayAndOneLeaves(t *testing.T) {
 		}
 	}
 	until("the title", func() bool { return shows(host, "Play online") })
-	hosting.menu.listen = "127.0.0.1:0"
+	server, err := relay.Start(relay.Config{Listen: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	hosting.menu.lobby.Options.Address = "ws://" + server.Address()
 	host.Click("Play online")
 	host.Click("Host")
-	joining.menu.address, joining.menu.secret = netplay.SessionOf(host.World).Address(), netplay.SessionOf(host.World).Secret()
+	until("the room", func() bool { return shows(host, "Copy the link") })
+	host.Click("Copy the link")
+	guest.Input.SetClipboard(host.Input.Clipboard())
 	guest.Click("Play online")
+	guest.Click("Paste")
 	guest.Click("Join")
 	until("the lobby", func() bool { return shows(guest, "Ready") })
 	host.Click("Ready")

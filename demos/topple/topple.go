@@ -93,7 +93,6 @@ func (g *game) setUp(w *ecs.World) {
 	g.loadSounds(w)
 	prepareActors(w)
 	g.prepareLevels(w)
-	g.menu.listen, g.menu.address = ":7477", "127.0.0.1"
 }
 
 func roundOf(w *ecs.World) *rules.Round { return ecs.Resource[rules.Round](w) }

@@ -1,4 +1,7 @@
-// Netplay starts a match from a menu. Each player drops crates with Space.
+// Netplay starts a match from the stock lobby. Each player drops crates with Space.
+//
+//	takt relay &
+//	go run ./examples/netplay --net-relay ws://127.0.0.1:7478
 package main
 
 import (
@@ -7,7 +10,6 @@ import (
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/netplay"
 	"github.com/takt3d/takt/systems"
-	"github.com/takt3d/takt/ui"
 )
 
 var drop = input.NewAction("drop", input.KeySpace, input.PadA)
@@ -23,48 +25,10 @@ func main() {
 			}
 		}
 	})
-	lobby := &lobby{address: "127.0.0.1"}
-	app.Update(lobby.show)
-	app.Main()
-}
-
-type lobby struct {
-	address, secret string
-	ready           bool
-	problem         error
-}
-
-func (l *lobby) show(w *ecs.World) {
-	session, u := netplay.SessionOf(w), systems.UI(w)
-	for event := range ecs.Events[netplay.Event](w) {
-		if event.Kind == netplay.Ended {
-			l.problem, l.ready = event.Err, false
-		}
-	}
-	if session.Status() == netplay.Playing {
-		return
-	}
-	u.Panel("lobby", ui.Box{Anchor: ui.Center, Width: 460, Menu: true}, func() {
-		if session.Status() != netplay.Offline {
-			u.Text("Secret: %s\n%d here", session.Secret(), len(session.Peers()))
-			if u.Checkbox("Ready", &l.ready) {
-				session.SetReady(l.ready)
-			}
-			if u.Button("Leave") {
-				session.Leave()
-			}
-			return
-		}
-		if u.Button("Host") {
-			l.problem = session.Host(netplay.HostOptions{})
-		}
-		u.TextField("Address", &l.address)
-		u.TextField("Secret", &l.secret)
-		if u.Button("Join") {
-			l.problem = session.Join(netplay.JoinOptions{Address: l.address, Secret: l.secret})
-		}
-		if l.problem != nil {
-			u.Text("%v", l.problem)
-		}
+	lobby := &netplay.Menu{}
+	app.Update(func(w *ecs.World) {
+		lobby.Open = netplay.SessionOf(w).Status() != netplay.Playing
+		lobby.Update(w)
 	})
+	app.Main()
 }

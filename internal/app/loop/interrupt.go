@@ -23,6 +23,7 @@ const (
 // interrupts turns a first Ctrl-C into a request to stop, and a second into the end of the process.
 type interrupts struct {
 	asked           atomic.Bool
+	terminated      atomic.Bool // the latest signal is SIGTERM
 	signals         chan os.Signal
 	heeded, stopped chan struct{}
 }
@@ -51,10 +52,16 @@ func (i *interrupts) watch(stderr io.Writer) {
 	}()
 }
 
+// ends reports whether there is to be no further frame.
+func (i *interrupts) ends(drained func() bool) bool {
+	return i.asked.Load() && (drained == nil || !i.terminated.Load() || drained())
+}
+
 // next waits for a signal, and returns false if the game ends first.
 func (i *interrupts) next() bool {
 	select {
-	case <-i.signals:
+	case received := <-i.signals:
+		i.terminated.Store(received == syscall.SIGTERM)
 		return true
 	case <-i.stopped:
 		return false

@@ -73,6 +73,8 @@ type Loop struct {
 	Realtime bool
 	// InMatch, if set, reports whether the game is being played with other machines.
 	InMatch func() bool
+	// Drained, if set, is asked before each frame after a SIGTERM, and the game goes on until it agrees.
+	Drained func() bool
 
 	// OnStart runs after setup, in order; OnStop runs at the end, in reverse, even after a failure.
 	OnStart, OnStop []func() error

@@ -53,7 +53,7 @@ func (l *Loop) Run() (err error) {
 func (l *Loop) frames(interrupts *interrupts) error {
 	var pace limiter
 	start, last := clock.Sync(), time.Duration(0)
-	for !interrupts.asked.Load() && l.prepareFrame() {
+	for !interrupts.ends(l.Drained) && l.prepareFrame() {
 		now := clock.Sync() - start
 		if l.Frames < 2 {
 			last = max(last, now-l.period()) // loading and compiling shaders are no time to make up for

@@ -16,7 +16,7 @@ import (
 // altitudes lists folders from the bottom up. A package belongs to the longest that it is in, and may
 // import only its own and those before it. docs/architecture.md says what each is for.
 var altitudes = strings.Fields(`
-	geom internal/base profile internal/gen internal/core ecs ecs/ext physics assets shaders internal/gfx
+	geom internal/base internal/net profile internal/gen internal/core ecs ecs/ext physics assets shaders internal/gfx
 	internal/record/inputframe input internal/platform render ui prefs internal/stock scene/form
 	systems/transform systems/internal/history systems/display systems/internal/library systems/internal/rig
 	systems/internal/skeleton systems/spawn systems/body systems/camera systems/visual systems/anim systems ui/options

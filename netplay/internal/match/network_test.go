@@ -157,12 +157,7 @@ func (n *network) add(more ...takt.Plugin) (*peer, Game) {
 
 func (n *network) host(config HostConfig, more ...takt.Plugin) *peer {
 	p, game := n.add(more...)
-	config.MaxPlayers, config.Accept = cmp.Or(config.MaxPlayers, inputframe.MaxPlayers), func() (link Link) {
-		if len(n.waiting) > 0 {
-			link, n.waiting = n.waiting[0], n.waiting[1:]
-		}
-		return link
-	}
+	config.MaxPlayers, config.Accept = cmp.Or(config.MaxPlayers, inputframe.MaxPlayers), n.accept
 	p.Match = NewHost(game, config)
 	p.SetReady(true)
 	return p

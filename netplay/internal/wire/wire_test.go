@@ -31,8 +31,8 @@ func sample() (*Packet, []Control) {
 	return &Packet{Ack: 300, Lead: -2, FirstHash: 298, Hashes: []uint32{1, 0xdeadbeef}, First: 297,
 			Ticks: []inputframe.Tick{tick(0.5, ""), tick(0.5, ""), tick(-1, "go"), tick(0.1, "")}},
 		[]Control{
-			{Hello: &Hello{Build{1, 1001, "Game", 2, "abc", 3, 4}, true, 5}}, {Ready: new(true)}, {Loaded: new(uint64(6))},
-			{Desync: new(uint64(500))}, {Welcome: &Welcome{Spectator, 7, 2}}, {Roster: &[]Peer{{0, true}}},
+			{Hello: &Hello{Build{1, 1001, "Game", 2, "abc", 3, 4}, true, 5, ""}}, {Ready: new(true)}, {Loaded: new(uint64(6))},
+			{Desync: new(uint64(500))}, {Welcome: &Welcome{Spectator, 7, 2, 0}}, {Roster: &[]Peer{{Ready: true}}},
 			{State: &State{[]byte("save"), []byte("evidence")}},
 		}
 }

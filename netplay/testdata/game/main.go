@@ -3,6 +3,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
@@ -22,9 +23,11 @@ var (
 	jump    = input.NewAction("jump")
 )
 
+var plugins = []takt.Plugin{netplay.Plugin(netplay.Rollback)}
+
 func main() {
 	app := takt.New()
-	app.Use(netplay.Plugin(netplay.Rollback))
+	app.Use(plugins...)
 	scenery := app.Flags().Int("scenery", 0, "add so many static boxes")
 	app.Setup(func(w *ecs.World) {
 		w.Spawn(systems.At(0, -0.5, 0), systems.Box(100, 1, 100))
@@ -47,6 +50,7 @@ func main() {
 	// The bot moves both sticks on every frame: as much input as a person can make.
 	var seconds float64
 	var stats netplay.Stats
+	var told uint64
 	app.Update(func(w *ecs.World) {
 		d, r := input.DevicesOf(w), w.Rand()
 		d.Move(systems.LookYaw, r.Range(-0.1, 0.1))
@@ -55,7 +59,14 @@ func main() {
 		d.Tilt(strafe, r.Range(-1, 1))
 		d.Hold(jump, w.Tick()%30 < 10)
 		if session := netplay.SessionOf(w); session.Status() == netplay.Playing {
+			if route := session.Stats().Route; route != stats.Route {
+				fmt.Println("route", route)
+			}
 			seconds, stats = seconds+w.Dt(), session.Stats()
+			if confirmed := w.Tick() - uint64(stats.Predicted); confirmed/60 > told {
+				told = confirmed / 60
+				fmt.Println("tick", told*60, "with", len(slices.Collect(input.Players(w))), "players")
+			}
 		}
 		for e := range ecs.Events[netplay.Event](w) {
 			if e.Kind == netplay.Ended {

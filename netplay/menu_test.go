@@ -1,0 +1,108 @@
+package netplay_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/net/relay"
+	"github.com/takt3d/takt/netplay"
+	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/takttest"
+)
+
+func startRelay(t testing.TB) (url string) {
+	server, err := relay.Start(relay.Config{Listen: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Close() })
+	return "ws://" + server.Address()
+}
+
+type player struct {
+	*takttest.Game
+	*netplay.Session
+	menu netplay.Menu
+	last netplay.Event
+}
+
+func (p *player) shows(text string) bool {
+	_, found := systems.UI(p.World).Find(text)
+	return found
+}
+
+func TestFriendsMeetInTheStockLobby(t *testing.T) {
+	url := startRelay(t)
+	var all []*player
+	arrive := func(name string) *player {
+		app, p := takt.New(), &player{menu: netplay.Menu{Open: true}}
+		app.Use(netplay.Plugin(netplay.Rollback))
+		app.Update(p.menu.Update)
+		app.Update(func(w *ecs.World) {
+			for p.last = range ecs.Events[netplay.Event](w) {
+			}
+		})
+		p.Game = takttest.Start(t, app)
+		p.Session = netplay.SessionOf(p.World)
+		p.Name, p.Relay, p.Page, all = name, url, "https://example.org/game/", append(all, p)
+		p.Ticks(2)
+		return p
+	}
+	until := func(what string, condition func() bool) {
+		t.Helper()
+		for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(5 * time.Millisecond) {
+			for _, p := range all {
+				p.Ticks(1)
+				if time.Now().After(deadline) {
+					t.Fatalf("gave up waiting until %s; %s last had %+v", what, p.Name, p.last)
+				}
+			}
+		}
+	}
+	ann, bo, cy, di := arrive("Ann"), arrive("[b]Bo%d\x1b"), arrive("Cy"), arrive("Di")
+	ann.Click("Let anyone join")
+	ann.Click("Host")
+	until("the room is open", func() bool { return ann.shows("Copy the link") })
+	ann.Click("Copy the link")
+	if link := ann.Input.Clipboard(); !strings.HasPrefix(link, "https://example.org/game/?join="+url) || !ann.shows(ann.Code()) {
+		t.Fatalf("the link is %q, and the code %q", link, ann.Code())
+	}
+	for p, text := range map[*player]string{bo: ann.Input.Clipboard(), cy: strings.ToUpper(ann.Code())} {
+		p.Input.SetClipboard(text)
+		p.Click("Paste")
+		p.Click("Join")
+		until("they are let in", func() bool { return p.Status() == netplay.Lobby })
+	}
+	until("the list is up to date", func() bool { return di.shows("Ann  3/8") })
+	di.Click("Ann  3/8")
+	until("names are shown as text", func() bool { return di.shows("○ [b]Bo%d?") && ann.NameOf(3) == "Di" })
+
+	ann.Kick(3)
+	until("the kick is explained", func() bool { return di.shows("the host dropped this player: the host removed them") })
+	ann.Locked = true
+	until("a locked match leaves the list", func() bool {
+		rooms, err := di.PublicRooms()
+		return err == nil && len(rooms) == 0
+	})
+	for _, p := range all[:3] {
+		p.Click("Ready")
+	}
+	until("the match starts", func() bool { return !ann.menu.Open && !bo.menu.Open && !cy.menu.Open })
+	until("it goes direct", func() bool { return bo.Stats().Route == "direct" && bo.Stats().Ping > 0 })
+
+	link, seats := ann.Link(), [2]int{bo.Player(), cy.Player()}
+	ann.Leave()
+	until("another takes over", func() bool {
+		return bo.Hosting() != cy.Hosting() && len(bo.Peers()) == 2 && len(cy.Peers()) == 2 && bo.NameOf(0)+cy.NameOf(0) == ""
+	})
+	if err := ann.Join(netplay.JoinOptions{Address: link}); err != nil {
+		t.Fatal(err)
+	}
+	until("the old link still leads to the match", func() bool { return ann.Status() == netplay.Playing })
+	if now := [2]int{bo.Player(), cy.Player()}; now != seats || ann.Player() == seats[0] || ann.Player() == seats[1] {
+		t.Errorf("the seats were %v and are %v, and the old host has %d", seats, now, ann.Player())
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !js
+
+package netplay
+
+func ownPage() string { return "" }

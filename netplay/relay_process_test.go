@@ -1,0 +1,112 @@
+//go:build linux
+
+package netplay_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/takt3d/takt/internal/test/testenv"
+)
+
+// together runs subtests at once. They mostly wait for the clock, so there may be more than cores.
+func together(t *testing.T, tests map[string]func(t *testing.T)) {
+	var all sync.WaitGroup
+	for name, test := range tests {
+		all.Go(func() { t.Run(name, test) })
+	}
+	all.Wait()
+}
+
+// must is await for a line that has to come.
+func (p *process) must(pattern string) []string {
+	p.t.Helper()
+	groups := p.await(pattern)
+	if groups == nil {
+		p.t.Fatalf("it ended without printing %q:\n%s", pattern, &p.output)
+	}
+	return groups
+}
+
+// playsOn waits for some more seconds of play among so many players, in which hashes are compared.
+func (p *process) playsOn(players int) {
+	p.t.Helper()
+	for range 3 {
+		p.must(fmt.Sprintf(`^tick \d+ with %d players`, players))
+	}
+	if strings.Contains(p.output.String(), "differs") {
+		p.t.Errorf("it desynced:\n%s", &p.output)
+	}
+}
+
+func (p *process) signal(s syscall.Signal) {
+	if err := p.cmd.Process.Signal(s); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func hostOn(t testing.TB, command, address string, flags ...string) (host *process, join []string) {
+	host = start(t, command, append(flags, "--host", address)...)
+	groups := host.must(`hosting on (\S+) with --secret (\S+);`)
+	return host, []string{"--join", groups[1], "--secret", groups[2]}
+}
+
+func TestMatchesThroughARelay(t *testing.T) {
+	native, foreign := build(t), testenv.Tool(t, "qemu-aarch64")+" "+build(t, "GOARCH=arm64")
+	relay := startRelay(t)
+	freezes := func(address string, freezeHost bool) func(t *testing.T) {
+		return func(t *testing.T) {
+			host, join := hostOn(t, native, address)
+			guest := start(t, native, join...)
+			guest.playsOn(2)
+			frozen := map[bool]*process{true: host, false: guest}[freezeHost]
+			frozen.signal(syscall.SIGSTOP)
+			time.Sleep(10 * time.Second)
+			frozen.signal(syscall.SIGCONT)
+			guest.must(`^(resuming|taking over)`)
+			guest.playsOn(2)
+			host.signal(syscall.SIGINT)
+			if host.exit() != 0 || strings.Contains(guest.output.String(), "player 2") {
+				t.Errorf("the host printed\n%sand the guest\n%s", &host.output, &guest.output)
+			}
+		}
+	}
+	together(t, map[string]func(t *testing.T){
+		"the rest play on when the host is killed": func(t *testing.T) {
+			common := []string{"--ticks", strconv.Itoa(*matchTicks), "--net-sim", "150ms,10%"}
+			host, join := hostOn(t, native, relay+"/killed", append(common, "--players", "3")...)
+			rest := []*process{start(t, foreign, slices.Concat(common, join)...), start(t, native, slices.Concat(common, join)...)}
+			host.must(fmt.Sprintf("^tick %d ", *matchTicks/120*60))
+			host.signal(syscall.SIGKILL)
+			agree(t, *matchTicks, rest...)
+			left := regexp.MustCompile(`player 0 leaves on tick \d+`)
+			if a, b := rest[0].output.String(), rest[1].output.String(); left.FindString(a) == "" || left.FindString(a) != left.FindString(b) ||
+				!strings.Contains(a+b, "taking over") {
+				t.Errorf("they printed\n%sand\n%s", a, b)
+			}
+		},
+		"a wrong secret is refused, and a last tick ends it for all": func(t *testing.T) {
+			host, join := hostOn(t, native, relay+"/", "--ticks", "30")
+			stranger := start(t, native, "--join", join[1], "--secret", "guess")
+			if stranger.exit() != 1 || !strings.Contains(stranger.output.String(), "the secret is wrong") {
+				t.Error(stranger.output.String())
+			}
+			rival := start(t, native, "--host", join[1])
+			if rival.exit() != 1 || !strings.Contains(rival.output.String(), "that room is taken") {
+				t.Error(rival.output.String())
+			}
+			agree(t, 30, host, start(t, native, "--join", host.must(`the link is (\S+)`)[1]))
+		},
+		"a guest freezes":        freezes(relay+"/guest", false),
+		"the host freezes":       freezes(relay+"/host", true),
+		"a direct guest freezes": freezes("127.0.0.1:0", false),
+		"a direct host freezes":  freezes("127.0.0.1:0", true),
+	})
+}
