@@ -40,6 +40,28 @@ func newNamespace(t *testing.T) string {
 	return name
 }
 
+// isolated reports whether the test is in a namespace that has only loopback. If not, it runs the test again in one.
+func isolated(t *testing.T) bool {
+	if os.Getenv(programsVariable) != "" {
+		return true
+	}
+	testenv.Tool(t, "ip")
+	if out, err := exec.Command("unshare", "--net", "true").CombinedOutput(); err != nil {
+		t.Skipf("it needs root, for a network namespace: %v: %s", err, out)
+	}
+	cmd := exec.CommandContext(t.Context(), "ip", "netns", "exec", newNamespace(t),
+		os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-match-ticks=", *matchTicks))
+	cmd.Env = append(os.Environ(), programsVariable+"="+programs)
+	out, err := cmd.CombinedOutput()
+	switch {
+	case err != nil:
+		t.Fatalf("%v\n%s", err, out)
+	case !strings.Contains(string(out), "--- PASS"):
+		t.Skipf("%s", out)
+	}
+	return false
+}
+
 func newInternet(t *testing.T) *internet {
 	n := &internet{t: t, name: newNamespace(t)}
 	shell(t, "ip -n %s address add %s/32 dev lo", n.name, serverIP)

@@ -29,12 +29,18 @@ var matchTicks = flag.Int("match-ticks", 600, "the length of the matches between
 // programs holds the builds, which tests share.
 var programs string
 
+// programsVariable hands that folder to a test that is run again in a network namespace.
+const programsVariable = "TAKT_TEST_PROGRAMS"
+
 func TestMain(m *testing.M) {
-	var err error
-	if programs, err = os.MkdirTemp("", "takt-netplay-"); err != nil {
-		panic(err)
+	programs = os.Getenv(programsVariable)
+	if programs == "" {
+		var err error
+		if programs, err = os.MkdirTemp("", "takt-netplay-"); err != nil {
+			panic(err)
+		}
+		defer os.RemoveAll(programs)
 	}
-	defer os.RemoveAll(programs)
 	m.Run()
 }
 
@@ -107,8 +113,8 @@ func (p *process) exit() int {
 	return p.cmd.ProcessState.ExitCode()
 }
 
-// agree waits for some processes to end well, on one tick with one hash.
-func agree(t testing.TB, ticks int, processes ...*process) {
+// agree waits for some processes to end well, on one tick with one hash, which it returns.
+func agree(t testing.TB, ticks int, processes ...*process) string {
 	t.Helper()
 	reports := make([]loop.Report, len(processes))
 	for i, p := range processes {
@@ -119,6 +125,7 @@ func agree(t testing.TB, ticks int, processes ...*process) {
 			t.Errorf("process %d: exit %d on tick %d with hash %s\n%s", i, status, reports[i].Ticks, reports[i].Hash, &p.output)
 		}
 	}
+	return reports[0].Hash
 }
 
 func TestRealProcessesAgreeOverABadNetwork(t *testing.T) {

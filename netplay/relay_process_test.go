@@ -4,6 +4,7 @@ package netplay_test
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/takt3d/takt/internal/test/browser"
 	"github.com/takt3d/takt/internal/test/testenv"
 )
 
@@ -58,9 +60,39 @@ func hostOn(t testing.TB, command, address string, flags ...string) (host *proce
 	return host, []string{"--join", groups[1], "--secret", groups[2]}
 }
 
-func TestMatchesThroughARelay(t *testing.T) {
+func TestLinuxChromiumAndArm64PlayOnWhenTheHostIsKilled(t *testing.T) {
 	native, foreign := build(t), testenv.Tool(t, "qemu-aarch64")+" "+build(t, "GOARCH=arm64")
-	relay := startRelay(t)
+	if !isolated(t) { // Chromium offers WebRTC every address that it can see.
+		return
+	}
+	site := browser.Serve(t, browser.Build(t, "netplay/testdata/game", nil))
+	chromium := browser.Start(t, "disable-features=WebRtcHideLocalIpsWithMdns", "allow-loopback-in-peer-connection")
+	ticks := strconv.Itoa(*matchTicks)
+	common := []string{"--ticks", ticks, "--net-sim", "150ms,10%"}
+	host, join := hostOn(t, native, startRelay(t)+"/", append(common, "--players", "4")...)
+
+	// The page takes the lowest seat, so it is first a guest and then the host.
+	query := url.Values{"join": {join[1]}, "ticks": {ticks}, "net-sim": {"150ms,10%"}, "quality": {"lowest"}}
+	tab := chromium.Open(site + "?" + query.Encode() + "#secret=" + join[3])
+	tab.AwaitLog("seated as player 1")
+	tab.Hide(true)
+	rest := []*process{start(t, foreign, slices.Concat(common, join)...), start(t, native, slices.Concat(common, join)...)}
+	host.must(fmt.Sprintf("^tick %d ", *matchTicks/120*60))
+	host.signal(syscall.SIGKILL)
+
+	hash := agree(t, *matchTicks, rest...)
+	if report := tab.Report(); report.Hash != hash || report.Ticks != int64(*matchTicks) || strings.Contains(tab.Console(), "differs") ||
+		!strings.Contains(tab.Console(), "taking over") || !strings.Contains(tab.Console(), "route direct") {
+		t.Errorf("the page ended on tick %d with %s, and the rest with %s:\n%s", report.Ticks, report.Hash, hash, tab.Console())
+	}
+	left := regexp.MustCompile(`player 0 leaves on tick \d+`)
+	if seen := left.FindString(tab.Console()); seen == "" || seen != left.FindString(rest[0].output.String()) {
+		t.Errorf("the page printed\n%sand arm64\n%s", tab.Console(), &rest[0].output)
+	}
+}
+
+func TestMatchesThroughARelay(t *testing.T) {
+	native, relay := build(t), startRelay(t)
 	freezes := func(address string, freezeHost bool) func(t *testing.T) {
 		return func(t *testing.T) {
 			host, join := hostOn(t, native, address)
@@ -79,19 +111,6 @@ func TestMatchesThroughARelay(t *testing.T) {
 		}
 	}
 	together(t, map[string]func(t *testing.T){
-		"the rest play on when the host is killed": func(t *testing.T) {
-			common := []string{"--ticks", strconv.Itoa(*matchTicks), "--net-sim", "150ms,10%"}
-			host, join := hostOn(t, native, relay+"/killed", append(common, "--players", "3")...)
-			rest := []*process{start(t, foreign, slices.Concat(common, join)...), start(t, native, slices.Concat(common, join)...)}
-			host.must(fmt.Sprintf("^tick %d ", *matchTicks/120*60))
-			host.signal(syscall.SIGKILL)
-			agree(t, *matchTicks, rest...)
-			left := regexp.MustCompile(`player 0 leaves on tick \d+`)
-			if a, b := rest[0].output.String(), rest[1].output.String(); left.FindString(a) == "" || left.FindString(a) != left.FindString(b) ||
-				!strings.Contains(a+b, "taking over") {
-				t.Errorf("they printed\n%sand\n%s", a, b)
-			}
-		},
 		"a wrong secret is refused, and a last tick ends it for all": func(t *testing.T) {
 			host, join := hostOn(t, native, relay+"/", "--ticks", "30")
 			stranger := start(t, native, "--join", join[1], "--secret", "guess")

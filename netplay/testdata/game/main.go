@@ -69,6 +69,9 @@ func main() {
 			}
 		}
 		for e := range ecs.Events[netplay.Event](w) {
+			if e.Kind == netplay.Connected {
+				fmt.Println("seated as player", netplay.SessionOf(w).Player())
+			}
 			if e.Kind == netplay.Ended {
 				fmt.Printf("sent %.0f B/s; %+v\n", float64(stats.BytesSent)/seconds, stats)
 				fmt.Println("ended as player", netplay.SessionOf(w).Player())
