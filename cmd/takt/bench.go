@@ -20,7 +20,6 @@ import (
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/internal/base/pool"
-	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/systems"
 )
@@ -203,45 +202,13 @@ func (p *progressBar) show(scene string, workers int, fraction float64) {
 	fmt.Fprintf(p.out, "\r\x1b[K[%-*s] %3.0f%%  %s, workers: %d", width, strings.Repeat("#", int(whole*width)), 100*whole, scene, workers)
 }
 
-// spawnScene returns the entities of the scene's bodies.
-func spawnScene(w *ecs.World, scene *benchscene.Scene) []ecs.Entity {
-	settings := ecs.Resource[systems.PhysicsSettings](w)
-	settings.Gravity, settings.Sleep = benchscene.Gravity, scene.Sleep
-	entities := make([]ecs.Entity, len(scene.Bodies))
-	for i, b := range scene.Bodies {
-		at, collider := systems.At(b.Position.X, b.Position.Y, b.Position.Z), systems.Solid(b.Shape)
-		collider.Density = b.Density
-		if b.Intangible {
-			collider.Mask = 0
-		}
-		at.Rotation = b.Rotation
-		body := systems.Dynamic()
-		if b.Type == physics.Kinematic {
-			body = systems.Kinematic()
-		}
-		body.Velocity, body.AngularVelocity = b.Velocity, b.Spin
-		if b.Type == physics.Static {
-			entities[i] = w.Spawn(at, collider)
-		} else {
-			entities[i] = w.Spawn(at, collider, body)
-		}
-	}
-	for _, j := range scene.Joints {
-		w.Spawn(systems.Joint{
-			Type: j.Type, A: entities[j.A], B: entities[j.B], Anchor: j.Anchor, Direction: j.Axis,
-			Cone: j.Cone, Axis: physics.Axis{Lower: j.Lower, Upper: j.Upper},
-		})
-	}
-	return entities
-}
-
 // timeScene runs a scene as takt run --headless would.
 func timeScene(scene *benchscene.Scene, workers int, rollback bool, bar *progressBar) (benchResult, error) {
 	app := takt.New()
 	l := loop.Of(app)
 	result := benchResult{Scene: scene.Name, Bodies: len(scene.Bodies), Workers: workers, Ticks: scene.Ticks}
 	var entities []ecs.Entity
-	app.Setup(func(w *ecs.World) { entities = spawnScene(w, scene) })
+	app.Setup(func(w *ecs.World) { entities = scene.Spawn(w) })
 	l.OnStart = append(l.OnStart, func() error {
 		runtime.GC() // so that no run pays for the garbage of the one before
 		return nil

@@ -1,7 +1,7 @@
-// Package lane compiles straight-line programs over float32 lanes to AVX2, NEON and portable Go.
+// Package lane compiles straight-line programs over float32 lanes to AVX2, NEON, WebAssembly SIMD and portable Go.
 //
 // A kernel is an ordinary Go function that calls the methods of [F] to build a [Program]. Every operation is exactly
-// rounded and none is reordered or fused, so the three outputs compute the same bits.
+// rounded and none is reordered or fused, so all four compute the same bits.
 //
 // A generator makes a [Package], adds kernels with [Package.New], and writes [Package.Files]. Each kernel becomes
 //
@@ -62,12 +62,14 @@ func (pkg *Package) Files() (map[string][]byte, error) {
 	files := map[string][]byte{
 		"kernels_amd64.s": []byte(assembly + avx2Source(pkg.programs)),
 		"kernels_arm64.s": []byte(assembly + neonSource(pkg.programs)),
+		"kernels.wasm":    simdModule(pkg.programs), // which takt build --web links in
 	}
 	for name, source := range map[string]string{
 		"kernels_portable.go": pkg.header("", "math") + goHelpers + entries.String() + portableSource(pkg.programs),
 		"kernels_vector.go": pkg.header("//go:build (amd64 || arm64) && !purego\n\n", "runtime", "golang.org/x/sys/cpu") +
 			"\nvar hasVector = runtime.GOARCH != \"amd64\" || cpu.X86.HasAVX2\n" + declarations.String(),
-		"kernels_scalar.go": pkg.header("//go:build !(amd64 || arm64) || purego\n\n") + "\nconst hasVector = false\n" + stubs.String(),
+		"kernels_web.go":    pkg.header("//go:build takt_web && !purego\n\n", "unsafe") + "\nconst hasVector = true\n" + pkg.simdSource(),
+		"kernels_scalar.go": pkg.header("//go:build !(amd64 || arm64 || takt_web) || purego\n\n") + "\nconst hasVector = false\n" + stubs.String(),
 	} {
 		formatted, err := format.Source([]byte(source))
 		if err != nil {

@@ -17,6 +17,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/takt3d/takt/internal/gen/tune"
+	"github.com/takt3d/takt/internal/gen/wasm"
 )
 
 const (
@@ -29,7 +32,7 @@ const (
 // Options is how a page is built.
 type Options struct {
 	Release bool // with the tag takt_release, and no flags from the address but join
-	Quick   bool // hardly compressed, for a page that is served from this machine
+	Quick   bool // not compressed, and with the names that a profiler shows, for a page that is served from this machine
 	Live    bool // it reloads when the event stream at "builds" names another Version
 }
 
@@ -118,7 +121,6 @@ type manifest struct {
 	Release bool                `json:"release"`
 	Live    bool                `json:"live"`
 	Program download            `json:"program"`
-	Kernels map[string]download `json:"kernels"` // by import module
 	Assets  map[string]download `json:"assets"`
 }
 
@@ -142,20 +144,12 @@ func (p *Page) add(prefix, ending string, data []byte) download {
 // Build compiles the game. Every file of assets, which may be nil, is fetched when the game first opens it.
 func (g *Game) Build(ctx context.Context, assets fs.FS) (*Page, error) {
 	p := &Page{Files: map[string][]byte{}}
-	m := manifest{ID: g.ImportPath, Release: g.options.Release, Live: g.options.Live, Kernels: map[string]download{}, Assets: map[string]download{}}
+	m := manifest{ID: g.ImportPath, Release: g.options.Release, Live: g.options.Live, Assets: map[string]download{}}
 	program, err := g.compile(ctx)
 	if err != nil {
 		return nil, err
 	}
 	m.Program = p.add("game-", ".bin", pack(program, g.options.Quick))
-	for _, pkg := range g.packages {
-		kernels, err := os.ReadFile(filepath.Join(pkg.Dir, "kernels.wasm"))
-		if err == nil {
-			m.Kernels["kernels/"+pkg.Name] = p.add("kernels-", ".bin", pack(kernels, g.options.Quick))
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-	}
 	if err := p.addAssets(assets, m.Assets); err != nil {
 		return nil, err
 	}
@@ -193,10 +187,34 @@ func (g *Game) compile(ctx context.Context) ([]byte, error) {
 	}
 	defer os.RemoveAll(dir)
 	out := filepath.Join(dir, "game.wasm")
-	if _, err := g.goTool(ctx, "build", "-tags", g.options.Tags(), "-ldflags=-s -w", "-o", out, "."); err != nil {
+	if _, err := g.goTool(ctx, "build", "-tags", g.options.Tags(), "-ldflags=-w", "-o", out, "."); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(out)
+	program, err := readModule(out)
+	if err != nil {
+		return nil, err
+	}
+	libraries := map[string]*wasm.Module{}
+	for _, pkg := range g.packages {
+		library, err := readModule(filepath.Join(pkg.Dir, "kernels.wasm"))
+		if err == nil {
+			libraries["kernels/"+pkg.Name] = library
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	if err := tune.Program(program, libraries); err != nil {
+		return nil, err
+	}
+	return program.Encode(g.options.Quick), nil
+}
+
+func readModule(path string) (*wasm.Module, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return wasm.Decode(data)
 }
 
 // script joins the page's own code, that of each package, and Go's, which must be of the compiler's version.

@@ -7,7 +7,7 @@ takt.downloads = {
   async open(manifest) {
     try {
       this.cache = await caches.open("takt:" + new URL(".", location.href).pathname);
-      const files = [manifest.program, ...Object.values(manifest.kernels), ...Object.values(manifest.assets)];
+      const files = [manifest.program, ...Object.values(manifest.assets)];
       const current = new Set(files.map((file) => new URL(file.url, location.href).href));
       for (const request of await this.cache.keys()) {
         if (!current.has(request.url)) await this.cache.delete(request);

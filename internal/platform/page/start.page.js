@@ -45,8 +45,8 @@ takt.roles.page = () => {
     window.taktReport = takt.report;
   }
 
-  async function compile(file, name) {
-    const packed = await takt.downloads.get(file, name);
+  async function compile() {
+    const packed = await takt.downloads.get(manifest.program, "the game");
     return WebAssembly.compile(await takt.unpack(packed));
   }
 
@@ -60,22 +60,13 @@ takt.roles.page = () => {
     if (location.protocol === "file:") throw new Error("A browser cannot run the game from a file. Put its folder on a web server, or use takt dev --web.");
     const args = flags();
     await takt.downloads.open(manifest);
-    const names = Object.keys(manifest.kernels);
-    const [files, program, ...kernels] = await Promise.all([
-      takt.openFiles(manifest, print), compile(manifest.program, "the game"), ...names.map((name) => compile(manifest.kernels[name], "the game")),
-    ]);
+    const [files, program] = await Promise.all([takt.openFiles(manifest, print), compile()]);
     Object.assign(takt, { files, program });
 
     loadGo();
     const go = Object.assign(new Go(), { argv: ["game", ...args], env: { HOME: "/home" }, exit: exited }), imports = { ...go.importObject };
     for (const [name, make] of Object.entries(takt.providers)) imports[name] = make();
-    // Kernels import the program's memory, so they can only be made after it.
-    const made = [];
-    names.forEach((name, i) => {
-      imports[name] = { run: (kernel, args, links, lanes, count) => made[i](kernel, args, links, lanes, count) };
-    });
     const instance = await WebAssembly.instantiate(program, imports), { mem, taktWake } = instance.exports;
-    for (const kernel of kernels) made.push((await WebAssembly.instantiate(kernel, { go: { mem } })).exports.run);
     takt.memory.of(mem);
 
     // Events that come after the end, such as a socket's closing, have nobody to go to.

@@ -1,5 +1,5 @@
-// Package kernel runs the solver's generated kernels: AVX2 or NEON where the CPU
-// has them and the purego tag is not set, and otherwise portable Go. All three
+// Package kernel runs the solver's generated kernels: AVX2, NEON or a browser's SIMD where there
+// is one and the purego tag is not set, and otherwise portable Go. All
 // give the same bits. Their source is in ../kernelgen.
 package kernel
 

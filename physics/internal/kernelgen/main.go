@@ -1,5 +1,5 @@
 // Command kernelgen holds the source of the solver's kernels, and writes them
-// as AVX2, NEON and portable Go into the current folder.
+// for each kind of CPU into the current folder.
 package main
 
 import (
