@@ -22,7 +22,9 @@ type Clip struct {
 	file     *decode.File
 	frames   []Frame // if it is short
 	streamed bool
-	fileSize int
+	data     []byte // the file
+	sentTo   *Mixer // whose Mirror has a copy
+	sentAs   uint64
 }
 
 // Decode reads a sound file, and keeps its bytes.
@@ -31,7 +33,7 @@ func Decode(data []byte) (*Clip, error) {
 	if err != nil {
 		return nil, err
 	}
-	clip, stream := &Clip{file: file, fileSize: len(data)}, file.Stream()
+	clip, stream := &Clip{file: file, data: data}, file.Stream()
 	for len(clip.frames) <= streamBeyond*file.Rate {
 		n := len(clip.frames)
 		if clip.frames, err = stream.Read(clip.frames); err != nil {
@@ -44,11 +46,11 @@ func Decode(data []byte) (*Clip, error) {
 			return clip, nil
 		}
 	}
-	return &Clip{file: file, streamed: true, fileSize: len(data)}, nil
+	return &Clip{file: file, streamed: true, data: data}, nil
 }
 
 // MemorySize returns the bytes that it holds.
-func (c *Clip) MemorySize() int64 { return int64(c.fileSize) + 8*int64(cap(c.frames)) }
+func (c *Clip) MemorySize() int64 { return int64(len(c.data)) + 8*int64(cap(c.frames)) }
 
 // A pass is a place in a clip.
 type pass struct {

@@ -50,7 +50,10 @@ type Mixer struct {
 	voices [MaxVoices]voice
 	count  ID
 	reverb reverb
+	remote Remote // if a Mirror does the mixing
+	clips  uint64 // how many it has been sent
 	// scratch
+	change Change
 	dry  [block]Frame
 	sent [block]float32
 }
@@ -76,12 +79,10 @@ func (v *voice) importance() float32 {
 
 // Play starts a clip. It returns 0 if every voice is louder. With a nil clip, the voice waits for [Mixer.Supply].
 func (m *Mixer) Play(clip *Clip, c Controls) ID {
-	fresh := voice{id: 1, Controls: c, gain: Frame{c.Left, c.Right}}
-	if clip != nil {
-		fresh.cursor = newCursor(clip, c.LoopStart, c.LoopEnd)
-	}
+	fresh := newVoice(1, clip, c)
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.dropEnded()
 	slot := 0
 	for i := range m.voices {
 		if m.voices[i].importance() < m.voices[slot].importance() {
@@ -93,10 +94,25 @@ func (m *Mixer) Play(clip *Clip, c Controls) ID {
 	}
 	m.count++
 	fresh.id = m.count*MaxVoices + ID(slot)
-	fresh.window = m.voices[slot].window
-	fresh.reset()
-	m.voices[slot] = fresh
+	m.place(fresh)
+	m.send(Change{op: opPlay, voice: fresh.id, controls: c}, clip)
 	return fresh.id
+}
+
+func newVoice(id ID, clip *Clip, c Controls) voice {
+	v := voice{id: id, Controls: c, gain: Frame{c.Left, c.Right}}
+	if clip != nil {
+		v.cursor = newCursor(clip, c.LoopStart, c.LoopEnd)
+	}
+	return v
+}
+
+// place puts a voice in the slot that its id names.
+func (m *Mixer) place(fresh voice) {
+	slot := &m.voices[fresh.id%MaxVoices]
+	fresh.window = slot.window
+	fresh.reset()
+	*slot = fresh
 }
 
 // Supply starts a voice that has been waiting for its clip.
@@ -106,6 +122,7 @@ func (m *Mixer) Supply(id ID, clip *Clip, c Controls) {
 	defer m.mu.Unlock()
 	if v := m.find(id); v != nil {
 		v.cursor, v.Controls, v.gain = start, c, Frame{c.Left, c.Right}
+		m.send(Change{op: opSupply, voice: id, controls: c}, clip)
 	}
 }
 
@@ -113,9 +130,11 @@ func (m *Mixer) Supply(id ID, clip *Clip, c Controls) {
 func (m *Mixer) Set(id ID, c Controls) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	m.dropEnded()
 	v := m.find(id)
-	if v != nil {
+	if v != nil && v.Controls != c {
 		v.Controls = c
+		m.send(Change{op: opSet, voice: id, controls: c}, nil)
 	}
 	return v != nil
 }
@@ -126,6 +145,7 @@ func (m *Mixer) Stop(id ID) {
 	defer m.mu.Unlock()
 	if v := m.find(id); v != nil {
 		v.stopping = true
+		m.send(Change{op: opStop, voice: id}, nil)
 	}
 }
 
@@ -133,7 +153,10 @@ func (m *Mixer) Stop(id ID) {
 func (m *Mixer) SetRoom(r Room) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.reverb.Room = r
+	if m.reverb.Room != r {
+		m.reverb.Room = r
+		m.send(Change{op: opSetRoom, room: r}, nil)
+	}
 }
 
 // block is the frames that are mixed at a time.

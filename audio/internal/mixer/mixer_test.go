@@ -3,6 +3,7 @@ package mixer
 import (
 	"math"
 	"math/cmplx"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -150,5 +151,60 @@ func TestAVoiceWaitsInSilenceForItsClip(t *testing.T) {
 	m.Mix(out)
 	if !slices.Equal(out, play(clip, c, len(out))) {
 		t.Error("it did not play from its start")
+	}
+}
+
+// wire carries changes to a mirror by copying them, as a page does.
+type wire struct {
+	Mirror
+	ended []ID
+}
+
+func (w *wire) Send(c *Change, data []byte) {
+	change := *c
+	w.Apply(&change, slices.Clone(data))
+}
+
+func (w *wire) NextEnded() (id ID) {
+	if len(w.ended) > 0 {
+		id, w.ended = w.ended[0], w.ended[1:]
+	}
+	return id
+}
+
+func TestAMirrorSoundsAsItsMixerWould(t *testing.T) {
+	short := clipOf(t, 22050, 3000, func(i int) float64 { return 0.3 * math.Sin(float64(i)/9) })
+	long := clipOf(t, 8000, 8000*(streamBeyond+1), func(i int) float64 { return 0.3 * math.Sin(float64(i)/5) })
+	run := func(m *Mixer, mix func([]Frame)) (out []Frame, playing []bool) {
+		c := Controls{Left: 0.5, Right: 0.3, Pitch: 1, Mono: true}
+		voices := []ID{m.Play(short, c), m.Play(long, c), m.Play(nil, c)}
+		out = make([]Frame, 60*block)
+		for i := range 60 {
+			switch i {
+			case 5:
+				m.Supply(voices[2], short, c)
+				m.SetRoom(Room{Seconds: 1, Wet: 0.5})
+			case 30:
+				m.Stop(voices[1])
+				voices = append(voices, m.Play(short, c))
+			}
+			c.Pitch += 0.01
+			for _, id := range voices {
+				playing = append(playing, m.Set(id, c))
+			}
+			mix(out[i*block:][:block])
+		}
+		return out, playing
+	}
+	direct, forwarding, w := new(Mixer), new(Mixer), new(wire)
+	forwarding.Forward(w)
+	want, wantPlaying := run(direct, direct.Mix)
+	got, gotPlaying := run(forwarding, func(out []Frame) { w.Mix(out, func(id ID) { w.ended = append(w.ended, id) }) })
+	runtime.KeepAlive([]*Clip{short, long}) // the wire takes no lock against their cleanups
+	if !slices.Equal(got, want) || want[40*block] == (Frame{}) {
+		t.Error("the mirror's sound differs, or there is none")
+	}
+	if !slices.Equal(gotPlaying, wantPlaying) || !slices.Contains(wantPlaying, false) {
+		t.Errorf("voices play %v, want %v", gotPlaying, wantPlaying)
 	}
 }

@@ -46,7 +46,7 @@ func (w *Window) Poll(d *input.Devices) (closed bool) {
 		d.UseClipboard(clipboard, pageCopy)
 	}
 	w.devices = d
-	pagePoll(d.CursorCaptured(), d.Typing(), unsafe.Pointer(&w.state))
+	pagePoll(d.CursorLocked(), d.Typing(), unsafe.Pointer(&w.state))
 	for e := (pageEvent{}); pageNextEvent(unsafe.Pointer(&e)); {
 		event := input.Event{Kind: input.EventKind(e.kind), Source: input.Source(e.source), Pad: int(e.pad)}
 		switch event.Kind {
