@@ -39,12 +39,17 @@ func (tab *Tab) Press(codes string) {
 // Click moves the mouse to a point, and clicks there, with a frame between each step.
 func (tab *Tab) Click(x, y float64) {
 	tab.t.Helper()
-	for _, event := range []input.DispatchMouseEventParams{
-		{Type: "mouseMoved"}, {Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: 1}, {Type: "mouseReleased", Button: "left", ClickCount: 1},
-	} {
-		event.X, event.Y = x, y
+	for _, event := range clickAt(x, y) {
 		Call(tab, input.DispatchMouseEvent, event)
 		tab.AwaitFrames(2)
+	}
+}
+
+func clickAt(x, y float64) []input.DispatchMouseEventParams {
+	return []input.DispatchMouseEventParams{
+		{Type: "mouseMoved", X: x, Y: y},
+		{Type: "mousePressed", X: x, Y: y, Button: "left", Buttons: 1, ClickCount: 1},
+		{Type: "mouseReleased", X: x, Y: y, Button: "left", ClickCount: 1},
 	}
 }
 
