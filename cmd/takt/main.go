@@ -17,6 +17,7 @@ import (
 type commands struct {
 	Demo    demoCommand    `cmd:"" passthrough:"" help:"Run a built-in demo."`
 	Run     runCommand     `cmd:"" passthrough:"" help:"Run a scene file or a glTF level."`
+	Edit    editCommand    `cmd:"" passthrough:"" help:"Open a scene file in the editor."`
 	Bench   benchCommand   `cmd:"" help:"Time the physics benchmark scenes."`
 	View    viewCommand    `cmd:"" passthrough:"" help:"Show a glTF model, playing its animations."`
 	Inspect inspectCommand `cmd:"" help:"Describe a glTF model."`
