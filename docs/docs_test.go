@@ -57,6 +57,7 @@ func TestTheTutorialRuns(t *testing.T) {
 	files := map[string]string{
 		"main.go":      strings.Replace(read(t, starter+"main.go.tmpl"), "app.Setup(addPlayer)", "app.Use(throwing, multiplayer)", 1),
 		"main_test.go": read(t, starter+"main_test.go.tmpl"),
+		"level.json":   read(t, starter+"level.json.tmpl"),
 	}
 	for _, block := range blocks(t, "tutorial.md", "go") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(block, "// "), "\n")

@@ -45,23 +45,10 @@ func TestANewGamePassesItsTestsAndPackages(t *testing.T) {
 	inDir(t, dir, "go", append([]string{"list", "-deps"}, library...)...)
 	inDir(t, dir, os.Args[0], "vet", "./...")
 
-	writeFile(t, dir, "level.json", falling)
-	writeFile(t, dir, "level.go", `package main
-
-import (
-	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/scene"
-	"github.com/takt3d/takt/systems"
-)
-
-func init() { extra = func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Level{Path: "level.json"}) } }
-`)
-	source, _ := os.ReadFile(filepath.Join(dir, "main.go"))
-	writeFile(t, dir, "main.go", strings.Replace(string(source), "\treturn app\n", "\tapp.Setup(extra)\n\treturn app\n", 1)+"\nvar extra func(*ecs.World)\n")
 	for _, stray := range []string{".keys.json", "desync-7-host.takt"} {
 		writeFile(t, dir, stray, "{}")
 	}
-	succeed(t, dir, "run", "level.json", "--headless", "--ticks", "1", "--report", "out/report.json")
+	succeed(t, dir, "demo", "sandbox", "--headless", "--ticks", "1", "--report", "out/report.json")
 	if out := succeed(t, dir, "build", "--server"); !strings.HasPrefix(out, "Packed level.json\nWrote") {
 		t.Errorf("it should list the level alone:\n%s", out)
 	}

@@ -46,6 +46,20 @@ func TestAGamepadStartsPlaysAndPauses(t *testing.T) {
 	}
 }
 
+func TestAToolThatBorrowsTheCursorDoesNotPauseTheGame(t *testing.T) {
+	_, game := launch(t)
+	game.Ticks(2)
+	tap(game, input.KeyEnter)
+	game.Input.BorrowCursor("inspector", true) // as F2 does
+	if game.Ticks(3); shows(game, "Paused") || game.Input.CursorLocked() {
+		t.Errorf("paused: %v; the cursor is locked: %v", shows(game, "Paused"), game.Input.CursorLocked())
+	}
+	game.Input.BorrowCursor("inspector", false)
+	if game.Ticks(3); shows(game, "Paused") || !game.Input.CursorLocked() {
+		t.Error("the game did not get the cursor back")
+	}
+}
+
 func TestTwoShareAKeyboardOnASplitScreen(t *testing.T) {
 	g, game := launch(t)
 	game.Ticks(2)

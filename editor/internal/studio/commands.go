@@ -84,9 +84,9 @@ func init() {
 	}
 	playCommands = []command{
 		{"", "Stop", 0, input.KeyF5, 0, (*Editor).stopPlay},
-		{"", "Pause", 0, input.KeyF7, 0, func(e *Editor) { e.play.setPaused(!e.play.paused) }},
-		{"", "Step", 0, input.KeyF8, repeats, func(e *Editor) { e.play.step() }},
-		{"", "Step back", shift, input.KeyF8, repeats, func(e *Editor) { e.play.seekBy(-1) }},
+		{"", "Pause", 0, input.KeyF8, 0, func(e *Editor) { e.play.setPaused(!e.play.paused) }},
+		{"", "Step", 0, input.KeyF9, repeats, func(e *Editor) { e.play.step() }},
+		{"", "Step back", shift, input.KeyF9, repeats, func(e *Editor) { e.play.seekBy(-1) }},
 		{"", "Save", ctrl, input.KeyS, 0, func(e *Editor) { e.save(false) }},
 	}
 }

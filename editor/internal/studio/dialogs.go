@@ -73,7 +73,7 @@ var help = [][2]string{
 	{"- and =", "The grid's step"},
 	{"L", "Local axes"},
 	{"Arrows, Page Up, Down", "Nudge by a step"},
-	{"F5, F7, F8", "Play, pause, step"},
+	{"F5, F8, F9", "Play, pause, step"},
 }
 
 func (e *Editor) showHelp() {

@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt/physics"
 	"github.com/takt3d/takt/render/draw"
 	"github.com/takt3d/takt/systems"
+	"github.com/takt3d/takt/systems/body"
 )
 
 var (
@@ -104,7 +105,7 @@ func (e *Editor) drawAllColliders(list *draw.List) {
 	systems.SyncPhysics(e.level.World)
 	eye := e.view().Position
 	region := geom.AABB{Min: e.camera.target, Max: e.camera.target}.Expand(geom.Clamp(e.camera.distance, 10, 60))
-	systems.DebugLines(e.level.World, physics.DebugAll&^physics.DebugJoints, region, func(from, to geom.Vec3, kind physics.DebugKind) {
+	body.DebugLines(e.level.World, physics.DebugAll&^physics.DebugJoints, region, func(from, to geom.Vec3, kind physics.DebugKind) {
 		liftedLine(list, eye, from, to, pick(kind == physics.DebugSensors, sensorColor, colliderColor.WithAlpha(0.7)))
 	})
 }

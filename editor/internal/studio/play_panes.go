@@ -39,11 +39,11 @@ func (p *play) showBar() {
 		e.stopPlay()
 	}
 	u.Column(ui.Layout{Width: 96}, func() {
-		if u.Button(pick(p.paused, "Resume  F7", "Pause  F7")) {
+		if u.Button(pick(p.paused, "Resume  F8", "Pause  F8")) {
 			p.setPaused(!p.paused)
 		}
 	})
-	if u.Button("Step  F8") {
+	if u.Button("Step  F9") {
 		p.step()
 	}
 	first, last := p.timeline.Range()
