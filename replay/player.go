@@ -20,6 +20,11 @@ type Player struct {
 // until Stop. The world's Clock pauses it and sets its speed, and it stands still
 // at its end. Update systems run as ever, so the game chooses the camera.
 func (r *Recording) Watch(w *ecs.World, schedule *ecs.Schedule) (*Player, error) {
+	return r.WatchFrom(w, schedule, 0)
+}
+
+// WatchFrom is Watch from the last keyframe at or before a position: see [Recorder.Keyframe].
+func (r *Recording) WatchFrom(w *ecs.World, schedule *ecs.Schedule, position int) (*Player, error) {
 	if Watching(w) {
 		return nil, errors.New("another recording is being watched; ask replay.Watching first")
 	}
@@ -29,7 +34,7 @@ func (r *Recording) Watch(w *ecs.World, schedule *ecs.Schedule) (*Player, error)
 	p := &Player{live: w, before: new(ecs.Snapshot)}
 	w.Snapshot(p.before)
 	var err error
-	if p.player, err = recording.NewPlayer(r.file, w, schedule); err != nil {
+	if p.player, err = recording.NewPlayerAt(r.file, w, schedule, uint64(max(position, 0))); err != nil {
 		return nil, err
 	}
 	recording.WatchingIn(w).Player = p.player

@@ -14,8 +14,9 @@ type Recorder struct{ writer *recording.Writer }
 // or a bytes.Buffer. Another goroutine does the writing: leave to alone until Close.
 func Record(w *ecs.World, to io.Writer) *Recorder { return &Recorder{recording.Start(w, to)} }
 
-// Keyframe stores the whole state before the next tick, as is done every ten seconds anyway. A seek to there runs no ticks.
-func (r *Recorder) Keyframe() { r.writer.WantKeyframe() }
+// Keyframe stores the whole state before the next tick, as is done every ten seconds anyway. A seek to there runs
+// no ticks. The world keeps the last eight as snapshots, so an instant replay from one of them starts with no hitch.
+func (r *Recorder) Keyframe() { r.writer.WantRecentKeyframe() }
 
 // Close ends the recording, and returns the first error that writing it met.
 func (r *Recorder) Close() error { return r.writer.Close() }

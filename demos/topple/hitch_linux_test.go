@@ -26,9 +26,9 @@ func threadTime() time.Duration {
 
 // timedFrame is the main thread's CPU time in a frame, less that in the spans where the rasteriser works.
 type timedFrame struct {
-	number  int
-	engine  time.Duration
-	longest string
+	number int
+	engine time.Duration
+	parts  string
 }
 
 // playWholeGame has the bot clear every level, with its rewinds and replays, and start the first again.
@@ -45,17 +45,19 @@ func playWholeGame(b *testing.B) (frames []timedFrame, lateShaders int64) {
 	for seen := 0; seen < len(rules.Levels)-1 || roundOf(game.World).Level > 0 || roundOf(game.World).Age(game.World) < 1; {
 		game.Ticks(1)
 		seen, spans = max(seen, roundOf(game.World).Level), recorder.Read(spans[:0], 0, &cursor)
-		frame, longest := timedFrame{number: len(frames) + 2}, time.Duration(0)
+		const notable = 300 * time.Microsecond
+		frame := timedFrame{number: len(frames) + 2}
 		for _, s := range spans {
 			switch category, name, took := s.Label.Category(), s.Label.Name(), s.End-s.Start; {
 			case s.Label == loop.FrameLabel:
 				frame.engine += took
 			case category == "render" && name == "compile shader":
 				lateShaders++
+				b.Logf("frame %d compiled a shader", frame.number)
 			case category == "render" && (name == "submit" || name == "wait for GPU" || name == "rehearse"):
 				frame.engine -= took
-			case category != "loop" && category != "stage" && took > longest:
-				longest, frame.longest = took, fmt.Sprintf("%s %s, %v", category, name, took)
+			case category != "loop" && category != "stage" && took > notable:
+				frame.parts += fmt.Sprintf("; %s %.1f", name, took.Seconds()*1e3)
 			}
 		}
 		frames = append(frames, frame)
@@ -81,7 +83,7 @@ func BenchmarkWholeGameHitches(b *testing.B) {
 	}
 	slices.SortFunc(best, byTime)
 	median, worst := best[len(best)/2].engine, best[len(best)-1].engine
-	b.Logf("%d frames, median %v; the worst are %v", len(best), median, best[len(best)-6:])
+	b.Logf("%d frames, median %v; the worst are %v", len(best), median, best[len(best)-24:])
 	b.ReportMetric(median.Seconds()*1e3, "median-ms")
 	b.ReportMetric(worst.Seconds()*1e3, "worst-ms")
 	if worst > max(3*median, 4*time.Millisecond) || lateShaders > 0 {
@@ -90,5 +92,5 @@ func BenchmarkWholeGameHitches(b *testing.B) {
 }
 
 func (f timedFrame) String() string {
-	return fmt.Sprintf("\nframe %d: %v (%s)", f.number, f.engine, f.longest)
+	return fmt.Sprintf("\nframe %d: %v%s", f.number, f.engine, f.parts)
 }

@@ -45,7 +45,7 @@ func (g *game) showMenus(w *ecs.World) {
 	g.followMatch(w)
 	m, d, waiting := &g.menu, input.DevicesOf(w), roundOf(w).Phase == rules.Waiting
 	switch {
-	case g.time.player != nil:
+	case g.time.player != nil || g.time.replayDue:
 	case m.page == optionsPage:
 		if !g.options.Open {
 			m.page = m.behind

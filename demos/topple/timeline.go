@@ -19,6 +19,9 @@ const (
 	keyframeSeconds = 2
 )
 
+// recordDelay is the frames from the start of a round to that of its recording.
+const recordDelay = 3
+
 // rewindSpeed is how much faster time runs backwards than forwards.
 const rewindSpeed = 2
 
@@ -32,6 +35,9 @@ type timeline struct {
 	tape      bytes.Buffer
 	recorder  *replay.Recorder
 	period    uint64 // of keyframeSeconds, in which the last keyframe was asked for
+	// Starting and ending a recording each store the whole state, so each has a frame to itself.
+	recordIn  int // frames
+	replayDue bool
 	player    *replay.Player
 	twins     twins   // online only
 	playhead  float64 // ticks
@@ -49,11 +55,20 @@ func (g *game) followRound(w *ecs.World) {
 		g.closeTape()
 		t.endReplay(w)
 		t.round, t.over, g.profile.beaten = round.Number, false, false
+		t.recordIn, t.replayDue = 0, false
 		t.past.Clear()
 		if round.Phase == rules.Playing {
-			t.tape.Reset()
-			t.recorder, g.menu.page = replay.Record(w, &t.tape), mainPage
+			t.recordIn, g.menu.page = recordDelay, mainPage
 		}
+	case t.recordIn > 0:
+		t.recordIn--
+		if t.recordIn == 0 {
+			t.tape.Reset()
+			t.recorder = replay.Record(w, &t.tape)
+		}
+	case t.replayDue:
+		t.replayDue = false
+		g.app.Fail(g.beginReplay(w))
 	case t.player != nil && (t.player.Done() || menuKey.Pressed(w) || rules.Jump.Pressed(w)):
 		t.endReplay(w)
 	case t.twins != nil:
@@ -65,9 +80,7 @@ func (g *game) followRound(w *ecs.World) {
 		if round.Phase == rules.Won {
 			g.profile.score(rules.Levels[round.Level].Name, round.Score)
 		}
-		if g.closeTape() {
-			g.app.Fail(g.beginReplay(w))
-		}
+		t.replayDue = g.closeTape()
 	}
 }
 
@@ -94,16 +107,17 @@ func (g *game) beginReplay(w *ecs.World) error {
 	if err != nil {
 		return err
 	}
+	from := recording.KeyframeBefore(recording.Len() - replaySeconds*w.TickRate())
 	if online(w) {
 		t.player, err = recording.Ghost(w, g.app.Schedule())
 		t.twins = twins{}
 	} else {
-		t.player, err = recording.Watch(w, g.app.Schedule())
+		t.player, err = recording.WatchFrom(w, g.app.Schedule(), from)
 	}
 	if err != nil {
 		return err
 	}
-	t.playhead = float64(recording.KeyframeBefore(recording.Len() - replaySeconds*w.TickRate()))
+	t.playhead = float64(from)
 	return t.player.Seek(geom.ToInt(t.playhead))
 }
 

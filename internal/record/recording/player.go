@@ -35,17 +35,26 @@ func WatchingIn(w *ecs.World) *Watching { return store.Local[Watching](store.Of(
 
 // NewPlayer loads a file's first state into a world whose setup has run.
 func NewPlayer(f *File, w *ecs.World, schedule *ecs.Schedule) (*Player, error) {
+	return NewPlayerAt(f, w, schedule, 0)
+}
+
+// NewPlayerAt is NewPlayer from the last stored state at or before a step.
+func NewPlayerAt(f *File, w *ecs.World, schedule *ecs.Schedule, step uint64) (*Player, error) {
 	p := &Player{File: f, World: w, schedule: schedule, tape: Tape{File: f}}
 	if own := Identity(w); f.EngineRevision != own.EngineRevision {
 		p.Inexact = fmt.Errorf("it is from engine revision %d, and this is %d", f.EngineRevision, own.EngineRevision)
 	} else if f.GameRevision != own.GameRevision {
 		p.Inexact = fmt.Errorf("it is from game revision %d, and this is %d", f.GameRevision, own.GameRevision)
 	}
-	return p, p.Load(0)
+	return p, p.Load(step)
 }
 
 // Load goes to the last stored state at or before a step.
 func (p *Player) Load(step uint64) error {
+	if i := p.File.keyframeBefore(step); i >= 0 && p.restoreRecent(p.File.keyframes[i]) {
+		p.Step = p.File.keyframes[i].step
+		return nil
+	}
 	state, err := p.File.State(step)
 	if err != nil {
 		return err

@@ -16,16 +16,17 @@ const KeyframeSeconds = 10
 // Writer records a world's ticks. Each simulated second is compressed and written
 // as it ends, by a goroutine of its own, so that a crash loses only the last.
 type Writer struct {
-	world    *ecs.World
-	step     uint64
-	keyframe uint64 // the step of the last one
-	hash     uint64 // of the state that the recording has got to
-	block    []byte
-	inBlock  int
-	wanted   bool // a keyframe has been asked for
-	running  bool // a tick has begun, and not ended
-	panicked bool // so the world is halfway through a tick
-	err      error
+	world       *ecs.World
+	step        uint64
+	keyframe    uint64 // the step of the last one
+	hash        uint64 // of the state that the recording has got to
+	block       []byte
+	inBlock     int
+	wanted      bool // a keyframe has been asked for
+	keepsRecent bool
+	running     bool // a tick has begun, and not ended
+	panicked    bool // so the world is halfway through a tick
+	err         error
 
 	encoded chan struct{} // holds a token while a state waits to be written, so that there is one at most
 	jobs    chan job
@@ -99,6 +100,9 @@ func WantsState(w *ecs.World, hash uint64) bool {
 // NoteState tells w's recorders the state, held in any world, that the next tick starts from.
 func NoteState(w, state *ecs.World) {
 	for _, r := range store.Local[recorders](store.Of(w)).list {
+		if r.wanted && r.keepsRecent && state == w {
+			keepRecent(w)
+		}
 		if r.panicked || state.Hash() != r.hash {
 			r.addState(state, chunkJump)
 		} else if r.due() {
@@ -142,6 +146,9 @@ func (r *Writer) Steps() uint64 { return r.step }
 
 // WantKeyframe has the state stored before the next tick.
 func (r *Writer) WantKeyframe() { r.wanted = true }
+
+// WantRecentKeyframe is WantKeyframe for a state that the game may soon play from, which is kept in memory too.
+func (r *Writer) WantRecentKeyframe() { r.wanted, r.keepsRecent = true, true }
 
 func (r *Writer) due() bool {
 	return r.wanted || r.step-r.keyframe >= uint64(KeyframeSeconds*r.world.TickRate())
