@@ -52,31 +52,3 @@ func shellPath(path string) string {
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
-
-type buildCommand struct {
-	Dir     string `arg:"" optional:"" default:"." help:"The game's folder."`
-	Out     string `help:"Where to put the package; dist in the game's folder unless given."`
-	OS      string `name:"os" help:"The system to build for, such as windows."`
-	Arch    string `help:"The CPU to build for, such as arm64."`
-	Server  bool   `help:"Build a static, headless program, without cgo."`
-	Release bool   `help:"Leave out the inspector, the overlay and the editor."`
-	Web     bool   `help:"Build a web page."`
-}
-
-func (c *buildCommand) Run() error {
-	if c.Out == "" {
-		c.Out = filepath.Join(c.Dir, "dist")
-	}
-	if c.Web {
-		return c.buildWeb()
-	}
-	archive, assets, err := starter.Build(c.Dir, c.Out, starter.Target{OS: c.OS, Arch: c.Arch, Server: c.Server})
-	if err != nil {
-		return err
-	}
-	for _, name := range assets {
-		fmt.Println("Packed", name)
-	}
-	fmt.Println("Wrote", archive)
-	return nil
-}

@@ -60,7 +60,7 @@ func TestANewGamePassesItsTestsAndPackages(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer archive.Close()
-	if len(archive.File) != 3 { // the folder, the program and the level
+	if len(archive.File) != 4 { // the folder, the program, the notices and the level
 		t.Errorf("the archive holds %d files", len(archive.File))
 	}
 }

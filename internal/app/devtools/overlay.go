@@ -1,3 +1,5 @@
+//go:build !takt_release
+
 package devtools
 
 import (

@@ -21,15 +21,13 @@ const (
 )
 
 var (
-	red, green, blue = assets.Hex(0xff6161), assets.Hex(0x5fd38d), assets.Hex(0x5aa9ff)
+	red = assets.Hex(0xff6161)
 
 	theme = func() ui.Theme {
 		t := ui.DefaultTheme()
 		t.Size, t.TitleSize, t.Padding, t.Gap, t.Radius = 13, 15, 10, 3, 8
 		return t
 	}()
-	heading = ui.Style{Bold: true, Color: theme.Accent}
-	faint   = ui.Style{Color: theme.Faint}
 )
 
 // Tools is the overlay and the inspector of one game.
@@ -48,10 +46,9 @@ type Tools struct {
 	WantsCosts bool
 	Costs      []ranking.Table
 
-	overlay   overlay
-	inspector inspector
-	note      string
-	noteLeft  float64
+	panels
+	note     string
+	noteLeft float64
 }
 
 // Install adds the systems and keys. Call it before setup, so that a game's UI sees input first.
@@ -64,26 +61,6 @@ func (t *Tools) Install(w *ecs.World, s *ecs.Schedule) {
 // Notify shows a line for some seconds.
 func (t *Tools) Notify(note string) { t.note, t.noteLeft = note, noteSeconds }
 
-func (t *Tools) take(e input.Event) bool {
-	if t.RenderErr == nil || e.Kind != input.Changed || e.Value == 0 {
-		return false
-	}
-	switch e.Source {
-	case input.KeyF2:
-		t.ShowInspector = !t.ShowInspector
-	case input.KeyF3:
-		t.ShowOverlay = !t.ShowOverlay
-	case input.KeyF4:
-		t.WantsCapture = true
-	case input.MouseLeft:
-		t.inspector.picking = t.ShowInspector
-		return t.ShowInspector
-	default:
-		return false
-	}
-	return true
-}
-
 func (t *Tools) show(w *ecs.World) {
 	input.DevicesOf(w).BorrowCursor("inspector", t.ShowInspector)
 	err := errors.Join(t.RenderErr(), systems.Assets(w).Err())
@@ -93,12 +70,7 @@ func (t *Tools) show(w *ecs.World) {
 	u := systems.UI(w)
 	own, skin := u.Theme, u.Skin
 	u.Theme, u.Skin = theme, ui.Skin{}
-	if t.ShowOverlay {
-		t.overlay.show(w, u, t)
-	}
-	if t.ShowInspector {
-		t.inspector.show(w, u, t)
-	}
+	t.showPanels(w, u)
 	bottom := ui.Box{Anchor: ui.Bottom, Width: min(u.Screen().Width-32, 720)}
 	if t.noteLeft > 0 {
 		t.noteLeft -= w.Dt()

@@ -1,3 +1,4 @@
+//go:build !takt_release
 //go:build cgo
 
 package devtools_test

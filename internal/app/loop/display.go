@@ -11,6 +11,7 @@ import (
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/app/devtools"
 	"github.com/takt3d/takt/internal/base/atomicfile"
 	"github.com/takt3d/takt/internal/platform/offscreen"
 	"github.com/takt3d/takt/internal/platform/page"
@@ -73,7 +74,7 @@ func (l *Loop) openDisplay() error {
 	if l.Flags.Quality.set {
 		systems.DrawList(l.World).Quality = l.Flags.Quality.Quality
 	}
-	if d.window != nil && l.AssetDir() != "" && !page.Present {
+	if d.window != nil && l.AssetDir() != "" && !page.Present && !devtools.Release {
 		if err := systems.Assets(l.World).Watch(); err != nil {
 			l.Warn(fmt.Errorf("edited assets will not be reloaded: %w", err))
 		}

@@ -124,8 +124,10 @@ func New(config Config) *Loop {
 	l.Flags.define()
 	l.Profiling.define(l.Flags.Set)
 	l.Flags.Set.BoolVar(&l.Config.Governor, "governor", config.Governor, "lower the resolution and effects while frames are over budget")
-	l.Flags.Set.BoolVar(&l.Tools.ShowOverlay, "overlay", false, "start with the profiler's overlay open, as F3 does")
-	l.Flags.Set.BoolVar(&l.Tools.ShowInspector, "inspector", false, "start with the inspector open, as F2 does")
+	if !devtools.Release {
+		l.Flags.Set.BoolVar(&l.Tools.ShowOverlay, "overlay", false, "start with the profiler's overlay open, as F3 does")
+		l.Flags.Set.BoolVar(&l.Tools.ShowInspector, "inspector", false, "start with the inspector open, as F2 does")
+	}
 	l.World.SetTickRate(config.TickRate)
 	l.World.SetProfiler(l.Recorder)
 	l.Store().Warn = l.Warn
@@ -159,7 +161,7 @@ func (l *Loop) Fail(err error) {
 	}
 }
 
-// packaged is set by takt build, which puts a game's assets beside it.
+// packaged is set to the game's version by takt build, which puts its assets beside it.
 var packaged string
 
 // AssetDir returns the folder that assets come from, or "" if they are built in.
@@ -172,10 +174,15 @@ func (l *Loop) AssetDir() string {
 	case l.Config.AssetDir != "":
 		return l.Config.AssetDir
 	}
-	if program, err := os.Executable(); err == nil && packaged != "" {
-		return filepath.Dir(program)
+	program, err := os.Executable()
+	if err != nil || packaged == "" {
+		return "."
 	}
-	return "."
+	dir := filepath.Dir(program)
+	if contents := filepath.Dir(dir); filepath.Base(dir) == "MacOS" && filepath.Base(contents) == "Contents" {
+		return filepath.Join(contents, "Resources") // signing allows only code beside the program
+	}
+	return dir
 }
 
 // Start opens the assets and the display, and runs setup. Stop must follow, even after an error.

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/gen/notices"
 )
 
 // Target is what to package a game for. Empty fields mean this machine.
@@ -24,58 +26,123 @@ type Target struct {
 	OS, Arch string
 	// Server builds without cgo: static, and headless only.
 	Server bool
+	// Release leaves out the inspector, the overlay and the editor.
+	Release bool
+	Identity
+}
+
+// Package is what a build has written.
+type Package struct {
+	Archive string // the zip file
+	// Assets are the files that it took from the game's folder, and Unlicensed the parts whose licence was not found.
+	Assets, Unlicensed []string
 }
 
 // assetKinds are the endings of the files that travel with a game.
 var assetKinds = strings.Fields(".json .gltf .glb .bin .png .jpg .jpeg .webp .hdr .glsl .vert .frag .wav .mp3 .flac .ogg .oga .opus .ttf .otf .takt .txt .nav")
 
 // Build compiles the game in dir, and writes a folder and a zip file of it, with
-// the assets that it does not embed, under out. It returns the zip file's path,
-// and the names of those assets.
-func Build(dir, out string, target Target) (archive string, assets []string, err error) {
-	goos, arch := cmp.Or(target.OS, runtime.GOOS), cmp.Or(target.Arch, runtime.GOARCH)
-	env, err := environment(goos, arch, target.Server)
+// the assets that it does not embed and the licences of what it links, under out.
+func Build(dir, out string, target Target) (Package, error) {
+	b := builder{Target: target, dir: dir}
+	b.OS, b.Arch = cmp.Or(b.OS, runtime.GOOS), cmp.Or(b.Arch, runtime.GOARCH)
+	out, err := filepath.Abs(out)
+	if err == nil {
+		err = b.findGame()
+	}
 	if err != nil {
-		return "", nil, err
+		return Package{}, err
 	}
-	listing, err := goTool(dir, env, "list", "-json=Name,ImportPath,EmbedFiles", ".")
-	if err != nil {
-		return "", nil, err
-	}
-	var game struct {
-		Name, ImportPath string
-		EmbedFiles       []string
-	}
-	if json.Unmarshal(listing, &game) != nil || game.Name != "main" {
-		return "", nil, fmt.Errorf("%s holds no main package; name the folder of a game", dir)
-	}
-	name := path.Base(game.ImportPath)
-	program, bundle := name, fmt.Sprintf("%s-%s-%s", name, goos, arch)
-	linker := "-s -w -X " + enginePath + "/internal/app/loop.packaged=yes"
-	if target.Server {
+	bundle := fmt.Sprintf("%s-%s-%s", path.Base(b.game.ImportPath), b.OS, b.Arch)
+	if b.Server {
 		bundle += "-server"
-	} else if goos == "windows" {
-		linker += " -H windowsgui"
-	}
-	if goos == "windows" {
-		program += ".exe"
-	}
-	if out, err = filepath.Abs(out); err != nil {
-		return "", nil, err
 	}
 	stage, err := os.MkdirTemp("", "takt-build-")
 	if err != nil {
-		return "", nil, err
+		return Package{}, err
 	}
 	defer os.RemoveAll(stage)
-	if _, err := goTool(dir, env, "build", "-ldflags", linker, "-o", filepath.Join(stage, bundle, program), "."); err != nil {
-		return "", nil, err
+	p, err := b.fill(filepath.Join(stage, bundle), out)
+	if err == nil {
+		p.Archive, err = publish(stage, out, bundle)
 	}
-	if assets, err = copyAssets(dir, filepath.Join(stage, bundle), out, game.EmbedFiles); err != nil {
-		return "", nil, err
+	return p, err
+}
+
+type builder struct {
+	Target
+	dir, tags string
+	env       []string
+	game      struct {
+		Name, ImportPath string
+		EmbedFiles       []string
 	}
-	archive, err = publish(stage, out, bundle)
-	return archive, assets, err
+}
+
+func (b *builder) findGame() (err error) {
+	b.env, err = environment(b.OS, b.Arch, b.Server)
+	if err != nil {
+		return err
+	}
+	if b.Release {
+		b.tags = "takt_release"
+	}
+	listing, err := goTool(b.dir, b.env, "list", "-tags", b.tags, "-json=Name,ImportPath,EmbedFiles", ".")
+	if err != nil {
+		return err
+	}
+	if json.Unmarshal(listing, &b.game) != nil || b.game.Name != "main" {
+		return fmt.Errorf("%s holds no main package; name the folder of a game", b.dir)
+	}
+	b.Identity = b.withDefaults(b.game.ImportPath)
+	if !b.Release {
+		return nil
+	}
+	// An older engine would take no notice of the tag.
+	left, err := goTool(b.dir, b.env, "list", "-e", "-tags", b.tags, "-f", "{{.IgnoredGoFiles}}", enginePath+"/internal/app/devtools")
+	if err == nil && !bytes.Contains(left, []byte("inspector.go")) {
+		return fmt.Errorf("the engine of %s is too old for --release; takt new --upgrade replaces it", b.dir)
+	}
+	return err
+}
+
+// fill makes the package's folder. It takes no assets from the folder out.
+func (b *builder) fill(folder, out string) (p Package, err error) {
+	icon, err := readIcon(b.dir)
+	if err != nil {
+		return p, err
+	}
+	name := path.Base(b.game.ImportPath)
+	program, assets := filepath.Join(folder, name), folder
+	linker := "-s -w -X " + enginePath + "/internal/app/loop.packaged=" + b.Version
+	finish := func() error { return nil }
+	switch {
+	case b.OS == "windows":
+		program += ".exe"
+		finish = func() error { return addResources(program, b.Identity, icon) }
+		if !b.Server {
+			linker += " -H windowsgui"
+		}
+	case b.OS == "darwin" && !b.Server:
+		contents := filepath.Join(folder, b.Name+".app", "Contents")
+		program, assets = filepath.Join(contents, "MacOS", name), filepath.Join(contents, "Resources")
+		finish = func() error { return describeApp(contents, name, b.Identity, icon) }
+	}
+	if _, err := goTool(b.dir, b.env, "build", "-tags", b.tags, "-ldflags", linker, "-o", program, "."); err != nil {
+		return p, err
+	}
+	p.Assets, err = copyAssets(b.dir, assets, out, b.game.EmbedFiles)
+	if err != nil {
+		return p, err
+	}
+	found, err := notices.Gather(context.Background(), notices.Build{Dir: b.dir, Env: b.env, Tags: b.tags, Assets: p.Assets})
+	if err != nil {
+		return p, err
+	}
+	p.Unlicensed = found.Unlicensed()
+	// An .app has a copy inside, since it is dragged away from the rest.
+	write := func(to string) error { return atomicfile.WriteBytes(filepath.Join(to, notices.File), found.Text()) }
+	return p, cmp.Or(finish(), write(folder), write(assets))
 }
 
 func environment(goos, arch string, server bool) ([]string, error) {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/gen/notices"
 	"github.com/takt3d/takt/internal/gen/webpage"
 )
 
@@ -30,24 +31,31 @@ func Page(ctx context.Context, dir, out string, options webpage.Options) (game *
 }
 
 // BuildWeb is [Build] for a web page. The zip file has index.html at its top, as hosts of games want it.
-func BuildWeb(dir, out string, release bool) (archive string, assets []string, err error) {
-	if out, err = filepath.Abs(out); err != nil {
-		return "", nil, err
-	}
-	game, page, assets, err := Page(context.Background(), dir, out, webpage.Options{Release: release})
+func BuildWeb(dir, out string, release bool) (Package, error) {
+	out, err := filepath.Abs(out)
 	if err != nil {
-		return "", nil, err
+		return Package{}, err
 	}
+	options := webpage.Options{Release: release}
+	game, page, assets, err := Page(context.Background(), dir, out, options)
+	if err != nil {
+		return Package{}, err
+	}
+	found, err := notices.Gather(context.Background(), notices.Build{Dir: dir, Env: webpage.Environment(), Tags: options.Tags(), Assets: assets})
+	if err != nil {
+		return Package{}, err
+	}
+	page.Files[notices.File] = found.Text()
 	folder := filepath.Join(out, game.Name+"-web")
 	if err := os.RemoveAll(folder); err != nil {
-		return "", nil, err
+		return Package{}, err
 	}
 	for name, data := range page.Files {
 		if err := atomicfile.WriteBytes(filepath.Join(folder, filepath.FromSlash(name)), data); err != nil {
-			return "", nil, err
+			return Package{}, err
 		}
 	}
-	return folder + ".zip", assets, atomicfile.Write(folder+".zip", func(w io.Writer) error {
+	return Package{folder + ".zip", assets, found.Unlicensed()}, atomicfile.Write(folder+".zip", func(w io.Writer) error {
 		z := zip.NewWriter(w)
 		return cmp.Or(z.AddFS(os.DirFS(folder)), z.Close())
 	})
