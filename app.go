@@ -79,13 +79,15 @@ func (a *App) parse(args []string) error {
 }
 
 // Main runs the game with the process's arguments, then exits: with 0 when done,
-// 1 on failure, 2 for wrong usage and 3 when over budget.
+// 1 on failure, 2 for wrong usage and 3 when over budget. A packaged game that has no
+// console writes a log, and shows a failure in a message box.
 func (a *App) Main() {
+	tell := a.loop.OpenLog()
 	program, err := filepath.Base(os.Args[0]), a.Run(os.Args[1:]...)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Printf("Usage: %s [flags]\n\n", program)
 		a.loop.Flags.Help(os.Stdout)
 		err = nil
 	}
-	loop.Exit(program, err)
+	loop.Exit(program, err, tell)
 }

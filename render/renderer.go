@@ -54,12 +54,13 @@ var (
 
 // Renderer draws lists. Use it only on the goroutine whose context was current for New.
 type Renderer struct {
-	options Options
-	device  *gpu.Device
-	timer   *gpu.Timer
-	frame   uint64
-	stats   Stats
-	fault   error // the first of this frame
+	options   Options
+	device    *gpu.Device
+	timer     *gpu.Timer
+	automatic draw.Quality // for a list that names none
+	frame     uint64
+	stats     Stats
+	fault     error // the first of this frame
 
 	// What Draw was given.
 	list    *draw.List
@@ -128,7 +129,7 @@ func (r *Renderer) init(device *gpu.Device) {
 	r.initEffects()
 	r.initParticles()
 	r.initDecals()
-	r.stats.Driver = device.Name
+	r.stats.Driver, r.automatic = device.Name, qualityFor(device.Name, device.Software)
 }
 
 // Draw draws a list on a framebuffer of the given size in pixels, and does nothing if that is empty,
@@ -201,12 +202,7 @@ func (r *Renderer) endFrame() {
 
 // chooseQuality fills in the automatic preset, and keeps every field within what works.
 func (r *Renderer) chooseQuality(q draw.Quality) draw.Quality {
-	if q == (draw.Quality{}) {
-		q = draw.High()
-		if r.device.Software {
-			q = draw.Low()
-		}
-	}
+	q = cmp.Or(q, r.automatic)
 	within := func(v *int, low, high int) { *v = min(max(*v, low), high) }
 	side := func(v *int, used int) {
 		if used > 0 {

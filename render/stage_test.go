@@ -39,6 +39,7 @@ func newStage(t testing.TB, width, height int, quality draw.Quality) *stage {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
+		checkLeastLimits(t)
 		if r.Close(); r.Stats().Objects != 0 || r.Stats().MemoryBytes != 0 {
 			t.Errorf("Close left %d objects and %d bytes", r.Stats().Objects, r.Stats().MemoryBytes)
 		}

@@ -53,6 +53,9 @@ func (c *replayInfoCommand) Run() error {
 	fmt.Printf("engine revision  %d (%s)\n", f.EngineRevision, exact)
 	fmt.Printf("ticks            %d at %d a second (%v)\n", f.Steps, f.TickRate, length.Round(10*time.Millisecond))
 	fmt.Printf("keyframes        %d\n", len(f.Keyframes()))
+	if f.Crash != "" {
+		defer fmt.Printf("\nIt is a crash file, of\n%s", f.CrashReport())
+	}
 	fmt.Printf("last keyframe    tick %d, %d entities, hash %016x\n", state.Tick, len(contents.Entities), state.Hash)
 	fmt.Printf("file             %s\n", whole)
 	return nil

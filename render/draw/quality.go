@@ -3,7 +3,8 @@ package draw
 import "fmt"
 
 // Quality trades looks for speed, and may change at any frame. The zero value lets the renderer
-// choose: Low on a software rasteriser, High on a GPU. Start from a preset to change a field.
+// choose by the GPU's name: High on a gaming card, Low on a weak or software one, and otherwise Medium.
+// Start from a preset to change a field.
 type Quality struct {
 	// Cascades (0 to 4) and CascadeSize (texels a side) set the sun's shadow maps.
 	Cascades, CascadeSize int

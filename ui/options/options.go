@@ -8,7 +8,6 @@ package options
 
 import (
 	"math"
-	"slices"
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
@@ -39,6 +38,7 @@ type Menu struct {
 	err       error
 	tab       int
 	tabs      []string
+	monitors  []string
 	player    int
 	listener  listener
 	mouseDown bool
@@ -127,27 +127,7 @@ func (m *Menu) show(w *ecs.World) {
 	m.listen(w, u)
 }
 
-var (
-	warning   = assets.Hex(0xff6161)
-	qualities = [...]string{"auto", "lowest", "low", "medium", "high"}
-	zooms     = [...]float64{0.75, 1, 1.25, 1.5, 2}
-)
-
-func (m *Menu) showPicture(w *ecs.World, u *ui.UI) {
-	s, screen := &m.settings, ecs.Resource[systems.Screen](w)
-	if u.Checkbox(m.text("Full screen"), &screen.Fullscreen) {
-		s.Fullscreen, m.changed = screen.Fullscreen, true
-	}
-	quality := max(slices.Index(qualities[:], s.Quality), 0)
-	if u.Dropdown(m.text("Quality"), &quality, m.text("Automatic"), m.text("Lowest"), m.text("Low"), m.text("Medium"), m.text("High")) {
-		s.Quality, m.changed = qualities[quality], true
-		systems.DrawList(w).Quality = s.quality()
-	}
-	zoom := slices.Index(zooms[:], s.Zoom)
-	if u.Dropdown(m.text("Size of menus"), &zoom, "75%", "100%", "125%", "150%", "200%") {
-		s.Zoom, u.Zoom, m.changed = zooms[zoom], zooms[zoom], true
-	}
-}
+var warning = assets.Hex(0xff6161)
 
 func (m *Menu) showSound(w *ecs.World, u *ui.UI) {
 	for _, v := range m.Volumes {

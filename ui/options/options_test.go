@@ -123,3 +123,22 @@ func TestAFileThatCannotBeReadIsReportedAndLeftAlone(t *testing.T) {
 		t.Errorf("the file is %s, the error %v, and the music at %v", got, g.Err(), g.music)
 	}
 }
+
+func TestADesktopsWindowIsSetAndKept(t *testing.T) {
+	dir := t.TempDir()
+	g := start(t, dir)
+	ecs.Resource[systems.Screen](g.World).Monitors = 2
+	const a, up, down = input.PadA, input.PadUp, input.PadDown
+	g.tap(down, down, down, down, a, up, a) // render scale
+	g.tap(down, a)                          // vsync
+	g.tap(down, a, down, a)                 // frame cap
+	g.tap(down, a, down, a)                 // size
+	g.tap(down, a, down, a)                 // monitor
+	g.tap(input.PadB)
+	for _, w := range []*ecs.World{g.World, start(t, dir).World} {
+		s := ecs.Resource[systems.Screen](w)
+		if scale := systems.DrawList(w).Scale; scale != 0.85 || !s.NoVSync || s.FrameCap != 30 || s.WindowWidth != 960 || s.Monitor != 2 {
+			t.Errorf("the scale is %v, and the screen %+v", scale, *s)
+		}
+	}
+}

@@ -24,6 +24,11 @@ type settings struct {
 	Quality    string             `json:"quality"`
 	Zoom       float64            `json:"zoom"`
 	Volumes    map[string]float64 `json:"volumes"`
+	Scale      float64            `json:"scale,omitzero"`
+	NoVSync    bool               `json:"noVsync,omitzero"`
+	FrameCap   int                `json:"frameCap,omitzero"`
+	Window     [2]int             `json:"window,omitzero"`
+	Monitor    int                `json:"monitor,omitzero"`
 }
 
 // quality is the automatic one for a name that this build does not know.
@@ -55,8 +60,13 @@ func (m *Menu) start(w *ecs.World) {
 
 	// A flag, or the game's own choice, comes first.
 	screen.Fullscreen = screen.Fullscreen || s.Fullscreen
-	if list := systems.DrawList(w); list.Quality == (draw.Quality{}) {
-		list.Quality = s.quality()
+	screen.NoVSync = screen.NoVSync || s.NoVSync
+	list := systems.DrawList(w)
+	list.Quality = cmp.Or(list.Quality, s.quality())
+	list.Scale = cmp.Or(s.Scale, list.Scale)
+	screen.FrameCap, screen.Monitor = cmp.Or(s.FrameCap, screen.FrameCap), cmp.Or(s.Monitor, screen.Monitor)
+	if s.Window != [2]int{} {
+		screen.WindowWidth, screen.WindowHeight = s.Window[0], s.Window[1]
 	}
 	s.Zoom = geom.Clamp(s.Zoom, zooms[0], zooms[len(zooms)-1])
 	u := systems.UI(w)

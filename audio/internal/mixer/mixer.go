@@ -54,8 +54,8 @@ type Mixer struct {
 	clips  uint64 // how many it has been sent
 	// scratch
 	change Change
-	dry  [block]Frame
-	sent [block]float32
+	dry    [block]Frame
+	sent   [block]float32
 }
 
 func (m *Mixer) find(id ID) *voice {

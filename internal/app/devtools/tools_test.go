@@ -1,5 +1,4 @@
-//go:build !takt_release
-//go:build cgo
+//go:build cgo && !takt_release
 
 package devtools_test
 

@@ -53,7 +53,7 @@ func (l *Loop) openDisplay() error {
 		}
 		procAddress, closeContext = context.ProcAddress, context.Close
 	} else {
-		win, err := window.Open(l.Config.Title, screen.PixelWidth, screen.PixelHeight)
+		win, err := window.Open(l.Config.Title, screen.PixelWidth, screen.PixelHeight, l.Flags.Size.Width > 0)
 		if err != nil {
 			return err
 		}
@@ -71,6 +71,10 @@ func (l *Loop) openDisplay() error {
 		closeContext()
 		return nil
 	}}, l.OnStop...)
+	if d.window != nil && !page.Present {
+		screen.Monitors = d.window.Monitors()
+		l.addGamepadMappings()
+	}
 	if l.Flags.Quality.set {
 		systems.DrawList(l.World).Quality = l.Flags.Quality.Quality
 	}
@@ -82,14 +86,24 @@ func (l *Loop) openDisplay() error {
 	return nil
 }
 
-// poll takes in the window's events and size.
-func (d *Display) poll(w *ecs.World) (closed bool) {
+// poll gives the window the game's settings, and takes in its events and size.
+func (l *Loop) poll() (closed bool) {
+	d, w := l.Display, l.World
 	if d.window == nil {
 		return false
 	}
 	screen := ecs.Resource[systems.Screen](w)
-	d.window.SetFullscreen(screen.Fullscreen)
+	d.window.Apply(window.Settings{
+		Fullscreen: screen.Fullscreen, Monitor: screen.Monitor, Width: screen.WindowWidth, Height: screen.WindowHeight, NoVSync: screen.NoVSync,
+	})
+	if l.standIn == nil {
+		d.window.Gather()
+	} else if err := l.standIn.during(d.window.Gather); err != nil {
+		l.Fail(err)
+	}
 	closed = d.window.Poll(input.DevicesOf(w))
+	l.reportUnmappedGamepads()
+	screen.Monitors = d.window.Monitors()
 	screen.Fullscreen = screen.Fullscreen && !d.window.LeftFullscreen()
 	size := d.window.Size()
 	screen.Width, screen.Height, screen.Scale = size.Width, size.Height, size.Scale

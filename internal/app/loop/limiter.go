@@ -39,3 +39,17 @@ func (l *limiter) delay(now, period time.Duration, synced bool) time.Duration {
 	l.last, l.next = now+wait, max(min(l.next, now+wait)+period, now)
 	return wait
 }
+
+// leastFrameCap keeps a menu usable, whatever a file of options says.
+const leastFrameCap = 10
+
+// pacing returns the least time between frames, and whether the swap is expected to do the waiting.
+func pacing(refresh time.Duration, shown, noVSync bool, frameCap int) (period time.Duration, synced bool) {
+	if frameCap > 0 {
+		period = time.Second / time.Duration(max(frameCap, leastFrameCap))
+	}
+	if shown && noVSync || period > refresh {
+		return period, false
+	}
+	return refresh, shown
+}

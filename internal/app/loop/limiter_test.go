@@ -53,3 +53,24 @@ func TestTheLimiterLetsGoOnceVsyncWorksAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestACapAndVsyncSetTheRate(t *testing.T) {
+	for _, c := range []struct {
+		shown, noVSync bool
+		frameCap, want int
+	}{{true, false, 0, 60}, {true, false, 30, 30}, {true, false, 144, 60}, {true, true, 144, 144}, {true, true, 0, 1000}, {false, true, 0, 60}, {true, true, 1, 10}} {
+		var l limiter
+		frames := 0
+		for now := time.Duration(0); now < 10*time.Second; frames++ {
+			now += time.Millisecond
+			if c.shown && !c.noVSync {
+				now = (now/period + 1) * period
+			}
+			least, synced := pacing(period, c.shown, c.noVSync, c.frameCap)
+			now += l.delay(now, least, synced)
+		}
+		if (frames+5)/10 != c.want {
+			t.Errorf("%+v: %d frames in 10 s", c, frames)
+		}
+	}
+}

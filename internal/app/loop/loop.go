@@ -109,7 +109,10 @@ type Loop struct {
 	draw       func() bool
 	tick       func(*inputframe.Tick) error
 	drawn      bool
-	ticks      int64 // in this frame
+	ticks      int64            // in this frame
+	unfinished *inputframe.Tick // the input of a tick that has panicked
+	standIn    *standIn         // nil where events never block
+	standingIn bool             // this frame is not on the main thread, and so cannot be drawn
 }
 
 // Of returns the loop behind a *takt.App. Package takt sets it.
@@ -315,7 +318,11 @@ func (l *Loop) timedTick(in *inputframe.Tick) (err error) {
 	}
 	finished := false
 	defer func() {
-		if !finished && !recording.IsManual(l.World) {
+		if finished {
+			return
+		}
+		l.unfinished = in
+		if !recording.IsManual(l.World) {
 			recording.NotePanic(l.World, in)
 		}
 	}()
@@ -394,6 +401,9 @@ func (l *Loop) frame(elapsed time.Duration) error {
 const maxFrameTime = 250 * time.Millisecond
 
 func (l *Loop) wantsDrawing() bool {
+	if l.standingIn {
+		return false
+	}
 	screen := ecs.Resource[systems.Screen](l.World)
 	wanted := !l.Config.OnDemand || screen.Redraw || l.Frames == 0 || l.Flags.Offscreen
 	screen.Redraw, l.drawn = false, l.Display != nil && wanted && screen.PixelWidth > 0 && screen.PixelHeight > 0

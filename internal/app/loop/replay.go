@@ -115,6 +115,9 @@ func (l *Loop) startReplay(path string) error {
 	if uint64(l.Flags.Seek) > file.Steps {
 		l.Warn(fmt.Errorf("--seek %d is past the end of %s, which has %d ticks", l.Flags.Seek, path, file.Steps))
 	}
+	if file.Crash != "" {
+		fmt.Fprintf(l.Stderr, "%s is a crash file, of\n%s\n", path, file.CrashReport())
+	}
 	if file.Panicked(file.Steps) {
 		l.Warn(fmt.Errorf("%s ends with tick %d, which panicked when it was recorded", path, file.Steps))
 	}

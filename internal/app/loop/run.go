@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/base/clock"
 	"github.com/takt3d/takt/internal/platform/page"
 	"github.com/takt3d/takt/replay"
@@ -23,8 +24,14 @@ func (l *Loop) Run() (err error) {
 	interrupts := newInterrupts()
 	defer interrupts.stop()
 	defer func() { err = errors.Join(err, l.Stop()) }()
+	if packaged != "" {
+		defer l.catchCrash(&err)
+	}
 	if err := l.Start(); err != nil {
 		return err
+	}
+	if packaged != "" {
+		l.keepPast()
 	}
 	if l.Flags.Systems {
 		fmt.Print(l.Schedule)
@@ -53,18 +60,33 @@ func (l *Loop) Run() (err error) {
 func (l *Loop) frames(interrupts *interrupts) error {
 	var pace limiter
 	start, last := clock.Sync(), time.Duration(0)
-	for !interrupts.ends(l.Drained) && l.prepareFrame() {
+	frame := func() error {
 		now := clock.Sync() - start
 		if l.Frames < 2 {
 			last = max(last, now-l.period()) // loading and compiling shaders are no time to make up for
 		}
-		if err := l.Frame(l.frameLength(now - last)); err != nil {
+		elapsed := now - last
+		last = now
+		return l.Frame(l.frameLength(elapsed))
+	}
+	if eventsCanBlock {
+		l.standIn = &standIn{frame: func() (time.Duration, error) {
+			if l.Done() {
+				return time.Second, nil
+			}
+			l.standingIn = true
+			defer func() { l.standingIn = false }()
+			err := frame()
+			return l.period() - (clock.Now() - start - last), err
+		}}
+	}
+	for !interrupts.ends(l.Drained) && l.prepareFrame() {
+		if err := frame(); err != nil {
 			return err
 		}
-		last = now
 		l.wait(&pace, start)
 	}
-	return nil
+	return l.Store().Fatal
 }
 
 // prepareFrame takes in the window's events, and reports whether there is to be another frame.
@@ -79,7 +101,8 @@ func (l *Loop) prepareFrame() bool {
 	if l.Display == nil {
 		return true
 	}
-	if closed := l.Display.poll(l.World); closed {
+	frames := l.Frames
+	if closed := l.poll(); closed || l.Store().Fatal != nil || l.Frames > frames && l.Done() {
 		l.Quit()
 		return false
 	}
@@ -145,11 +168,13 @@ func (l *Loop) wait(pace *limiter, start time.Duration) {
 	}
 	defer l.countWait(clock.Now())
 	span := l.Recorder.Begin(waitLabel)
-	synced := windowed && l.drawn
-	if synced {
+	shown := windowed && l.drawn
+	if shown {
 		l.Display.window.Swap()
 	}
-	time.Sleep(pace.delay(clock.Now()-start, l.period(), synced))
+	screen := ecs.Resource[systems.Screen](l.World)
+	period, synced := pacing(l.period(), shown, screen.NoVSync, screen.FrameCap)
+	time.Sleep(pace.delay(clock.Now()-start, period, synced))
 	span.End()
 }
 
@@ -205,12 +230,15 @@ func Usagef(format string, args ...any) error {
 	return &StatusError{ExitUsage, fmt.Errorf(format, args...)}
 }
 
-// Exit ends the process with the status that err calls for, after printing it.
-func Exit(program string, err error) {
+// Exit ends the process with the status that err calls for, after printing it and passing it to each of tell.
+func Exit(program string, err error, tell ...func(error)) {
 	if err == nil {
 		os.Exit(0)
 	}
 	fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+	for _, f := range tell {
+		f(err)
+	}
 	status := 0
 	if withStatus, ok := errors.AsType[*StatusError](err); ok {
 		status = withStatus.Status

@@ -1,4 +1,4 @@
-//go:build !cgo || !linux
+//go:build !darwin && !(cgo && (linux || windows))
 
 package offscreen
 
@@ -12,7 +12,7 @@ type Context struct{}
 
 // New reports that this build cannot draw offscreen.
 func New() (*Context, error) {
-	return nil, errors.New("drawing offscreen needs Linux and a build with CGO_ENABLED=1: run with --headless instead")
+	return nil, errors.New("drawing offscreen needs Linux, macOS or Windows, and a build with CGO_ENABLED=1: run with --headless instead")
 }
 
 // ProcAddress returns nil.

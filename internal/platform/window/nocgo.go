@@ -13,7 +13,7 @@ import (
 type Window struct{}
 
 // Open always fails.
-func Open(string, int, int) (*Window, error) {
+func Open(string, int, int, bool) (*Window, error) {
 	return nil, errors.New("this build has no window, as it was made without cgo; run it with --headless, or build it with a C compiler")
 }
 
@@ -29,8 +29,8 @@ func (*Window) Size() Size { return Size{} }
 // Damaged is never called.
 func (*Window) Damaged() bool { return false }
 
-// SetFullscreen is never called.
-func (*Window) SetFullscreen(bool) {}
+// Apply is never called.
+func (*Window) Apply(Settings) {}
 
 // RefreshRate is never called.
 func (*Window) RefreshRate() int { return 0 }

@@ -24,6 +24,3 @@ func logical(coordinate float64, windowExtent int, logicalExtent float64) float6
 	}
 	return coordinate * logicalExtent / float64(windowExtent)
 }
-
-// Place is a window's content area, in the desktop's coordinates.
-type Place struct{ X, Y, Width, Height int }

@@ -17,3 +17,27 @@ func TestLogicalPixelsAreTheSameAtEveryScaleAndOnEveryPlatform(t *testing.T) {
 		t.Errorf("minimised: %+v", size)
 	}
 }
+
+func TestAWindowIsFittedToTheWorkArea(t *testing.T) {
+	laptop, frame := Place{0, 0, 1920, 1020}, border{11, 45, 11, 11} // 1080p at 150%, less the task bar
+	for _, c := range []struct{ before, area, want Place }{
+		{Place{100, 100, 1920, 1080}, laptop, Place{100, 45, 1714, 964}},
+		{Place{100, 100, 800, 600}, laptop, Place{100, 100, 800, 600}},
+		{Place{-3000, 900, 800, 600}, Place{-1920, 0, 1920, 1020}, Place{-1909, 409, 800, 600}},
+		{Place{5, 5, 800, 600}, Place{}, Place{5, 5, 800, 600}},
+	} {
+		if got := c.before.within(c.area, frame); got != c.want {
+			t.Errorf("%v in %v is %v, want %v", c.before, c.area, got, c.want)
+		}
+	}
+}
+
+func TestATriggerThatAMappingLacksIsNotHalfPressed(t *testing.T) {
+	var absent, present trigger
+	if level := absent.level(0); level != 0 {
+		t.Errorf("it reads %v", level)
+	}
+	if rest, half, full := present.level(-1), present.level(0), present.level(1); rest != 0 || half != 0.5 || full != 1 {
+		t.Errorf("a real one reads %v, %v and %v", rest, half, full)
+	}
+}

@@ -28,7 +28,7 @@ type pageState struct {
 type pageEvent struct{ kind, source, pad, x, y float64 }
 
 // Open takes over the canvas, which fills the page whatever size is asked for.
-func Open(title string, _, _ int) (*Window, error) {
+func Open(title string, _, _ int, _ bool) (*Window, error) {
 	var names []string
 	for s := input.Source(0); s <= input.PadRightTrigger; s++ {
 		names = append(names, s.String())
@@ -74,8 +74,8 @@ func (w *Window) Size() Size { return measure(int(w.state.width), int(w.state.he
 // Damaged reports whether the latest Poll found input, or a need to draw again.
 func (w *Window) Damaged() bool { return w.state.damaged != 0 }
 
-// SetFullscreen covers the screen, at the next key or click if the browser wants one, or goes back.
-func (*Window) SetFullscreen(full bool) { pageSetFullscreen(full) }
+// Apply covers the screen, at the next key or click if the browser wants one, or goes back. The rest is the browser's to decide.
+func (*Window) Apply(s Settings) { pageSetFullscreen(s.Fullscreen) }
 
 // LeftFullscreen reports whether the latest Poll found that the player had left the full screen, by the browser's own key.
 func (w *Window) LeftFullscreen() bool { return w.state.leftFullscreen != 0 }

@@ -30,14 +30,17 @@ type Window struct {
 	iconic   bool
 	captured bool
 	cursor   geom.Vec2
-	tracking bool // cursor holds the previous position
-	windowed struct{ x, y, width, height int }
-	full     bool
+	tracking bool          // cursor holds the previous position
+	events   []input.Event // since the last Poll
+	settings Settings
+	windowed Place // where it goes back to from the full screen
+	border   border
+	monitors int
 	pads     *gamepads // an allocation of its own, as C may not be given one that holds Go pointers
 }
 
-// Open opens a window of a logical size and makes its context current.
-func Open(title string, width, height int) (w *Window, err error) {
+// Open opens a window of a logical size and makes its context current. Unless the size is exact, it is fitted to the screen.
+func Open(title string, width, height int, exact bool) (w *Window, err error) {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return nil, errors.New("there is no display, as DISPLAY is not set; use --offscreen to draw without one, or --headless")
 	}
@@ -56,6 +59,7 @@ func Open(title string, width, height int) (w *Window, err error) {
 	for hint, value := range map[glfw.Hint]int{
 		glfw.ContextVersionMajor: 4, glfw.ContextVersionMinor: 1, glfw.OpenGLProfile: glfw.OpenGLCoreProfile,
 		glfw.OpenGLForwardCompatible: glfw.True, glfw.ScaleToMonitor: glfw.True, glfw.DepthBits: 0, glfw.StencilBits: 0,
+		glfw.Visible: glfw.False,
 	} {
 		glfw.WindowHint(hint, value)
 	}
@@ -70,13 +74,20 @@ func Open(title string, width, height int) (w *Window, err error) {
 	if glfw.RawMouseMotionSupported() {
 		handle.SetInputMode(glfw.RawMouseMotion, glfw.True)
 	}
+	w.border.left, w.border.top, w.border.right, w.border.bottom = handle.GetFrameSize()
+	if !exact {
+		w.fit()
+	}
 	w.listen()
+	handle.Show()
 	w.resized()
 	return w, nil
 }
 
 func (w *Window) listen() {
 	g := w.glfw
+	w.monitors = len(glfw.GetMonitors())
+	glfw.SetMonitorCallback(func(*glfw.Monitor, glfw.PeripheralEvent) { w.monitors = len(glfw.GetMonitors()) })
 	g.SetKeyCallback(func(_ *glfw.Window, key glfw.Key, _ int, action glfw.Action, _ glfw.ModifierKey) {
 		w.button(keySources[key], action)
 	})
@@ -100,12 +111,7 @@ func (w *Window) listen() {
 	g.SetContentScaleCallback(func(*glfw.Window, float32, float32) { w.resized() })
 }
 
-func (w *Window) feed(e input.Event) {
-	w.damaged = true
-	if w.devices != nil {
-		w.devices.Feed(e)
-	}
-}
+func (w *Window) feed(e input.Event) { w.events, w.damaged = append(w.events, e), true }
 
 func (w *Window) button(source input.Source, action glfw.Action) {
 	switch {
@@ -150,12 +156,23 @@ func (w *Window) resized() {
 // ProcAddress returns an OpenGL function.
 func (w *Window) ProcAddress(name string) unsafe.Pointer { return glfw.GetProcAddress(name) }
 
-// Poll feeds what has happened to d.
+// Gather reads the system's events, and touches nothing but the window. It may block while the window is dragged.
+func (w *Window) Gather() {
+	w.damaged = false
+	glfw.PollEvents()
+}
+
+// Poll feeds what has been gathered to d.
 func (w *Window) Poll(d *input.Devices) (closed bool) {
 	if w.devices != d {
 		d.UseClipboard(glfw.GetClipboardString, glfw.SetClipboardString)
 	}
-	w.devices, w.damaged = d, false
+	w.devices = d
+	w.pads.poll(w.feed)
+	for _, e := range w.events {
+		d.Feed(e)
+	}
+	w.events = w.events[:0]
 	if capture := d.CursorLocked(); capture != w.captured {
 		mode := glfw.CursorNormal
 		if capture {
@@ -167,8 +184,6 @@ func (w *Window) Poll(d *input.Devices) (closed bool) {
 			w.moved(w.glfw.GetCursorPos())
 		}
 	}
-	glfw.PollEvents()
-	w.pads.poll(w.feed)
 	return w.glfw.ShouldClose()
 }
 
@@ -182,35 +197,6 @@ func (w *Window) Size() Size {
 
 // Damaged reports whether the latest Poll found input, or a need to draw again.
 func (w *Window) Damaged() bool { return w.damaged }
-
-// SetFullscreen covers the primary monitor, in its own mode, or goes back to a window.
-func (w *Window) SetFullscreen(full bool) {
-	if full == w.full {
-		return
-	}
-	w.full = full
-	old := &w.windowed
-	if monitor := glfw.GetPrimaryMonitor(); full && monitor != nil {
-		old.x, old.y = w.glfw.GetPos()
-		old.width, old.height = w.glfw.GetSize()
-		mode := monitor.GetVideoMode()
-		w.glfw.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, mode.RefreshRate)
-	} else if old.width > 0 {
-		w.glfw.SetMonitor(nil, old.x, old.y, old.width, old.height, 0)
-	}
-	glfw.SwapInterval(1)
-}
-
-// RefreshRate returns the frames a second of the fastest monitor, or 0 if none says.
-func (w *Window) RefreshRate() int {
-	fastest := 0
-	for _, monitor := range glfw.GetMonitors() {
-		if mode := monitor.GetVideoMode(); mode != nil {
-			fastest = max(fastest, mode.RefreshRate)
-		}
-	}
-	return fastest
-}
 
 // Swap shows what was drawn, waiting for the display if the driver honours vsync.
 func (w *Window) Swap() { w.glfw.SwapBuffers() }

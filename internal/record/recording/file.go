@@ -4,6 +4,8 @@ package recording
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/internal/core/store"
@@ -40,6 +42,18 @@ type Header struct {
 	Command []string `cbor:"command,omitempty"`
 	// Program is the import path of the main package, which outlasts a new title or file name.
 	Program string `cbor:"program,omitempty"`
+	// Crash, in a crash file, is the build, the driver, the panic and its stack.
+	Crash string `cbor:"crash,omitempty"`
+}
+
+// CrashReport returns Crash with nothing in it that a terminal would act on, since it comes from a player.
+func (h *Header) CrashReport() string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, h.Crash)
 }
 
 // SameGame reports whether two headers may be of one game, in any version. All scene files count as one game.

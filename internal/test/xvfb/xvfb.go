@@ -44,7 +44,20 @@ func Build(t testing.TB, pkg string) string {
 	return program
 }
 
+// sharedVariable names the display that [Share] has started.
+const sharedVariable = "TAKT_TEST_DISPLAY"
+
+// Share gives all the programs that a test starts from now on one server, as wine needs.
+func Share(t testing.TB) {
+	display := startServer(t)
+	t.Setenv("DISPLAY", display)
+	t.Setenv(sharedVariable, display)
+}
+
 func startServer(t testing.TB) (display string) {
+	if shared := os.Getenv(sharedVariable); shared != "" {
+		return shared
+	}
 	server := exec.Command(testenv.Tool(t, "Xvfb"), "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	ready, err := server.StdoutPipe()
 	if err == nil {
@@ -129,10 +142,21 @@ func (g *Game) Until(what string, condition func() bool) {
 // Wait waits for the game to exit by itself, without error, and returns what it printed.
 func (g *Game) Wait() string {
 	g.t.Helper()
+	return g.wait(false)
+}
+
+// WaitForFailure is Wait for a game that is to exit with an error.
+func (g *Game) WaitForFailure() string {
+	g.t.Helper()
+	return g.wait(true)
+}
+
+func (g *Game) wait(fails bool) string {
+	g.t.Helper()
 	select {
 	case err := <-g.exited:
-		if err != nil {
-			g.t.Fatalf("the game failed: %v\n%s", err, &g.output)
+		if (err != nil) != fails {
+			g.t.Fatalf("the game ended with the error %v:\n%s", err, &g.output)
 		}
 	case <-time.After(patience):
 		g.t.Fatal("the game did not exit")

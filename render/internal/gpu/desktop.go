@@ -18,7 +18,8 @@ import (
 // Dialect is the GLSL that this back end compiles.
 const Dialect = glsl.Desktop
 
-// PortableVariable is the environment variable that makes llvmpipe take the paths that other drivers do, for tests.
+// PortableVariable is the environment variable that makes llvmpipe take the paths that other drivers do,
+// within the least limits of OpenGL 4.1, for tests.
 const PortableVariable = "TAKT_PORTABLE_GL"
 
 // The formats.
@@ -69,8 +70,13 @@ func (d *Device) open(getProcAddr func(name string) unsafe.Pointer) error {
 	gl.Disable(gl.DITHER)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 	// Mesa copies the bytes of an sRGB target as they are. That saves a pass, which matters only in software.
-	d.RawSRGB = strings.Contains(d.Name, "llvmpipe") && os.Getenv(PortableVariable) == ""
-	d.HasTimers = true
+	d.RawSRGB = strings.Contains(d.Name, "llvmpipe")
+	if os.Getenv(PortableVariable) != "" {
+		d.RawSRGB, d.MaxTextureSide, d.MaxSamples = false, min(d.MaxTextureSide, 16384), min(d.MaxSamples, 4)
+	}
+	var timerBits int32 // a driver that has no clock says 0
+	gl.GetQueryiv(gl.TIME_ELAPSED, gl.QUERY_COUNTER_BITS, &timerBits)
+	d.HasTimers = timerBits > 0
 	d.HasWindow = gl.CheckFramebufferStatus(gl.FRAMEBUFFER) != gl.FRAMEBUFFER_UNDEFINED
 	return nil
 }

@@ -35,15 +35,17 @@ func (t *Timer) BeginFrame(report func(pass int, took time.Duration)) {
 	for ; t.pending > 0 && t.ready(&t.frames[t.oldest]); t.pending-- {
 		f := &t.frames[t.oldest]
 		clear(t.totals)
+		measured := false // some drivers offer timers, and always give 0
 		for i, pass := range f.passes {
 			took := t.device.driver.glTimerNanoseconds(f.queries[i].id)
 			// Some drivers give a timestamp for a pass that drew nothing.
 			if took < uint64(time.Minute) {
 				t.totals[pass] += max(time.Duration(took), 1)
+				measured = measured || took > 0
 			}
 		}
 		for pass, took := range t.totals {
-			if took > 0 {
+			if took > 0 && measured {
 				report(pass, took)
 			}
 		}
