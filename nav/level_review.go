@@ -83,7 +83,7 @@ func (l *level) review(w *ecs.World, e ecs.Entity, above frame) {
 
 // An offering is what one entity adds to the level.
 type offering struct {
-	solid, volume physics.Shape // unscaled
+	solid, volume systems.Collider // only for their shapes, and where those are on the entity
 	layer         uint32
 	carves        bool
 	volumeArea    uint8
@@ -101,20 +101,20 @@ func (l *level) offeringOf(w *ecs.World, r *record, f frame) (o offering) {
 	e := r.entity
 	collider, _ := ecs.Try[systems.Collider](w, e)
 	if !collider.Sensor && !f.moving && !f.unbaked {
-		o.solid, o.layer = collider.Shape, collider.Layer
+		o.solid, o.layer = collider, collider.Layer
 	}
-	shape := func(key string, size geom.Vec3, err error) physics.Shape {
+	shape := func(key string, size geom.Vec3, err error) systems.Collider {
 		if size == (geom.Vec3{}) && collider.Shape.Kind() == physics.ShapeNone {
 			err = errNoShape
 		}
 		if err != nil {
 			ext.Warnf(w, "%s: %s: %v", ext.Label(w, e), key, err)
-			return physics.Shape{}
+			return systems.Collider{}
 		}
 		if size == (geom.Vec3{}) {
-			return collider.Shape
+			return collider
 		}
-		return physics.Box(size.X, size.Y, size.Z)
+		return systems.Box(size.X, size.Y, size.Z)
 	}
 	if obstacle, ok := ecs.Try[Obstacle](w, e); ok {
 		o.volume, o.carves = shape("nav.obstacle", obstacle.Size, obstacle.Validate()), true
@@ -129,7 +129,7 @@ func (l *level) offeringOf(w *ecs.World, r *record, f frame) (o offering) {
 
 func (l *level) give(w *ecs.World, r *record, f frame) {
 	o := l.offeringOf(w, r, f)
-	hasSolid, hasVolume := o.solid.Kind() != physics.ShapeNone, o.volume.Kind() != physics.ShapeNone
+	hasSolid, hasVolume := o.solid.Shape.Kind() != physics.ShapeNone, o.volume.Shape.Kind() != physics.ShapeNone
 	if !hasSolid && !hasVolume && !o.hasLink {
 		l.withdraw(r)
 		return
@@ -137,7 +137,7 @@ func (l *level) give(w *ecs.World, r *record, f frame) {
 	if f.moving {
 		f.world = steadied(f.world)
 	}
-	given := digest(0).transform(f.world).word(o.solid.ContentHash()).word(o.volume.ContentHash()).word(uint64(o.layer)).
+	given := digest(0).transform(f.world).collider(o.solid).collider(o.volume).word(uint64(o.layer)).
 		word(uint64(f.area)<<16|uint64(o.volumeArea)<<8|uint64(o.link.Area)).flags(o.carves, o.hasLink, o.link.OneWay).
 		point(o.link.To).point(geom.V(o.link.Cost, o.link.Arc, 0)).sum()
 	if given == r.given {
@@ -145,8 +145,9 @@ func (l *level) give(w *ecs.World, r *record, f frame) {
 	}
 	r.given, r.placed = given, true
 	id, pose := uint64(r.entity), f.world.Pose()
-	solid, solidErr := scaled(o.solid, f.world.Scale)
-	volume, volumeErr := scaled(filled(o.volume), f.world.Scale)
+	o.volume.Shape = filled(o.volume.Shape)
+	solid, solidPose, solidErr := placed(o.solid, f.world)
+	volume, volumePose, volumeErr := placed(o.volume, f.world)
 	warn := func(what string, err error) {
 		if err != nil {
 			ext.Warnf(w, "%s: %s is left out of the navigation mesh: %v", ext.Label(w, r.entity), what, err)
@@ -159,12 +160,12 @@ func (l *level) give(w *ecs.World, r *record, f frame) {
 			continue
 		}
 		if hasSolid && solidErr == nil && o.layer&cmp.Or(b.mask, math.MaxUint32) != 0 {
-			warn("the collider", b.builder.SetSolid(id, navmesh.Solid{Shape: solid, Pose: pose, Area: f.area}))
+			warn("the collider", b.builder.SetSolid(id, navmesh.Solid{Shape: solid, Pose: solidPose, Area: f.area}))
 		} else {
 			b.builder.RemoveSolid(id)
 		}
 		if hasVolume && volumeErr == nil {
-			warn("the obstacle, door or area", b.builder.SetVolume(id, navmesh.Volume{Shape: volume, Pose: pose, Carve: o.carves, Area: o.volumeArea}))
+			warn("the obstacle, door or area", b.builder.SetVolume(id, navmesh.Volume{Shape: volume, Pose: volumePose, Carve: o.carves, Area: o.volumeArea}))
 		} else {
 			b.builder.RemoveVolume(id)
 		}
@@ -187,11 +188,15 @@ func (l *level) withdraw(r *record) {
 	r.given = 0
 }
 
-func scaled(s physics.Shape, scale geom.Vec3) (physics.Shape, error) {
-	if s.Kind() == physics.ShapeNone || scale == geom.V(1, 1, 1) {
-		return s, nil
+func placed(c systems.Collider, at systems.Transform) (physics.Shape, geom.Pose, error) {
+	if c.Shape.Kind() == physics.ShapeNone {
+		return c.Shape, at.Pose(), nil
 	}
-	return s.Scaled(scale)
+	return c.ShapeAt(at)
+}
+
+func (d digest) collider(c systems.Collider) digest {
+	return d.word(c.Shape.ContentHash()).transform(systems.Transform{Position: c.Offset, Rotation: c.Rotation})
 }
 
 // filled returns a shape that has an inside: for a mesh, its box.

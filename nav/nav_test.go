@@ -353,3 +353,24 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestTheMeshFollowsACollidersOffsetAndRotation(t *testing.T) {
+	var slab ecs.Entity
+	g := start(t, func(w *ecs.World) {
+		w.Spawn(NewSurface())
+		upright := systems.Box(10, 10, 1)
+		upright.Offset, upright.Rotation = geom.V(0, 1, 0), geom.AxisAngle(geom.V(1, 0, 0), math.Pi/2)
+		slab = w.Spawn(systems.At(0, 0, 0).Scaled(1, 2, 1), upright)
+	})
+	expectGround := func(y float64) {
+		t.Helper()
+		g.Ticks(5)
+		var path navmesh.Path
+		if err := Query(g.World, 0).Path(geom.V(-3, y, -3), geom.V(3, y, 3), &path); err != nil || !path.Reached || math.Abs(path.Corners[0].Position.Y-y) > 0.11 {
+			t.Errorf("at a height of %v the path is %v: %v", y, path, err)
+		}
+	}
+	expectGround(3)
+	g.do(func(w *ecs.World) { ecs.Mut[systems.Collider](w, slab).Offset.Y = 4 })
+	expectGround(9)
+}

@@ -126,7 +126,7 @@ func (p *preparedLevel) advance(w *ecs.World, root fs.FS, wait bool) {
 		p.drawing, p.looks = systems.Prepare(w, p.looks...), nil
 	}
 	p.files = slices.DeleteFunc(p.files, library.Prepare)
-	p.progress = readShare + (1-readShare)*p.drawing.Progress()
+	p.progress = readShare + float64((1-readShare)*p.drawing.Progress())
 	if p.drawing.Progress() == 1 {
 		p.progress = 1
 	}

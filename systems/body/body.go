@@ -223,6 +223,13 @@ func (c *Collider) within(place transform.Transform) transform.Transform {
 	return place
 }
 
+// ShapeAt returns the shape as physics has it when its entity is at a place: scaled, and posed by Offset and Rotation.
+func (c Collider) ShapeAt(place transform.Transform) (physics.Shape, geom.Pose, error) {
+	var def physics.ColliderDef
+	err := c.fit(&def, place, new(shapecache.Scaled))
+	return def.Shape, def.Offset, err
+}
+
 // fit sets the fields of a definition that depend on where the entity is in its body's frame.
 func (c *Collider) fit(def *physics.ColliderDef, place transform.Transform, scaled *shapecache.Scaled) (err error) {
 	shape, scale := c.Shape, place.Scale

@@ -56,7 +56,7 @@ func init() {
 	form.Component[Bar]("visual.bar")
 	form.Component[Label]("visual.label")
 	form.Check(func(e form.Entity, _ *Particles) error {
-		return refuseIf(form.Get[Emitter](e) == nil, `it styles the particles of an "emitter", and the entity has none`)
+		return refuseIf(form.Get[Emitter](e) == nil, `"visual.particles" styles those of an "emitter", and the entity has none`)
 	})
 	form.Setting[Environment]("environment")
 }

@@ -122,6 +122,9 @@ takt.roles.mixer = () => {
   };
 };
 
+// Only the worker's copy of the program calls these, but the page's has to be linked to them too.
+takt.provide("mixer", () => ({ nextChange() {}, readData() {}, ended() {}, output() {} }));
+
 takt.roles.worklet = () => registerProcessor("takt", class extends AudioWorkletProcessor {
   ready = []; // mixed blocks, oldest first
   played = 0; // frames of the first of them

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/takt3d/takt/audio/internal/mixer"
-	"github.com/takt3d/takt/internal/platform/page"
+	"github.com/takt3d/takt/internal/base/wakeup"
 )
 
 // A page's game has one thread, so a slow frame would starve a mixer there. audio.page.js starts
@@ -47,7 +47,7 @@ func mixForever() {
 		block  [256]mixer.Frame // as in audio.page.js
 	)
 	for {
-		page.AwaitFrame(0)
+		wakeup.Wait()
 		for size := pageNextChange(unsafe.Pointer(&change)); size >= 0; size = pageNextChange(unsafe.Pointer(&change)) {
 			data := make([]byte, size)
 			pageReadData(unsafe.Pointer(unsafe.SliceData(data)))

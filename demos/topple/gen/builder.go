@@ -7,6 +7,7 @@ import (
 	"github.com/takt3d/takt/demos/topple/rules"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/gen/lowpoly"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -27,8 +28,8 @@ type builder struct {
 }
 
 var (
-	tile, boulder  = bevelled(1, 1, 1, 0.02), faceted(assets.Sphere(1, 9))
-	spike, post    = faceted(assets.Cone(1, 1, 6)), faceted(assets.Cylinder(1, 1, 5))
+	tile, boulder  = lowpoly.Bevelled(1, 1, 1, 0.02), lowpoly.Faceted(assets.Sphere(1, 9))
+	spike, post    = lowpoly.Faceted(assets.Cone(1, 1, 6)), lowpoly.Faceted(assets.Cylinder(1, 1, 5))
 	bark, vapour   = matte(0x7a4b2c), glowing(0xffffff, 0.55)
 	blockModel     = systems.Model{Path: "block.glb"}
 	hidden, spin   = systems.Visibility{Hidden: true}, systems.Play("spin")

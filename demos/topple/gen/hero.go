@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/gen/lowpoly"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -52,20 +53,20 @@ func hero(rgb uint32) *assets.Model {
 		return parts[len(parts)-1].Mesh
 	}
 	paint, shell, dark, lamp := part(glossy(rgb, 0)), part(glossy(0xf4f1ea, 0)), part(glossy(0x1c2030, 0)), part(glowing(0x50f0ff, 2.5))
-	bind(paint, chest, geom.V(0, 0.27, 0), bevelled(0.62, 0.56, 0.44, 0.1))
-	bind(shell, chest, geom.V(0, 0.3, 0.28), bevelled(0.44, 0.42, 0.2, 0.05))
+	bind(paint, chest, geom.V(0, 0.27, 0), lowpoly.Bevelled(0.62, 0.56, 0.44, 0.1))
+	bind(shell, chest, geom.V(0, 0.3, 0.28), lowpoly.Bevelled(0.44, 0.42, 0.2, 0.05))
 	bind(lamp, chest, geom.V(0, 0.34, 0.38), assets.Box(0.24, 0.07, 0.03))
-	bind(shell, head, geom.V(0, 0.27, 0), bevelled(0.66, 0.5, 0.54, 0.11))
-	bind(dark, head, geom.V(0, 0.27, -0.25), bevelled(0.48, 0.28, 0.08, 0.03))
+	bind(shell, head, geom.V(0, 0.27, 0), lowpoly.Bevelled(0.66, 0.5, 0.54, 0.11))
+	bind(dark, head, geom.V(0, 0.27, -0.25), lowpoly.Bevelled(0.48, 0.28, 0.08, 0.03))
 	bind(dark, head, geom.V(0, 0.6, 0), assets.Box(0.03, 0.2, 0.03))
 	bind(paint, head, geom.V(0, 0.73, 0), assets.Sphere(0.07, 8))
 	for i, side := range []float64{-1, 1} {
 		bind(lamp, head, geom.V(mul(side, 0.11), 0.28, -0.29), assets.Box(0.07, 0.13, 0.02))
-		bind(paint, head, geom.V(mul(side, 0.34), 0.27, 0), bevelled(0.1, 0.22, 0.22, 0.04))
-		bind(shell, leftArm+i, geom.V(0, -0.15, 0), bevelled(0.16, 0.42, 0.17, 0.05))
-		bind(paint, leftArm+i, geom.V(0, -0.42, 0), bevelled(0.21, 0.2, 0.22, 0.06))
+		bind(paint, head, geom.V(mul(side, 0.34), 0.27, 0), lowpoly.Bevelled(0.1, 0.22, 0.22, 0.04))
+		bind(shell, leftArm+i, geom.V(0, -0.15, 0), lowpoly.Bevelled(0.16, 0.42, 0.17, 0.05))
+		bind(paint, leftArm+i, geom.V(0, -0.42, 0), lowpoly.Bevelled(0.21, 0.2, 0.22, 0.06))
 		bind(dark, leftLeg+i, geom.V(0, -0.2, 0), assets.Box(0.15, 0.42, 0.15))
-		bind(paint, leftLeg+i, geom.V(0, -0.45, -0.05), bevelled(0.25, 0.2, 0.38, 0.06))
+		bind(paint, leftLeg+i, geom.V(0, -0.45, -0.05), lowpoly.Bevelled(0.25, 0.2, 0.38, 0.06))
 	}
 	m.Nodes = append(m.Nodes, assets.Node{Name: "body", Parent: -1, Transform: assets.Transform(systems.At(0, 0, 0)), Parts: parts})
 	m.Skins, m.Clips = []assets.Skin{skin}, heroClips()

@@ -3,10 +3,9 @@ package main
 import (
 	"math"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/geom"
+	"github.com/takt3d/takt/internal/gen/lowpoly"
 	"github.com/takt3d/takt/systems"
 )
 
@@ -24,54 +23,6 @@ func glowing(rgb uint32, strength float32) *assets.Material {
 	m := glossy(rgb, 0)
 	m.Emissive = assets.Hex(rgb).Scale(strength)
 	return m
-}
-
-// faceted shades a mesh flat, and drops what an untextured model has no use for.
-func faceted(m *assets.Mesh) *assets.Mesh {
-	m.Tangents, m.UV0 = nil, nil
-	m.FlatNormals()
-	return m
-}
-
-// bevelled returns a box whose edges are cut off.
-func bevelled(x, y, z, bevel float64) *assets.Mesh {
-	m, half := &assets.Mesh{}, [3]float64{mul(x, 0.5), mul(y, 0.5), mul(z, 0.5)}
-	// Each corner of the box becomes three vertices, one on each of its faces.
-	vertex := func(corner, face int) geom.Vec3 {
-		var p [3]float64
-		for axis := range p {
-			p[axis] = half[axis]
-			if axis != face {
-				p[axis] -= bevel
-			}
-			if corner>>axis&1 == 0 {
-				p[axis] = -p[axis]
-			}
-		}
-		return geom.V(p[0], p[1], p[2])
-	}
-	polygon := func(p ...geom.Vec3) {
-		for i := 2; i < len(p); i++ {
-			b, c := p[i-1], p[i]
-			if b.Sub(p[0]).Cross(c.Sub(p[0])).Dot(p[0]) < 0 {
-				b, c = c, b
-			}
-			m.Positions = append(m.Positions, []mgl32.Vec3{p[0].Mgl(), b.Mgl(), c.Mgl()}...)
-		}
-	}
-	for corner := range 8 {
-		polygon(vertex(corner, 0), vertex(corner, 1), vertex(corner, 2))
-		for axis := range 3 {
-			u, v := (axis+1)%3, (axis+2)%3
-			if along := corner | 1<<axis; along != corner {
-				polygon(vertex(corner, u), vertex(along, u), vertex(along, v), vertex(corner, v))
-			}
-			if corner&(1<<u|1<<v) == 0 {
-				polygon(vertex(corner, axis), vertex(corner|1<<u, axis), vertex(corner|1<<u|1<<v, axis), vertex(corner|1<<v, axis))
-			}
-		}
-	}
-	return faceted(m)
 }
 
 // model builds an assets.Model a node at a time.
@@ -103,9 +54,9 @@ func (f folder) writeProps() {
 
 	white := matte(0xffffff)
 	white.Roughness = 0.55
-	write("block", new(model).add(origin, bevelled(1, 1, 1, 0.045), white))
+	write("block", new(model).add(origin, lowpoly.Bevelled(1, 1, 1, 0.045), white))
 
-	crystal, point := glowing(0x35f0ff, 1.3), faceted(assets.Cone(0.5, 0.7, 6))
+	crystal, point := glowing(0x35f0ff, 1.3), lowpoly.Faceted(assets.Cone(0.5, 0.7, 6))
 	write("gem", new(model).add(at(0, 0.75, 0), point, crystal).add(at(0, 0.05, 0).Rotated(axisX, math.Pi), point, crystal).spinning())
 
 	hoop := assets.Cylinder(0.52, 0.1, 12)
@@ -119,11 +70,11 @@ func (f folder) writeProps() {
 		add(at(0.06, 0.6, 0), assets.Sphere(0.1, 6), glowing(0xff7020, 6)).spinning())
 
 	red := glossy(0xe8402f, 0)
-	write("cart", new(model).add(at(0, -0.05, 0), bevelled(1.5, 0.4, 3, 0.1), red).
-		add(at(0, 0.3, -0.85), bevelled(1.3, 0.45, 1.1, 0.15), red).add(at(0, 0.5, 1), bevelled(1.1, 0.8, 0.25, 0.08), wood).
-		add(at(0, 0.05, -1.65).Rotated(axisX, 0.3), bevelled(2.3, 0.8, 0.2, 0.06), gold).
+	write("cart", new(model).add(at(0, -0.05, 0), lowpoly.Bevelled(1.5, 0.4, 3, 0.1), red).
+		add(at(0, 0.3, -0.85), lowpoly.Bevelled(1.3, 0.45, 1.1, 0.15), red).add(at(0, 0.5, 1), lowpoly.Bevelled(1.1, 0.8, 0.25, 0.08), wood).
+		add(at(0, 0.05, -1.65).Rotated(axisX, 0.3), lowpoly.Bevelled(2.3, 0.8, 0.2, 0.06), gold).
 		add(at(0, 0.75, -0.25).Rotated(axisX, 1), assets.Torus(0.22, 0.04, 10), iron).
-		add(at(0, 0.95, 1.45), bevelled(1.7, 0.08, 0.45, 0.03), glossy(0xffffff, 0)))
+		add(at(0, 0.95, 1.45), lowpoly.Bevelled(1.7, 0.08, 0.45, 0.03), glossy(0xffffff, 0)))
 	write("wheel", new(model).add(sideways, assets.Cylinder(0.45, 0.36, 14), matte(0x22232a)).
 		add(origin, assets.Box(0.4, 0.5, 0.12), gold).add(origin, assets.Box(0.4, 0.12, 0.5), gold))
 }

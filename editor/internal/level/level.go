@@ -118,10 +118,10 @@ func (l *Level) Sync() (changed []*Node) {
 	for _, n := range l.queue {
 		l.put(n)
 	}
-	// A fault may come of the order alone, as when a joint is read before its bodies.
+	// A fault may come of the order alone, or be hidden by it, as when a joint is read before its bodies.
 	for _, n := range l.queue {
 		n.queued = false
-		if n.Fault != nil && len(n.uses) > 0 {
+		if len(n.uses) > 0 && (n.Fault != nil || l.World.Alive(n.Entity) && ecs.Has[systems.Joint](l.World, n.Entity)) {
 			l.put(n)
 		}
 	}

@@ -115,6 +115,7 @@ func randomEdit(r *rand.Rand, l *Level) string {
 
 func TestRandomEditsUndoToTheSameBytes(t *testing.T) {
 	sources := []string{readText(t, "testdata/hall.json"), readText(t, "../../../examples/scene/mill.json")}
+	// The mill has a component of its own game, which is unknown here.
 	for seed := range uint64(150) {
 		r, unknown := rand.New(rand.NewPCG(seed, 0)), seed%3 == 0
 		typed := retype(r, sources[pick(seed%10 == 9, 1, 0)], unknown)
@@ -132,7 +133,7 @@ func TestRandomEditsUndoToTheSameBytes(t *testing.T) {
 			}
 			l.Commit(edit)
 			versions = append(versions, l.Bytes())
-			if err := readsAsShown(l, unknown); err != nil {
+			if err := readsAsShown(l, unknown || seed%10 == 9); err != nil {
 				t.Fatalf("seed %d, after %s: %v\n%s\nwhich was\n%s", seed, edit, err, textfile.ToUTF8(l.Bytes()), textfile.ToUTF8(versions[len(versions)-2]))
 			}
 		}

@@ -5,32 +5,11 @@ import (
 	"testing"
 
 	"github.com/takt3d/takt"
-	"github.com/takt3d/takt/assets"
-	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/ecs/ext"
 	doc "github.com/takt3d/takt/editor/internal/document"
-	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 	_ "github.com/takt3d/takt/nav" // for its components
-	"github.com/takt3d/takt/scene/form"
 )
-
-type (
-	Mood  uint8
-	Guard struct {
-		Health int
-		Mood   Mood
-		Leader ecs.Entity
-		Route  []geom.Vec3
-		Banner assets.Color
-		Speech string `scene:"path"`
-	}
-)
-
-func init() {
-	ecs.Register[Guard]()
-	form.Enum[Mood]("calm", "angry")
-}
 
 // These are pixels from the window's right edge to a row's control, and to its last small button.
 const control, lastButton = 110, 20
@@ -96,6 +75,7 @@ func TestEveryComponentCanBeAddedAndShown(t *testing.T) {
 		d.level.SetOwn(n, doc.Set(plain, starter(m, plain), doc.Key(m.Key)))
 		d.game.Ticks(2)
 		d.find(m.Key)
+		// A fault says what is still to be filled in, by its key.
 		if !d.level.World.Alive(n.Entity) || n.Fault != nil && !strings.Contains(strings.ToLower(n.Fault.Error()), strings.ToLower(m.Key)) {
 			t.Errorf("%s gives %s the fault %v", m.Key, ext.Label(d.level.World, n.Entity), n.Fault)
 		}

@@ -10,25 +10,20 @@ import (
 	"github.com/takt3d/takt/systems"
 )
 
-type Purse struct{ Reward, Coins int }
-
+// The game of game_test.go sets these.
 var (
-	earn   = input.NewAction("earn", input.KeySpace)
-	purses = ecs.NewQuery1(ecs.Write[Purse]())
+	Earn  func(*ecs.World)
+	Coins func(*ecs.World) int
 )
 
 func TestPlayScrubsTakesAChangeAndRunsTheSameInputAgain(t *testing.T) {
 	app := takt.New()
 	app.Setup(func(w *ecs.World) { w.Spawn(systems.At(0, 0, 0), scene.Level{Path: "s.json"}) })
-	app.FixedUpdate(func(w *ecs.World) {
-		purses.Each(w, func(_ ecs.Entity, p *Purse) { p.Coins += pick(earn.Pressed(w), p.Reward, 0) })
-	})
+	app.FixedUpdate(Earn)
 	d := sit(t, app, write(t, t.TempDir(), "s.json", sceneOf(`{"name": "hero", "purse": {"reward": 1}}`)))
 	expectCoins := func(when string, want int) {
 		t.Helper()
-		got := 0
-		purses.Each(app.World(), func(_ ecs.Entity, p *Purse) { got += p.Coins })
-		if got != want {
+		if got := Coins(app.World()); got != want {
 			t.Fatalf("%s there are %d coins, and not %d; the note is %q", when, got, want, d.note)
 		}
 	}

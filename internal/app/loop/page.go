@@ -13,6 +13,9 @@ import (
 // waitInPage returns to the browser until the next frame. A game alone waits while its tab is hidden.
 // One that others depend on goes on ticking, and draws nothing.
 func (l *Loop) waitInPage() {
+	if l.Done() { // a hidden tab would not get to end
+		return
+	}
 	if l.Flags.Headless && !l.Realtime {
 		page.Yield()
 		return

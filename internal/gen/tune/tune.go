@@ -116,8 +116,8 @@ func calleeNamed(name string) callee {
 	}
 }
 
-// frameEventFunction stands in for the one allocation that Go's runtime makes each time a browser calls it. See package page.
-const frameEventFunction = "github.com_takt3d_takt_internal_platform_page.newEvent"
+// frameEventFunction stands in for the one allocation that Go's runtime makes each time a browser calls it. See package wakeup.
+const frameEventFunction = "github.com_takt3d_takt_internal_base_wakeup.newEvent"
 
 // tuner holds the function being tuned.
 type tuner struct {

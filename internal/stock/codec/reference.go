@@ -16,7 +16,9 @@ import (
 // Prefab returns where a prefab is defined.
 func (r *Reader) Prefab(name string) jsonc.Position {
 	at, ok := r.File.Prefabs[name]
-	if !ok {
+	if !ok && name == "" {
+		r.Failf(`a prefab's name is missing; a "spawner" or a "prefab" names one of the file's "prefabs"`)
+	} else if !ok {
 		r.Failf(`the file's "prefabs" has no %.60q%s`, name, nearest(name, slices.Sorted(maps.Keys(r.File.Prefabs))))
 	}
 	return at

@@ -16,7 +16,7 @@ func TestDevicesReachTheGame(t *testing.T) {
 	run("keys and text", func(t *testing.T, tab *Tab) {
 		tab.Do(`window.kept = []; addEventListener("keydown", (event) => event.defaultPrevented || kept.push(event.code))`)
 		tab.Press("ArrowUp Space F12")
-		Call(tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Code: "KeyD", Key: "d", Modifiers: input.ModifierCtrl})
+		Call(tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Code: "KeyD", Key: "d", Modifiers: 2}) // Ctrl
 		tab.sees("KeyUp 1", "KeyUp 0", "KeySpace 1", "KeyD 1")
 		if kept := Eval[string](tab, "kept.join()"); kept != "F12,KeyD" {
 			t.Errorf("the browser was left %s", kept)
@@ -33,8 +33,8 @@ func TestDevicesReachTheGame(t *testing.T) {
 	})
 	run("mouse, lock and full screen", func(_ *testing.T, tab *Tab) {
 		tab.Click(100, 50)
-		Call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: 100, Y: 50, DeltaY: -200})
-		tab.sees("cursor 100 50", "MouseLeft 1", "MouseLeft 0", "WheelY 2")
+		Call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: 100, Y: 50, DeltaX: 100, DeltaY: -200})
+		tab.sees("cursor 100 50", "MouseLeft 1", "MouseLeft 0", "WheelY 2", "WheelX -1")
 		tab.Press("KeyC")
 		tab.Await("document.pointerLockElement")
 		tab.Click(100, 50)
@@ -47,13 +47,13 @@ func TestDevicesReachTheGame(t *testing.T) {
 	})
 	run("touch and a gamepad", func(_ *testing.T, tab *Tab) {
 		Call(tab, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
-		touch := func(kind input.TouchType, points ...*input.TouchPoint) {
+		touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
 			Call(tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: append([]*input.TouchPoint{}, points...)})
 			tab.AwaitFrames(2)
 		}
 		touch("touchStart", &input.TouchPoint{X: 240, Y: 40})
 		touch("touchEnd")
-		touch("touchStart", &input.TouchPoint{X: 160, Y: Height - 100}, &input.TouchPoint{X: Width - 114, Y: Height - 50, ID: 1})
+		touch("touchStart", &input.TouchPoint{X: 160, Y: Height - 100, ID: new(0.0)}, &input.TouchPoint{X: Width - 114, Y: Height - 50, ID: new(1.0)})
 		touch("touchEnd")
 		tab.sees("cursor 240 40", "PadLeftX 1", "PadA 1", "PadLeftX 0", "PadA 0")
 

@@ -33,7 +33,7 @@ func TestAPageKeepsItsPromises(t *testing.T) {
 		tab.Press("KeyS")
 		tab.sees("loaded 0 <nil>", "saved 1 <nil>")
 		// Chromium reads the quota as a database opens.
-		Call(tab, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: Eval[string](tab, "origin"), QuotaSize: 1})
+		Call(tab, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: Eval[string](tab, "origin"), QuotaSize: new(1.0)})
 		tab.Close()
 		tab = b.open(site + small)
 		tab.Press("KeyB KeyS")

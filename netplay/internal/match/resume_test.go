@@ -24,11 +24,12 @@ func (p *peer) adrift() bool {
 // resumable starts a match of four whose members outlive their links.
 func resumable(t *testing.T, mode Mode) (*network, []*peer) {
 	n := &network{t: t, delay: 75 * ms, jitter: 20 * ms, loss: 0.1, lastTick: 1800}
-	host, players := n.start(mode, 4)
-	h := host.Match.(*Host)
-	h.config.Inheritable, h.Resumes = true, true
-	for _, p := range players[1:] {
-		p.client().Resumes = true
+	host := n.host(HostConfig{Mode: mode, Players: 4, Inheritable: true})
+	host.Match.(*Host).Resumes, host.bot = true, fidget
+	players := []*peer{host}
+	for range 3 {
+		p := n.join(false, 0)
+		p.client().Resumes, p.bot, players = true, fidget, append(players, p)
 	}
 	n.runFor(4 * time.Second)
 	return n, players

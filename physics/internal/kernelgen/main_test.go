@@ -14,7 +14,10 @@ func TestGeneratedKernelsAreCurrent(t *testing.T) {
 	}
 	for name, want := range files {
 		got, err := os.ReadFile(filepath.Join("..", "kernel", name))
-		if err != nil || !bytes.Equal(bytes.ReplaceAll(got, []byte("\r"), nil), want) {
+		if filepath.Ext(name) != ".wasm" { // a checkout may change a text's line ends
+			got = bytes.ReplaceAll(got, []byte("\r"), nil)
+		}
+		if err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s is stale or unreadable (%v): run go generate ./physics/...", name, err)
 		}
 	}

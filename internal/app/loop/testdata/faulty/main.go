@@ -34,6 +34,9 @@ func main() {
 	app.Main()
 }
 
+// The signal may find the loop at an instruction that an inlined copy shares with its caller.
+//
+//go:noinline
 func spin() {
 	fmt.Println("spinning")
 	for {
