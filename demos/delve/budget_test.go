@@ -1,5 +1,3 @@
-//go:build cgo
-
 package delve
 
 import (
@@ -11,47 +9,57 @@ import (
 
 	"github.com/takt3d/takt/demos/delve/rules"
 	"github.com/takt3d/takt/ecs"
-	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/profile"
 	"github.com/takt3d/takt/systems"
 )
 
-// BenchmarkRollbackFrame has four bots fight 100 foes. Each frame goes back 8 ticks and runs them again, with a snapshot and a
-// hash as a match takes, and then runs a new tick and all frame systems. The renderer's time is given apart: it draws 32×18 pixels.
+// BenchmarkRollbackFrame has four bots fight 100 foes. Each frame runs 8 ticks with a snapshot of each, goes back, and then
+// runs one more tick and the update systems. In the melee nobody falls. In the massacre each that does is replaced.
 func BenchmarkRollbackFrame(b *testing.B) {
-	const foes, depth = 100, 8
-	g, game := arena(b, 4, "--bot", "--offscreen", "--size", "32x18", "--quality", "lowest", "--mute", "--workers", "1")
-	w, l := game.World, loop.Of(g.app)
+	b.Run("melee", func(b *testing.B) { timeRollbacks(b, false) })
+	b.Run("massacre", func(b *testing.B) { timeRollbacks(b, true) })
+}
+
+func timeRollbacks(b *testing.B, mortal bool) {
+	const foes, depth, warmUp = 100, 8, 200
+	g, game := arena(b, rules.MaxHeroes, "--bot")
+	w := game.World
 	var past [depth]ecs.Snapshot
-	var frames, draws []time.Duration
-	for n := -200; n < 0 || b.Loop(); n++ {
-		for i := rules.Foes.Count(w); i < foes; i++ {
-			kind := [...]string{"goblin", "goblin", "goblin", "goblin", "goblin", "goblin", "archer", "archer", "goblin", "ogre"}[w.Rand().IntN(10)]
+	var frames []time.Duration
+	frame := func() {
+		for range foes - rules.Foes.Count(w) {
+			kind := [...]string{"goblin", "goblin", "goblin", "goblin", "goblin", "goblin", "goblin", "archer", "archer", "ogre"}[w.Rand().IntN(10)]
 			w.Spawn(systems.At(w.Rand().Range(-8, 8), 0, w.Rand().Range(-14, -6)), rules.Foe{Kind: kind, Awake: true})
 		}
-		for player := range rules.MaxHeroes {
-			healthOf(w, player).Points = 100
-		}
+		healthy.Each(w, func(e ecs.Entity, health *rules.Health) {
+			if !mortal || ecs.Has[rules.Hero](w, e) {
+				health.Points = 1000
+			}
+		})
 		start := time.Now()
-		w.Snapshot(&past[0])
-		for i := range depth {
-			l.Schedule.RunTick(w)
-			w.Snapshot(&past[max(i, 1)])
+		for i := range past {
+			w.Snapshot(&past[i])
+			g.app.Schedule().RunTick(w)
 		}
 		w.Hash()
 		w.Restore(&past[0])
 		game.Ticks(1)
-		if drawn := l.Profiling.Monitor.Frame(l.Profiling.Monitor.Frames - 1); n >= 0 {
-			frames, draws = append(frames, time.Since(start)-drawn.Submit-drawn.GPU), append(draws, drawn.Submit)
-		}
+		frames = append(frames, time.Since(start))
+	}
+	for range warmUp {
+		frame()
+	}
+	frames = frames[:0]
+	for b.Loop() {
+		frame()
 	}
 	slices.Sort(frames)
-	slices.Sort(draws)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(frames[len(frames)/2].Seconds()*1000, "p50-ms")
 	b.ReportMetric(frames[len(frames)*99/100].Seconds()*1000, "p99-ms")
-	b.ReportMetric(draws[len(draws)/2].Seconds()*1000, "draw-ms")
 }
+
+var healthy = ecs.NewQuery1(ecs.Write[rules.Health]())
 
 var soak = flag.Duration("soak", 0, "the game time that the soak test lasts, such as 30m; the shortest is two wins")
 

@@ -30,10 +30,9 @@ var liveries = [rules.MaxHeroes]struct {
 }
 
 var (
-	flames  = ecs.NewQuery2(ecs.Read[Flicker](), ecs.Write[systems.Light]())
-	blades  = ecs.NewQuery3(ecs.Read[systems.HitBox](), ecs.Read[ecs.Parent](), ecs.Write[systems.Trail]())
-	traps   = ecs.NewQuery1(ecs.Read[rules.Trap](), ecs.With[systems.Model]())
-	corpses = ecs.NewQuery1(ecs.Read[rules.Corpse]())
+	flames = ecs.NewQuery2(ecs.Read[Flicker](), ecs.Write[systems.Light]())
+	blades = ecs.NewQuery3(ecs.Read[systems.HitBox](), ecs.Read[ecs.Parent](), ecs.Write[systems.Trail]())
+	traps  = ecs.NewQuery1(ecs.Read[rules.Trap](), ecs.With[systems.Model]())
 )
 
 func nameOf(w *ecs.World, player int) string {
@@ -68,7 +67,7 @@ func showHealth(w *ecs.World) {
 				Offset: geom.V(0, breed.Height+0.35, 0), Far: 26, Occluded: true})
 		}
 	})
-	corpses.Each(w, func(e ecs.Entity, c *rules.Corpse) {
+	rules.Corpses.Each(w, func(e ecs.Entity, c *rules.Corpse) {
 		if ecs.Has[systems.Bar](w, e) {
 			ecs.Remove[systems.Bar](w.Defer(), e)
 		}

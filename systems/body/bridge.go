@@ -41,6 +41,7 @@ type bridge struct {
 	waiters      []waiter
 	hasher       value.Hasher
 	fit          fit
+	recentFits   recentFits
 	scaled       shapecache.Scaled // for one pass
 
 	writer  poseWriter

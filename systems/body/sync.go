@@ -1,6 +1,7 @@
 package body
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"math"
@@ -300,15 +301,27 @@ type fit struct {
 
 var fitPlan = value.For[fit]()
 
-func (b *bridge) fitDigest(c *Collider, body physics.Body, place transform.Transform, wearer uint64) uint64 {
+func (f *fit) bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(f)), unsafe.Sizeof(*f)) }
+
+// recentFits saves hashing the collider of each kinematic body again on every tick that it moves.
+type recentFits [256]struct {
+	fit
+	digest uint64
+}
+
+func (b *bridge) fitDigest(e store.Entity, c *Collider, body physics.Body, place transform.Transform, wearer uint64) uint64 {
 	b.fit = fit{*c, place, body, wearer}
-	return b.hasher.Hash(fitPlan, unsafe.Pointer(&b.fit), 1)
+	recent := &b.recentFits[uint32(e)%uint32(len(b.recentFits))]
+	if !bytes.Equal(recent.bytes(), b.fit.bytes()) {
+		recent.fit, recent.digest = b.fit, b.hasher.Hash(fitPlan, unsafe.Pointer(&b.fit), 1)
+	}
+	return recent.digest
 }
 
 // syncCollider fits an entity's collider to a body, at a place in that body's frame.
 func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, place transform.Transform, wornBy store.Entity) {
 	wearer := uint64(wornBy)
-	link, digest := linkOf(&b.solids, e), b.fitDigest(c, body, place, wearer)
+	link, digest := linkOf(&b.solids, e), b.fitDigest(e, c, body, place, wearer)
 	if digest == link.digest {
 		return
 	}
@@ -330,7 +343,7 @@ func (b *bridge) syncCollider(e store.Entity, c *Collider, body physics.Body, pl
 		if b.refuse(e, "collider", err); exists {
 			c = mutate[Collider](b, e, colliderType)
 			c.revert(b.world.ColliderDef(link.collider), place)
-			digest = b.fitDigest(c, body, place, wearer)
+			digest = b.fitDigest(e, c, body, place, wearer)
 		}
 	}
 	stored := mutLink(&b.solids, e)

@@ -155,7 +155,7 @@ func ogre() *sculpture {
 }
 
 func king() *sculpture {
-	black := metal(0x3a3442)
+	black := metal(0x565064)
 	s := newFigure(2.1, 0.36, "Swipe", "Slam", "Roar").limbs(0.17, 0.2, iron, black, black, iron, black)
 	s.on(hips).add(at(0, -0.1, 0), drum(0.36, 0.24, 0.36, 6), black).add(at(0, 0.08, 0), drum(0.26, 0.26, 0.06, 6), gold)
 	s.on(spine).add(at(0, 0.22, 0), tapered(block(0.38, 0.46, 0.28), 1.6, 1.35), black).add(at(0, 0.26, -0.17), ball(0.08), flame).

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"math"
+
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
@@ -137,8 +139,28 @@ func woundFoe(w *ecs.World, e ecs.Entity, away geom.Vec3) {
 	ecs.Remove[nav.Agent](w, e)
 	ecs.Remove[systems.Collider](w, e)
 	ecs.Remove[systems.Body](w, e)
+	clearCorpses(w)
 	ecs.Set(w, e, Corpse{ecs.NewTimer(w, 3.5)})
 	ecs.Set(w, e, systems.Lifetime{Seconds: 3.5})
+}
+
+// maxCorpses bounds the cost of a massacre, since a ragdoll is nine bodies.
+const maxCorpses = 5
+
+// Corpses are the foes that have fallen.
+var Corpses = ecs.NewQuery1(ecs.Read[Corpse]())
+
+// clearCorpses makes room for one more, by taking the oldest.
+func clearCorpses(w *ecs.World) {
+	oldest, least := ecs.Entity(0), math.Inf(1)
+	Corpses.Each(w, func(e ecs.Entity, c *Corpse) {
+		if c.Remaining(w) < least {
+			oldest, least = e, c.Remaining(w)
+		}
+	})
+	if Corpses.Count(w) >= maxCorpses {
+		w.Despawn(oldest)
+	}
 }
 
 // smash breaks a barrel or the like into pieces, once its health has gone.

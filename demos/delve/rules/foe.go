@@ -40,19 +40,19 @@ const Lands = 0.6
 
 // Breeds holds every kind of foe, by the name of its model.
 var Breeds = map[string]*Breed{
-	"goblin": {Health: 24, Radius: 0.38, Height: 1.35, Speed: 4.2, Tempo: 1.15, Rest: 1.7,
+	"goblin": {Health: 30, Radius: 0.38, Height: 1.35, Speed: 4.4, Tempo: 1.25, Rest: 1.7,
 		Moves: []Move{{Clip: "Swipe", Range: 1.6, Damage: 7, Blade: 0.9}}},
 	"archer": {Health: 20, Radius: 0.38, Height: 1.8, Speed: 3, Tempo: 0.6, Rest: 3,
 		Moves: []Move{{Clip: "Shoot", Range: 11, Damage: 10, Shots: 1}}},
-	"ogre": {Health: 110, Radius: 0.8, Height: 2.7, Speed: 2.6, Tempo: 0.55, Rest: 2.8, Steady: true,
+	"ogre": {Health: 150, Radius: 0.8, Height: 2.7, Speed: 2.6, Tempo: 0.55, Rest: 2.8, Steady: true,
 		Moves: []Move{{Clip: "Slam", Range: 3.2, Damage: 24, Ahead: 2, Radius: 2}}},
-	"king": {Title: "The Ember King", Health: 900, Radius: 1, Height: 3.8, Speed: 3.2, Tempo: 0.6, Rest: 2.2, Steady: true,
+	"king": {Title: "The Ember King", Health: 1200, Radius: 1, Height: 3.8, Speed: 3.2, Tempo: 0.6, Rest: 2.2, Steady: true,
 		Moves: []Move{
 			{Clip: "Swipe", Range: 3.8, Damage: 20, Blade: 2.8},
 			{Clip: "Slam", Range: 5, Damage: 30, Ahead: 3, Radius: 3},
 			{Clip: "Roar", Range: 20, Damage: 12, Shots: 14},
 			{Clip: "Slam", Range: 5, Damage: 30, Ahead: 3, Radius: 3},
-			{Clip: "Roar", Range: 20, Summons: 3},
+			{Clip: "Roar", Range: 20, Summons: 4},
 		}},
 }
 
@@ -132,10 +132,6 @@ func muster(w *ecs.World) {
 		ecs.Set(later, e, shape)
 		ecs.Set(later, e, agent)
 		ecs.Set(later, e, controller)
-		if move := breed.Moves[0]; move.Blade > 0 {
-			weapon := blade(move.Clip, Lands-0.04, Lands+0.14, move.Blade, move.Damage, ^uint32(heroLayer), assets.RGB(1.2, 0.25, 0.1))
-			later.Spawn(ecs.Prefab(weapon), ecs.ChildOf(e))
-		}
 	})
 }
 
@@ -159,6 +155,10 @@ func hunt(w *ecs.World) {
 			a.Trigger(next.Clip)
 			f.moves, f.rest, agent.TurnRate = f.moves+1, ecs.NewTimer(w, breed.Rest*w.Rand().Range(1, 1.3)), 0
 			cue(w, Warned, e)
+			if next.Blade > 0 { // It has a hit box only while it swings, since a tick poses no figure that has none.
+				weapon := blade(next.Clip, Lands-0.04, Lands+0.14, next.Blade, next.Damage, ^uint32(heroLayer), assets.RGB(1.2, 0.25, 0.1))
+				w.Defer().Spawn(ecs.Prefab(weapon), ecs.ChildOf(e), systems.Lifetime{Seconds: 1 / breed.Tempo})
+			}
 			return
 		}
 		agent.Target, agent.StopDistance, agent.TurnRate = nav.Chase(f.Prey), 0, 10

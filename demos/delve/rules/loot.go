@@ -110,7 +110,7 @@ func lay(w *ecs.World, loot Loot, at geom.Vec3) {
 	w.Defer().Spawn(loot, systems.AtPoint(at), systems.Model{Path: string(loot.Item) + ".glb"}, systems.Play("spin"), onFloor(w))
 }
 
-var chanceLoot = []Loot{{Gold, 3}, {Gold, 5}, {Gold, 8}, {Axe, 3}, {Potion, 1}, {}, {}, {}}
+var chanceLoot = []Loot{{Gold, 3}, {Gold, 5}, {Gold, 8}, {Gold, 12}, {Axe, 2}, {Axe, 3}, {Potion, 1}, {}, {}, {}, {}, {}, {}, {}, {}, {}}
 
 func spill(w *ecs.World, e ecs.Entity) {
 	drop, ok := ecs.Try[Drop](w, e)

@@ -53,6 +53,7 @@ func onFloor(w *ecs.World) scene.InLevel { return scene.InLevel{Relation: ecs.To
 
 // Begin is for setup. It starts on a floor, or on the [Title].
 func Begin(w *ecs.World, floor int) {
+	ecs.Resource[systems.PhysicsSettings](w).Substeps = 2 // Nothing is stacked.
 	ecs.SetResource(w, Run{Stage: w.Spawn(systems.At(0, 0, 0), scene.Level{})})
 	start(w, floor)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	labelWidth, labelIndent = 104, 9 // pixels
+	labelWidth, labelIndent = 118, 9 // pixels
 	// maxElements is the most of a list that are shown, and maxRawBytes the longest text that a field takes.
 	maxElements, maxRawBytes = 100, 4000
 )

@@ -33,7 +33,7 @@ type layout struct {
 	viewport            ui.Rect
 }
 
-var defaultLayout = layout{left: 210, right: 300, bottom: 146}
+var defaultLayout = layout{left: 196, right: 314, bottom: 146}
 
 func (e *Editor) showPanes() {
 	l, width, height := &e.layout, e.screen.Width, e.screen.Height

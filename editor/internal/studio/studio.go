@@ -255,6 +255,8 @@ func (e *Editor) drawStage(dt float64) {
 	e.selection.mark(e.level)
 	e.level.Schedule.RunFrame(stage, dt, 1, func() bool { return true })
 	list.Views = append(list.Views[:0], e.view()) // the level's own cameras stay dark
+	// Fog is made for a player's distances, and would hide a whole level from a designer's.
+	list.Environment.Fog.Density = min(list.Environment.Fog.Density, 0.25/e.camera.distance)
 	e.drawGuides(list)
 	appendOverlay(&list.Overlay, &e.overlay)
 }

@@ -11,9 +11,7 @@ func (p *Plan) Move(dst, src unsafe.Pointer, n int) {
 		copy(p.bytes(dst, n), p.bytes(src, n))
 		return
 	}
-	for i := range n {
-		p.At(p.Index(dst, i)).Set(p.At(p.Index(src, i)))
-	}
+	copyTyped(p.runtimeType(), sliceHeader{dst, n, n}, sliceHeader{src, n, n})
 }
 
 // Copy copies n values so that they share nothing mutable with the source.
@@ -45,7 +43,9 @@ func (p *Plan) Detach(ptr unsafe.Pointer) {
 	switch p.Kind {
 	case Struct:
 		for _, f := range p.Fields {
-			f.Plan.Detach(unsafe.Add(ptr, f.Offset))
+			if f.Plan.Deep {
+				f.Plan.Detach(unsafe.Add(ptr, f.Offset))
+			}
 		}
 	case Array:
 		for i := range p.Len {

@@ -195,7 +195,7 @@ func (p *Plan) NewArray(n int) unsafe.Pointer {
 		// Whole words keep every element aligned.
 		return unsafe.Pointer(unsafe.SliceData(make([]uint64, (uintptr(n)*p.Size+7)/8)))
 	}
-	return reflect.MakeSlice(reflect.SliceOf(p.Type), n, n).UnsafePointer()
+	return newTyped(p.runtimeType(), n)
 }
 
 // Index returns element i of the array at base.

@@ -21,6 +21,11 @@ func (t *Table) RayCast(origin, direction geom.Vec3, layers uint32) (slot uint32
 		}
 		for _, index := range b.chunks {
 			c, base := &t.chunks[index], uint32(index)*ChunkSize
+			low, high := widen(c.low), widen(c.high)
+			middle, reach := low.Add(high).Scale(0.5).Sub(origin), low.Dist(high)/2+float64(c.radius)+slack
+			if along := middle.Dot(direction); middle.Dot(middle)-along*along > reach*reach {
+				continue
+			}
 			for m := t.cullDistance(&b.Key, &eye, base, c.live&^c.hidden); m != 0; m &= m - 1 {
 				i := uint32(bits.TrailingZeros32(m))
 				s := t.spheres[base+i]

@@ -49,7 +49,7 @@ func metric(b *testing.B, address, name string) float64 {
 // by the WebSocket, 30 packets a second; the rest have met, and send only heartbeats. Run it with -benchtime 1x.
 func BenchmarkThousandRooms(b *testing.B) {
 	const rooms, length, packetSize = 1000, 10 * time.Second, 200
-	for _, playing := range []int{100, 1000} {
+	for _, playing := range []int{100, 300} {
 		b.Run(fmt.Sprint("relayed=", playing), func(b *testing.B) {
 			relay := exec.CommandContext(b.Context(), os.Args[0])
 			relay.Env = append(os.Environ(), asRelay+"=1")

@@ -99,7 +99,7 @@ func (w *Window) listen() {
 	g.SetCharCallback(func(_ *glfw.Window, char rune) { w.feed(input.Event{Kind: input.Typed, Text: char}) })
 	g.SetCursorPosCallback(func(_ *glfw.Window, x, y float64) { w.moved(x, y) })
 	g.SetCursorEnterCallback(func(*glfw.Window, bool) { w.tracking = w.tracking && w.captured })
-	g.SetScrollCallback(func(_ *glfw.Window, x, y float64) { w.movement(input.WheelX, geom.Vec2{X: x, Y: y}) })
+	g.SetScrollCallback(func(_ *glfw.Window, x, y float64) { w.movement(input.WheelX, geom.Vec2{X: -x, Y: y}) }) // GLFW counts leftwards
 	g.SetFocusCallback(func(_ *glfw.Window, focused bool) {
 		if !focused {
 			w.feed(input.Event{Kind: input.FocusLost})

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -21,7 +22,7 @@ import (
 )
 
 // patience is how long anything may take, on a loaded machine.
-const patience = 3 * time.Minute
+const patience = 40 * time.Second
 
 // Browser is a Chromium with a profile of its own, which reaches nothing but loopback.
 type Browser struct {
@@ -221,7 +222,15 @@ func (tab *Tab) Report() loop.Report {
 func (tab *Tab) File(path string) []byte {
 	tab.t.Helper()
 	quoted, _ := json.Marshal(path) // a string always can be
-	return Eval[[]byte](tab, fmt.Sprintf(`btoa(Array.from(takt.files.read(%s) ?? [], (byte) => String.fromCharCode(byte)).join(""))`, quoted))
+	return tab.bytes(fmt.Sprintf(`btoa(Array.from(takt.files.read(%s) ?? [], (byte) => String.fromCharCode(byte)).join(""))`, quoted))
+}
+
+// bytes returns the value of some JavaScript that gives base 64.
+func (tab *Tab) bytes(script string) []byte {
+	tab.t.Helper()
+	data, err := base64.StdEncoding.DecodeString(Eval[string](tab, script))
+	tab.check(err)
+	return data
 }
 
 // Screenshot returns all that the tab shows, as a PNG file.

@@ -34,7 +34,7 @@ func TestDevicesReachTheGame(t *testing.T) {
 	run("mouse, lock and full screen", func(_ *testing.T, tab *Tab) {
 		tab.Click(100, 50)
 		Call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: 100, Y: 50, DeltaX: 100, DeltaY: -200})
-		tab.sees("cursor 100 50", "MouseLeft 1", "MouseLeft 0", "WheelY 2", "WheelX -1")
+		tab.sees("cursor 100 50", "MouseLeft 1", "MouseLeft 0", "WheelY 2", "WheelX 1")
 		tab.Press("KeyC")
 		tab.Await("document.pointerLockElement")
 		tab.Click(100, 50)

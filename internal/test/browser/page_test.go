@@ -29,13 +29,14 @@ func TestAPageKeepsItsPromises(t *testing.T) {
 		tab.await("three hidden half-seconds", func() bool { return strings.Count(tab.Console(), "ticking unseen") >= 3 })
 	})
 	run("a full store loses nothing older", func(t *testing.T, b *Browser, site string) {
-		tab := b.open(site + small)
+		// Chromium remembers the quota from a site's first write. This one has no room for the program, nor for a large save.
+		tab := b.Open("about:blank")
+		origin, _, _ := strings.Cut(site, "/games")
+		Call(tab, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: origin, QuotaSize: new(500e3)})
+		tab.Go(site + small)
+		tab.AwaitFrames(2)
 		tab.Press("KeyS")
 		tab.sees("loaded 0 <nil>", "saved 1 <nil>")
-		// Chromium reads the quota as a database opens.
-		Call(tab, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: Eval[string](tab, "origin"), QuotaSize: new(1.0)})
-		tab.Close()
-		tab = b.open(site + small)
 		tab.Press("KeyB KeyS")
 		tab.AwaitLog("saved 2")
 		contains(t, tab.Console(), "No space left")

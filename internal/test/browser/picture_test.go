@@ -22,7 +22,7 @@ func decode(t *testing.T, file []byte) image.Image {
 // picture returns what the canvas shows, as a PNG file.
 func (tab *Tab) picture() []byte {
 	tab.t.Helper()
-	return Eval[[]byte](tab, `takt.canvas.toDataURL().split(",")[1]`)
+	return tab.bytes(`takt.canvas.toDataURL().split(",")[1]`)
 }
 
 // far is a difference that shows, out of 255.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/takt3d/takt"
+	"github.com/takt3d/takt/demos/delve"
 	"github.com/takt3d/takt/demos/topple"
 	"github.com/takt3d/takt/demos/topple/rules"
 	"github.com/takt3d/takt/ecs"
@@ -27,11 +29,11 @@ func TestToppleIsPlayedSavedAndReplayedOnTheDesktop(t *testing.T) {
 
 	tab.Go(site + "&record=played.takt")
 	tab.AwaitFrames(2)
-	tab.Click(130, 140) // Play
+	tab.Click(130, 85) // Play
 	tab.Await("document.pointerLockElement")
 	tab.Key("KeyW", true)
 	tab.Press("KeyT")
-	tab.Click(170, 140) // which turns, and no longer throws
+	tab.Click(170, 85) // which turns, and no longer throws
 	tab.Key("KeyW", false)
 	keep(t, "topple-play", tab.Screenshot())
 	tab.Press("Escape ArrowUp Enter ShiftLeft ArrowUp") // Pause, Leave
@@ -56,23 +58,28 @@ func TestToppleIsPlayedSavedAndReplayedOnTheDesktop(t *testing.T) {
 }
 
 func TestADesktopRecordingReplaysInThePage(t *testing.T) {
-	const name = "orchard.takt" // the bot's first level, with a rewind
-	path := filepath.Join(testenv.Root(t), "demos/topple/testdata", name)
-	recording, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	site := Serve(t, Build(t, toppleGame, nil))
-	tab := Start(t).Open(site + "?headless&ticks=0")
-	tab.Report()
-	tab.drop(name, recording)
-	tab.Go(site + "?headless&replay=" + name)
-	got, app := tab.Report(), topple.New()
-	if err := app.Run("--headless", "--replay", path); err != nil {
-		t.Fatal(err)
-	}
-	if want := fmt.Sprintf("%016x", app.World().Hash()); got.Hash != want || got.Ticks < 1000 {
-		t.Errorf("the page ends on %s after %d ticks, and the desktop on %s", got.Hash, got.Ticks, want)
+	browser := Start(t)
+	for _, game := range []struct {
+		dir, recording string
+		app            *takt.App
+	}{{toppleGame, "demos/topple/testdata/orchard.takt", topple.New()}, {"demos/delve/cmd/delve", "demos/delve/testdata/opening.takt", delve.New()}} {
+		path := filepath.Join(testenv.Root(t), game.recording)
+		recording, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		site := Serve(t, Build(t, game.dir, nil))
+		tab := browser.Open(site + "?headless&ticks=0")
+		tab.Report()
+		tab.drop("played.takt", recording)
+		tab.Go(site + "?headless&replay=played.takt")
+		got := tab.Report()
+		if err := game.app.Run("--headless", "--replay", path); err != nil {
+			t.Fatal(err)
+		}
+		if want := fmt.Sprintf("%016x", game.app.World().Hash()); got.Hash != want || got.Ticks < 1000 {
+			t.Errorf("%s: the page ends on %s after %d ticks, and the desktop on %s", game.recording, got.Hash, got.Ticks, want)
+		}
 	}
 }
 

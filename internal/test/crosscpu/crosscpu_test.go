@@ -127,3 +127,12 @@ func TestTheSimulationHasNoFusedInstruction(t *testing.T) {
 		}
 	}
 }
+
+func TestDelvesRecordingReplaysOnArm64(t *testing.T) {
+	needsHost(t)
+	// A replay fails at the first tick whose hash differs.
+	out := arm64.goTool(t, "run", "./demos/delve/cmd/delve", "--headless", "--timings", "--replay", "demos/delve/testdata/opening.takt")
+	if !strings.Contains(out, "1800 ticks") || strings.Contains(out, "warning") {
+		t.Error(out)
+	}
+}

@@ -32,7 +32,15 @@ type clipKey struct {
 }
 
 // Clip returns the model's clip of a name, or nil. It compiles and caches.
-func (r *Rig) Clip(name string) *Clip { return r.ClipFrom(r.Model, name, nil) }
+func (r *Rig) Clip(name string) *Clip {
+	c := r.own[name]
+	if c == nil {
+		if c = r.ClipFrom(r.Model, name, nil); c != nil {
+			r.own[name] = c
+		}
+	}
+	return c
+}
 
 // ClipFrom is Clip for another model's clip, which it retargets. Renames maps that model's bones to this one's.
 func (r *Rig) ClipFrom(source *assets.Model, name string, renames map[string]string) *Clip {

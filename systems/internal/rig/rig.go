@@ -37,6 +37,7 @@ type Rig struct {
 	skins    []skinPlan
 	nodes    map[string]int
 	clips    map[clipKey]*Clip
+	own      map[string]*Clip // its model's, by a key that is quicker to find
 	masks    map[string][]Weight
 	plans    map[string]*Plan
 	wanted   []byte // scratch
@@ -49,7 +50,7 @@ type skinPlan struct {
 
 // New compiles a model's skeleton. Clips follow as they are asked for.
 func New(m *assets.Model) *Rig {
-	r := &Rig{Model: m, nodes: map[string]int{}, clips: map[clipKey]*Clip{}, masks: map[string][]Weight{}, plans: map[string]*Plan{}}
+	r := &Rig{Model: m, nodes: map[string]int{}, clips: map[clipKey]*Clip{}, own: map[string]*Clip{}, masks: map[string][]Weight{}, plans: map[string]*Plan{}}
 	var every []int
 	for i, n := range m.Nodes {
 		if _, taken := r.nodes[n.Name]; !taken {

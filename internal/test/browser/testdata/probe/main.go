@@ -2,10 +2,10 @@
 package main
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/audio"
@@ -20,7 +20,7 @@ const markup = `<img src=x onerror="window.injected=1">`
 
 type save struct {
 	Count   int
-	Padding string
+	Padding []byte
 }
 
 type probe struct {
@@ -106,7 +106,8 @@ func (p *probe) command(w *ecs.World, key input.Source) {
 		text, err := os.ReadFile("levels/two.txt")
 		fmt.Printf("level %q %v\n", text, err)
 	case input.KeyB:
-		p.save.Padding = strings.Repeat("x", 1<<16)
+		p.save.Padding = make([]byte, 2<<20)
+		_, _ = rand.Read(p.save.Padding) // so that it cannot be compressed
 	case input.KeyS:
 		p.save.Count++
 		fmt.Println("saved", p.save.Count, prefs.Save(p.path, 1, p.save))
