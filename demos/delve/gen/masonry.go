@@ -35,8 +35,8 @@ func (s *sculpture) lay(place systems.Transform, width, depth float64, courses i
 
 func even(float64) float64 { return 1 }
 
-func (s *sculpture) pave(y float64, seed uint64) *sculpture {
-	return s.add(at(0, y-0.31, 0), box(cell, 0.5, cell), mortar).lay(at(0, y, 0), cell, cell, 5, flag, seed, even)
+func floor() *sculpture {
+	return newSculpture().add(at(0, -0.31, 0), box(cell, 0.5, cell), mortar).lay(origin, cell, cell, 5, flag, 1, even)
 }
 
 // face lays bricks on an upright side, so far out from the middle. They are darker near the ground, as damp ones are.
@@ -79,7 +79,8 @@ func stairs() *sculpture {
 }
 
 func dais() *sculpture {
-	s := newSculpture().pave(2, 9).add(at(0, 0.6, 0), box(cell-0.12, 2.2, cell-0.12), mortar)
+	s := newSculpture().lay(at(0, 2, 0), cell, cell, 5, flag, 9, even).add(at(0, 0.72, 0), box(cell-0.12, 2.44, cell-0.12), mortar).
+		add(at(0, 1.92, 0), box(cell, 0.03, cell), mortar)
 	for side := range 4 {
 		s.face(float64(side)*math.Pi/2, cell/2, 1.92, uint64(20+side))
 	}
@@ -153,7 +154,7 @@ func exit() *sculpture {
 
 func masonry() map[string]*sculpture {
 	return map[string]*sculpture{
-		"floor": newSculpture().pave(0, 1), "wall": wall(2), "pillar": pillar(), "stairs": stairs(), "dais": dais(), "arch": arch(),
+		"floor": floor(), "wall": wall(2), "pillar": pillar(), "stairs": stairs(), "dais": dais(), "arch": arch(),
 		"gate": gate(false), "locked-gate": gate(true), "trap": trap(), "exit": exit(),
 		"water": basin(glowing(0x12a8b0, 0.55), matte(0x2c7a4c)), "lava": basin(glowing(0xff5a0a, 1.3), matte(0x241416)),
 	}

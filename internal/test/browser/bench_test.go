@@ -67,3 +67,13 @@ func BenchmarkTicks(b *testing.B) {
 		})
 	}
 }
+
+func TestThePagesKernelsGiveTheDesktopsHash(t *testing.T) {
+	site, native, browser := Serve(t, Build(t, benchGame, nil)), desktop(t, benchGame), Start(t)
+	for _, scene := range []string{"rocks", "ragdolls"} {
+		want := native("--headless", "--ticks", "70", "--scene", scene)
+		if got := browser.Open(site + "?headless&ticks=70&scene=" + scene).Report(); got.Hash != want.Hash {
+			t.Errorf("%s: the page ends on %s, and the desktop on %s", scene, got.Hash, want.Hash)
+		}
+	}
+}

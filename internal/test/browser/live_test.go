@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
@@ -17,10 +18,11 @@ func TestTheLivePageFollowsAServerAndNamesStayText(t *testing.T) {
 	browser, app, printed := Start(t), takt.New(takt.Title(markup)), new(testenv.Output)
 	loop.Of(app).Stderr, loop.Of(app).Realtime = printed, true
 	app.Setup(func(w *ecs.World) {
-		w.Spawn(systems.At(0, -0.5, 0), systems.Box(9, 1, 9), ecs.Name("<b>floor"))
-		w.Spawn(systems.At(0, 0.5, 0), systems.Box(1, 1, 1), systems.Dynamic())
+		w.Spawn(systems.At(0, -0.5, 0), systems.Box(9, 1, 9))
+		w.Spawn(systems.At(0, 0.5, 0), systems.Box(1, 1, 1), systems.Dynamic(), ecs.Name("<b>crate"))
+		ecs.Resource[systems.PhysicsSettings](w).Sleep = false
 	})
-	app.FixedUpdate(func(*ecs.World) {}, ecs.Named(markup))
+	app.FixedUpdate(func(*ecs.World) { time.Sleep(time.Millisecond) }, ecs.Named(markup)) // the page lists the slowest
 	app.Update(func(*ecs.World) {
 		if t.Context().Err() != nil {
 			app.Quit()
@@ -40,7 +42,7 @@ func TestTheLivePageFollowsAServerAndNamesStayText(t *testing.T) {
 	first := text()
 	tab.await("a later frame", func() bool { return text() != first })
 	tab.Do(`document.getElementById("measure").click()`)
-	tab.await("the floor's contacts", func() bool { return strings.Contains(text(), "<b>floor") })
+	tab.await("the crate's contacts", func() bool { return strings.Contains(text(), "<b>crate") })
 	keep(t, "live", tab.Screenshot())
 	if Eval[bool](tab, "document.images.length > 0 || !!window.injected") {
 		t.Error("a name became markup")

@@ -5,11 +5,13 @@ import (
 	"math/bits"
 )
 
+//go:generate go run ../cloudgen
+
 // A cloud is a hull's vertices or planes, four to a block, for searches that test them all. Each entry gives a direction
 // d the value x·d.X + y·d.Y + z·d.Z + w. The last block repeats the last entry.
 type cloud []block
 
-// The assembly relies on this layout.
+// The assembly, and cloudgen, rely on this layout.
 type block struct {
 	x, y, z, w [4]float64
 	index      [4]uint64
