@@ -102,3 +102,44 @@ func TestLinksLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRecipesWork(t *testing.T) {
+	source := "package game\nimport \"testing\"\nimport \"github.com/takt3d/takt\"\n"
+	for _, name := range []string{"assets", "ecs", "geom", "input", "nav", "scene", "systems", "takttest", "ui"} {
+		source += `import "github.com/takt3d/takt/` + name + "\"\n"
+	}
+	goTest(t, map[string]string{
+		"level.json": `{"entities": [{"nav.surface": {}}, {"transform": {"position": [0, -0.5, 0]}, "collider": {"box": [30, 1, 30]}},
+			{"transform": {"position": [5, 0, 5]}, "nav.agent": {}, "patrol": {"points": [[8, 0, 5], [5, 0, 5]]}}]}`,
+		"recipes_test.go": source + strings.Join(blocks(t, "recipes.md", "go"), "") + `
+func TestRecipes(t *testing.T) {
+	app := takt.New()
+	app.Use(nav.Plugin, melee, healthBars, patrols, slidingDoors, pickups, loading("level.json"))
+	game := takttest.Start(t, app)
+	w := game.World
+	for guards.Count(w) == 0 {
+		game.Ticks(1)
+	}
+	hero, foe := w.Spawn(systems.At(0, 0, 0), systems.Walker(), systems.Look{}, Health{5, 50}), w.Spawn(systems.At(0, 0, -1.5), Health{40, 40})
+	near, far := w.Spawn(door(geom.V(2, 1.2, 0))), w.Spawn(door(geom.V(-9, 1.2, 0)))
+	w.Spawn(medkit(geom.V(0, 1, 0)))
+	game.Tap(attack)
+	game.Ticks(300)
+	guard, _ := guards.First(w)
+	for recipe, works := range map[string]bool{
+		"a melee hit":  ecs.Get[Health](w, foe).Points == 30,
+		"a health bar": ecs.Get[systems.Bar](w, foe).Fraction == 0.75,
+		"a patrol":     ecs.Get[Patrol](w, guard).Next >= 2,
+		"a door":       ecs.Get[nav.Door](w, near).Open && !ecs.Get[nav.Door](w, far).Open,
+		"a pickup":     ecs.Get[Health](w, hero).Points == 50 && medkits.Count(w) == 0,
+	} {
+		if !works {
+			t.Error(recipe, "does not work")
+		}
+	}
+	if _, shown := systems.UI(w).Find("Loading"); shown {
+		t.Error("the loading screen has stayed")
+	}
+}`,
+	})
+}

@@ -48,7 +48,7 @@ func (g *game) showCues(w *ecs.World) {
 				number(w, cue, blood)
 				g.view.shake(w, cue.At, 0.5, 1)
 			} else {
-				flash(w, cue.Who, assets.RGB(2, 2, 2), 0.18)
+				flash(w, cue.Who, assets.RGB(1.2, 1.1, 1).WithAlpha(0.6), 0.15)
 				number(w, cue, parchment)
 				g.view.shake(w, cue.At, 0.2, 6)
 			}
@@ -73,7 +73,7 @@ func (g *game) warn(w *ecs.World, cue rules.Cue) {
 		return
 	}
 	move, seconds := foe.Move(), rules.Lands/rules.Breeds[foe.Kind].Tempo
-	danger := systems.Decal{Image: g.pictures.ring, Color: assets.RGB(1, 0.1, 0.02), Glow: assets.RGB(2.5, 0.25, 0.05), Order: 1}
+	danger := systems.Decal{Image: g.pictures.ring, Color: assets.RGB(0.3, 0.01, 0), Glow: assets.RGB(1.1, 0.07, 0.01), Order: 1}
 	place := *t
 	switch {
 	case move.Radius > 0:
@@ -84,7 +84,7 @@ func (g *game) warn(w *ecs.World, cue rules.Cue) {
 		danger.Size = geom.V(1.2*move.Blade+1, 1, 1.2*move.Blade+1)
 	}
 	w.SpawnVisual(place, danger, systems.Lifetime{Seconds: seconds})
-	flash(w, cue.Who, assets.RGB(2, 0.5, 0.05).WithAlpha(0.5), seconds)
+	flash(w, cue.Who, assets.RGB(1.2, 0.3, 0.03).WithAlpha(0.3), seconds)
 }
 
 func flash(w *ecs.World, e ecs.Entity, color assets.Color, seconds float64) {
@@ -94,7 +94,7 @@ func flash(w *ecs.World, e ecs.Entity, color assets.Color, seconds float64) {
 }
 
 func number(w *ecs.World, cue rules.Cue, color assets.Color) {
-	at := cue.At.Add(geom.V(w.Rand().Range(-0.3, 0.3), 1.9, 0))
+	at := cue.At.Add(geom.V(w.Rand().Range(-0.5, 0.5), w.Rand().Range(1.7, 2.2), w.Rand().Range(-0.5, 0.5)))
 	w.SpawnVisual(systems.AtPoint(at), systems.Label{Text: strconv.Itoa(cue.Amount), Color: color, Size: 22, Bold: true, Seconds: 0.8, Rise: 1}, systems.Lifetime{Seconds: 0.8})
 }
 

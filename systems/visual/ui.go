@@ -34,6 +34,9 @@ func UI(w *ecs.World) *ui.UI {
 	}
 	if s.Phase == store.Frame && h.ends != s.Frames+1 {
 		h.beginFrame(w)
+	} else if h.ends != 0 && h.ends < s.Frames { // between frames, of which the last showed nothing for a test to find
+		screen := ecs.Resource[display.Screen](w)
+		h.ui.BeginFrame(ui.Frame{Width: screen.Width, Height: screen.Height})
 	}
 	return h.ui
 }

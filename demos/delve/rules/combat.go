@@ -171,7 +171,7 @@ func smash(w *ecs.World, e ecs.Entity, away geom.Vec3) {
 	cue(w, Broke, e)
 	spill(w, e)
 	shape, random := systems.Box(0.14, 0.05, 0.5), w.Rand()
-	shape.Layer, shape.Mask = debrisLayer, sceneryLayer
+	shape.Layer, shape.Mask = debrisLayer, sceneryLayer|Walls
 	for range 6 {
 		offset := random.Direction().Scale(0.3)
 		at := systems.AtPoint(PlaceOf(w, e).Add(offset).AddScaled(up, 0.6))

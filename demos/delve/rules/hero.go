@@ -69,7 +69,7 @@ func blade(clip string, from, to, length float64, damage int, skip uint32, color
 
 func spawnHero(w *ecs.World, player int, at geom.Vec3) {
 	body, steel := systems.Walker(), assets.RGB(0.5, 0.7, 1)
-	body.Radius, body.Height, body.Layer, body.Mask = 0.38, 1.7, heroLayer, sceneryLayer
+	body.Radius, body.Height, body.Layer, body.Mask = 0.38, 1.7, heroLayer, sceneryLayer|Walls|heroLayer
 	w.Spawn(systems.AtPoint(at), body, systems.Look{Player: player, Pitch: -0.6},
 		Hero{Player: player, Bag: Bag{{Potion, 2}, {Axe, 8}}}, Health{Points: heroHealth, Max: heroHealth},
 		systems.AnimationController{Model: "hero.glb", Graph: heroMoves},
@@ -100,7 +100,7 @@ func seatPlayers(w *ecs.World) {
 		if player < MaxHeroes && HeroOf(w, player) == 0 {
 			at := startingPlace(player)
 			if friend, ok := Heroes.First(w); ok && RunOf(w).Age(w) > 1 {
-				at = PlaceOf(w, friend)
+				at = PlaceOf(w, friend).Add(at.Scale(0.1)) // A little apart, so that the two slide off each other.
 			}
 			spawnHero(w, player, at)
 		}

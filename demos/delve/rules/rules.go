@@ -28,7 +28,7 @@ const (
 	heroLayer
 	foeLayer
 	debrisLayer
-	// Walls is a second layer of the walls, which the camera sees through.
+	// Walls holds the scenery that is tall, which the camera sees through.
 	Walls
 )
 

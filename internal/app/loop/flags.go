@@ -52,7 +52,7 @@ func (f *Flags) define() {
 	s.SetOutput(io.Discard)
 	f.Set, f.Ticks, f.Frames, f.Workers = s, -1, -1, min(runtime.GOMAXPROCS(0), 8)
 	s.BoolVar(&f.Headless, "headless", false, "no window and no OpenGL; one tick a frame, as fast as it can")
-	s.BoolVar(&f.Offscreen, "offscreen", false, "draw with no window or display")
+	s.BoolVar(&f.Offscreen, "offscreen", false, "draw with no window")
 	s.BoolVar(&f.Fullscreen, "fullscreen", false, "start on the whole screen")
 	s.Func("size", "the picture's size, as `1280x720`", f.parseSize)
 	s.Func("quality", "the renderer's `preset`; by default, chosen for the driver", func(text string) (err error) {

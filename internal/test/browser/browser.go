@@ -22,7 +22,7 @@ import (
 )
 
 // patience is how long anything may take, on a loaded machine.
-const patience = 40 * time.Second
+const patience = 3 * time.Minute
 
 // Browser is a Chromium with a profile of its own, which reaches nothing but loopback.
 type Browser struct {
