@@ -36,8 +36,8 @@ type OverlapQuery struct {
 	Found []Party
 }
 
-// A Batch is queries to answer together. Keep one and refill its slices, and it allocates nothing.
-type Batch struct {
+// A QueryBatch is queries to answer together. Keep one and refill its slices, and it allocates nothing.
+type QueryBatch struct {
 	Rays     []RayQuery
 	Casts    []CastQuery
 	Overlaps []OverlapQuery
@@ -45,7 +45,7 @@ type Batch struct {
 
 // Query fills in the results of a batch on the world's workers. They are those of the single calls. A filter's Accept
 // may be called from several goroutines at once.
-func (w *World) Query(b Batch) {
+func (w *World) Query(b QueryBatch) {
 	p := borrowProbe()
 	defer p.giveBack()
 	p.batch = batchJob{w, b}
@@ -56,7 +56,7 @@ func (w *World) Query(b Batch) {
 
 type batchJob struct {
 	world *World
-	Batch
+	QueryBatch
 }
 
 // Run implements pool.Job.

@@ -12,7 +12,7 @@ func TestABatchGivesWhatSingleQueriesDoAndAllocatesNothing(t *testing.T) {
 	m, random := newMedley(t, 100), geom.NewRand(1)
 	m.SetWorkers(3)
 	m.run(30)
-	var b physics.Batch
+	var b physics.QueryBatch
 	for range 200 {
 		at, along := random.Direction().Scale(5), random.Direction()
 		b.Rays = append(b.Rays, physics.RayQuery{Ray: geom.Ray{Origin: at, Direction: along}, MaxDistance: 9})

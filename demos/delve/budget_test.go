@@ -76,6 +76,7 @@ func TestHeapGoroutinesAndGLObjectsStayFlat(t *testing.T) {
 		if w.Time() > soak.Seconds()+1800 {
 			t.Fatalf("the bot is stuck at %+v", *rules.RunOf(w))
 		}
+		ecs.Resource[systems.Screen](w).PixelWidth = 32 * int(1-min(w.Tick()/3%20, 1)) // One frame in 20 is drawn.
 		game.Frame(50 * time.Millisecond)
 		before := won
 		if won = rules.RunOf(w).Phase == rules.Won; before || !won {

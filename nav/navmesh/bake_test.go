@@ -254,7 +254,7 @@ func TestADamagedMeshIsRefusedOrHarmless(t *testing.T) {
 		}
 		q, from, to := Query{Mesh: m}, geom.V(-6, 0, 0), geom.V(r.Range(-8, 8), 0, r.Range(-4, 4))
 		_ = q.Path(from, to, new(Path))
-		_, _ = q.Raycast(from, to)
+		_, _ = q.RayCast(from, to)
 		_, _ = q.RandomPoint(from, 20, &r)
 		new(Crowd).Step([]Mesh{m}, []Agent{walker(from, to)}, 0, 0.1)
 	}

@@ -2,7 +2,7 @@
 // it to a game. Every result has the same bits on every CPU and with any number of workers.
 //
 //   - Bake: [NewBuilder], [Builder.SetSolid], [Builder.Build]
-//   - Ask: [Query.Path], [Query.Nearest], [Query.Raycast], [Query.RandomPoint], [Query.NearestWall]
+//   - Ask: [Query.Path], [Query.Nearest], [Query.RayCast], [Query.RandomPoint], [Query.NearestWall]
 //   - Steer: [Crowd.Step], [Agent]
 //
 // A [Mesh] never changes, and an [Agent] is plain data. To roll back, keep the one and copy the other.

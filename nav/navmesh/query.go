@@ -110,9 +110,9 @@ type Hit struct {
 	Distance float64
 }
 
-// Raycast walks in a straight line, in plan, until it comes to the target or to a wall. It follows the ground, so it may
+// RayCast walks in a straight line, in plan, until it comes to the target or to a wall. It follows the ground, so it may
 // end above or below the target. The edge of the mesh is a wall, and so is that of an excluded area.
-func (q *Query) Raycast(from, to geom.Vec3) (Hit, error) {
+func (q *Query) RayCast(from, to geom.Vec3) (Hit, error) {
 	start, err := q.start(from, to, nil)
 	if err != nil {
 		return Hit{}, err

@@ -53,7 +53,7 @@ func TestWhatARayOrARandomPointReachesHasAPath(t *testing.T) {
 				t.Fatalf("seed %d: %v cannot be reached within 9 m of %v", seed, to, from)
 			}
 			wall, _ := q.NearestWall(from, 100)
-			hit, _ := q.Raycast(from, from.AddScaled(r.Direction(), 20))
+			hit, _ := q.RayCast(from, from.AddScaled(r.Direction(), 20))
 			if !wall.Wall || hit.Wall && hit.Distance < wall.Distance-1e-6 {
 				t.Fatalf("seed %d: from %v a ray gives %+v, and the nearest wall is %+v", seed, from, hit, wall)
 			}
@@ -94,14 +94,14 @@ func TestARayAndTheNearestWall(t *testing.T) {
 	l := flatLevel(t, 40, 40)
 	l.wall(5.2, 0, 0.4, 20)
 	q := Query{Mesh: l.mesh()}
-	ray, _ := q.Raycast(geom.V(-15, 0, 1), geom.V(15, 0, 1))
+	ray, _ := q.RayCast(geom.V(-15, 0, 1), geom.V(15, 0, 1))
 	wall, _ := q.NearestWall(geom.V(1, 0, 1), 10)
 	for _, hit := range []Hit{ray, wall} {
 		if !hit.Wall || hit.Position.Dist(geom.V(4.6, 0, 1)) > 0.21 || hit.Normal.X > -0.99 {
 			t.Errorf("the hit is %+v", hit)
 		}
 	}
-	clear, _ := q.Raycast(geom.V(-15, 0, 12), geom.V(15, 0, 12))
+	clear, _ := q.RayCast(geom.V(-15, 0, 12), geom.V(15, 0, 12))
 	far, _ := q.NearestWall(geom.V(-5, 0, 0), 3)
 	if clear.Wall || clear.Distance != 30 || far.Wall || far.Distance != 3 {
 		t.Errorf("the misses are %+v and %+v", clear, far)
@@ -169,7 +169,7 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 			from, to := centre.AddScaled(r.Direction(), 15), centre.AddScaled(r.Direction(), 15)
 			_ = q.Path(from, to, path)
 			_, _ = q.Nearest(from)
-			_, _ = q.Raycast(from, to)
+			_, _ = q.RayCast(from, to)
 			_, _ = q.NearestWall(from, 9)
 			_, _ = q.RandomPoint(from, 9, &r)
 		}

@@ -188,7 +188,7 @@ func (f *Foe) giveGround(w *ecs.World, t *systems.Transform) {
 	if f.recoil == (geom.Vec3{}) {
 		return
 	}
-	if hit, err := nav.Query(w, 0).Raycast(t.Position, t.Position.AddScaled(f.recoil, w.Dt())); err == nil {
+	if hit, err := nav.Query(w, 0).RayCast(t.Position, t.Position.AddScaled(f.recoil, w.Dt())); err == nil {
 		t.Position = hit.Position
 	}
 	f.recoil = f.recoil.Sub(f.recoil.ClampLen(25 * w.Dt()))

@@ -96,7 +96,7 @@ func (f *File) backupPath() string {
 }
 
 // backupHeading is the first line of a backup. The document follows, so that it can also be rescued by hand.
-const backupHeading = "// unsaved work on the version with the SHA-256 %x\n"
+const backupHeading = "// Takt's unsaved work, format 1, on the file with the SHA-256 %x\n"
 
 func (f *File) recover() error {
 	backup, err := os.ReadFile(f.backupPath())

@@ -83,3 +83,15 @@ func TestOnlyADocumentWithNoEditsFollowsItsFile(t *testing.T) {
 		t.Error("a file that is half typed must be reported, and not saved over")
 	}
 }
+
+func TestUnsavedWorkOfVersion1ComesBack(t *testing.T) {
+	dir := t.TempDir()
+	work, err := os.ReadFile("testdata/unsaved-v1")
+	path := filepath.Join(dir, "s.json")
+	if err := errors.Join(err, os.WriteFile(path, []byte("{\"entities\": []}\n"), 0o600), os.WriteFile(filepath.Join(dir, ".s.json.unsaved"), work, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	if f, err := Open(path); err != nil || !f.Recovered || f.Conflict || f.Len() != 1 {
+		t.Errorf("it opens as %+v: %v", f, err)
+	}
+}

@@ -114,7 +114,7 @@ func Sync() time.Duration {
 
 func (s *scale) isStale() bool {
 	count, _ := counter()
-	return fine()-s.fine >= syncInterval || (s.time(count) - s.at - (fine() - s.fine)).Abs() > syncInterval/100
+	return fine()-s.fine >= syncInterval || (s.time(count)-s.at-(fine()-s.fine)).Abs() > syncInterval/100
 }
 
 // followedBy returns the scale from a later reading on. Time carries on without a step.

@@ -68,7 +68,9 @@ func (r *Reader) Position() Position {
 func (r *Reader) Offset() int { return r.at }
 
 // From returns a new reader of the value at a position.
-func (r *Reader) From(p Position) *Reader { return &Reader{Lenient: r.Lenient, data: r.data, at: int(p)} }
+func (r *Reader) From(p Position) *Reader {
+	return &Reader{Lenient: r.Lenient, data: r.data, at: int(p)}
+}
 
 // MoveTo moves to a position.
 func (r *Reader) MoveTo(p Position) { r.at = int(p) }

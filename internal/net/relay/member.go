@@ -47,7 +47,7 @@ func (s *Server) accept(w http.ResponseWriter, r *http.Request) {
 	// Returning lets go of the request and its buffers.
 	s.serving.Go(func() {
 		defer leave()
-		defer socket.CloseNow()
+		defer func() { _ = socket.CloseNow() }() // it may be closed already
 		s.serve(socket, name)
 	})
 }

@@ -97,7 +97,7 @@ func (t *timeline) resume() {
 	clear(t.inputs.tags[:])
 	clear(t.own.tags[:])
 	t.restart()
-	t.confirmed, t.head = t.start, t.start
+	t.confirmed, t.head, t.reported = t.start, t.start, t.start
 	if t.start > 0 {
 		t.inputs.put(t.start - 1).Present = t.present // for predictions to go on from
 	}
