@@ -23,9 +23,10 @@ build:
 	@scripts/install-packages run
 	go build -o bin/takt ./cmd/takt
 
+# With CI=true, as .ci/run has it, this also compiles for other CPUs and systems, and runs browsers and matches.
 test:
 	@scripts/install-packages test
-	go test -timeout 30m ./...
+	go test -timeout 30m $(if $(CI),,-short) ./...
 
 lint: build $(GOLANGCI_LINT)
 	go build ./...

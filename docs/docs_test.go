@@ -109,12 +109,12 @@ func TestTheRecipesWork(t *testing.T) {
 		source += `import "github.com/takt3d/takt/` + name + "\"\n"
 	}
 	goTest(t, map[string]string{
-		"level.json": `{"entities": [{"nav.surface": {}}, {"transform": {"position": [0, -0.5, 0]}, "collider": {"box": [30, 1, 30]}},
+		"level.json": `{"prefabs": {"tower": {"name": "tower"}}, "entities": [{"nav.surface": {}}, {"transform": {"position": [0, -0.5, 0]}, "collider": {"box": [30, 1, 30]}},
 			{"transform": {"position": [5, 0, 5]}, "nav.agent": {}, "patrol": {"points": [[8, 0, 5], [5, 0, 5]]}}]}`,
 		"recipes_test.go": source + strings.Join(blocks(t, "recipes.md", "go"), "") + `
 func TestRecipes(t *testing.T) {
 	app := takt.New()
-	app.Use(nav.Plugin, melee, healthBars, patrols, slidingDoors, pickups, loading("level.json"))
+	app.Use(nav.Plugin, melee, healthBars, patrols, slidingDoors, pickups, building, loading("level.json"))
 	game := takttest.Start(t, app)
 	w := game.World
 	for guards.Count(w) == 0 {
@@ -125,12 +125,17 @@ func TestRecipes(t *testing.T) {
 	w.Spawn(medkit(geom.V(0, 1, 0)))
 	game.Tap(attack)
 	game.Ticks(300)
+	w.SpawnVisual(systems.At(0, 20, 20).LookingAt(geom.Vec3{}), systems.Camera{})
+	game.Ticks(1)
+	game.ClickAt(geom.V(-4, 0, 7))
+	tower, built := w.Find("tower")
 	guard, _ := guards.First(w)
 	for recipe, works := range map[string]bool{
-		"a melee hit":  ecs.Get[Health](w, foe).Points == 30,
-		"a health bar": ecs.Get[systems.Bar](w, foe).Fraction == 0.75,
+		"a melee hit":  ecs.Get[Health](w, foe).Points == 20, // by the key, and by the click
+		"a health bar": ecs.Get[systems.Bar](w, foe).Fraction == 0.5,
 		"a patrol":     ecs.Get[Patrol](w, guard).Next >= 2,
 		"a door":       ecs.Get[nav.Door](w, near).Open && !ecs.Get[nav.Door](w, far).Open,
+		"a click":      built && ecs.Get[systems.Transform](w, tower).Position.Dist(geom.V(-4, 0, 7)) < 0.01,
 		"a pickup":     ecs.Get[Health](w, hero).Points == 50 && medkits.Count(w) == 0,
 	} {
 		if !works {

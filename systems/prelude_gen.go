@@ -138,6 +138,9 @@ func DefinePrefab(w *ecs.World, name string, components ...any) {
 // Prefabs returns the prefabs that have been defined, by name.
 func Prefabs(w *ecs.World) map[string]ecs.Prefab { return spawn.Prefabs(w) }
 
+// PrefabNamed returns a copy of one prefab, such as a level's, to spawn from code. It panics if there is none of that name.
+func PrefabNamed(w *ecs.World, name string) ecs.Prefab { return spawn.PrefabNamed(w, name) }
+
 // BodyType is what moves a [Body].
 type BodyType = body.BodyType
 

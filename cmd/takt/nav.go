@@ -2,31 +2,39 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/internal/base/atomicfile"
+	"github.com/takt3d/takt/internal/base/diskpath"
 	"github.com/takt3d/takt/internal/base/jsonc"
 	"github.com/takt3d/takt/nav"
 	"github.com/takt3d/takt/nav/navmesh"
+	"github.com/takt3d/takt/scene"
+	"github.com/takt3d/takt/systems"
 )
 
 type navCommand struct {
-	Scene   string `arg:"" help:"A scene file or a glTF level. If it has no nav.surface, it is given the default one."`
-	Paths   string `placeholder:"PAIRS.json" help:"Find a path for each of {\"pairs\": [[[x, y, z], [x, y, z]], ...]}, and print JSON."`
-	Bake    string `placeholder:"FILE" help:"Write the mesh to a file, for the surface's \"baked\"."`
-	Surface string `placeholder:"NAME" help:"The entity whose nav.surface to use (default: the first)."`
-	Assets  string `placeholder:"DIR" help:"The folder that the scene's files must be in (default: its own)."`
-	Workers int    `default:"1" help:"The threads that bake. Times are CPU time, of all of them."`
+	Scene       string `arg:"" help:"A scene file or a glTF level. If it has no nav.surface, it is given the default one."`
+	Paths       string `placeholder:"PAIRS.json" help:"Find a path for each of {\"pairs\": [[[x, y, z], [x, y, z]], ...]}, and print JSON."`
+	Bake        string `placeholder:"FILE" help:"Write the mesh to a file, for the surface's \"baked\"."`
+	Surface     string `placeholder:"NAME" help:"The entity whose nav.surface to use (default: the first)."`
+	Assets      string `placeholder:"DIR" help:"The folder that the scene's files must be in (default: its own)."`
+	SkipUnknown bool   `help:"Pass over keys that takt does not know, such as a game's own components."`
+	Workers     int    `default:"1" help:"The threads that bake. Times are CPU time, of all of them."`
 }
 
 var navSurfaces = ecs.NewQuery1(ecs.Write[nav.Surface]())
@@ -85,7 +93,7 @@ func (c *navCommand) bake() (mesh navmesh.Mesh, took time.Duration, err error) {
 	app := newSceneApp()
 	args := []string{"--headless", "--workers", strconv.Itoa(c.Workers)}
 	loop.Of(app).Flags.Assets = c.Assets
-	if err := addScene(app, c.Scene); err != nil {
+	if err := c.addScene(app); err != nil {
 		return mesh, 0, err
 	}
 	if c.Assets != "" {
@@ -111,6 +119,25 @@ func (c *navCommand) bake() (mesh navmesh.Mesh, took time.Duration, err error) {
 		return mesh, 0, fmt.Errorf("%s: %w", c.Scene, navmesh.ErrNoGround)
 	}
 	return mesh, took, nil
+}
+
+func (c *navCommand) addScene(app *takt.App) error {
+	if !c.SkipUnknown || !strings.EqualFold(filepath.Ext(c.Scene), ".json") {
+		return addScene(app, c.Scene)
+	}
+	root := cmp.Or(c.Assets, diskpath.Dir(c.Scene))
+	text, errText := os.ReadFile(c.Scene)
+	draft, errDraft := scene.NewDraft(c.Scene, root) // which reads as the editor does
+	if err := cmp.Or(errText, errDraft); err != nil {
+		return err
+	}
+	loop.Of(app).Config.AssetDir = root
+	app.Setup(func(w *ecs.World) {
+		_, err := draft.StandIn(w, text)
+		app.Fail(err)
+		w.Spawn(systems.At(0, 0, 0), scene.Level{Path: draft.Path()})
+	}, ecs.Named("scene"))
+	return nil
 }
 
 func (c *navCommand) chooseSurface(w *ecs.World) (chosen ecs.Entity, err error) {

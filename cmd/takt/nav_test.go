@@ -55,3 +55,15 @@ func TestNavNamesTheFault(t *testing.T) {
 		}
 	}
 }
+
+func TestNavCanSkipAGamesOwnComponents(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "yard.json", yard)
+	writeFile(t, dir, "game.json", strings.Replace(yard, `"name": "a",`, `"name": "a", "creep": {"gold": 3},`, 1))
+	expectLine(t, dir, 1, `unknown key "creep"`, "nav", "game.json", "--bake", "yard.nav")
+	succeed(t, dir, "nav", "game.json", "--skip-unknown", "--bake", "yard.nav")
+	skipping := readFile(t, dir, "yard.nav")
+	if succeed(t, dir, "nav", "yard.json", "--bake", "yard.nav"); readFile(t, dir, "yard.nav") != skipping {
+		t.Error("it bakes another mesh")
+	}
+}

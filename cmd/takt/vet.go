@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/takt3d/takt/cmd/takt/internal/vet"
 )
@@ -17,6 +18,11 @@ func (c *vetCommand) Run() error {
 	check := vet.Check
 	if c.Fix {
 		check = vet.Fix
+	}
+	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 { // a person is waiting
+		defer time.AfterFunc(10*time.Second, func() {
+			fmt.Fprintln(os.Stderr, "Compiling for other CPUs, which takes a minute or two the first time.")
+		}).Stop()
 	}
 	findings, err := check("", c.Packages...)
 	if err != nil {

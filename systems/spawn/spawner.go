@@ -1,6 +1,7 @@
 package spawn
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -55,6 +56,15 @@ func DefinePrefab(w *ecs.World, name string, components ...any) {
 
 // Prefabs returns the prefabs that have been defined, by name.
 func Prefabs(w *ecs.World) map[string]ecs.Prefab { return prefab.All(w) }
+
+// PrefabNamed returns a copy of one prefab, such as a level's, to spawn from code. It panics if there is none of that name.
+func PrefabNamed(w *ecs.World, name string) ecs.Prefab {
+	components, ok := prefab.Named(w, name)
+	if !ok {
+		ext.Panicf(w, "there is no prefab %q; define it in a level or with systems.DefinePrefab, or use one of %.400q", name, slices.Sorted(maps.Keys(Prefabs(w))))
+	}
+	return components
+}
 
 var spawners = ecs.NewQuery1(ecs.Write[Spawner]())
 

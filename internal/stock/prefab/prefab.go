@@ -138,3 +138,9 @@ func All(w *ecs.World) map[string]ecs.Prefab {
 	}
 	return all
 }
+
+// Named is one entry of [All].
+func Named(w *ecs.World, name string) (ecs.Prefab, bool) {
+	components, _, ok := Find(w, 0, name)
+	return clone(w, components), ok
+}
