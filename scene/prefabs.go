@@ -21,7 +21,7 @@ type prefabReader struct {
 
 func (s *Scene) prefabReader(entities []ecs.Entity) *prefabReader {
 	r := &prefabReader{reader: s.reader(entities), read: map[*branch]ecs.Prefab{}, inner: map[string]bool{"..": true}}
-	for _, b := range s.branches {
+	for _, b := range s.branches { //takt:allow it fills a set
 		r.inner[b.name] = true
 	}
 	r.Scope = r

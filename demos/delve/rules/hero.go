@@ -197,7 +197,7 @@ func revive(w *ecs.World) {
 	Heroes.Each(w, func(e ecs.Entity, h *Hero, health *Health, _ *systems.Transform) {
 		if friend := FallenFriend(w, e); friend != 0 && h.Doing == "Kneel" && health.Points > 0 {
 			fallen := ecs.Mut[Hero](w, friend)
-			fallen.Revival += w.Dt() / reviveSeconds
+			fallen.Revival += float64(w.Dt() / reviveSeconds)
 			if fallen.Revival >= 1 {
 				heal(w, friend, heroHealth/2)
 			}
