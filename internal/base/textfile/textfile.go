@@ -28,9 +28,7 @@ func ToUTF8(data []byte) []byte {
 }
 
 // WithLF reads text with each CRLF as LF.
-func WithLF(text io.Reader) io.Reader {
-	return transform.NewReader(text, dropCR{}) //takt:allow it calls only the Reset of dropCR, and not every Reset in the program
-}
+func WithLF(text io.Reader) io.Reader { return transform.NewReader(text, dropCR{}) }
 
 type dropCR struct{ transform.NopResetter }
 

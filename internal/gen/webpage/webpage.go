@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/takt3d/takt/internal/gen/pack"
 	"github.com/takt3d/takt/internal/gen/tune"
 	"github.com/takt3d/takt/internal/gen/wasm"
 )
@@ -149,7 +150,10 @@ func (g *Game) Build(ctx context.Context, assets fs.FS) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Program = p.add("game-", ".bin", pack(program, g.options.Quick))
+	if !g.options.Quick {
+		program = pack.Module(program)
+	}
+	m.Program = p.add("game-", ".bin", program)
 	if err := p.addAssets(assets, m.Assets); err != nil {
 		return nil, err
 	}
@@ -206,6 +210,9 @@ func (g *Game) compile(ctx context.Context) ([]byte, error) {
 	if err := tune.Program(program, libraries); err != nil {
 		return nil, err
 	}
+	if err := program.JoinData(); err != nil {
+		return nil, err
+	}
 	return program.Encode(g.options.Quick), nil
 }
 
@@ -228,7 +235,7 @@ func (g *Game) script(ctx context.Context) ([]byte, error) {
 	if err := errors.Join(errSupport, errCore); err != nil {
 		return nil, err
 	}
-	script := fmt.Appendf(nil, "(() => {\n\"use strict\";\n%s\nfunction loadGo() {\n%s}\n", core, support)
+	script := fmt.Appendf(nil, "(() => {\n\"use strict\";\n%s\n%s\nfunction loadGo() {\n%s}\n", core, pack.Script, support)
 	for _, pkg := range g.packages {
 		names, _ := fs.Glob(os.DirFS(pkg.Dir), "*.page.js") // the pattern is valid
 		for _, name := range names {

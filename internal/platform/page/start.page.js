@@ -47,7 +47,7 @@ takt.roles.page = () => {
 
   async function compile() {
     const packed = await takt.downloads.get(manifest.program, "the game");
-    return WebAssembly.compile(await takt.unpack(packed));
+    return WebAssembly.compile(await unpack(packed));
   }
 
   // The smallest module that uses a vector.
@@ -116,5 +116,3 @@ takt.roles.page = () => {
   if (manifest.live) followBuilds();
   run().catch((error) => takt.fail(error.message, errors));
 };
-
-takt.unpack = (packed) => new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();

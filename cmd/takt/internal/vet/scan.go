@@ -32,7 +32,7 @@ type scanner struct {
 	info    *types.Info
 	foreign bool // the package is not in the main module
 	// imported has the interfaces that imports outside the standard library declare.
-	imported []*types.Interface
+	imported []*types.TypeName
 	// products has the variables, as written, that were last given a product.
 	products map[string]bool
 	// aliases has what each local variable was last given, in the order of the source, if that is
@@ -115,7 +115,7 @@ func (s *scanner) key(object types.Object) string {
 	switch o := object.(type) {
 	case *types.Func:
 		if recv := o.Signature().Recv(); recv != nil && types.IsInterface(recv.Type()) {
-			return methodKey(o, s.foreign)
+			return methodKey(o, s.scopeCalled(o))
 		}
 		return strings.ReplaceAll(o.Origin().FullName(), " ", "")
 	case *types.Var:
@@ -127,42 +127,6 @@ func (s *scanner) key(object types.Object) string {
 }
 
 func (s *scanner) keyAt(pos token.Pos) string { return fmt.Sprintf("%s@%d", s.pkg.Path(), pos) }
-
-// methodKey stands for every method that a call through an interface might reach.
-// The game's calls are taken to reach the game's methods, and libraries' theirs.
-func methodKey(method *types.Func, foreign bool) string {
-	signature := method.Signature()
-	return fmt.Sprintf("method.%t.%s/%d/%d", foreign, method.Id(), signature.Params().Len(), signature.Results().Len())
-}
-
-func isMethodKey(key string) bool { return strings.HasPrefix(key, "method.") }
-
-// importedInterfaces returns the interfaces by which a plugin or a library may call the game.
-func importedInterfaces(pkg *types.Package) (found []*types.Interface) {
-	for _, imported := range pkg.Imports() {
-		if host, _, _ := strings.Cut(imported.Path(), "/"); !strings.Contains(host, ".") {
-			continue
-		}
-		for _, name := range imported.Scope().Names() {
-			if declared, ok := imported.Scope().Lookup(name).(*types.TypeName); ok && types.IsInterface(declared.Type()) {
-				found = append(found, declared.Type().Underlying().(*types.Interface))
-			}
-		}
-	}
-	return found
-}
-
-// servesImport reports whether a method implements part of an imported interface.
-func (s *scanner) servesImport(method *types.Func) bool {
-	receiver := method.Signature().Recv().Type()
-	if _, ok := receiver.(*types.Pointer); !ok {
-		receiver = types.NewPointer(receiver)
-	}
-	return slices.ContainsFunc(s.imported, func(i *types.Interface) bool {
-		declared, _, _ := types.LookupFieldOrMethod(i, false, s.pkg, method.Name())
-		return declared != nil && types.Implements(receiver, i)
-	})
-}
 
 // made is the key of the functions that a function makes or returns.
 func made(key string) string { return key + "#made" }
@@ -181,11 +145,9 @@ func (s *scanner) declaration(d *ast.FuncDecl, fixed bool) {
 	if fixed || hasDirective(d.Doc, fixedDirective) {
 		s.Roots = append(s.Roots, Root{self, s.pkg.Path()})
 	}
-	for _, foreign := range []bool{false, true} {
-		if d.Recv != nil && (foreign == s.foreign || foreign && s.servesImport(object)) {
-			implementations := s.function(methodKey(object, foreign))
-			implementations.Uses = append(implementations.Uses, self)
-		}
+	for _, scope := range s.scopesServed(object) {
+		implementations := s.function(methodKey(object, scope))
+		implementations.Uses = append(implementations.Uses, self)
 	}
 	clear(s.products)
 	s.body(key, d, d.Body)
@@ -289,13 +251,6 @@ func isFunction(object types.Object) bool {
 		return ok
 	}
 	return false
-}
-
-// isStandardInterfaceMethod leaves out such methods as Error and Write, which nearly anything might have.
-func isStandardInterfaceMethod(object types.Object) bool {
-	method, ok := object.(*types.Func)
-	return ok && method.Signature().Recv() != nil && types.IsInterface(method.Signature().Recv().Type()) &&
-		(method.Pkg() == nil || slices.Contains([]string{"io", "io/fs", "fmt", "encoding", "image", "hash", "reflect"}, method.Pkg().Path()))
 }
 
 func (s *scanner) use(f *Function, n ast.Node, key string) {

@@ -127,13 +127,17 @@ func Add(s *ecs.Schedule, sail Sail) {
 	dir := testenv.Module(t, "example.com/game", fstest.MapFS{
 		"wind/go.mod":  {Data: []byte("module example.com/wind\ngo 1.26\n")},
 		"wind/wind.go": {Data: []byte(plugin)},
+		// This library knows nothing of sails, so its Fill is not the plugin's.
+		"pump/go.mod":  {Data: []byte("module example.com/pump\ngo 1.26\n")},
+		"pump/pump.go": {Data: []byte("package pump\nimport \"time\"\ntype Tank struct{}\nfunc (Tank) Fill() { time.Sleep(0) }")},
 		"main.go": {Data: []byte(`package main
-import ("time"; "example.com/wind")
+import ("time"; "example.com/wind"; _ "example.com/pump")
 type jib struct{}
 func (jib) Fill() { time.Sleep(0) }
 func main() { wind.Add(nil, jib{}) }`)},
 	})
-	edit := exec.Command("go", "mod", "edit", "-require=example.com/wind@v0.0.0", "-replace=example.com/wind=./wind")
+	edit := exec.Command("go", "mod", "edit", "-require=example.com/wind@v0.0.0", "-replace=example.com/wind=./wind",
+		"-require=example.com/pump@v0.0.0", "-replace=example.com/pump=./pump")
 	edit.Dir = dir
 	if out, err := edit.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
