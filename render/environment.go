@@ -143,16 +143,26 @@ func (r *Renderer) drawSky(p *viewPlan, features glsl.Features, width, height in
 		if len(r.suns) == 0 || e.Background.A >= 1 {
 			return
 		}
-		v := draw.View{Rotation: p.Rotation, Lens: assets.Lens{FOV: pick(p.camera.orthographic, 2*math.Atan(0.3), p.Lens.FOV)}}
-		x, y, ok := v.Project(r.suns[0].Direction.Neg(), float64(width), float64(height))
-		reach := 0.12 * float64(height) / math.Tan(v.Lens.FOV/2)
-		if !ok || math.Abs(x) > 1e5 || math.Abs(y) > 1e5 {
+		// A sun that is out of view is drawn once all the same, so that turning to it compiles nothing.
+		area := r.sunArea(p, width, height)
+		if _, compiled := r.builtin[glsl.Variant{Program: glsl.Sky, Features: features}.Canonical()]; compiled && area.Empty() {
 			return
 		}
-		corner, side := image.Pt(int(x-reach), int(float64(height)-y-reach)), int(2*reach)
-		r.device.SetScissor(image.Rect(0, 0, side, side).Add(corner))
+		r.device.SetScissor(area)
 		defer r.device.ClearScissor()
 	}
 	r.device.SetEncodeSRGB(true)
 	r.fullScreen(r.use(glsl.Sky, features))
+}
+
+// sunArea returns the pixels of the sun and its glow, which are none if it is behind the camera.
+func (r *Renderer) sunArea(p *viewPlan, width, height int) image.Rectangle {
+	v := draw.View{Rotation: p.Rotation, Lens: assets.Lens{FOV: pick(p.camera.orthographic, 2*math.Atan(0.3), p.Lens.FOV)}}
+	x, y, ok := v.Project(r.suns[0].Direction.Neg(), float64(width), float64(height))
+	if !ok || math.Abs(x) > 1e5 || math.Abs(y) > 1e5 {
+		return image.Rectangle{}
+	}
+	reach := 0.12 * float64(height) / math.Tan(v.Lens.FOV/2)
+	corner, side := image.Pt(int(x-reach), int(float64(height)-y-reach)), int(2*reach)
+	return image.Rect(0, 0, side, side).Add(corner)
 }

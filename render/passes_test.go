@@ -52,3 +52,16 @@ func TestAPassInAStackedViewLeavesTheFirstViewsDepthToPostPasses(t *testing.T) {
 	s.Passes = []draw.Pass{{Layers: 2, Shader: &assets.Shader{Source: "vec4 pass(Pixel p) { return vec4(0); }"}}}
 	expectPixel(t, "the depth", s.picture(), 8, 8, grey(255), 1)
 }
+
+func TestTurningToTheSunCompilesNothing(t *testing.T) {
+	s := newStage(t, 64, 36, draw.Lowest())
+	toSun := geom.V(0, 1, 2)
+	s.Lights = append(s.Lights, draw.Light{Light: assets.Light{Kind: assets.DirectionalLight, Intensity: 3, Color: assets.White}, Direction: toSun.Normalize().Neg()})
+	s.lookAt(geom.Vec3{}, toSun.Neg())
+	s.draw()
+	calls := s.draw().DrawCalls
+	s.lookAt(geom.Vec3{}, toSun)
+	if stats := s.draw(); stats.Compiled != 0 || stats.DrawCalls != calls+1 {
+		t.Errorf("it compiled %d shaders, and went from %d draw calls to %d", stats.Compiled, calls, stats.DrawCalls)
+	}
+}

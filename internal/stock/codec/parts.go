@@ -23,18 +23,23 @@ func Part[T any](p *Parts) *T {
 	return nil
 }
 
+// scratchValue is where a reader puts each component of one type, and what that starts as.
+type scratchValue struct{ value, defaults reflect.Value }
+
 // Add returns the entity's component of a type, with its defaults if it is new.
 func (r *Reader) Add(p *Parts, typ *store.Type) reflect.Value {
 	if missing := typ.ID + 1 - len(r.scratch); missing > 0 {
-		r.scratch = append(r.scratch, make([]reflect.Value, missing)...)
+		r.scratch = append(r.scratch, make([]scratchValue, missing)...)
 	}
-	if !r.scratch[typ.ID].IsValid() {
-		r.scratch[typ.ID] = reflect.New(typ.Type).Elem()
+	s := &r.scratch[typ.ID]
+	if !s.value.IsValid() {
+		s.value, s.defaults = reflect.New(typ.Type).Elem(), reflect.New(typ.Type).Elem()
+		SetDefaults(s.defaults)
 	}
-	v := r.scratch[typ.ID]
+	v := s.value
 	if !slices.ContainsFunc(p.List, func(c store.Component) bool { return c.Type == typ }) {
 		v.SetZero()
-		SetDefaults(v)
+		typ.Copy(v.Addr().UnsafePointer(), s.defaults.Addr().UnsafePointer(), 1)
 		p.List = append(p.List, store.Component{Type: typ, Value: v.Addr().UnsafePointer()})
 	}
 	return v

@@ -74,7 +74,7 @@ type Reader struct {
 	Entities []ecs.Entity // by place in the file; nil while checking
 	Tick     uint64       // on which they are spawned
 	Scope    Scope
-	scratch  []reflect.Value // by Type.ID: where a component is read into
+	scratch  []scratchValue // by Type.ID: where a component is read into
 }
 
 // Cached returns what build made for the value here when the file was checked, so
