@@ -38,6 +38,7 @@ type interaction struct {
 	down             bool
 	shift, ctrl, alt bool
 	now, pending     gestures
+	backlog          backlog
 
 	hovered, pressedIn id // the panels under the cursor and under the press
 	active             id // what the button went down on
@@ -97,13 +98,9 @@ func (u *UI) Take(e input.Event) bool {
 	g := &u.pending
 	switch {
 	case e.Kind == input.CursorMoved:
-		at := geom.Vec2{X: e.Cursor.X / u.zoom, Y: e.Cursor.Y / u.zoom}
-		g.moved, u.cursor = g.moved || at != u.cursor, at
-		if u.down {
-			g.drag = at
-		}
-		return false
+		return u.takePointer(e)
 	case e.Kind == input.FocusLost:
+		u.backlog.events = u.backlog.events[:0]
 		u.down, u.shift, u.ctrl, u.alt, u.carried = false, false, false, false, carried{}
 		clear(u.pads[:])
 		return false
@@ -119,17 +116,30 @@ func (u *UI) Take(e input.Event) bool {
 		return false
 	case e.Source.IsPad():
 		return u.takePad(e)
+	case e.Source == input.MouseX || e.Source == input.MouseY:
+		return u.down && u.active != 0
 	case e.Source >= input.MouseLeft:
-		return u.takeMouse(e)
+		return u.takePointer(e)
 	}
 	return u.takeKey(e)
 }
 
-func (u *UI) takeMouse(e input.Event) bool {
-	g, over := &u.pending, u.panelAt(u.cursor) != 0
+func (u *UI) inUnits(pixels geom.Vec2) geom.Vec2 {
+	return geom.Vec2{X: pixels.X / u.zoom, Y: pixels.Y / u.zoom}
+}
+
+func (u *UI) applyPointer(e input.Event) bool {
+	g := &u.pending
+	if e.Kind == input.CursorMoved {
+		at := u.inUnits(e.Cursor)
+		g.moved, u.cursor = g.moved || at != u.cursor, at
+		if u.down {
+			g.drag = at
+		}
+		return false
+	}
+	over := u.panelAt(u.cursor) != 0
 	switch {
-	case e.Source == input.MouseX || e.Source == input.MouseY:
-		return u.down && u.active != 0
 	case e.Source == input.WheelY && over:
 		g.wheel += e.Value
 	case e.Source == input.MouseRight && e.Value > 0:
@@ -206,6 +216,7 @@ func (u *UI) takePad(e input.Event) bool {
 
 // beginInput acts on the events since the last frame, whose panels and targets are still there.
 func (u *UI) beginInput() {
+	u.catchUp()
 	for i := range u.pads {
 		pad := &u.pads[i]
 		if pad.held == 0 {

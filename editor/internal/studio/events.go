@@ -1,6 +1,8 @@
 package studio
 
 import (
+	"slices"
+
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
 )
@@ -34,7 +36,9 @@ func (v event) released(s input.Source) bool {
 type devices struct {
 	down   map[input.Source]bool
 	cursor geom.Vec2
-	events []event
+	// waiting has not been seen by anything yet, and events by the panes alone.
+	waiting []input.Event
+	events  []event
 	// entered and escaped say that Enter or Escape was pressed in this frame, which a text field does not tell apart.
 	entered, escaped bool
 	clickedWith      modifiers
@@ -76,6 +80,30 @@ func (d *devices) endFrame() { d.events, d.entered, d.escaped = d.events[:0], fa
 
 // take sees each event before the game does, and reports whether to keep it from the game.
 func (e *Editor) take(in input.Event) bool {
+	if e.play.on && len(e.devices.waiting) == 0 {
+		return e.route(in)
+	}
+	e.devices.waiting = append(e.devices.waiting, in)
+	return true
+}
+
+// routeAction routes the events that wait, up to one that may change what the next are for: a click may open a field,
+// and a key a dialog. It reports whether it came to one.
+func (e *Editor) routeAction() (ended bool) {
+	d, routed := &e.devices, 0
+	for ; routed < len(d.waiting) && !ended; routed++ {
+		v := event{Event: d.waiting[routed]}
+		isKey := v.Source < input.MouseLeft && v.pressed(v.Source)
+		endsTyping := v.Source == input.KeyEnter || v.Source == input.KeyNumEnter || v.Source == input.KeyEscape || v.Source == input.KeyTab
+		ended = v.released(input.MouseLeft) || v.released(input.MouseRight) || isKey && (endsTyping || !e.ui.Typing())
+		e.route(v.Event)
+	}
+	d.waiting = slices.Delete(d.waiting, 0, routed)
+	return ended
+}
+
+// route gives an event to the panes or keeps it for the viewport, and reports whether it is not for the game.
+func (e *Editor) route(in input.Event) bool {
 	d := &e.devices
 	d.note(in)
 	v := event{in, d.cursor, d.modifiers()}

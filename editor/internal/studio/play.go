@@ -233,6 +233,10 @@ func (p *play) gameHasCamera() (has bool) {
 
 func (e *Editor) playFrame(dt float64) {
 	p, w := &e.play, e.app.World()
+	for len(e.devices.waiting) > 0 { // what came just after F5
+		e.routeAction()
+	}
+	e.beginUI(dt)
 	e.layout.viewport = e.ui.Screen()
 	e.showPlayPanes()
 	e.ui.EndFrame()

@@ -29,6 +29,10 @@ const (
 	previewDelay = 0.4
 )
 
+// settlingPasses is how often the panes are shown before an action has had all its effects: a key asks for a dialog,
+// that opens, and its field takes the keyboard.
+const settlingPasses = 3
+
 var frameLabel = profile.NewLabel("editor", "editor")
 
 // Editor is one game's editor.
@@ -155,12 +159,27 @@ func (e *Editor) frame(dt float64) *ecs.World {
 	ecs.Resource[systems.Screen](game).Redraw = true
 	e.screen = *ecs.Resource[systems.Screen](game)
 	e.noteLeft -= dt
-	e.beginUI(dt)
 	e.followDisk(dt)
 	if e.play.on {
 		e.playFrame(dt)
 		return nil
 	}
+	// A slow frame may hold several actions. Each is done before the next is looked at, and Play starts between frames.
+	for len(e.play.due) == 0 && e.routeAction() {
+		for range settlingPasses {
+			e.respond(0)
+		}
+		e.extract()
+	}
+	e.respond(dt)
+	e.updatePreviews(dt)
+	e.drawStage(dt)
+	return e.level.World
+}
+
+// respond shows the panes, and acts on the events that have been routed.
+func (e *Editor) respond(dt float64) {
+	e.beginUI(dt)
 	e.showPanes()
 	e.ui.EndFrame()
 	e.runLater()
@@ -169,9 +188,6 @@ func (e *Editor) frame(dt float64) *ecs.World {
 	if !e.devices.down[input.MouseLeft] { // all of one drag of a number is one step
 		e.level.Commit(e.label)
 	}
-	e.updatePreviews(dt)
-	e.drawStage(dt)
-	return e.level.World
 }
 
 func (e *Editor) runLater() {
