@@ -65,11 +65,18 @@ func spellVector(before, after geom.Vec3) (text string, changed bool) {
 	return "[" + strings.Join(parts, ", ") + "]", changed
 }
 
-// SpellRotation returns a rotation as a file has it.
+// SpellRotation returns a rotation as a file has it. Of the two quaternions for one rotation, it always gives the same.
 func SpellRotation(q geom.Quat) string {
+	sign := 1.0
+	for _, x := range [4]float64{q.W, q.X, q.Y, q.Z} {
+		if Number(x, rotationDecimals) != "0" {
+			sign = math.Copysign(1, x)
+			break
+		}
+	}
 	parts := make([]string, 4)
 	for i, x := range [4]float64{q.X, q.Y, q.Z, q.W} {
-		parts[i] = Number(x*math.Copysign(1, q.W+1e-9), rotationDecimals)
+		parts[i] = Number(x*sign, rotationDecimals)
 	}
 	return "[" + strings.Join(parts, ", ") + "]"
 }

@@ -105,7 +105,7 @@ func (b *brush) handle(e *Editor, v event) bool {
 
 // box returns what the brush takes up about its position, when it has a rotation.
 func (b *brush) box(e *Editor, rotation geom.Quat) geom.AABB {
-	return e.level.Box(b.ghost, systems.Transform{Rotation: rotation, Scale: b.pose.Scale})
+	return e.standingBox(b.ghost, systems.Transform{Rotation: rotation, Scale: b.pose.Scale})
 }
 
 func (b *brush) hover(e *Editor, cursor geom.Vec2, with modifiers) {

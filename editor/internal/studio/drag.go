@@ -30,7 +30,7 @@ func (e *Editor) grab(h handle, lead *level.Node, from geom.Vec2) gesture {
 	g := &dragGesture{handle: h, gizmo: e.gizmoAt(e.canvas(nil), e.pivot()), held: l.Hold(e.selection.nodes), from: from, lead: l.WorldPlace(lead)}
 	g.lead.Position = l.Origin(lead)
 	if h.kind == surfaceHandle {
-		g.leadBox = l.Box(lead.Entity, shifted(g.lead, g.lead.Position.Neg()))
+		g.leadBox = e.standingBox(lead.Entity, g.lead)
 		for n := range g.held.Nodes {
 			v, _ := ecs.Try[systems.Visibility](l.World, n.Entity)
 			v.Layers = heldLayer

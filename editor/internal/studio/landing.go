@@ -3,6 +3,7 @@ package studio
 import (
 	"math"
 
+	"github.com/takt3d/takt/ecs"
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/systems"
 )
@@ -16,6 +17,20 @@ const steepest = 0.5
 
 // footOf returns how far above its origin something starts, which is negative if it reaches below.
 func footOf(box geom.AABB) float64 { return pick(box.IsEmpty(), 0, box.Min.Y) }
+
+// rootShare is the most of its height that something reaches below its origin, if that part is meant to be in the ground.
+const rootShare = 0.2
+
+// standingBox returns the box that an entity is placed by, about its position. That leaves out the roots of a tree or
+// the buried part of a rock, but no part of a body, which would be pushed out of the ground.
+func (e *Editor) standingBox(entity ecs.Entity, pose systems.Transform) geom.AABB {
+	pose.Position = geom.Vec3{}
+	box := e.level.Box(entity, pose)
+	if below := -footOf(box); below > 0 && below < rootShare*box.Size().Y && !ecs.Has[systems.Body](e.level.World, entity) {
+		box.Min.Y = 0
+	}
+	return box
+}
 
 // hangs reports whether something is made to go on a wall, as a torch is: it starts at its origin and reaches along +Z.
 func hangs(box geom.AABB) bool {

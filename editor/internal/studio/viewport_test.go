@@ -78,3 +78,28 @@ func TestAStrokeLaysPiecesEdgeToEdgeAndNeverTwice(t *testing.T) {
 		t.Errorf("it laid\n%s", d.level.Bytes())
 	}
 }
+
+func TestRootsGoIntoTheGroundButNoPartOfABodyDoes(t *testing.T) {
+	const tree = `{"name": "tree", "transform": {"position": [2, 0, 2]}, "collider": {"box": [1, 4, 1], "offset": [0, 1.5, 0]}`
+	for more, want := range map[string]string{`}`: `[5, 0, 2]`, `, "body": {}}`: `[5, 0.5, 2]`} {
+		d := sitAt(t, floor, tree+more)
+		grip := d.onScreen(geom.V(2, 0.2, 2))
+		d.clickAt(grip)
+		d.dragBetween(grip, grip.Add(d.onScreen(geom.V(5, 0, 2)).Sub(d.onScreen(geom.V(2, pick(more == `}`, 0, -0.5), 2)))))
+		d.expect("tree", want)
+	}
+}
+
+func TestAPieceIsNotLaidTwiceHoweverItWasTurnedAbout(t *testing.T) {
+	d := sitAt(t)
+	d.click("Shapes and lights ")
+	d.click("point light")
+	for _, key := range []input.Source{input.KeyLeftBracket, input.KeyRightBracket} {
+		d.keys(key, key)
+		d.clickAt(d.onScreen(geom.V(0, 0, 0)))
+		d.keys(input.KeyRightBracket, input.KeyRightBracket)
+	}
+	if d.level.Len() != 1 {
+		t.Errorf("it laid\n%s", d.level.Bytes())
+	}
+}
