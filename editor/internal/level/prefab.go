@@ -58,6 +58,19 @@ func (l *Level) MakePrefab(n *Node, name string) error {
 	})
 }
 
+// SwapPrefab makes those of some nodes that are instances into instances of another prefab, with the same overrides.
+func (l *Level) SwapPrefab(nodes []*Node, name string) error {
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n *Node) bool { return l.PrefabOf(n) == "" })
+	if len(nodes) == 0 {
+		return errors.New("nothing that is selected is an instance of a prefab")
+	}
+	return l.Try(func() {
+		for _, n := range nodes {
+			l.SetOwn(n, doc.Set(l.Own(n), doc.Quote(name), prefabKey))
+		}
+	})
+}
+
 // Apply moves an instance's overrides, and the entities that have been put below it, into its prefab.
 func (l *Level) Apply(n *Node) error {
 	name := l.PrefabOf(n.Owner)

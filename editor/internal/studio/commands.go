@@ -59,6 +59,7 @@ func init() {
 		{"Entity", "Group", ctrl, input.KeyG, selected, func(e *Editor) { e.group() }},
 		{"Entity", "Take from its parent", ctrl | shift, input.KeyG, selected, func(e *Editor) { e.check(e.level.Reparent(e.selection.nodes, nil)) }},
 		{"Entity", "Make a prefab", ctrl, input.KeyM, selected, (*Editor).askForPrefab},
+		{"Entity", "Swap its prefab", ctrl | shift, input.KeyM, selected, (*Editor).askForSwap},
 
 		{"View", "Frame the selection", 0, input.KeyF, 0, (*Editor).frameSelection},
 		{"View", "Frame all", 0, input.KeyHome, 0, func(e *Editor) { e.frameNodes(e.level.All()) }},
@@ -293,5 +294,11 @@ func (e *Editor) askForPrefab() {
 			e.browser.tab = prefabsTab
 			e.notify("%q is now a prefab, and is in the browser below.", name)
 		})
+	})
+}
+
+func (e *Editor) askForSwap() {
+	e.chooseFrom("Swap for", e.level.Prefabs(), func(name string) {
+		e.edit("swap for "+name, func() { e.check(e.level.SwapPrefab(e.selection.nodes, name)) })
 	})
 }

@@ -81,3 +81,26 @@ func TestEveryComponentCanBeAddedAndShown(t *testing.T) {
 		}
 	}
 }
+
+func TestInstancesSwapTheirPrefabAndKeepTheirOverrides(t *testing.T) {
+	const file = `{"version": 1, "prefabs": {"wall": {"collider": {"box": [4, 3, 1]}}, "lit wall": {"prefab": "wall", "light": {}}}, "entities": [
+  {"name": "a", "prefab": "wall", "transform": {"position": [4, 0, 0]}, "tint": "#ff0000"},
+  {"name": "b", "prefab": "wall"},
+  {"name": "c"}
+]}`
+	d := sit(t, takt.New(), write(t, t.TempDir(), "s.json", file))
+	swap := func() {
+		d.keys(input.KeyLeftControl, input.KeyLeftShift, input.KeyM)
+		d.enter("lit")
+	}
+	d.click("c")
+	if swap(); !d.noteBad || d.level.Modified() {
+		t.Errorf("for what is no instance, the note is %q", d.note)
+	}
+	d.keys(input.KeyLeftControl, input.KeyA)
+	swap()
+	want := strings.NewReplacer(`"a", "prefab": "wall"`, `"a", "prefab": "lit wall"`, `"b", "prefab": "wall"`, `"b", "prefab": "lit wall"`).Replace(file)
+	if got := string(d.level.Bytes()); got != want {
+		t.Errorf("it is\n%s", got)
+	}
+}
