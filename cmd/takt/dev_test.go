@@ -26,12 +26,13 @@ func TestDevCarriesAGameThroughEditsAndFailures(t *testing.T) {
 	dir := testenv.Module(t, "live", os.DirFS("testdata/live"))
 	g := xvfb.Start(t, "^Live$", os.Args[0], "dev", dir, "--", "--quality", "lowest", "--report", "report.json")
 	var now liveStatus
+	read := func() bool {
+		data, _ := os.ReadFile(filepath.Join(dir, "status.json"))
+		return json.Unmarshal(data, &now) == nil
+	}
 	until := func(what string, condition func() bool) {
 		t.Helper()
-		g.Until(what, func() bool {
-			data, _ := os.ReadFile(filepath.Join(dir, "status.json"))
-			return json.Unmarshal(data, &now) == nil && condition()
-		})
+		g.Until(what, func() bool { return read() && condition() })
 	}
 	restarted := func(what string, act func()) {
 		t.Helper()
@@ -49,7 +50,7 @@ func TestDevCarriesAGameThroughEditsAndFailures(t *testing.T) {
 	until("a point is earned", func() bool { return now.Score.Points == 1 && now.Camera == 7 })
 
 	save("2, oops")
-	g.Until("the compile error is shown", func() bool { return strings.Contains(g.Output(), "main.go:14") })
+	g.Until("the compile error is shown", func() bool { return strings.Contains(g.Output(), "main.go:15") })
 	ticks := now.Score.Ticks
 	source = strings.Replace(source, "// more fields\n}", "Lives int\n}\n\nfunc (s *Score) SetDefaults() { s.Lives = 3 }", 1)
 	restarted("the second build runs", func() { save(`2, 10, "tick"`) })
@@ -92,6 +93,27 @@ func TestDevCarriesAGameThroughEditsAndFailures(t *testing.T) {
 	}
 	readFile(t, dir, "report.json")
 
+	t.Run("the editor plays from the start in a new build", func(t *testing.T) {
+		g = xvfb.Start(t, "^Live$", os.Args[0], "dev", dir, "--", "--quality", "lowest", "--edit", "level.json")
+		play := func() {
+			before := now.Process
+			g.AwaitFrames(3)
+			g.Do("key", "F5")
+			g.Until("it plays", func() bool { return read() && now.Process != before })
+		}
+		play()
+		g.Do("key", "space")
+		g.Until("a point is earned", func() bool { return read() && now.Score.Points == 10 })
+		save(`5, 10, ""`)
+		g.Until("the new build starts", func() bool { return strings.Contains(g.Output(), "setting up build 5") })
+		g.Focus("^Live$")
+		play()
+		if now.Score.Points != 0 {
+			t.Errorf("it starts with %+v", now.Score)
+		}
+		g.Interrupt()
+		g.Wait()
+	})
 	t.Run("ends with its game", func(t *testing.T) {
 		succeed(t, dir, "dev", "--", "--headless", "--ticks", "5")
 		if status, out := command(t, dir, "dev", ".", "--", "--headles"); status != 2 || !strings.Contains(out, "--headless") {

@@ -4,6 +4,7 @@ package devtools
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/takt3d/takt/assets"
@@ -49,6 +50,9 @@ type Tools struct {
 	panels
 	note     string
 	noteLeft float64
+	// detailHeight is that of the problem's text in the last frame.
+	detailHeight float64
+	over         *ui.UI // for ShowOver
 }
 
 // Install adds the systems and keys. Call it before setup, so that a game's UI sees input first.
@@ -71,25 +75,48 @@ func (t *Tools) show(w *ecs.World) {
 	own, skin := u.Theme, u.Skin
 	u.Theme, u.Skin = theme, ui.Skin{}
 	t.showPanels(w, u)
-	bottom := ui.Box{Anchor: ui.Bottom, Width: min(u.Screen().Width-32, 720)}
-	if t.noteLeft > 0 {
+	switch {
+	case t.noteLeft > 0:
 		t.noteLeft -= w.Dt()
-		u.Panel("takt note", bottom, func() { u.Text(t.note) })
-	} else if headline, detail, _ := strings.Cut(t.Problem, "\n"); headline != "" {
-		u.Panel("takt error", bottom, func() {
-			u.Styled(ui.Style{Bold: true, Color: red}, "%s", headline)
-			u.Text("%s", detail)
-		})
-	} else if err != nil {
-		u.Panel("takt error", bottom, func() {
-			text := err.Error()
-			u.Styled(ui.Style{Bold: true, Color: red}, "An asset is broken")
-			u.Text(text[:min(len(text), maxErrorLen)])
-		})
+		u.Panel("takt note", atBottom(u), func() { u.Text(t.note) })
+	case t.Problem != "":
+		t.showProblem(u, t.Problem)
+	case err != nil:
+		t.showProblem(u, fmt.Sprintf("An asset is broken\n%.*s", maxErrorLen, err))
 	}
 	u.Theme, u.Skin = own, skin
 	u.EndFrame()
 	if t.ShowOverlay || t.ShowInspector || t.noteLeft > 0 {
 		ecs.Resource[systems.Screen](w).Redraw = true
 	}
+}
+
+func atBottom(u *ui.UI) ui.Box {
+	return ui.Box{Anchor: ui.Bottom, Width: min(u.Screen().Width-32, 720)}
+}
+
+// showProblem scrolls a long detail, whose start says the most, and would otherwise go off the top of the screen.
+func (t *Tools) showProblem(u *ui.UI, problem string) {
+	headline, detail, _ := strings.Cut(problem, "\n")
+	u.Panel("takt error", atBottom(u), func() {
+		u.Styled(ui.Style{Bold: true, Color: red}, "%s", headline)
+		u.Scroll("detail", min(t.detailHeight, u.Screen().Height/2), func() {
+			u.Column(ui.Layout{}, func() { u.Text("%s", detail) })
+			t.detailHeight = u.Last().Area.Height
+		})
+	})
+}
+
+// ShowOver draws the Problem over a world that a tool shows in place of the game's.
+func (t *Tools) ShowOver(shown *ecs.World, screen systems.Screen) {
+	if t.Problem == "" || !(screen.Width > 0) {
+		return
+	}
+	if t.over == nil {
+		t.over = ui.New()
+		t.over.Theme = theme
+	}
+	scale := float64(screen.PixelWidth) / screen.Width
+	t.over.BeginFrame(ui.Frame{Overlay: &systems.DrawList(shown).Overlay, Width: screen.Width, Height: screen.Height, Scale: scale})
+	t.showProblem(t.over, t.Problem)
 }

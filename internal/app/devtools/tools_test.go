@@ -4,6 +4,7 @@ package devtools_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -95,6 +96,37 @@ func TestABrokenAssetShowsOnScreen(t *testing.T) {
 	}
 	if _, shown := systems.UI(g.World).Find("An asset is broken"); !shown {
 		t.Error("nothing is shown")
+	}
+}
+
+func TestALongProblemKeepsItsStartOnScreen(t *testing.T) {
+	app := newGame()
+	g := start(t, app, "--quality", "lowest")
+	detail := strings.Repeat("a line\n", 200)
+	loop.Of(app).Tools.Problem = "It does not compile.\n" + detail
+	g.Ticks(3)
+	for _, text := range []string{"It does not compile.", detail} {
+		if area, shown := systems.UI(g.World).Find(text); !shown || area.Y < 0 {
+			t.Errorf("%.20q is at %v", text, area)
+		}
+	}
+}
+
+func TestAProblemShowsOverAToolsWorldToo(t *testing.T) {
+	app, tool := newGame(), ecs.NewWorld()
+	app.Cover(func(float64) *ecs.World {
+		systems.DrawList(tool).Reset()
+		ecs.SetResource(tool, *ecs.Resource[systems.Screen](app.World()))
+		return tool
+	})
+	g := start(t, app, "--quality", "lowest")
+	before := len(systems.DrawList(tool).Overlay.Vertices)
+	loop.Of(app).Tools.Problem = "It does not compile.\nmain.go:1"
+	if err := loop.Of(app).Frame(loop.OneTick); err != nil {
+		t.Fatal(err)
+	}
+	if len(systems.DrawList(tool).Overlay.Vertices) <= before || g.World.Tick() != 0 {
+		t.Errorf("nothing is drawn, at tick %d", g.World.Tick())
 	}
 }
 

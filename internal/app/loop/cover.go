@@ -1,6 +1,9 @@
 package loop
 
-import "github.com/takt3d/takt/ecs"
+import (
+	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/systems"
+)
 
 // Preview is takt.Preview.
 type Preview struct {
@@ -20,5 +23,6 @@ func (l *Loop) drawCover(shown *ecs.World) error {
 	if !l.wantsDrawing() {
 		return nil
 	}
+	l.Tools.ShowOver(shown, *ecs.Resource[systems.Screen](l.World))
 	return l.Display.draw(shown)
 }

@@ -125,6 +125,9 @@ func (c *liveCode) newest(accept func(*recording.File) bool) *recording.File {
 
 func (c *liveCode) carryWorld() error {
 	l, start := c.loop, c.loop.World.Tick()
+	if l.Flags.value("edit") != "" {
+		return nil // the editor plays from the end of setup, and keeps its own document
+	}
 	file := c.newest(func(*recording.File) bool { return true })
 	if file == nil {
 		return nil

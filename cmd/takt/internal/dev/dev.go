@@ -155,7 +155,7 @@ func (s *session) retire() (played bool) {
 func (s *session) afterEnd() (over bool, err error) {
 	g := s.game
 	played, status := s.retire(), g.process.ProcessState.ExitCode()
-	why, crashed := g.failure()
+	why, crashed := g.failure(s.dir)
 	switch {
 	case status == livecode.ExitRestart:
 		for _, path := range livecode.Recordings(s.folder) {

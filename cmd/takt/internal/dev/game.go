@@ -64,10 +64,10 @@ func (g *game) await() {
 }
 
 // failure returns the part of an ended game's errors that says why, and whether it crashed.
-func (g *game) failure() (why string, crashed bool) {
+func (g *game) failure(dir string) (why string, crashed bool) {
 	text := "\n" + strings.TrimSpace(string(g.errors))
 	if at := max(strings.LastIndex(text, "\npanic: "), strings.LastIndex(text, "\nfatal error: ")); at >= 0 {
-		return strings.ReplaceAll(text[at+1:], "\t", "    "), true
+		return shortStack(text[at+1:], dir), true
 	}
 	return cmp.Or(text[strings.LastIndexByte(text, '\n')+1:], g.process.ProcessState.String()), false
 }

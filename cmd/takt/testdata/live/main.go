@@ -7,6 +7,7 @@ import (
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/editor"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/systems"
 )
@@ -30,6 +31,7 @@ func main() {
 		if fault == "setup" {
 			panic("a planted fault in setup")
 		}
+		println("setting up build", build)
 		ecs.SetResource(w, Score{})
 		camera = w.SpawnVisual(systems.At(0, 0, 0), systems.Camera{})
 	})
@@ -53,5 +55,6 @@ func main() {
 		app.Fail(os.WriteFile("status.tmp", status, 0o644))
 		app.Fail(os.Rename("status.tmp", "status.json"))
 	})
+	app.Use(editor.Plugin)
 	app.Main()
 }
