@@ -164,6 +164,14 @@ func (f *File) wait() (err error) {
 // Close waits until unsaved work is in the hidden copy.
 func (f *File) Close() error { return errors.Join(f.wait(), f.Backup(), f.wait()) }
 
+// Abandon drops the hidden copy, for work that is not wanted. The disk's file is not read, so it may be in any state.
+func (f *File) Abandon() error {
+	f.SetSaved()
+	f.backed = f.Version()
+	_ = f.wait() // a backup is of no more use
+	return f.removeBackup()
+}
+
 // Save replaces the file, all at once. Unless told to overwrite, it refuses with [ErrChanged] if the disk has another's work.
 func (f *File) Save(overwrite bool) error {
 	held, err := f.read()

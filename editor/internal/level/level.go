@@ -273,10 +273,15 @@ func (l *Level) setFault(n *Node, err error) {
 	}
 }
 
-// FaultCount returns how many of the file's entities have a fault.
-func (l *Level) FaultCount() int { return len(l.faulty) }
+// FaultCount returns how many of the file's entities have a fault, and one more if its settings have.
+func (l *Level) FaultCount() int {
+	if l.HeaderFault != nil {
+		return len(l.faulty) + 1
+	}
+	return len(l.faulty)
+}
 
-// Faulty returns those entities, in order.
+// Faulty returns the entities that have a fault, in order.
 func (l *Level) Faulty() []*Node { return l.Sorted(slices.Collect(maps.Keys(l.faulty))) }
 
 // Has reports whether a node is still in the file.

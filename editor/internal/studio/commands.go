@@ -190,7 +190,7 @@ func (e *Editor) quit() {
 			}
 		}},
 		answer{"Discard", func() {
-			if e.check(e.level.Reload()) {
+			if e.check(e.level.Abandon()) {
 				e.app.Quit()
 			}
 		}})

@@ -175,6 +175,9 @@ func (e *Editor) showStatus() {
 
 func (e *Editor) selectNextFault() {
 	faulty, next := e.level.Faulty(), 0
+	if e.level.HeaderFault != nil {
+		faulty = append(faulty, nil) // with nothing selected, the inspector shows the settings
+	}
 	for i, n := range faulty {
 		if n == e.selection.primary() {
 			next = (i + 1) % len(faulty)

@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/ecs/ext"
 	"github.com/takt3d/takt/editor/internal/level"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/base/diskpath"
@@ -145,11 +146,20 @@ func (e *Editor) start() error {
 	input.DevicesOf(game).Intercept(e.take)
 	e.app.BeforeFrame(e.play.beforeFrame)
 	e.app.Cover(e.frame)
-	e.app.OnStop(e.level.Close)
+	e.app.OnStop(e.close)
 	if e.level.Recovered {
 		e.notify("Work that was never saved has been restored. Ctrl+Z goes back to the file.")
 	}
 	return nil
+}
+
+// close says what became of unsaved work, since closing the window asks nothing.
+func (e *Editor) close() error {
+	err := e.level.Close()
+	if err == nil && e.level.Modified() {
+		ext.Warnf(e.app.World(), "%s has edits that were not saved; they come back when it is next opened in the editor", e.file)
+	}
+	return err
 }
 
 // frame returns the world to show, or nil for the game.
