@@ -146,6 +146,7 @@ func TestFaultsGiveOneLineAndTheirStatus(t *testing.T) {
 		"run s.json --headless --ticks 1 --report s.json/r.json": "1 cannot write s.json/r.json",
 		"run":                          "2 takes one scene file",
 		"run s.json --tiks 3":          "2 the nearest is --ticks",
+		"run s.json --edit s.json":     "2 app.Use(editor.Plugin)",
 		"run s.json --record ./s.json": "2 would overwrite ./s.json",
 		"run s.json --size big":        "2 as 1280x720",
 		"run s.json --headless --screenshot s.png": "2 use --offscreen",

@@ -20,6 +20,9 @@ type NamedBudget struct {
 	Limit time.Duration
 }
 
+// minGateFrames is how many frames it takes for the first two to be under a hundredth of them.
+const minGateFrames = 200
+
 var budgetStages = []ecs.Stage{ecs.FixedUpdate, ecs.Update, ecs.Render}
 
 func (p *Profiling) parseBudget(text string) error {
@@ -73,6 +76,9 @@ func (l *Loop) setBudgets() error {
 			slices.Sort(names)
 			err := fmt.Errorf("the budget for %q names no stage or system; the nearest is %q, and --systems lists all",
 				b.Name, suggest.Nearest(b.Name, names))
+			if _, counted := limitKinds[b.Name]; counted {
+				err = fmt.Errorf("the budget for %q is an amount, not a time, as in draws=500 or memory=256MB", b.Name)
+			}
 			if i >= len(p.Budgets) {
 				return &StatusError{ExitUsage, err}
 			}
@@ -118,7 +124,7 @@ func (l *Loop) gate() error {
 			continue
 		}
 		text := fmt.Sprintf("over budget: the 99th percentile of %s is %.3f ms, and its budget is %.4g ms", b.Label.Name(), ms(p99), ms(b.Limit))
-		errs = append(errs, errors.New(text+l.describeOffences(b.Label)))
+		errs = append(errs, errors.New(text+l.describeOffences(b.Label)+l.describeStart(b.Label, p99)))
 	}
 	if len(errs) == 0 {
 		return nil
@@ -132,6 +138,16 @@ func (l *Loop) describeOffences(budget profile.Label) (text string) {
 		text += fmt.Sprintf("\n  %d of %d frames, at worst %s", o.Count, l.Frames, o.Worst)
 	}
 	return text
+}
+
+// describeStart explains a percentile that no overrun accounts for, since the first two frames are timed but not blamed.
+func (l *Loop) describeStart(budget profile.Label, p99 time.Duration) string {
+	const rounding = 0.9 // a percentile comes from a histogram
+	accounts := func(o perf.Offence) bool { return o.Worst.Budget == budget && ms(o.Worst.Took) >= rounding*ms(p99) }
+	if l.Frames >= minGateFrames || slices.ContainsFunc(l.offences(), accounts) {
+		return ""
+	}
+	return fmt.Sprintf("\n  that is from the first two frames, which load and compile; run at least %d, so that they are under 1%%", minGateFrames)
 }
 
 // OverrunReport is the overruns of one budget that had the same culprit, with the figures of the worst.

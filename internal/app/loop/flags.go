@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/takt3d/takt/internal/app/devtools"
 	"github.com/takt3d/takt/internal/base/suggest"
 	"github.com/takt3d/takt/render/draw"
 )
@@ -150,6 +152,12 @@ func (f *Flags) explain(err error) error {
 		return err
 	}
 	if name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		if devtools.Release && slices.Contains([]string{"edit", "inspector", "overlay", "live"}, name) {
+			return Usagef("a release build has no --%s", name)
+		}
+		if name == "edit" {
+			return Usagef("--edit needs app.Use(editor.Plugin) in the game; takt edit opens a scene file without it")
+		}
 		var known []string
 		f.Set.VisitAll(func(fl *flag.Flag) { known = append(known, fl.Name) })
 		return Usagef("unknown flag --%s; the nearest is --%s, and --help lists all", name, suggest.Nearest(name, known))

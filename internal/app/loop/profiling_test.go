@@ -73,6 +73,26 @@ func TestASlowSystemFailsTheBudgetAndIsNamed(t *testing.T) {
 	}
 }
 
+func TestABudgetThatOnlyTheFirstFramesBreakSaysSo(t *testing.T) {
+	for ticks, want := range map[string]int{"60": 3, "200": 0} {
+		p := plant()
+		p.FixedUpdate(func(w *ecs.World) {
+			if p.loop.Frames < 2 {
+				p.spend(50)(w)
+			}
+		})
+		if err := p.run("--ticks", ticks, "--budget", "tick=4ms"); statusOf(err) != want || want == 3 && !strings.Contains(err.Error(), "the first two frames") {
+			t.Errorf("%s ticks: %v", ticks, err)
+		}
+	}
+}
+
+func TestATimeForAnAmountIsExplained(t *testing.T) {
+	if err := plant().run("--ticks", "1", "--budget", "draws=5ms"); statusOf(err) != 2 || !strings.Contains(err.Error(), "not a time") {
+		t.Error(err)
+	}
+}
+
 func TestABudgetInCodeWarnsButFailsOnlyWithTheFlag(t *testing.T) {
 	for args, want := range map[string]int{"--ticks 10": 0, "--ticks 10 --budget 1s": 3} {
 		p, heard := plant(), 0

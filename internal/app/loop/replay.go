@@ -119,7 +119,7 @@ func (l *Loop) startReplay(path string) error {
 		fmt.Fprintf(l.Stderr, "%s is a crash file, of\n%s\n", path, file.CrashReport())
 	}
 	if file.Panicked(file.Steps) {
-		l.Warn(fmt.Errorf("%s ends with tick %d, which panicked when it was recorded", path, file.Steps))
+		l.Warn(fmt.Errorf("the last of the %d ticks in %s panicked when it was recorded", file.Steps, path))
 	}
 	if l.Flags.Seek > 0 {
 		if err := player.Seek(uint64(l.Flags.Seek)); err != nil {

@@ -94,6 +94,9 @@ func TestAReleaseHasNoToolsFitsTheScreenAndItsCrashReplays(t *testing.T) {
 	if with, without := run(t, development, "--help"), run(t, release, "--help"); len(tools.FindAllString(with, -1)) != 3 || tools.MatchString(without) {
 		t.Errorf("a release's flags are\n%s\nand the others'\n%s", without, with)
 	}
+	if out, err := exec.CommandContext(t.Context(), release, "--inspector").CombinedOutput(); err == nil || !strings.Contains(string(out), "a release build has no --inspector") {
+		t.Errorf("--inspector gives %v: %s", err, out)
+	}
 	if text := string(must(os.ReadFile(filepath.Join(folder, notices.File)))); !strings.Contains(text, "glfw") {
 		t.Errorf("the notices are %s", text)
 	}
