@@ -77,6 +77,10 @@ func TestDevCarriesAGameThroughEditsAndFailures(t *testing.T) {
 	if now.Build != 2 || now.Score != held || held.Points != 10 || held.Ticks <= ticks {
 		t.Fatalf("the world was %+v after the panic, and is now %+v", held, now)
 	}
+	save(`6, 10, "frame"`)
+	g.Until("it has failed with ticks and without", func() bool { return strings.Count(g.Output(), "setting up build 6") == 3 })
+	g.Focus("^Live$")
+	g.AwaitFrames(3) // which show the panic alone
 	restarted("the mended build runs", func() { save(`4, 10, ""`) })
 	until("it plays on", func() bool { return now.Build == 4 && now.Score.Points == 10 && now.Score.Ticks > held.Ticks })
 

@@ -29,6 +29,8 @@ type Command struct {
 	Problem string `json:",omitempty"`
 	// Hold, in the first command, shows the world without running ticks.
 	Hold bool `json:",omitempty"`
+	// Blank goes with Hold, and runs no frame systems either, so that only the Problem shows.
+	Blank bool `json:",omitempty"`
 	// HandOver says that a new build is ready.
 	HandOver bool `json:",omitempty"`
 }

@@ -222,6 +222,9 @@ func (c *liveCode) beforeFrame() error {
 	l := c.loop
 	l.Realtime = true // the end of a match clears it
 	c.restoreCameras()
+	if c.first.Blank && l.Cover == nil {
+		l.Cover = l.blankCover()
+	}
 	select {
 	case command, more := <-c.commands:
 		l.Tools.Problem, ecs.Resource[systems.Screen](l.World).Redraw = command.Problem, true
@@ -264,3 +267,15 @@ func (heldDriver) Advance(l *Loop, _ int) error {
 }
 
 func (heldDriver) Done(*Loop) bool { return false }
+
+// blankCover shows an empty world in place of the game's.
+func (l *Loop) blankCover() func(dt float64) *ecs.World {
+	blank := ecs.NewWorld()
+	return func(float64) *ecs.World {
+		screen := ecs.Resource[systems.Screen](l.World)
+		screen.Redraw = true
+		ecs.SetResource(blank, *screen)
+		systems.DrawList(blank).Reset()
+		return blank
+	}
+}

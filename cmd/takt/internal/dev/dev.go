@@ -169,14 +169,16 @@ func (s *session) afterEnd() (over bool, err error) {
 	case s.lastGood == "":
 		say("the game failed; save again once it is mended")
 		return false, nil
+	case g.first.Blank: // it fails even with no systems
+		return false, nil
+	case g.first.Hold: // it fails even with no ticks, so a frame system does
+		g.first.Blank = true
+		return false, s.launch(s.lastGood, g.first)
 	}
 	say("the game failed, and its world is kept; save again once it is mended")
-	switch {
-	case g.held: // it fails even with no ticks
-		return false, nil
-	case played:
+	if played {
 		why = "The game failed, and waits as it was just before. Save the mended code, or start afresh with F7.\n" + why
-	default:
+	} else {
 		why = "The new build did not start, so the world waits. Save the mended code, or start afresh with F7.\n" + why
 	}
 	return false, s.launch(s.lastGood, livecode.Command{Problem: why, Hold: true})

@@ -18,7 +18,7 @@ const patience = time.Minute
 // game is a running build.
 type game struct {
 	program  string
-	held     bool
+	first    livecode.Command
 	process  *exec.Cmd
 	commands io.WriteCloser
 	errors   tail
@@ -28,7 +28,7 @@ type game struct {
 }
 
 func (s *session) launch(program string, first livecode.Command) (err error) {
-	g := &game{program: program, held: first.Hold, ended: make(chan struct{}), before: livecode.NextRecording(s.folder)}
+	g := &game{program: program, first: first, ended: make(chan struct{}), before: livecode.NextRecording(s.folder)}
 	g.process = exec.Command(program, s.flags...)
 	g.process.Dir, g.process.Env = s.dir, append(g.process.Environ(), livecode.FolderVariable+"="+s.folder)
 	g.process.Stdout, g.process.Stderr = os.Stdout, io.MultiWriter(os.Stderr, &g.errors)

@@ -47,6 +47,9 @@ func main() {
 		}
 	})
 	app.Update(func(w *ecs.World) {
+		if fault == "frame" {
+			panic("a planted fault in a frame")
+		}
 		at := ecs.Mut[systems.Transform](w, camera)
 		if input.DevicesOf(w).Pressed(input.KeyC) {
 			at.Position.X = 7
