@@ -11,6 +11,7 @@ import (
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/assets"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/ecs/ext"
 	"github.com/takt3d/takt/editor/internal/level"
 	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/base/diskpath"
@@ -28,6 +29,10 @@ const (
 	// previewDelay lets a run of edits end before a preview, which may be slow, is made again.
 	previewDelay = 0.4
 )
+
+// settlingPasses is how often the panes are shown before an action has had all its effects: a key asks for a dialog,
+// that opens, and its field takes the keyboard.
+const settlingPasses = 3
 
 var frameLabel = profile.NewLabel("editor", "editor")
 
@@ -141,11 +146,20 @@ func (e *Editor) start() error {
 	input.DevicesOf(game).Intercept(e.take)
 	e.app.BeforeFrame(e.play.beforeFrame)
 	e.app.Cover(e.frame)
-	e.app.OnStop(e.level.Close)
+	e.app.OnStop(e.close)
 	if e.level.Recovered {
 		e.notify("Work that was never saved has been restored. Ctrl+Z goes back to the file.")
 	}
 	return nil
+}
+
+// close says what became of unsaved work, since closing the window asks nothing.
+func (e *Editor) close() error {
+	err := e.level.Close()
+	if err == nil && e.level.Modified() {
+		ext.Warnf(e.app.World(), "%s has edits that were not saved; they come back when it is next opened in the editor", e.file)
+	}
+	return err
 }
 
 // frame returns the world to show, or nil for the game.
@@ -155,12 +169,27 @@ func (e *Editor) frame(dt float64) *ecs.World {
 	ecs.Resource[systems.Screen](game).Redraw = true
 	e.screen = *ecs.Resource[systems.Screen](game)
 	e.noteLeft -= dt
-	e.beginUI(dt)
 	e.followDisk(dt)
 	if e.play.on {
 		e.playFrame(dt)
 		return nil
 	}
+	// A slow frame may hold several actions. Each is done before the next is looked at, and Play starts between frames.
+	for len(e.play.due) == 0 && e.routeAction() {
+		for range settlingPasses {
+			e.respond(0)
+		}
+		e.extract()
+	}
+	e.respond(dt)
+	e.updatePreviews(dt)
+	e.drawStage(dt)
+	return e.level.World
+}
+
+// respond shows the panes, and acts on the events that have been routed.
+func (e *Editor) respond(dt float64) {
+	e.beginUI(dt)
 	e.showPanes()
 	e.ui.EndFrame()
 	e.runLater()
@@ -169,9 +198,6 @@ func (e *Editor) frame(dt float64) *ecs.World {
 	if !e.devices.down[input.MouseLeft] { // all of one drag of a number is one step
 		e.level.Commit(e.label)
 	}
-	e.updatePreviews(dt)
-	e.drawStage(dt)
-	return e.level.World
 }
 
 func (e *Editor) runLater() {

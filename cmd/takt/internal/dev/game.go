@@ -18,7 +18,7 @@ const patience = time.Minute
 // game is a running build.
 type game struct {
 	program  string
-	held     bool
+	first    livecode.Command
 	process  *exec.Cmd
 	commands io.WriteCloser
 	errors   tail
@@ -28,7 +28,7 @@ type game struct {
 }
 
 func (s *session) launch(program string, first livecode.Command) (err error) {
-	g := &game{program: program, held: first.Hold, ended: make(chan struct{}), before: livecode.NextRecording(s.folder)}
+	g := &game{program: program, first: first, ended: make(chan struct{}), before: livecode.NextRecording(s.folder)}
 	g.process = exec.Command(program, s.flags...)
 	g.process.Dir, g.process.Env = s.dir, append(g.process.Environ(), livecode.FolderVariable+"="+s.folder)
 	g.process.Stdout, g.process.Stderr = os.Stdout, io.MultiWriter(os.Stderr, &g.errors)
@@ -64,10 +64,10 @@ func (g *game) await() {
 }
 
 // failure returns the part of an ended game's errors that says why, and whether it crashed.
-func (g *game) failure() (why string, crashed bool) {
+func (g *game) failure(dir string) (why string, crashed bool) {
 	text := "\n" + strings.TrimSpace(string(g.errors))
 	if at := max(strings.LastIndex(text, "\npanic: "), strings.LastIndex(text, "\nfatal error: ")); at >= 0 {
-		return strings.ReplaceAll(text[at+1:], "\t", "    "), true
+		return shortStack(text[at+1:], dir), true
 	}
 	return cmp.Or(text[strings.LastIndexByte(text, '\n')+1:], g.process.ProcessState.String()), false
 }
