@@ -107,20 +107,21 @@ func ClosestPoint(w *ecs.World, point geom.Vec3, maxDistance float64, filter Fil
 // Sensed yields what is inside an entity's sensor, or the sensors that its solid collider or character is in. Spawn and
 // despawn through w.Defer() meanwhile.
 func Sensed(w *ecs.World, e ecs.Entity) iter.Seq[Touch] {
-	return func(yield func(Touch) bool) {
-		b := readBridge(w)
-		body := b.bodyOf(store.Entity(e))
-		if body == 0 {
-			return
+	return func(yield func(Touch) bool) { readBridge(w).sensed(e, yield) } // short enough to inline, so a loop allocates nothing
+}
+
+func (b *bridge) sensed(e ecs.Entity, yield func(Touch) bool) {
+	body := b.bodyOf(store.Entity(e))
+	if body == 0 {
+		return
+	}
+	for collider := range b.world.Colliders(body) {
+		if b.world.ColliderDef(collider).Tag != uint64(e) {
+			continue
 		}
-		for collider := range b.world.Colliders(body) {
-			if b.world.ColliderDef(collider).Tag != uint64(e) {
-				continue
-			}
-			for p := range b.world.Sensed(collider) {
-				if !yield(touchOf(p)) {
-					return
-				}
+		for p := range b.world.Sensed(collider) {
+			if !yield(touchOf(p)) {
+				return
 			}
 		}
 	}
@@ -129,20 +130,21 @@ func Sensed(w *ecs.World, e ecs.Entity) iter.Seq[Touch] {
 // Contacts yields the patches where an entity's body touches others, each as a hit on the other collider, whose Distance
 // is the gap: up to 2 cm, or negative. Spawn and despawn through w.Defer() meanwhile.
 func Contacts(w *ecs.World, e ecs.Entity) iter.Seq[Hit] {
-	return func(yield func(Hit) bool) {
-		b := readBridge(w)
-		body := b.bodyOf(store.Entity(e))
-		if body == 0 {
-			return
+	return func(yield func(Hit) bool) { readBridge(w).contacts(e, yield) }
+}
+
+func (b *bridge) contacts(e ecs.Entity, yield func(Hit) bool) {
+	body := b.bodyOf(store.Entity(e))
+	if body == 0 {
+		return
+	}
+	for c := range b.world.Contacts(body) {
+		hit := Hit{Touch: touchOf(c.B), Normal: c.Normal.Neg(), Distance: c.Separations[0]}
+		for i := range c.Count {
+			hit.Point, hit.Distance = hit.Point.AddScaled(c.Points[i], 1/float64(c.Count)), min(hit.Distance, c.Separations[i])
 		}
-		for c := range b.world.Contacts(body) {
-			hit := Hit{Touch: touchOf(c.B), Normal: c.Normal.Neg(), Distance: c.Separations[0]}
-			for i := range c.Count {
-				hit.Point, hit.Distance = hit.Point.AddScaled(c.Points[i], 1/float64(c.Count)), min(hit.Distance, c.Separations[i])
-			}
-			if !yield(hit) {
-				return
-			}
+		if !yield(hit) {
+			return
 		}
 	}
 }

@@ -48,10 +48,9 @@ func write(path string, fill func(io.Writer) error) error {
 	if IsStream(path) {
 		return writeThrough(path, fill)
 	}
-	if _, err := os.Stat(path); err == nil {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
+	path, err := followLinks(path)
+	if err != nil {
+		return err
 	}
 	if err := os.MkdirAll(diskpath.Dir(path), 0o755); err != nil {
 		return err
@@ -113,4 +112,20 @@ func buffered(file io.Writer, fill func(io.Writer) error) error {
 		return err
 	}
 	return w.Flush()
+}
+
+// followLinks returns the file that a symbolic link leads to, even if that does not exist yet.
+func followLinks(path string) (string, error) {
+	const mostLinks = 40 // as in Linux
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // it is no link
+		}
+		if !filepath.IsAbs(target) {
+			target = diskpath.Dir(path) + string(filepath.Separator) + target // Join would cancel a ".." against a link
+		}
+		path = target
+	}
+	return "", errors.New("its symbolic links go round in a circle")
 }

@@ -106,3 +106,17 @@ func TestATrialLeavesNothing(t *testing.T) {
 		t.Errorf("the folder holds %v", files)
 	}
 }
+
+func TestALinkToAFileThatIsNotThereYetStaysALink(t *testing.T) {
+	dir := t.TempDir()
+	link, circle := filepath.Join(dir, "link"), filepath.Join(dir, "circle")
+	if err := errors.Join(os.Symlink("save", link), os.Symlink("circle", circle)); err != nil {
+		t.Skip(err)
+	}
+	must(t, atomicfile.WriteBytes(link, []byte("new")))
+	holds(t, filepath.Join(dir, "save"), "new")
+	holds(t, link, "new")
+	if err := atomicfile.WriteBytes(circle, nil); err == nil {
+		t.Error("a link to itself was written")
+	}
+}

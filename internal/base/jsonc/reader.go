@@ -394,8 +394,10 @@ func (r *Reader) Skip() {
 	case '"':
 		r.text()
 	default:
-		if !r.Null() && !r.literal("true") && !r.literal("false") {
+		if word := r.word(); word != "" && strings.Contains("+-.0123456789", word[:1]) {
 			r.Number()
+		} else if !r.Null() && !r.literal("true") && !r.literal("false") {
+			r.Expected("a value, such as a number or text in double quotes")
 		}
 	}
 }

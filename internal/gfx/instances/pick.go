@@ -13,7 +13,7 @@ import (
 func (t *Table) RayCast(origin, direction geom.Vec3, layers uint32) (slot uint32, distance float64, normal geom.Vec3, ok bool) {
 	t.Refresh()
 	distance = math.Inf(1)
-	eye := narrow(origin)
+	ray, eye := geom.Ray{Origin: origin, Direction: direction}, narrow(origin)
 	slack := 1e-6 * math.Sqrt(origin.Dot(origin))
 	for _, b := range t.batches {
 		if b.Layers&layers == 0 {
@@ -21,9 +21,8 @@ func (t *Table) RayCast(origin, direction geom.Vec3, layers uint32) (slot uint32
 		}
 		for _, index := range b.chunks {
 			c, base := &t.chunks[index], uint32(index)*ChunkSize
-			low, high := widen(c.low), widen(c.high)
-			middle, reach := low.Add(high).Scale(0.5).Sub(origin), low.Dist(high)/2+float64(c.radius)+slack
-			if along := middle.Dot(direction); middle.Dot(middle)-along*along > reach*reach {
+			box := geom.AABB{Min: widen(c.low), Max: widen(c.high)}.Expand(float64(c.radius) + slack)
+			if entry, hit := ray.HitAABB(box); !hit || entry > distance {
 				continue
 			}
 			for m := t.cullDistance(&b.Key, &eye, base, c.live&^c.hidden); m != 0; m &= m - 1 {
