@@ -150,6 +150,20 @@ func TestEachLimitIsNamed(t *testing.T) {
 	}
 }
 
+func TestNoHelloLeavesAnEmptyRoomBehind(t *testing.T) {
+	s := started(t, Config{})
+	for i, lead := range []*relaywire.Lead{nil, {Host: 1, Term: 5}} {
+		for _, create := range []bool{false, true} {
+			hello := &relaywire.Hello{Token: rand.Text(), Ticket: make([]byte, sha256.Size), Create: create, Lead: lead}
+			before := s.Rooms()
+			c := greet(t, s.Address(), fmt.Sprint(create, "-", i), relaywire.Control{Hello: hello})
+			if made := s.Rooms() > before; made != (c.answer.Welcome != nil) {
+				t.Errorf("%+v gets %+v, and a room: %v", hello, c.answer, made)
+			}
+		}
+	}
+}
+
 func TestAnAddressHasOnlySoManyConnections(t *testing.T) {
 	at := started(t, Config{MaxPerAddress: 2}).Address()
 	host, guest := enter(t, at, "a", "s", true), enter(t, at, "a", "s", false)

@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"cmp"
 	"crypto/subtle"
 	"fmt"
 	"slices"
@@ -42,7 +41,10 @@ func (s *Server) enter(name string, hello *relaywire.Hello, m *member) (*room, *
 		return nil, &refusal{"rooms", fmt.Sprintf("the relay has its limit of %d rooms", s.config.MaxRooms)}
 	case r == nil:
 		r = &room{name: name, ticket: hello.Ticket, ports: s.turn.openRange(), members: map[relaywire.Member]*member{}, hostHeard: time.Now()}
-		r.lead = *cmp.Or(hello.Lead, &relaywire.Lead{Host: m.id, Term: 1})
+		r.lead = relaywire.Lead{Host: m.id, Term: 1}
+		if !hello.Create { // so its maker is never refused below, which would leave it empty for ever
+			r.lead = *hello.Lead
+		}
 		r.lead.Absent, s.rooms[name] = false, r
 	}
 	r.mutex.Lock()
