@@ -8,6 +8,7 @@ import (
 
 	"github.com/takt3d/takt/geom"
 	"github.com/takt3d/takt/input"
+	"github.com/takt3d/takt/internal/base/wakeup"
 	_ "github.com/takt3d/takt/internal/platform/page" // whose script this one's needs
 )
 
@@ -64,6 +65,9 @@ func (w *Window) Poll(d *input.Devices) (closed bool) {
 
 func clipboard() string {
 	const most = 1 << 20 // bytes
+	if pageAskClipboard() {
+		wakeup.Wait()
+	}
 	text := make([]byte, most)
 	return string(text[:pagePasted(unsafe.Pointer(&text[0]), most)])
 }
@@ -107,6 +111,9 @@ func pageSetFullscreen(full bool)
 //go:wasmimport window copy
 //go:noescape
 func pageCopy(text string)
+
+//go:wasmimport window askClipboard
+func pageAskClipboard() bool
 
 //go:wasmimport window pasted
 //go:noescape

@@ -1,6 +1,6 @@
 // The canvas's size, and the keyboard and mouse, as the functions that web.go declares.
 takt.provide("window", () => {
-  const { canvas, memory } = takt, typing = document.getElementById("typing");
+  const { canvas, memory } = takt, typing = document.getElementById("typing"), clipboard = takt.clipboard();
   const [Changed, Repeated, CursorMoved, Typed, PadConnected, PadDisconnected, FocusLost] = [0, 1, 2, 3, 4, 5, 6]; // input.EventKind
   const sources = {}; // input.Source by name
   const queue = [], eventLength = 5, mostQueued = 1 << 16; // a hidden page is not polled
@@ -22,7 +22,7 @@ takt.provide("window", () => {
   const keyOf = (code) => sources["Key" + (keyNames[code] ??
     code.replace(/^(Key|Digit|Arrow)/, "").replace("Numpad", "Num").replace(/^(Shift|Control|Alt)(Left|Right)$/, "$2$1"))];
   const held = new Set();
-  let lastEscape = -Infinity, pasted = "";
+  let lastEscape = -Infinity;
 
   function release(source) {
     if (held.delete(source)) send(Changed, source, 0);
@@ -88,6 +88,7 @@ takt.provide("window", () => {
   }
 
   function onGesture() {
+    clipboard.allowRead();
     lock();
     fill();
   }
@@ -177,7 +178,7 @@ takt.provide("window", () => {
       addEventListener("keyup", onKeyUp);
       addEventListener("blur", loseFocus);
       addEventListener("paste", (event) => {
-        pasted = event.clipboardData.getData("text/plain");
+        clipboard.take(event);
         if (held.has(sources.KeyV)) event.preventDefault(); // the game pastes for the key; a phone's menu types it
       });
       typing.addEventListener("input", onInput);
@@ -194,6 +195,7 @@ takt.provide("window", () => {
     },
     poll(captured, isTyping, state) {
       pads.poll();
+      clipboard.poll();
       if (wantsLock !== !!captured) {
         wantsLock = !!captured;
         if (wantsLock) lock();
@@ -228,11 +230,8 @@ takt.provide("window", () => {
       if (wantsFull) fill();
       else if (document.fullscreenElement) document.exitFullscreen();
     },
-    copy(text, length) {
-      pasted = memory.read(text, length);
-      const refused = () => takt.notify("clipboard", "The browser did not let the game copy. It can still paste that text itself.");
-      navigator.clipboard ? navigator.clipboard.writeText(pasted).catch(refused) : refused();
-    },
-    pasted: (to, room) => memory.write(pasted, to, room),
+    copy: (text, length) => clipboard.write(memory.read(text, length)),
+    askClipboard: () => clipboard.ask(takt.wake),
+    pasted: (to, room) => memory.write(clipboard.text, to, room),
   };
 });

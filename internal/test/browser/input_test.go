@@ -3,6 +3,7 @@ package browser
 import (
 	"testing"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -30,6 +31,23 @@ func TestDevicesReachTheGame(t *testing.T) {
 		tab.Hide(true)
 		tab.Hide(false)
 		tab.sees("focus lost, W down: false")
+	})
+	run("the clipboard", func(t *testing.T, tab *Tab) {
+		tab.Show()
+		tab.permit("clipboard-read", "denied")
+		tab.Press("KeyV")
+		tab.sees(`clipboard ""`)
+		contains(t, tab.notices(), "did not let the game read the clipboard")
+
+		tab.permit("clipboard-read", "granted")
+		tab.Do(`await navigator.clipboard.writeText("from a friend")`)
+		tab.Press("KeyV")
+		tab.sees(`clipboard "from a friend"`)
+
+		// Plain HTTP has no such call, and another site's frame may not use it.
+		tab.Do("navigator.clipboard.writeText = undefined")
+		tab.Press("KeyO")
+		tab.Await(`navigator.clipboard.readText().then((text) => window.copied = text) && window.copied?.startsWith("<img")`)
 	})
 	run("mouse, lock and full screen", func(_ *testing.T, tab *Tab) {
 		tab.Click(100, 50)
@@ -68,4 +86,11 @@ func TestDevicesReachTheGame(t *testing.T) {
 		Run(tab, chromedp.EmulateViewport(200, 100, chromedp.EmulateScale(1.5)))
 		tab.sees("screen 300x150 at 1.5, full false")
 	})
+}
+
+func (tab *Tab) permit(name string, setting cdpbrowser.PermissionSetting) {
+	tab.t.Helper()
+	params := cdpbrowser.SetPermissionParams{Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: setting}
+	_, err := chromedp.CallBrowser(tab.Context, cdpbrowser.SetPermission, params)
+	tab.check(err)
 }

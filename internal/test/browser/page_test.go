@@ -22,6 +22,21 @@ func TestAPageKeepsItsPromises(t *testing.T) {
 		tab := b.Open(site + "?headless&ticks=1&host=ws://127.0.0.1:1/a&join=b%20c&utm_source=x#secret=p+q%26r")
 		tab.sees(`flags ["--headless" "--ticks=1" "--host=ws://127.0.0.1:1/a" "--join=b c" "--secret=p+q&r"]`)
 	})
+	run("a game that has ended offers to start again", func(t *testing.T, b *Browser, site string) {
+		const offers = `[...document.querySelectorAll("#again button")].map((button) => button.textContent).join()`
+		tab := b.open(site + small + "&join=a#secret=b")
+		tab.Key("KeyX", true)
+		tab.Await(offers + ` === "Join again,Play without joining"`)
+		tab.Do(`setTimeout(() => document.querySelector("#again :last-child").click())`)
+		tab.sees(`flags ["--quality=lowest" "--size=64x48"]`)
+		tab.Go(site + "?headless&ticks=1#secret=wrong")
+		tab.Report()
+		if got := Eval[string](tab, offers); got != "" {
+			t.Errorf("%q covers the last frame that was asked for", got)
+		}
+		tab.Do(`setTimeout(() => { location.hash = "secret=right" })`)
+		tab.sees(`flags ["--headless" "--ticks=1" "--secret=right"]`)
+	})
 	run("only a match ticks while hidden", func(t *testing.T, b *Browser, site string) {
 		tab := b.open(site + small)
 		tab.Press("KeyM")

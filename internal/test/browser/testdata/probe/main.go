@@ -113,6 +113,12 @@ func (p *probe) command(w *ecs.World, key input.Source) {
 		fmt.Println("saved", p.save.Count, prefs.Save(p.path, 1, p.save))
 	case input.KeyM:
 		loop.Of(p.app).Realtime = true // as a match does
+	case input.KeyO:
+		d.SetClipboard(markup)
+	case input.KeyV:
+		fmt.Printf("clipboard %q\n", d.Clipboard())
+	case input.KeyX:
+		p.app.Quit()
 	case input.KeyP:
 		panic(markup)
 	}
