@@ -31,17 +31,23 @@ func (d destination) String() string {
 // codeForm matches a made-up room and a made-up secret, without their hyphens.
 var codeForm = regexp.MustCompile(`^([a-z2-7]{6})([a-z2-7]{4})([a-z2-7]{4})([a-z2-7]{4})([a-z2-7]{4})([a-z2-7]{4})$`)
 
+// nearCode matches a code with a slip in it, which must not be looked up as a host's name: that would send out most of a secret.
+var nearCode = regexp.MustCompile(`^[a-z0-9]{20,32}$`)
+
 // asTyped forgives what a code goes through when it is read out: case, spacing, and digits for the letters that look like them.
 var asTyped = strings.NewReplacer("-", "", " ", "", "–", "", "0", "o", "1", "l", "8", "b")
 
 // parseDestination reads a link, a code or an address. The secret that either of the first two holds comes before the one given.
 func parseDestination(text, secret, relay string) (d destination, err error) {
 	text, d.secret = strings.TrimSpace(text), secret
-	if parts := codeForm.FindStringSubmatch(asTyped.Replace(strings.ToLower(text))); parts != nil && secret == "" {
+	typed := asTyped.Replace(strings.ToLower(text))
+	if parts := codeForm.FindStringSubmatch(typed); parts != nil && secret == "" {
 		if relay == "" {
 			return d, errors.New("a code needs a relay, and this game names none; use the link, or pass --net-relay")
 		}
 		text, d.secret = strings.TrimSuffix(relay, "/")+"/"+parts[1], strings.Join(parts[2:], "-")
+	} else if nearCode.MatchString(typed) && secret == "" && relay != "" {
+		return d, errors.New("that code has a slip in it; a code is 6 letters or digits, and then five groups of 4")
 	}
 	if !strings.Contains(text, "://") {
 		d.direct = text
@@ -106,12 +112,13 @@ func (s *Session) Link() string {
 	if s.match == nil || s.place.room == nil {
 		return ""
 	}
-	return linkTo(cmp.Or(s.Page, ownPage()), s.place)
+	return linkTo(cmp.Or(s.flags.page, s.Page, ownPage()), s.place)
 }
 
 func linkTo(page string, d destination) string {
 	link := d.String()
 	if page != "" {
+		page, _, _ = strings.Cut(strings.TrimSpace(page), "#")
 		separator := "?"
 		if strings.Contains(page, "?") {
 			separator = "&"

@@ -29,6 +29,11 @@ func TestALinkOrCodeIsReadAsPeopleSendIt(t *testing.T) {
 			t.Errorf("%q gives %v", text, err)
 		}
 	}
+	for _, slip := range []string{"lobo2-" + secret, "lobo233-" + secret, "lobo29-" + secret, secret} {
+		if d, err := parseDestination(slip, "", relay); err == nil || !strings.Contains(err.Error(), "slip") {
+			t.Errorf("%q gives %+v, and %v", slip, d, err)
+		}
+	}
 	for _, text := range []string{"192.0.2.7", "[::1]:7477", "example.com"} {
 		if d, err := parseDestination(text, "s", relay); err != nil || d.direct != text {
 			t.Errorf("%q gives %+v, and %v", text, d, err)
@@ -44,7 +49,7 @@ func FuzzALinkKeepsItsRoomAndSecret(f *testing.F) {
 		if err != nil || d.room == nil || d.room.Query().Has("join") {
 			return
 		}
-		for _, page := range []string{"", "https://example.org/?x=1"} {
+		for _, page := range []string{"", "https://example.org/?x=1", "https://example.org/#play"} {
 			if again, err := parseDestination(linkTo(page, d), "", ""); err != nil || again.room.Host != d.room.Host || again.roomName() != d.roomName() || again.secret != d.secret {
 				t.Errorf("%s reads back as %v with %q: %v", linkTo(page, d), again, again.secret, err)
 			}

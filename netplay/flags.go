@@ -17,7 +17,7 @@ import (
 
 type flags struct {
 	host, join, secret          string
-	relay, name                 string
+	relay, page, name           string
 	players                     int
 	dedicated, spectate, public bool
 	faults                      transport.Faults
@@ -31,6 +31,7 @@ func (f *flags) define(set *flag.FlagSet, s *Session) {
 	set.StringVar(&f.host, "host", "", "host a match on `ADDR`: a relay's room, such as wss://example.com/room, or a UDP port, such as :7477")
 	set.StringVar(&f.join, "join", "", "join the match at `ADDR`: a link, a code, a relay's room or a UDP address")
 	set.StringVar(&f.relay, "net-relay", "", "use the relay at `URL` for menus, codes and public matches")
+	set.StringVar(&f.page, "net-page", "", "make links that open the game's web build at `URL`")
 	set.StringVar(&f.name, "net-name", "", "the `name` that other players see")
 	set.BoolVar(&f.public, "net-public", false, "put the match in the relay's list, for anyone to join")
 	set.BoolVar(&s.Overlay, "net-overlay", false, "show the route, ping, loss and rollbacks")
@@ -104,6 +105,8 @@ func (s *Session) startFromFlags() (err error) {
 		return loop.Usagef("--players is from 1 to %d", input.MaxPlayers)
 	case wrong != nil:
 		return loop.Usagef("--join: %v", wrong)
+	case joining.room != nil && joining.secret == "":
+		return loop.Usagef("the link has no secret; use all of it, with what follows its #, or pass --secret")
 	case f.join != "" && joining.secret == "":
 		return loop.Usagef("--join needs --secret, which the host prints")
 	case f.host != "" && start > 0 && ticks >= 0 && int64(start) >= ticks:
@@ -146,7 +149,10 @@ func (s *Session) narrate(e match.Event) {
 	case e.Kind == match.Resumed:
 		fmt.Fprintf(l.Stderr, "resuming on tick %d\n", e.Tick)
 	case e.Err == nil || e.Kind == match.Ended && l.Flags.Ticks >= 0 && int64(e.Tick) >= l.Flags.Ticks:
-	case hosting || errors.Is(e.Err, ErrHostLeft) && l.Flags.Ticks < 0:
+	case hosting:
+		l.Warn(e.Err)
+	case errors.Is(e.Err, ErrHostLeft) && l.Flags.Ticks < 0:
+		s.farewell = "The host has left" // a page keeps its last frame, and has no terminal
 		l.Warn(e.Err)
 	case e.Kind == match.Ended && e.Tick > 0:
 		l.Fail(fmt.Errorf("the match ended on tick %d: %w", e.Tick, e.Err))

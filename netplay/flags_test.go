@@ -24,11 +24,12 @@ func TestFlagsThatWouldDoNothingSaySo(t *testing.T) {
 		t.Errorf("the flags of a menu's match gave %q", out)
 	}
 	for flags, want := range map[string]string{
-		"--secret s":       "warning: --secret does nothing without --host or --join\n<nil>",
-		"--players 2":      "warning: --players does nothing without --host\n<nil>",
-		"--dedicated":      "warning: --dedicated does nothing without --host\n<nil>",
-		"--spectate":       "warning: --spectate does nothing without --join\n<nil>",
-		"--input-delay -5": "from 0 to 30",
+		"--secret s":                   "warning: --secret does nothing without --host or --join\n<nil>",
+		"--players 2":                  "warning: --players does nothing without --host\n<nil>",
+		"--dedicated":                  "warning: --dedicated does nothing without --host\n<nil>",
+		"--spectate":                   "warning: --spectate does nothing without --join\n<nil>",
+		"--join ws://127.0.0.1:1/room": "the link has no secret",
+		"--input-delay -5":             "from 0 to 30",
 		"--load late.takt --host 127.0.0.1:0 --players 1": "--ticks 10 leaves nothing to play",
 	} {
 		if out := run(flags); !strings.Contains(out, want) {

@@ -25,7 +25,7 @@ type Menu struct {
 	Translate func(string) string
 
 	address, secret string
-	ready, copied   bool
+	copied          bool
 	problem         error
 }
 
@@ -45,13 +45,14 @@ func (m *Menu) Update(w *ecs.World) {
 		case Started:
 			m.Open = false
 		case Ended:
-			m.problem, m.ready, m.copied = e.Err, false, false
+			m.problem, m.copied = e.Err, false
 		}
 	}
+	s, u := SessionOf(w), systems.UI(w)
+	s.translate, s.inMenu = m.Translate, m.Open
 	if !m.Open {
 		return
 	}
-	s, u := SessionOf(w), systems.UI(w)
 	u.Panel("takt lobby", ui.Box{Anchor: ui.Center, Width: min(560, u.Screen().Width-16), Menu: true, Dim: true}, func() {
 		u.Title("%s", m.text("Play online"))
 		status := s.Status()
@@ -68,14 +69,13 @@ func (m *Menu) Update(w *ecs.World) {
 		if m.problem != nil {
 			u.Styled(ui.Style{Color: red}, "%s", m.problem.Error())
 		}
-		if status == Playing && u.Button(m.text("Leave")) {
+		// Until a match has started, there is no going back but by leaving it.
+		waiting := status == Connecting || status == Lobby
+		if status != Offline && u.Button(m.text("Leave")) || waiting && u.Back() {
+			m.problem = nil
 			s.Leave()
-		}
-		if u.Button(m.text("Back")) || u.Back() {
-			m.Open, m.problem = status == Connecting || status == Lobby, nil
-			if m.Open {
-				s.Leave()
-			}
+		} else if !waiting && (u.Button(m.text("Back")) || u.Back()) {
+			m.Open, m.problem = false, nil
 		}
 	})
 }
@@ -164,6 +164,9 @@ func (m *Menu) showInvitation(u *ui.UI, s *Session, devices *input.Devices) {
 			u.Text("%s", m.text("Copied."))
 		}
 	})
+	if !s.endpoint.Room.Linked() {
+		u.Styled(ui.Style{Color: red}, "%s", m.text("The relay cannot be reached. Nobody can join until it is back."))
+	}
 }
 
 func (m *Menu) showPeers(u *ui.UI, s *Session) {
@@ -179,8 +182,18 @@ func (m *Menu) showPeers(u *ui.UI, s *Session) {
 	if watching > 0 {
 		u.Text(m.text("Watching: %d"), watching)
 	}
-	if s.Status() == Lobby && s.Player() != Spectator && u.Checkbox(m.text("Ready"), &m.ready) {
-		s.SetReady(m.ready)
+	if ready := s.ready; s.Status() == Lobby && s.Player() != Spectator && u.Checkbox(m.text("Ready"), &ready) {
+		s.SetReady(ready)
+	}
+	if s.Hosting() {
+		u.Checkbox(m.text("Let nobody else in"), &s.Locked)
+	}
+	if s.Status() == Lobby {
+		hint := "Play starts when everyone is ready."
+		if len(s.Peers())-watching < s.hosted.Players {
+			hint = "Waiting for the other players…"
+		}
+		u.Styled(ui.Style{Color: u.Theme.Faint}, "%s", m.text(hint))
 	}
 }
 

@@ -1,12 +1,14 @@
 package netplay_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/internal/net/relay"
 	"github.com/takt3d/takt/netplay"
 	"github.com/takt3d/takt/systems"
@@ -34,34 +36,85 @@ func (p *player) shows(text string) bool {
 	return found
 }
 
-func TestFriendsMeetInTheStockLobby(t *testing.T) {
-	url := startRelay(t)
-	var all []*player
-	arrive := func(name string) *player {
-		app, p := takt.New(), &player{menu: netplay.Menu{Open: true}}
-		app.Use(netplay.Plugin(netplay.Rollback))
-		app.Update(p.menu.Update)
-		app.Update(func(w *ecs.World) {
-			for p.last = range ecs.Events[netplay.Event](w) {
-			}
-		})
-		p.Game = takttest.Start(t, app)
-		p.Session = netplay.SessionOf(p.World)
-		p.Name, p.Relay, p.Page, all = name, url, "https://example.org/game/", append(all, p)
-		p.Ticks(2)
-		return p
-	}
-	until := func(what string, condition func() bool) {
-		t.Helper()
-		for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(5 * time.Millisecond) {
-			for _, p := range all {
-				p.Ticks(1)
-				if time.Now().After(deadline) {
-					t.Fatalf("gave up waiting until %s; %s last had %+v", what, p.Name, p.last)
-				}
+// party is the players of one relay.
+type party struct {
+	t     *testing.T
+	relay string
+	all   []*player
+}
+
+func (party *party) arrive(name string, flags ...string) *player {
+	app, p := takt.New(), &player{menu: netplay.Menu{Open: true}}
+	app.Use(netplay.Plugin(netplay.Rollback))
+	loop.Of(app).Stderr = io.Discard
+	app.Update(p.menu.Update)
+	app.Update(func(w *ecs.World) {
+		for p.last = range ecs.Events[netplay.Event](w) {
+		}
+	})
+	p.Game = takttest.Start(party.t, app, flags...)
+	p.Session = netplay.SessionOf(p.World)
+	p.Name, p.Relay, p.Page, party.all = name, party.relay, "https://example.org/game/", append(party.all, p)
+	p.Ticks(2)
+	return p
+}
+
+func (party *party) until(what string, condition func() bool) {
+	party.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(5 * time.Millisecond) {
+		for _, p := range party.all {
+			p.Ticks(1)
+			if time.Now().After(deadline) {
+				party.t.Fatalf("gave up waiting until %s; %s last had %+v", what, p.Name, p.last)
 			}
 		}
 	}
+}
+
+func TestAFriendWhoOpensTheLinkIsToldWhyNothingMoves(t *testing.T) {
+	party := &party{t: t, relay: startRelay(t)}
+	ann := party.arrive("Ann", "--net-page", "https://example.net/")
+	ann.Click("Host")
+	party.until("the room is open", func() bool { return ann.shows("Waiting for the other players…") })
+	if !strings.HasPrefix(ann.Link(), "https://example.net/?join=") {
+		t.Errorf("the link is %q", ann.Link())
+	}
+	bo := party.arrive("Bo", "--join", ann.Link())
+	party.until("he is let in", func() bool { return ann.shows("Play starts when everyone is ready.") && bo.shows("● Player 2") })
+	bo.Click("Ready")
+	party.until("the box that was ticked for him is cleared", func() bool { return ann.shows("○ Player 2") })
+	bo.menu.Open, bo.menu.Translate = false, strings.ToUpper
+	party.until("he is told to wait", func() bool { return bo.shows("WAITING FOR THE OTHER PLAYERS…") })
+	ann.Click("Leave")
+	party.all = party.all[:1]
+	for bo.Status() != netplay.Offline {
+		bo.Ticks(1)
+	}
+	if !bo.shows("THE HOST HAS LEFT") {
+		t.Errorf("his last frame does not say why it ended: %+v", bo.last)
+	}
+}
+
+func TestAHostIsToldThatTheRelayIsDown(t *testing.T) {
+	const warning = "The relay cannot be reached. Nobody can join until it is back."
+	server, err := relay.Start(relay.Config{Listen: "127.0.0.1:0"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	party := &party{t: t, relay: "ws://" + server.Address()}
+	ann := party.arrive("Ann")
+	ann.Click("Host")
+	party.until("the room is open", func() bool { return ann.shows("Copy the link") && !ann.shows(warning) })
+	if err := server.Close(); err != nil {
+		t.Fatal(err)
+	}
+	party.until("she is told", func() bool { return ann.shows(warning) })
+}
+
+func TestFriendsMeetInTheStockLobby(t *testing.T) {
+	url := startRelay(t)
+	party := &party{t: t, relay: url}
+	arrive, until := party.arrive, party.until
 	ann, bo, cy, di := arrive("Ann"), arrive("[b]Bo%d\x1b"), arrive("Cy"), arrive("Di")
 	ann.Click("Let anyone join")
 	ann.Click("Host")
@@ -82,12 +135,12 @@ func TestFriendsMeetInTheStockLobby(t *testing.T) {
 
 	ann.Kick(3)
 	until("the kick is explained", func() bool { return di.shows("the host dropped this player: the host removed them") })
-	ann.Locked = true
+	ann.Click("Let nobody else in")
 	until("a locked match leaves the list", func() bool {
 		rooms, err := di.PublicRooms()
 		return err == nil && len(rooms) == 0
 	})
-	for _, p := range all[:3] {
+	for _, p := range party.all[:3] {
 		p.Click("Ready")
 	}
 	until("the match starts", func() bool { return !ann.menu.Open && !bo.menu.Open && !cy.menu.Open })

@@ -22,7 +22,7 @@ func Plugin(mode Mode) takt.Plugin {
 		s.Mode, s.loop, s.local, s.epoch, s.tokens = mode, l, l.Driver, time.Now(), map[string]uint64{}
 		s.flags.define(app.Flags(), s)
 		l.Driver = (*driver)(s)
-		app.Render(s.showOverlay, ecs.Named("network overlay"), ecs.Before("extract"), ecs.Early())
+		app.Update(s.showOverlay, ecs.Named("network overlay"), ecs.Late())
 		l.InMatch = func() bool { return s.Status() == Playing }
 		l.OnStart = append(l.OnStart, s.startFromFlags)
 		l.BeforeFrame = append(l.BeforeFrame, s.holdClock)

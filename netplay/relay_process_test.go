@@ -54,6 +54,12 @@ func (p *process) signal(s syscall.Signal) {
 	}
 }
 
+func (p *process) freeze() {
+	p.signal(syscall.SIGSTOP)
+	time.Sleep(10 * time.Second)
+	p.signal(syscall.SIGCONT)
+}
+
 func hostOn(t testing.TB, command, address string, flags ...string) (host *process, join []string) {
 	host = start(t, command, append(flags, "--host", address)...)
 	groups := host.must(`hosting on (\S+) with --secret (\S+);`)
@@ -89,6 +95,16 @@ func TestLinuxChromiumAndArm64PlayOnWhenTheHostIsKilled(t *testing.T) {
 	if seen := left.FindString(tab.Console()); seen == "" || seen != left.FindString(rest[0].output.String()) {
 		t.Errorf("the page printed\n%sand arm64\n%s", tab.Console(), &rest[0].output)
 	}
+
+	// A page that is closed says so, and is not waited for until it times out.
+	host, join = hostOn(t, native, startRelay(t)+"/")
+	tab = chromium.Open(site + "?headless&join=" + join[1] + "#secret=" + join[3])
+	tab.AwaitLog("route direct")
+	tab.AwaitLog("with 2 players")
+	tab.Go("about:blank")
+	if host.must("player 1 leaves"); strings.Contains(host.output.String(), "dropped") {
+		t.Errorf("the host printed\n%s", &host.output)
+	}
 }
 
 func TestMatchesThroughARelay(t *testing.T) {
@@ -98,10 +114,7 @@ func TestMatchesThroughARelay(t *testing.T) {
 			host, join := hostOn(t, native, address)
 			guest := start(t, native, join...)
 			guest.playsOn(2)
-			frozen := map[bool]*process{true: host, false: guest}[freezeHost]
-			frozen.signal(syscall.SIGSTOP)
-			time.Sleep(10 * time.Second)
-			frozen.signal(syscall.SIGCONT)
+			map[bool]*process{true: host, false: guest}[freezeHost].freeze()
 			guest.must(`^(resuming|taking over)`)
 			guest.playsOn(2)
 			host.signal(syscall.SIGINT)
@@ -110,7 +123,35 @@ func TestMatchesThroughARelay(t *testing.T) {
 			}
 		}
 	}
+	freezesInTheLobby := func(freezeHost bool) func(t *testing.T) {
+		return func(t *testing.T) {
+			host, join := hostOn(t, native, relay+"/", "--players", "3")
+			guest := start(t, native, join...)
+			guest.must("^seated as player 1")
+			map[bool]*process{true: host, false: guest}[freezeHost].freeze()
+			guest.must("^seated as player 1")
+			start(t, native, join...)
+			guest.playsOn(3)
+		}
+	}
 	together(t, map[string]func(t *testing.T){
+		"a guest freezes in the lobby":  freezesInTheLobby(false),
+		"the host freezes in the lobby": freezesInTheLobby(true),
+		"a newcomer comes between two hosts": func(t *testing.T) {
+			host, join := hostOn(t, native, relay+"/")
+			start(t, native, join...).playsOn(2)
+			host.signal(syscall.SIGSTOP)
+			start(t, native, join...).playsOn(2)
+		},
+		"a guest stops waiting for a host that died in the lobby": func(t *testing.T) {
+			host, join := hostOn(t, native, relay+"/", "--players", "3")
+			guest := start(t, native, join...)
+			guest.must("^seated")
+			host.signal(syscall.SIGKILL)
+			if guest.exit() != 1 || !strings.Contains(guest.output.String(), "timed out") {
+				t.Error(guest.output.String())
+			}
+		},
 		"a wrong secret is refused, and a last tick ends it for all": func(t *testing.T) {
 			host, join := hostOn(t, native, relay+"/", "--ticks", "30")
 			stranger := start(t, native, "--join", join[1], "--secret", "guess")

@@ -99,7 +99,7 @@ type Session struct {
 	Name string
 	// Relay is where takt relay runs for this game, such as "wss://relay.example.com". --net-relay overrides it.
 	Relay string
-	// Page is where the game's web build is published, for [Session.Link]. A page knows its own.
+	// Page is where the game's web build is published, for [Session.Link]. A page knows its own. --net-page overrides it.
 	Page string
 	// Locked, on the host, refuses newcomers. A player who was dropped may still return.
 	Locked bool
@@ -122,7 +122,11 @@ type Session struct {
 	search    *search
 	rooms     roomList
 	connected bool
-	tokens    map[string]uint64 // by address, to get a seat back
+	ready     bool                // as SetReady last said, in this match
+	translate func(string) string // the stock lobby's
+	inMenu    bool                // the stock lobby has been shown in this frame
+	farewell  string              // for the last frame of a match that flags began
+	tokens    map[string]uint64   // by address, to get a seat back
 	desyncs   int
 	lastSeat  int // of a match that flags began, once it has ended
 }
@@ -232,14 +236,16 @@ func (s *Session) Join(o JoinOptions) error {
 		link = endpoint.Join()
 	}
 	if err == nil {
-		s.begin(endpoint, place, match.NewClient(game, link, o.Spectate, s.tokens[place.String()]))
+		client := match.NewClient(game, link, o.Spectate, s.tokens[place.String()])
+		client.Retries = place.room != nil
+		s.begin(endpoint, place, client)
 	}
 	return err
 }
 
 func (s *Session) begin(endpoint *transport.Endpoint, place destination, m match.Match) {
 	s.endpoint, s.place, s.match, s.connected, s.loop.Realtime = endpoint, place, m, false, true
-	s.hosted, s.failure, s.term, s.search = HostOptions{}, nil, 0, nil
+	s.hosted, s.failure, s.term, s.search, s.ready = HostOptions{}, nil, 0, nil, false
 	s.loop.GuardFrames(s.loop.Warn)
 }
 
@@ -247,6 +253,7 @@ func (s *Session) begin(endpoint *transport.Endpoint, place destination, m match
 // It may be called on every frame.
 func (s *Session) SetReady(ready bool) {
 	if s.match != nil {
+		s.ready = ready
 		s.match.SetReady(ready)
 	}
 }

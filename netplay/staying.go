@@ -65,11 +65,12 @@ func (s *Session) stayAsClient(c *match.Client, now time.Duration) error {
 	if room != nil {
 		lead, patience = room.Lead(), roomPatience
 	}
-	newTerm := lead.Term != s.term
+	newTerm, entered := lead.Term != s.term, s.term > 0
 	s.term = lead.Term
 	adrift, welcomed := c.Adrift()
 	switch {
 	case !c.Playing():
+		s.keepJoining(c, lead, newTerm && entered, now)
 		return nil
 	case !adrift:
 		s.search = nil
@@ -106,6 +107,25 @@ func (s *Session) stayAsClient(c *match.Client, now time.Duration) error {
 		room.Claim()
 	}
 	return nil
+}
+
+// keepJoining dials again for a guest who has yet to play: after a freeze at either end, or when the room has another host.
+func (s *Session) keepJoining(c *match.Client, lead relaywire.Lead, newHost bool, now time.Duration) {
+	adrift, _ := c.Adrift()
+	switch {
+	case newHost:
+		s.search = nil
+		c.Connect(s.endpoint.Join())
+	case !adrift:
+		s.search = nil
+	case s.search == nil:
+		s.search = &search{began: now}
+	// If the host has gone from a match that was under way, somebody takes over within match.Timeout.
+	case now-s.search.began > roomPatience, lead.Absent && now-s.search.began > match.Timeout:
+		c.GiveUp()
+	case !lead.Absent && !c.Linked():
+		c.Connect(s.endpoint.Join())
+	}
 }
 
 var errHostGone = errors.New("the host has gone")

@@ -17,6 +17,8 @@ type Client struct {
 	timeline
 	// Token, once welcomed, gets this seat back in a later [wire.Hello].
 	Token uint64
+	// Retries leaves it adrift if a link times out before play too, until a host lets it in again.
+	Retries bool
 
 	link     Link // nil at times while adrift
 	spectate bool
@@ -150,6 +152,7 @@ func (c *Client) control(message []byte, now time.Duration) error {
 		c.welcomed, c.seat, c.Token, c.mode = true, m.Welcome.Seat, m.Welcome.Token, Mode(m.Welcome.Mode)
 		c.seats = m.Welcome.Seats
 		if !c.playing {
+			c.adrift = nil
 			c.Notify(Event{Kind: Connected, Player: c.seat})
 		}
 	case m.Roster != nil:

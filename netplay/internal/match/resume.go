@@ -17,6 +17,7 @@ import (
 // The ends of a link that are nobody's choice. Their words go over the wire, as the reason for a drop.
 var (
 	ErrTimedOut   = errors.New("the connection timed out")
+	ErrNoAnswer   = errors.New("the room's host does not answer")
 	errSilent     = errors.New("they stopped answering")
 	errNoInput    = errors.New("their input stopped")
 	errHostSilent = errors.New("the host stopped answering")
@@ -44,6 +45,11 @@ func (c *Client) Lose(why error) (err error) {
 			why = fmt.Errorf("the host refused: %w", why)
 		}
 	}
+	if !c.playing && c.Retries && (byHost && resumable && why != ErrHostLeft || errors.Is(why, ErrTimedOut) || errors.Is(why, ErrNoAnswer)) {
+		c.hangUp(errHostSilent.Error())
+		c.adrift = why
+		return nil
+	}
 	if !resumable || !c.Resumes || !c.playing || c.verified == c.limit(c.verified+1) {
 		c.finish(why, why.Error())
 		return err
@@ -69,6 +75,9 @@ func (c *Client) runConfirmed() (err error) {
 
 // Adrift reports whether the client is without a world from its host, and if so, whether one has at least let it in.
 func (c *Client) Adrift() (adrift, welcomed bool) { return c.adrift != nil, c.welcomed }
+
+// Linked reports whether the client has a link, though it may still be connecting.
+func (c *Client) Linked() bool { return c.link != nil }
 
 // Silence returns how long the host has not been heard.
 func (c *Client) Silence(now time.Duration) time.Duration { return now - c.heard }

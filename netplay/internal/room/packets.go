@@ -24,13 +24,16 @@ func (r *Room) ReadFrom(buffer []byte) (int, net.Addr, error) {
 // WriteTo sends a packet to a member by the best route. It never waits.
 func (r *Room) WriteTo(data []byte, to net.Addr) (int, error) {
 	member := to.(relaywire.Member)
-	if p := r.working(member); p != nil {
+	if p := r.working(member); p != nil && !r.socketOnly.Load() {
 		p.channel.send(data)
 	} else if len(r.outgoing) < queued/2 { // the rest is for heartbeats and claims
 		r.send(relaywire.Packet(member, data))
 	}
 	return len(data), nil
 }
+
+// KeepToSocket sends all further packets by the relay. A browser that closes a page flushes its WebSockets, but not its channels.
+func (r *Room) KeepToSocket() { r.socketOnly.Store(true) }
 
 // SetReadDeadline serves quic-go's one use of it: a deadline of now, to stop its reader.
 func (r *Room) SetReadDeadline(t time.Time) error {

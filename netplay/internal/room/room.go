@@ -22,6 +22,8 @@ const (
 	dialTimeout = 10 * time.Second
 	// hostPatience is how long a guest waits for a room to appear, as it must when both are started together.
 	hostPatience = 5 * time.Second
+	// slowEntry is how long a first try must have taken to earn a second: a page that compiles its shaders misses the relay's deadline.
+	slowEntry = 4 * time.Second
 	// missedBeats is how many heartbeats may go unanswered. Counting them, and not time, forgives a freeze.
 	missedBeats = 3
 	queued      = 512 // packets, in each direction
@@ -47,6 +49,8 @@ type Room struct {
 	outgoing chan []byte
 	wake     chan struct{} // a read deadline has passed
 	closed   chan struct{}
+
+	linked, socketOnly atomic.Bool
 
 	mutex   sync.Mutex
 	welcome relaywire.Welcome
@@ -81,14 +85,14 @@ func (r *Room) stay(ticket []byte) error {
 	const firstPause, longestPause = 200 * time.Millisecond, 2 * time.Second
 	hello, start, pause := r.hello, time.Now(), firstPause
 	hello.Ticket = ticket
-	for r.ctx.Err() == nil {
+	for first := true; r.ctx.Err() == nil; first = false {
 		welcomed, err := r.connect(hello)
 		if welcomed {
 			pause = firstPause
 		}
 		if lead := r.Lead(); lead.Term > 0 {
 			hello.Create, hello.Lead = false, &lead
-		} else if !errors.Is(err, refusal(relaywire.NoRoom)) || time.Since(start) > hostPatience {
+		} else if !worthAnotherTry(err, first, time.Since(start)) {
 			return err
 		}
 		select {
@@ -98,6 +102,10 @@ func (r *Room) stay(ticket []byte) error {
 		pause = min(2*pause, longestPause)
 	}
 	return nil
+}
+
+func worthAnotherTry(err error, first bool, took time.Duration) bool {
+	return first && took > slowEntry || errors.Is(err, refusal(relaywire.NoRoom)) && took <= hostPatience
 }
 
 // ask opens a socket, sends a first message and returns the answer.
@@ -146,6 +154,8 @@ func (r *Room) connect(hello relaywire.Hello) (welcomed bool, err error) {
 	if answer.Welcome == nil || answer.Welcome.Lead.Term < 1 {
 		return false, relaywire.ErrMalformed
 	}
+	r.linked.Store(true)
+	defer r.linked.Store(false)
 	r.mutex.Lock()
 	if r.welcome.Lead.Term == 0 {
 		close(r.entered)
@@ -232,6 +242,9 @@ func (r *Room) AwaitEntry(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 }
+
+// Linked reports whether the relay is connected now.
+func (r *Room) Linked() bool { return r.linked.Load() }
 
 // Err returns why the room could not be entered.
 func (r *Room) Err() error { return context.Cause(r.ctx) }

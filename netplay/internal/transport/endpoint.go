@@ -84,6 +84,12 @@ func Enter(at *url.URL, secret string, create bool, faults Faults) *Endpoint {
 	r := room.Enter(at, func() []byte { return ticket(key(), path.Base(at.Path)) }, create)
 	e := newEndpoint(r, key, faults)
 	e.Room = r
+	// Nothing runs in a page after this, so the others would wait for it until it timed out.
+	forget := onPageClose(func() {
+		r.KeepToSocket()
+		e.cancel(&closing{})
+	})
+	context.AfterFunc(e.ctx, forget)
 	return e
 }
 
@@ -137,7 +143,7 @@ func (e *Endpoint) admit(conn *quic.Conn) error {
 	key := e.key()
 	ctx, cancel := context.WithTimeout(e.ctx, connectTimeout)
 	defer cancel()
-	stop := context.AfterFunc(ctx, func() { _ = conn.CloseWithError(0, "the secret was not given in time") })
+	stop := context.AfterFunc(ctx, func() { _ = conn.CloseWithError(0, match.ErrTimedOut.Error()) })
 	stream, err := conn.AcceptStream(ctx)
 	if err == nil {
 		err = verify(conn, stream, key, "client")
@@ -227,7 +233,7 @@ func (e *Endpoint) connect(l *link) error {
 		if err := e.Room.AwaitEntry(l.ctx); err != nil {
 			return err
 		}
-		host, silent = e.Room.Lead().Host, errors.New("the room's host does not answer")
+		host, silent = e.Room.Lead().Host, match.ErrNoAnswer
 	}
 	ctx, cancel := context.WithTimeout(l.ctx, connectTimeout)
 	defer cancel()
@@ -252,6 +258,9 @@ func (e *Endpoint) connect(l *link) error {
 	stop()
 	if err != nil {
 		_ = conn.CloseWithError(0, "")
+		if ctx.Err() != nil {
+			return match.ErrTimedOut
+		}
 		return explain(err)
 	}
 	e.attend(l, conn, true)

@@ -1,0 +1,5 @@
+//go:build !js
+
+package transport
+
+func onPageClose(func()) (forget func()) { return func() {} }
