@@ -31,7 +31,7 @@ func boss(w *ecs.World) (breed *rules.Breed, fraction float64) {
 
 func (g *game) showHUD(w *ecs.World) {
 	u, run := systems.UI(w), rules.RunOf(w)
-	if run.Phase == rules.Waiting || g.menu.page != playPage && g.menu.page != bagPage {
+	if len(g.view.heroes) == 0 || g.menu.page != playPage && g.menu.page != bagPage {
 		return
 	}
 	screen := u.Screen()
@@ -62,7 +62,9 @@ func showParty(w *ecs.World) {
 		}
 		u.Fill(ui.Rect{X: 16, Y: y, Width: 210, Height: 46}, shade, 8)
 		line := ui.Rect{X: 26, Y: y + 4, Width: 190, Height: 22}
-		u.TextIn(line, ui.Style{Size: 15, Bold: true, Color: liveries[player].color}, "%s", nameOf(w, player))
+		u.Clip(ui.Rect{X: line.X, Y: line.Y, Width: 155, Height: line.Height}, func() { // A long name stops short of the points.
+			u.TextIn(line, ui.Style{Size: 15, Bold: true, Color: liveries[player].color}, "%s", nameOf(w, player))
+		})
 		u.TextIn(line, ui.Style{Size: 14, Align: ui.AlignRight}, "%d", health.Points)
 		fraction, color := float64(health.Points)/float64(health.Max), blood
 		if health.Points <= 0 {

@@ -190,6 +190,9 @@ func (m *menu) showPause(w *ecs.World) {
 	u := systems.UI(w)
 	u.Panel("pause", centreMenu, func() {
 		u.Title("%s", rules.Floors[rules.RunOf(w).Floor].Name)
+		if online(w) {
+			u.Text("The game goes on.")
+		}
 		if u.Button("Resume") || u.Back() || menuKey.Pressed(w) {
 			m.open(playPage)
 		}
