@@ -20,9 +20,10 @@ type Window struct {
 
 // pageState is what window.page.js writes at each poll.
 type pageState struct {
-	width, height, scale float64 // in pixels; zero while the page is not shown
+	width, height, scale float64 // in pixels; zero while the page is hidden
 	damaged              float64 // 1 or 0
 	leftFullscreen       float64 // 1 if the player has done so since the last poll
+	shown                float64 // 0 if the browser has not asked for this frame
 }
 
 // pageEvent is an input.Event as window.page.js queues it.
@@ -72,8 +73,15 @@ func clipboard() string {
 	return string(text[:pagePasted(unsafe.Pointer(&text[0]), most)])
 }
 
-// Size returns the canvas's size, which is zero while the page is not shown.
-func (w *Window) Size() Size { return measure(int(w.state.width), int(w.state.height), w.state.scale) }
+// Size returns the canvas's size, which is zero while the page is hidden. A frame that a match runs
+// while the picture is late has no pixels, but keeps its logical size, since clicks still reach its menus.
+func (w *Window) Size() Size {
+	size := measure(int(w.state.width), int(w.state.height), w.state.scale)
+	if w.state.shown == 0 {
+		size.PixelWidth, size.PixelHeight = 0, 0
+	}
+	return size
+}
 
 // Damaged reports whether the latest Poll found input, or a need to draw again.
 func (w *Window) Damaged() bool { return w.state.damaged != 0 }

@@ -209,11 +209,13 @@ takt.provide("window", () => {
       if (ratio !== devicePixelRatio) measure();
       const shown = !takt.starved, out = memory.f64, at = state >>> 3;
       if (shown && (canvas.width !== pixels[0] || canvas.height !== pixels[1])) [canvas.width, canvas.height] = pixels;
-      out[at] = shown ? pixels[0] : 0;
-      out[at + 1] = shown ? pixels[1] : 0;
+      const hidden = takt.starved && document.hidden;
+      out[at] = hidden ? 0 : pixels[0];
+      out[at + 1] = hidden ? 0 : pixels[1];
       out[at + 2] = fixed ? 1 : ratio;
       out[at + 3] = takt.damaged;
       out[at + 4] = leftFull;
+      out[at + 5] = shown;
       takt.damaged = leftFull = false;
     },
     nextEvent(event) {

@@ -43,6 +43,12 @@ func TestAPageKeepsItsPromises(t *testing.T) {
 		tab.Hide(true)
 		tab.await("three hidden half-seconds", func() bool { return strings.Count(tab.Console(), "ticking unseen") >= 3 })
 	})
+	run("a match whose picture is late keeps its menus in place", func(_ *testing.T, b *Browser, site string) {
+		tab := b.open(site + small)
+		tab.Press("KeyM")
+		tab.Do("window.requestAnimationFrame = () => {}")
+		tab.sees("ticking unseen, with a width of 64")
+	})
 	run("a full store loses nothing older", func(t *testing.T, b *Browser, site string) {
 		// Chromium remembers the quota from a site's first write. This one has no room for the program, nor for a large save.
 		tab := b.Open("about:blank")

@@ -70,7 +70,7 @@ func (p *probe) update(w *ecs.World) {
 		fmt.Println("the sound has ended")
 	}
 	if loop.Of(p.app).Realtime && screen.PixelWidth == 0 && w.Tick()%30 == 0 {
-		fmt.Println("ticking unseen")
+		fmt.Println("ticking unseen, with a width of", screen.Width)
 	}
 	for _, e := range d.Events() {
 		switch e.Kind {
