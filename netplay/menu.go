@@ -26,6 +26,7 @@ type Menu struct {
 
 	address, secret string
 	copied          bool
+	height          float64 // of its contents, in the last frame
 	problem         error
 }
 
@@ -54,30 +55,44 @@ func (m *Menu) Update(w *ecs.World) {
 		return
 	}
 	u.Panel("takt lobby", ui.Box{Anchor: ui.Center, Width: min(560, u.Screen().Width-16), Menu: true, Dim: true}, func() {
-		u.Title("%s", m.text("Play online"))
-		status := s.Status()
-		switch status {
-		case Offline:
-			m.showHosting(u, s)
-			m.showJoining(u, s, input.DevicesOf(w))
-		case Connecting:
-			u.Text("%s", m.text("Connecting…"))
-		default:
-			m.showInvitation(u, s, input.DevicesOf(w))
-			m.showPeers(u, s)
+		show := func() {
+			top := u.Reserve(0).Y
+			m.show(u, s, input.DevicesOf(w))
+			m.height = u.Reserve(0).Y - top
 		}
-		if m.problem != nil {
-			u.Styled(ui.Style{Color: red}, "%s", m.problem.Error())
-		}
-		// Until a match has started, there is no going back but by leaving it.
-		waiting := status == Connecting || status == Lobby
-		if status != Offline && u.Button(m.text("Leave")) || waiting && u.Back() {
-			m.problem = nil
-			s.Leave()
-		} else if !waiting && (u.Button(m.text("Back")) || u.Back()) {
-			m.Open, m.problem = false, nil
+		// A phone, or a full lobby, may not have the room.
+		if room := u.Screen().Height - 16 - 2*u.Theme.Padding; m.height > room && room > 0 {
+			u.Scroll("all", room, show)
+		} else {
+			show()
 		}
 	})
+}
+
+func (m *Menu) show(u *ui.UI, s *Session, devices *input.Devices) {
+	u.Title("%s", m.text("Play online"))
+	status := s.Status()
+	switch status {
+	case Offline:
+		m.showHosting(u, s)
+		m.showJoining(u, s, devices)
+	case Connecting:
+		u.Text("%s", m.text("Connecting…"))
+	default:
+		m.showInvitation(u, s, devices)
+		m.showPeers(u, s)
+	}
+	if m.problem != nil {
+		u.Styled(ui.Style{Color: red}, "%s", m.problem.Error())
+	}
+	// Until a match has started, there is no going back but by leaving it.
+	waiting := status == Connecting || status == Lobby
+	if status != Offline && u.Button(m.text("Leave")) || waiting && u.Back() {
+		m.problem = nil
+		s.Leave()
+	} else if !waiting && (u.Button(m.text("Back")) || u.Back()) {
+		m.Open, m.problem = false, nil
+	}
 }
 
 func (m *Menu) showHosting(u *ui.UI, s *Session) {
@@ -155,7 +170,7 @@ func (m *Menu) showInvitation(u *ui.UI, s *Session, devices *input.Devices) {
 		u.Text("%s", m.text("Send a friend the link, or tell them this code:"))
 		u.Styled(large, "%s", code)
 	}
-	u.Columns(2, func() {
+	u.Row(ui.Layout{Anchor: ui.Left}, func() {
 		if u.Button(m.text("Copy the link")) {
 			devices.SetClipboard(link)
 			m.copied = true
@@ -202,17 +217,16 @@ func (m *Menu) showPeer(u *ui.UI, s *Session, p Peer) {
 	if p.Ready || s.Status() == Playing {
 		mark = "●"
 	}
-	u.Columns(2, func() {
-		u.Text("%s %s", mark, cmp.Or(s.NameOf(p.Player), fmt.Sprint(m.text("Player"), " ", p.Player+1)))
-		u.Columns(2, func() {
-			if ping := s.PingOf(p.Player); ping > 0 {
-				u.Styled(ui.Style{Color: u.Theme.Faint}, "%d ms", ping.Milliseconds())
-			} else {
-				u.Text("")
-			}
-			if s.Hosting() && p.Player != s.Player() && u.Button(m.text("Kick")) {
-				s.Kick(p.Player)
-			}
-		})
+	height := u.RowHeight() - u.Theme.Gap
+	u.Row(ui.Layout{Anchor: ui.Left}, func() {
+		// The name has what room is left, so that a wide one cannot push out its Kick.
+		name, area := cmp.Or(s.NameOf(p.Player), fmt.Sprint(m.text("Player"), " ", p.Player+1)), u.Reserve(height)
+		u.Clip(area, func() { u.TextIn(area, ui.Style{}, "%s %s", mark, name) })
+		if ping := s.PingOf(p.Player); ping > 0 {
+			u.Styled(ui.Style{Color: u.Theme.Faint}, "%d ms", ping.Milliseconds())
+		}
+		if s.Hosting() && p.Player != s.Player() && u.Button(m.text("Kick")) {
+			s.Kick(p.Player)
+		}
 	})
 }

@@ -2,12 +2,14 @@ package netplay_test
 
 import (
 	"io"
+	"math"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/ecs"
+	"github.com/takt3d/takt/input"
 	"github.com/takt3d/takt/internal/app/loop"
 	"github.com/takt3d/takt/internal/net/relay"
 	"github.com/takt3d/takt/netplay"
@@ -79,10 +81,18 @@ func TestAFriendWhoOpensTheLinkIsToldWhyNothingMoves(t *testing.T) {
 	if !strings.HasPrefix(ann.Link(), "https://example.net/?join=") {
 		t.Errorf("the link is %q", ann.Link())
 	}
-	bo := party.arrive("Bo", "--join", ann.Link())
-	party.until("he is let in", func() bool { return ann.shows("Play starts when everyone is ready.") && bo.shows("● Player 2") })
+	wide := strings.Repeat("W", 24)
+	bo := party.arrive("Bo", "--join", ann.Link(), "--net-name", wide)
+	party.until("he is let in", func() bool { return ann.shows("Play starts when everyone is ready.") && bo.shows("● "+wide) })
+	ann.Ticks(2)
+	name, _ := systems.UI(ann.World).Find("● " + wide)
+	row, _ := systems.UI(ann.World).Find("Leave")
+	kick, _ := systems.UI(ann.World).Find("Kick")
+	if math.Abs(kick.Center().Y-name.Center().Y) > name.Height/2 || kick.X+kick.Width > row.Center().X+260 { // half of the panel's inside
+		t.Errorf("the name is at %v, and its button at %v", name, kick)
+	}
 	bo.Click("Ready")
-	party.until("the box that was ticked for him is cleared", func() bool { return ann.shows("○ Player 2") })
+	party.until("the box that was ticked for him is cleared", func() bool { return ann.shows("○ " + wide) })
 	bo.menu.Open, bo.menu.Translate = false, strings.ToUpper
 	party.until("he is told to wait", func() bool { return bo.shows("WAITING FOR THE OTHER PLAYERS…") })
 	ann.Click("Leave")
@@ -92,6 +102,19 @@ func TestAFriendWhoOpensTheLinkIsToldWhyNothingMoves(t *testing.T) {
 	}
 	if !bo.shows("THE HOST HAS LEFT") {
 		t.Errorf("his last frame does not say why it ended: %+v", bo.last)
+	}
+}
+
+func TestTheLobbyScrollsOnASmallScreen(t *testing.T) {
+	party := &party{t: t, relay: startRelay(t)}
+	ann := party.arrive("Ann", "--size", "640x300")
+	ann.Click("Host")
+	party.until("the room is open", func() bool { return ann.Status() == netplay.Lobby })
+	ann.Ticks(3)
+	ann.Input.Feed(input.Event{Kind: input.Changed, Source: input.WheelY, Value: -20})
+	ann.Ticks(3)
+	if leave, found := systems.UI(ann.World).Find("Leave"); !found || leave.Y+leave.Height > 300 {
+		t.Errorf("the last button is at %v", leave)
 	}
 }
 
