@@ -84,7 +84,7 @@ takt.touchControls = (sources, level) => {
     ["A", "A", { right: "84px", bottom: "20px" }], ["B", "B", { right: "20px", bottom: "76px" }],
     ["X", "X", { right: "148px", bottom: "76px" }], ["Y", "Y", { right: "84px", bottom: "132px" }],
     ["LT", "LeftTrigger", { left: "20px", bottom: "196px" }], ["RT", "RightTrigger", { right: "20px", bottom: "196px" }],
-    ["☰", "Start", { right: "20px", top: "20px" }],
+    ["☰", "Start", { right: "20px", top: "20px" }], ["Back", "Back", { right: "92px", top: "20px" }],
   ]) {
     add(label, style, (event) => level(touchPad, sources["Pad" + name], event ? 1 : 0)).dataset.source = "Pad" + name;
   }

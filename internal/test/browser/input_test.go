@@ -73,7 +73,9 @@ func TestDevicesReachTheGame(t *testing.T) {
 		touch("touchEnd")
 		touch("touchStart", &input.TouchPoint{X: 160, Y: Height - 100, ID: new(0.0)}, &input.TouchPoint{X: Width - 114, Y: Height - 50, ID: new(1.0)})
 		touch("touchEnd")
-		tab.sees("cursor 240 40", "PadLeftX 1", "PadA 1", "PadLeftX 0", "PadA 0")
+		touch("touchStart", &input.TouchPoint{X: Width - 122, Y: 50})
+		touch("touchEnd")
+		tab.sees("cursor 240 40", "PadLeftX 1", "PadA 1", "PadLeftX 0", "PadA 0", "PadBack 1")
 
 		// DevTools cannot plug one in.
 		tab.Do(`const buttons = Array.from({ length: 17 }, (_, i) => ({ pressed: i === 3, value: i === 7 ? 0.75 : 0 }));
