@@ -25,7 +25,8 @@ type Menu struct {
 	Translate func(string) string
 
 	address, secret string
-	ready, copied   bool
+	copied          bool
+	height          float64 // of its contents, in the last frame
 	problem         error
 }
 
@@ -45,39 +46,53 @@ func (m *Menu) Update(w *ecs.World) {
 		case Started:
 			m.Open = false
 		case Ended:
-			m.problem, m.ready, m.copied = e.Err, false, false
+			m.problem, m.copied = e.Err, false
 		}
 	}
+	s, u := SessionOf(w), systems.UI(w)
+	s.translate, s.inMenu = m.Translate, m.Open
 	if !m.Open {
 		return
 	}
-	s, u := SessionOf(w), systems.UI(w)
 	u.Panel("takt lobby", ui.Box{Anchor: ui.Center, Width: min(560, u.Screen().Width-16), Menu: true, Dim: true}, func() {
-		u.Title("%s", m.text("Play online"))
-		status := s.Status()
-		switch status {
-		case Offline:
-			m.showHosting(u, s)
-			m.showJoining(u, s, input.DevicesOf(w))
-		case Connecting:
-			u.Text("%s", m.text("Connecting…"))
-		default:
-			m.showInvitation(u, s, input.DevicesOf(w))
-			m.showPeers(u, s)
+		show := func() {
+			top := u.Reserve(0).Y
+			m.show(u, s, input.DevicesOf(w))
+			m.height = u.Reserve(0).Y - top
 		}
-		if m.problem != nil {
-			u.Styled(ui.Style{Color: red}, "%s", m.problem.Error())
-		}
-		if status == Playing && u.Button(m.text("Leave")) {
-			s.Leave()
-		}
-		if u.Button(m.text("Back")) || u.Back() {
-			m.Open, m.problem = status == Connecting || status == Lobby, nil
-			if m.Open {
-				s.Leave()
-			}
+		// A phone, or a full lobby, may not have the room.
+		if room := u.Screen().Height - 16 - 2*u.Theme.Padding; m.height > room && room > 0 {
+			u.Scroll("all", room, show)
+		} else {
+			show()
 		}
 	})
+}
+
+func (m *Menu) show(u *ui.UI, s *Session, devices *input.Devices) {
+	u.Title("%s", m.text("Play online"))
+	status := s.Status()
+	switch status {
+	case Offline:
+		m.showHosting(u, s)
+		m.showJoining(u, s, devices)
+	case Connecting:
+		u.Text("%s", m.text("Connecting…"))
+	default:
+		m.showInvitation(u, s, devices)
+		m.showPeers(u, s)
+	}
+	if m.problem != nil {
+		u.Styled(ui.Style{Color: red}, "%s", m.problem.Error())
+	}
+	// Until a match has started, there is no going back but by leaving it.
+	waiting := status == Connecting || status == Lobby
+	if status != Offline && u.Button(m.text("Leave")) || waiting && u.Back() {
+		m.problem = nil
+		s.Leave()
+	} else if !waiting && (u.Button(m.text("Back")) || u.Back()) {
+		m.Open, m.problem = false, nil
+	}
 }
 
 func (m *Menu) showHosting(u *ui.UI, s *Session) {
@@ -155,7 +170,7 @@ func (m *Menu) showInvitation(u *ui.UI, s *Session, devices *input.Devices) {
 		u.Text("%s", m.text("Send a friend the link, or tell them this code:"))
 		u.Styled(large, "%s", code)
 	}
-	u.Columns(2, func() {
+	u.Row(ui.Layout{Anchor: ui.Left}, func() {
 		if u.Button(m.text("Copy the link")) {
 			devices.SetClipboard(link)
 			m.copied = true
@@ -164,6 +179,9 @@ func (m *Menu) showInvitation(u *ui.UI, s *Session, devices *input.Devices) {
 			u.Text("%s", m.text("Copied."))
 		}
 	})
+	if !s.endpoint.Room.Linked() {
+		u.Styled(ui.Style{Color: red}, "%s", m.text("The relay cannot be reached. Nobody can join until it is back."))
+	}
 }
 
 func (m *Menu) showPeers(u *ui.UI, s *Session) {
@@ -179,8 +197,18 @@ func (m *Menu) showPeers(u *ui.UI, s *Session) {
 	if watching > 0 {
 		u.Text(m.text("Watching: %d"), watching)
 	}
-	if s.Status() == Lobby && s.Player() != Spectator && u.Checkbox(m.text("Ready"), &m.ready) {
-		s.SetReady(m.ready)
+	if ready := s.ready; s.Status() == Lobby && s.Player() != Spectator && u.Checkbox(m.text("Ready"), &ready) {
+		s.SetReady(ready)
+	}
+	if s.Hosting() {
+		u.Checkbox(m.text("Let nobody else in"), &s.Locked)
+	}
+	if s.Status() == Lobby {
+		hint := "Play starts when everyone is ready."
+		if len(s.Peers())-watching < s.hosted.Players {
+			hint = "Waiting for the other players…"
+		}
+		u.Styled(ui.Style{Color: u.Theme.Faint}, "%s", m.text(hint))
 	}
 }
 
@@ -189,17 +217,16 @@ func (m *Menu) showPeer(u *ui.UI, s *Session, p Peer) {
 	if p.Ready || s.Status() == Playing {
 		mark = "●"
 	}
-	u.Columns(2, func() {
-		u.Text("%s %s", mark, cmp.Or(s.NameOf(p.Player), fmt.Sprint(m.text("Player"), " ", p.Player+1)))
-		u.Columns(2, func() {
-			if ping := s.PingOf(p.Player); ping > 0 {
-				u.Styled(ui.Style{Color: u.Theme.Faint}, "%d ms", ping.Milliseconds())
-			} else {
-				u.Text("")
-			}
-			if s.Hosting() && p.Player != s.Player() && u.Button(m.text("Kick")) {
-				s.Kick(p.Player)
-			}
-		})
+	height := u.RowHeight() - u.Theme.Gap
+	u.Row(ui.Layout{Anchor: ui.Left}, func() {
+		// The name has what room is left, so that a wide one cannot push out its Kick.
+		name, area := cmp.Or(s.NameOf(p.Player), fmt.Sprint(m.text("Player"), " ", p.Player+1)), u.Reserve(height)
+		u.Clip(area, func() { u.TextIn(area, ui.Style{}, "%s %s", mark, name) })
+		if ping := s.PingOf(p.Player); ping > 0 {
+			u.Styled(ui.Style{Color: u.Theme.Faint}, "%d ms", ping.Milliseconds())
+		}
+		if s.Hosting() && p.Player != s.Player() && u.Button(m.text("Kick")) {
+			s.Kick(p.Player)
+		}
 	})
 }

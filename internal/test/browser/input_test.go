@@ -3,6 +3,7 @@ package browser
 import (
 	"testing"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -31,6 +32,23 @@ func TestDevicesReachTheGame(t *testing.T) {
 		tab.Hide(false)
 		tab.sees("focus lost, W down: false")
 	})
+	run("the clipboard", func(t *testing.T, tab *Tab) {
+		tab.Show()
+		tab.permit("clipboard-read", "denied")
+		tab.Press("KeyV")
+		tab.sees(`clipboard ""`)
+		contains(t, tab.notices(), "did not let the game read the clipboard")
+
+		tab.permit("clipboard-read", "granted")
+		tab.Do(`await navigator.clipboard.writeText("from a friend")`)
+		tab.Press("KeyV")
+		tab.sees(`clipboard "from a friend"`)
+
+		// Plain HTTP has no such call, and another site's frame may not use it.
+		tab.Do("navigator.clipboard.writeText = undefined")
+		tab.Press("KeyO")
+		tab.Await(`navigator.clipboard.readText().then((text) => window.copied = text) && window.copied?.startsWith("<img")`)
+	})
 	run("mouse, lock and full screen", func(_ *testing.T, tab *Tab) {
 		tab.Click(100, 50)
 		Call(tab, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: "mouseWheel", X: 100, Y: 50, DeltaX: 100, DeltaY: -200})
@@ -55,7 +73,9 @@ func TestDevicesReachTheGame(t *testing.T) {
 		touch("touchEnd")
 		touch("touchStart", &input.TouchPoint{X: 160, Y: Height - 100, ID: new(0.0)}, &input.TouchPoint{X: Width - 114, Y: Height - 50, ID: new(1.0)})
 		touch("touchEnd")
-		tab.sees("cursor 240 40", "PadLeftX 1", "PadA 1", "PadLeftX 0", "PadA 0")
+		touch("touchStart", &input.TouchPoint{X: Width - 122, Y: 50})
+		touch("touchEnd")
+		tab.sees("cursor 240 40", "PadLeftX 1", "PadA 1", "PadLeftX 0", "PadA 0", "PadBack 1")
 
 		// DevTools cannot plug one in.
 		tab.Do(`const buttons = Array.from({ length: 17 }, (_, i) => ({ pressed: i === 3, value: i === 7 ? 0.75 : 0 }));
@@ -68,4 +88,11 @@ func TestDevicesReachTheGame(t *testing.T) {
 		Run(tab, chromedp.EmulateViewport(200, 100, chromedp.EmulateScale(1.5)))
 		tab.sees("screen 300x150 at 1.5, full false")
 	})
+}
+
+func (tab *Tab) permit(name string, setting cdpbrowser.PermissionSetting) {
+	tab.t.Helper()
+	params := cdpbrowser.SetPermissionParams{Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: setting}
+	_, err := chromedp.CallBrowser(tab.Context, cdpbrowser.SetPermission, params)
+	tab.check(err)
 }
