@@ -54,8 +54,10 @@ func TestTheGuideToSystemsRuns(t *testing.T) {
 
 func TestTheTutorialRuns(t *testing.T) {
 	const starter = "../cmd/takt/internal/starter/template/"
+	deleted := regexp.MustCompile(`(?s)func addPlayer.*?\n}\n|"github.com/takt3d/takt/assets"`)
+	main := deleted.ReplaceAllString(read(t, starter+"main.go.tmpl"), "")
 	files := map[string]string{
-		"main.go":      strings.Replace(read(t, starter+"main.go.tmpl"), "app.Setup(addPlayer)", "app.Use(throwing, multiplayer)", 1),
+		"main.go":      strings.Replace(main, "app.Setup(addPlayer)", "app.Use(throwing, multiplayer)", 1),
 		"main_test.go": read(t, starter+"main_test.go.tmpl"),
 		"level.json":   read(t, starter+"level.json.tmpl"),
 	}

@@ -56,7 +56,7 @@ type HostOptions struct {
 	Address string
 	Secret  string // made up if empty: see [Session.Secret]
 	// Players must be there and ready for the match to start: 2 if zero. More may
-	// join later, up to MaxPlayers: 8 if zero.
+	// join later, up to MaxPlayers: the session's if zero.
 	Players, MaxPlayers int
 	// Dedicated hosts without playing.
 	Dedicated bool
@@ -95,6 +95,8 @@ type Session struct {
 	// tick or two of delay makes rollbacks shorter.
 	Mode       Mode
 	InputDelay int
+	// MaxPlayers is the most that the game has room for, however it is hosted: 8 if zero.
+	MaxPlayers int
 	// Name is what others see this machine's player as, from the next Host or Join: up to 24 characters.
 	Name string
 	// Relay is where takt relay runs for this game, such as "wss://relay.example.com". --net-relay overrides it.
@@ -171,9 +173,9 @@ const maxInputDelay = 30
 // Host opens a lobby. When the match starts, everyone gets this machine's world as it then is.
 // Through a relay it returns at once, and the status is Connecting until the room is open, or Ended says why not.
 func (s *Session) Host(o HostOptions) error {
-	o.Players, o.MaxPlayers = cmp.Or(o.Players, 2), cmp.Or(o.MaxPlayers, input.MaxPlayers)
+	o.Players, o.MaxPlayers = cmp.Or(o.Players, 2), cmp.Or(o.MaxPlayers, s.MaxPlayers, input.MaxPlayers)
 	if o.Players < 1 || o.Players > o.MaxPlayers || o.MaxPlayers > input.MaxPlayers {
-		return fmt.Errorf("a match has from 1 to %d players, and MaxPlayers is at least Players", input.MaxPlayers)
+		return fmt.Errorf("a match has from 1 to %d players, and MaxPlayers (%d) is at least Players (%d)", input.MaxPlayers, o.MaxPlayers, o.Players)
 	}
 	game, err := s.game()
 	if err != nil {

@@ -305,7 +305,7 @@ func (u *UI) contain(key id, l Layout, row bool, height float64, body func()) (g
 
 func (a Align) fraction() float64 { return float64(max(a, AlignLeft)-AlignLeft) / 2 }
 
-// Columns lays out what body adds in n equal columns, row by row.
+// Columns lays out what body adds in n equal columns, row by row. To divide one of its cells, put them in a [UI.Column].
 func (u *UI) Columns(n int, body func()) {
 	if u.at.row {
 		u.Column(Layout{Grow: 1}, func() { u.Columns(n, body) })

@@ -1,7 +1,9 @@
 package delve
 
 import (
+	"fmt"
 	"math"
+	"os"
 
 	"github.com/takt3d/takt/demos/delve/rules"
 	"github.com/takt3d/takt/ecs"
@@ -40,6 +42,10 @@ func (b *bot) play(w *ecs.World, player int) {
 	d, run, hero := input.DevicesOf(w), rules.RunOf(w), rules.HeroOf(w, player)
 	if run.Phase > rules.Playing && run.Age(w) > endSeconds+3 && b.asked != run.Since {
 		b.asked = run.Since
+		if player == 0 {
+			outcome := map[rules.Phase]string{rules.Won: "won", rules.Lost: "lost"}[run.Phase]
+			fmt.Fprintf(os.Stderr, "the bot %s on tick %d, and starts again\n", outcome, run.Since)
+		}
 		start(w, map[rules.Phase]int{rules.Won: 0, rules.Lost: run.Floor}[run.Phase])
 	}
 	if hero == 0 {

@@ -5,6 +5,7 @@ package delve
 import (
 	"embed"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/takt3d/takt"
 	"github.com/takt3d/takt/audio"
@@ -75,6 +76,12 @@ func (g *game) given(names ...string) bool {
 }
 
 func (g *game) setUp(w *ecs.World) {
+	netplay.SessionOf(w).MaxPlayers = rules.MaxHeroes
+	for i, floor := range rules.Floors {
+		if edited := g.app.Flags().Lookup("edit"); edited != nil && filepath.Base(edited.Value.String()) == floor.File {
+			g.floor = i + 1
+		}
+	}
 	if g.botOn || g.given("floor", "host", "join", "edit") {
 		rules.Begin(w, min(max(g.floor, 1), len(rules.Floors))-1)
 	} else {

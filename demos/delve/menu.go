@@ -48,7 +48,7 @@ func (m *menu) setUp(w *ecs.World, keeps bool) {
 	u := systems.UI(w)
 	u.DesignHeight = 720
 	u.Theme.Text, u.Theme.Accent, u.Theme.Panel, u.Theme.Control = parchment, amber, assets.Hex(0x15121c).WithAlpha(0.92), assets.Hex(0x2e2838)
-	m.lobby.Options = netplay.HostOptions{Players: 1, MaxPlayers: rules.MaxHeroes}
+	m.lobby.Options = netplay.HostOptions{Players: 1}
 	m.options = options.Menu{
 		Volumes: []options.Volume{options.VolumeOf("Music", audio.SetVolume, audio.Music), options.VolumeOf("Effects", audio.SetVolume, audio.Effects)},
 		Controls: []options.Row{

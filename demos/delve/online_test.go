@@ -1,6 +1,7 @@
 package delve
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -67,5 +68,12 @@ func TestAFriendJoinsByALinkInMidGameAndOutlastsTheHost(t *testing.T) {
 	})
 	if run := rules.RunOf(guest.World); run.Phase != rules.Playing || run.Floor != 1 || rules.HeroOf(guest.World, 1) == 0 {
 		t.Errorf("the guest is left with %+v", *run)
+	}
+}
+
+func TestAMatchThatAFlagHostsHasFourSeats(t *testing.T) {
+	err := New().Run("--headless", "--host", "127.0.0.1:0", "--players", "5")
+	if err == nil || !strings.Contains(err.Error(), "MaxPlayers (4)") {
+		t.Errorf("five players got %v", err)
 	}
 }

@@ -175,7 +175,10 @@ func shortened(name string, most int) string {
 // countIn draws a digit at a time, so that a number of a new length is not shaped, which would allocate.
 func countIn(u *ui.UI, cell ui.Rect, value int64) {
 	const digitWidth = 7.5
-	for rest := max(value, -value); ; rest /= 10 {
+	for rest, place := max(value, -value), 0; ; rest, place = rest/10, place+1 {
+		if place > 0 && place%3 == 0 {
+			cell.Width -= digitWidth / 2 // between thousands
+		}
 		u.TextIn(cell, ui.Style{Align: ui.AlignRight}, "%d", rest%10)
 		cell.Width -= digitWidth
 		if rest < 10 {
