@@ -1,6 +1,7 @@
 package netplay
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -94,6 +95,7 @@ func tooLate(start uint64, ticks int64) error {
 
 func (s *Session) startFromFlags() (err error) {
 	s.warnOfIdleFlags()
+	s.Name = cmp.Or(s.flags.name, s.Name)
 	start, ticks := s.loop.World.Tick(), s.loop.Flags.Ticks
 	joining, wrong := parseDestination(s.flags.join, s.flags.secret, s.relay())
 	switch f := &s.flags; {

@@ -98,6 +98,7 @@ type Session struct {
 	// MaxPlayers is the most that the game has room for, however it is hosted: 8 if zero.
 	MaxPlayers int
 	// Name is what others see this machine's player as, from the next Host or Join: up to 24 characters.
+	// --net-name sets it after setup.
 	Name string
 	// Relay is where takt relay runs for this game, such as "wss://relay.example.com". --net-relay overrides it.
 	Relay string
@@ -164,7 +165,7 @@ func (s *Session) game() (match.Game, error) {
 	return match.Game{
 		World: s.loop.World, Build: *s.build, Tick: s.loop.Tick, Notify: s.notify,
 		InputDelay: min(max(s.InputDelay, 0), maxInputDelay), LastTick: last,
-		Name: wire.PlayerName(cmp.Or(s.flags.name, s.Name)), Resumes: true,
+		Name: wire.PlayerName(s.Name), Resumes: true,
 	}, nil
 }
 
